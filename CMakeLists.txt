@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.25)
+
+include(cmake/ChooseCuda.cmake)
+project(cubscope VERSION 0.1.0 LANGUAGES CXX CUDA)
+
+option(CUBSCOPE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CUBSCOPE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# With the runtime linked in, the program starts on a machine without a driver.
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+
+find_package(CUDAToolkit 13.0 REQUIRED)
+find_package(benchmark 1.7 REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+
+include(cmake/Targets.cmake)
+
+add_subdirectory(core)
+add_subdirectory(validators)
+

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/text.hpp"
+
+namespace cubscope {
+
+enum class Severity : std::uint8_t {
+  error,    ///< A contract is broken.
+  warning,  ///< Legal, but on this data the result is almost surely not the one meant.
+  note,     ///< Advice.
+};
+
+template <>
+struct EnumNames<Severity> {
+  static constexpr std::array values{"error", "warning", "note"};
+};
+
+enum class Rule : std::uint8_t {
+  overlap,
+  bit_range,
+  out_of_bounds,
+  order,
+  duplicate,
+  missing,
+  stability,
+  value,
+  input_modified,
+};
+
+template <>
+struct EnumNames<Rule> {
+  static constexpr std::array values{"overlap",   "bit-range", "out-of-bounds",
+                                     "order",     "duplicate", "missing",
+                                     "stability", "value",     "input-modified"};
+};
+
+/// Something wrong with a call or its result. A validator says what; its caller adds where.
+struct Finding {
+  Rule rule = Rule::value;
+  Severity severity = Severity::error;
+  std::string message;  ///< The argument, the values and the first bad index.
+  std::string fix;
+  std::string api;
+  std::string file;
+  int line = 0;
+};
+
+using Findings = std::vector<Finding>;
+
+inline Finding make_finding(Rule rule, std::string message, std::string fix,
+                            Severity severity = Severity::error) {
+  return {rule, severity, std::move(message), std::move(fix), {}, {}, 0};
+}
+
+inline void append(Findings& findings, const Findings& more) {
+  findings.insert(findings.end(), more.begin(), more.end());
+}
+
+/// Null when there is none.
+inline const Finding* first_error(const Findings& findings) {
+  const auto found = std::find_if(findings.begin(), findings.end(), [](const Finding& finding) {
+    return finding.severity == Severity::error;
+  });
+  return found == findings.end() ? nullptr : &*found;
+}
+
+/// Renders a finding as a compiler would, so that editors can jump to it.
+inline std::string to_string(const Finding& finding) {
+  return concat(finding.file, ':', finding.line, ": ", name_of(finding.severity), " [",
+                name_of(finding.rule), "] ", finding.api, ": ", finding.message,
+                "\n  fix: ", finding.fix);
+}
+
+}  // namespace cubscope

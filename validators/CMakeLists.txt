@@ -1,0 +1,14 @@
+cubscope_library(validators STATIC
+  SOURCES
+    bit_coverage.cu
+    contents.cu
+    executor.cpp
+    guarded_buffer.cu
+    multiset.cu
+    order.cu
+    overlap.cpp
+    permutation.cpp
+    selection.cu
+    sums.cu
+    topk.cu
+  PUBLIC cubscope::core CUDA::cudart_static)

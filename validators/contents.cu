@@ -1,0 +1,67 @@
+#include "validators/contents.hpp"
+
+#include "validators/hash.hpp"
+#include "validators/loops.cuh"
+
+namespace cubscope {
+namespace {
+
+std::string describe_changes(Executor executor, Array input,
+                             const std::function<void(Array)>& recreate) {
+  const Memory memory(executor, input.bytes());
+  const Array original{input.name, input.type, memory.as<void>(), input.size};
+  recreate(original);
+  const Hits changes = find_all(executor, input.size, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
+    return input.raw(i) != original.raw(i);
+  });
+  return concat(describe_element(executor, input, changes.first), " was ",
+                fetch_text(executor, original, changes.first), " before the call (", changes.count,
+                " of ", input.size, " items changed).");
+}
+
+CUBSCOPE_HOST_DEVICE bool holds_poison(PoisonedOutput output, std::size_t i) {
+  constexpr std::uint64_t in_every_byte = 0x0101010101010101;
+  return output.array.raw(i) ==
+         ((output.poison * in_every_byte) & low_bits(bit_width(output.array.type)));
+}
+
+}  // namespace
+
+std::uint64_t checksum(Executor executor, Array array) {
+  const auto hash = [=]
+      CUBSCOPE_HOST_DEVICE(std::size_t i) { return WrappingSum{mix(i, array.raw(i))}; };
+  return fold<WrappingSum>(executor, array.size, hash).value;
+}
+
+Findings check_unchanged(Executor executor, Array input, std::uint64_t checksum_before,
+                         const std::function<void(Array)>& recreate) {
+  if (checksum(executor, input) == checksum_before) {
+    return {};
+  }
+  std::string message;
+  try {
+    message = describe_changes(executor, input, recreate);
+  } catch (const OutOfMemory&) {
+    message = concat(input.name, " changed; no memory is left to say where.");
+  }
+  return {make_finding(Rule::input_modified, message,
+                       "write to an output or a copy, and look for a stray write.")};
+}
+
+Findings check_written(Executor executor, PoisonedOutput first_run, PoisonedOutput second_run) {
+  const Array output = second_run.array;
+  const Hits unwritten = find_all(executor, output.size, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
+    return holds_poison(first_run, i) && holds_poison(second_run, i);
+  });
+  if (!unwritten.any()) {
+    return {};
+  }
+  return {make_finding(Rule::missing,
+                       concat(output.name, ": ", unwritten.count, " of ", output.size,
+                              " items were never written, the first at index ", unwritten.first,
+                              " and the last at ", unwritten.last, '.'),
+                       "check the count and the last partial tile; a CUB call with null scratch "
+                       "only reports a size.")};
+}
+
+}  // namespace cubscope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "core/finding.hpp"
+#include "validators/array.hpp"
+#include "validators/executor.hpp"
+
+// Whether a call left its inputs alone and wrote all of its outputs.
+
+namespace cubscope {
+
+/// Depends on every element and its position. One changed element always changes it.
+std::uint64_t checksum(Executor executor, Array array);
+
+/// Rule `input-modified`: `input` still has the checksum taken before the call. If not,
+/// `recreate` fills a like array with the original contents, to find what changed.
+Findings check_unchanged(Executor executor, Array input, std::uint64_t checksum_before,
+                         const std::function<void(Array)>& recreate);
+
+/// An output as a call left it, and the byte that filled it before the call.
+struct PoisonedOutput {
+  Array array;
+  std::uint8_t poison = 0;
+};
+
+/// Rule `missing`: every element was written. It takes two runs with different poisons, because
+/// a right answer can equal either one.
+Findings check_written(Executor executor, PoisonedOutput first_run, PoisonedOutput second_run);
+
+}  // namespace cubscope

@@ -1,0 +1,79 @@
+#include "validators/executor.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+
+#include "validators/cuda_error.hpp"
+
+namespace cubscope {
+namespace {
+
+constexpr std::align_val_t host_alignment{Memory::alignment};
+
+void release_host(void* data) { ::operator delete(data, host_alignment); }
+void release_device(void* data) { check_release(cudaFree(data)); }
+
+void* allocate(Executor executor, std::size_t bytes) {
+  void* data = nullptr;
+  if (!executor.on_device()) {
+    data = ::operator new(bytes, host_alignment, std::nothrow);
+  } else if (const cudaError_t status = cudaMalloc(&data, bytes);
+             status == cudaErrorMemoryAllocation) {
+    // Left pending, the error would be blamed on the next launch.
+    static_cast<void>(cudaGetLastError());
+  } else {
+    check_cuda(status, "allocating");
+  }
+  if (data == nullptr) {
+    throw OutOfMemory(bytes);
+  }
+  return data;
+}
+
+}  // namespace
+
+void Executor::fill(void* target, std::uint8_t byte, std::size_t bytes) const {
+  if (on_device()) {
+    check_cuda(cudaMemsetAsync(target, byte, bytes, stream_), "filling");
+  } else {
+    std::fill_n(static_cast<std::uint8_t*>(target), bytes, byte);
+  }
+}
+
+void Executor::copy(void* target, const void* source, std::size_t bytes) const {
+  if (bytes == 0) {
+    return;
+  }
+  if (on_device()) {
+    check_cuda(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, stream_), "copying");
+  } else {
+    std::memcpy(target, source, bytes);
+  }
+}
+
+void Executor::synchronize() const {
+  if (on_device()) {
+    check_cuda(cudaStreamSynchronize(stream_), "waiting for the GPU");
+  }
+}
+
+std::size_t Executor::available_bytes() const {
+  if (!on_device()) {
+    // Free pages would undercount: the page cache gives way on demand.
+    return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  }
+  std::size_t available = 0;
+  std::size_t total = 0;
+  check_cuda(cudaMemGetInfo(&available, &total), "asking for free memory");
+  return available;
+}
+
+// An empty block still gets an address: CUB reads null scratch as a size query.
+Memory::Memory(Executor executor, std::size_t bytes)
+    : data_(allocate(executor, std::max<std::size_t>(bytes, 1)),
+            executor.on_device() ? release_device : release_host) {}
+
+}  // namespace cubscope
