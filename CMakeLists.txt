@@ -26,4 +26,5 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(core)
 add_subdirectory(validators)
+add_subdirectory(reports)
 

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+// Where and how a run took place. docs/results.md describes each field.
+
+namespace cubscope {
+
+/// Measured ceilings, in bytes per second. A copy counts what it reads and what it writes.
+struct Bandwidth {
+  double read = 0;
+  double copy = 0;
+};
+
+struct GpuInfo {
+  std::string name;
+  int index = 0;
+  std::string compute_capability;
+  int multiprocessors = 0;
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t l2_bytes = 0;
+  int sm_clock_mhz = 0;
+  int memory_clock_mhz = 0;
+  bool ecc = false;
+  std::optional<std::string> driver;  ///< Known only through NVML.
+  std::string driver_cuda;            ///< The newest CUDA version that the driver supports.
+};
+
+struct BuildInfo {
+  std::string version;
+  std::string commit;
+  std::string toolkit;
+  std::string cub;
+  std::string compiler;
+  std::string architectures;
+  std::string build_type;
+};
+
+struct CpuCache {
+  std::string type;
+  int level = 0;
+  int size = 0;
+  int num_sharing = 0;
+};
+
+/// Google Benchmark's description of the machine, under its names.
+struct HostInfo {
+  std::string host_name;
+  int num_cpus = 0;
+  int mhz_per_cpu = 0;
+  bool cpu_scaling_enabled = false;
+  std::vector<CpuCache> caches;
+  std::vector<double> load_avg;
+};
+
+struct Context {
+  std::string date;
+  std::string executable;
+  std::vector<std::string> arguments;
+  HostInfo host;
+  BuildInfo build;
+  std::string suite;
+  std::uint64_t seed = 0;
+  std::string cache;
+  int gpu_count = 0;
+  std::optional<GpuInfo> gpu;
+  std::optional<std::string> no_gpu_reason;
+  std::optional<Bandwidth> gpu_bandwidth;
+  std::optional<Bandwidth> host_bandwidth;
+  bool complete = false;  ///< False until every planned configuration has an entry.
+};
+
+}  // namespace cubscope

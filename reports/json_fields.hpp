@@ -1,0 +1,131 @@
+#pragma once
+
+#include "reports/results.hpp"
+
+// The file format: each type's keys, listed once for both writing and reading. `field(key, member)`
+// is called for each. Released keys keep their names and meanings; a new one must be optional.
+
+namespace cubscope {
+
+void visit_fields(auto& field, Bandwidth& bandwidth) {
+  field("read_bytes_per_second", bandwidth.read);
+  field("copy_bytes_per_second", bandwidth.copy);
+}
+
+void visit_fields(auto& field, GpuInfo& gpu) {
+  field("name", gpu.name);
+  field("index", gpu.index);
+  field("compute_capability", gpu.compute_capability);
+  field("multiprocessors", gpu.multiprocessors);
+  field("memory_bytes", gpu.memory_bytes);
+  field("l2_bytes", gpu.l2_bytes);
+  field("sm_clock_mhz", gpu.sm_clock_mhz);
+  field("memory_clock_mhz", gpu.memory_clock_mhz);
+  field("ecc", gpu.ecc);
+  field("driver", gpu.driver);
+  field("driver_cuda", gpu.driver_cuda);
+}
+
+void visit_fields(auto& field, BuildInfo& build) {
+  field("cubscope_version", build.version);
+  field("commit", build.commit);
+  field("toolkit", build.toolkit);
+  field("cub_version", build.cub);
+  field("compiler", build.compiler);
+  field("architectures", build.architectures);
+  field("library_build_type", build.build_type);
+}
+
+void visit_fields(auto& field, CpuCache& cache) {
+  field("type", cache.type);
+  field("level", cache.level);
+  field("size", cache.size);
+  field("num_sharing", cache.num_sharing);
+}
+
+void visit_fields(auto& field, HostInfo& host) {
+  field("host_name", host.host_name);
+  field("num_cpus", host.num_cpus);
+  field("mhz_per_cpu", host.mhz_per_cpu);
+  field("cpu_scaling_enabled", host.cpu_scaling_enabled);
+  field("caches", host.caches);
+  field("load_avg", host.load_avg);
+}
+
+void visit_fields(auto& field, Context& context) {
+  field("date", context.date);
+  field("executable", context.executable);
+  field("arguments", context.arguments);
+  field("complete", context.complete);
+  field("suite", context.suite);
+  field("seed", context.seed);
+  field("cache", context.cache);
+  field("gpu_count", context.gpu_count);
+  field("gpu", context.gpu);
+  field("no_gpu_reason", context.no_gpu_reason);
+  field("gpu_bandwidth", context.gpu_bandwidth);
+  field("host_bandwidth", context.host_bandwidth);
+  visit_fields(field, context.build);
+  visit_fields(field, context.host);
+}
+
+void visit_fields(auto& field, Interval& interval) {
+  field("low", interval.low);
+  field("high", interval.high);
+  field("confidence", interval.confidence);
+}
+
+void visit_fields(auto& field, Clocks& clocks) {
+  field("sm_mhz_min", clocks.sm_mhz_min);
+  field("sm_mhz_max", clocks.sm_mhz_max);
+  field("throttled_by", clocks.throttled_by);
+}
+
+void visit_fields(auto& field, Round& round) {
+  field("median", round.median);
+  field("samples", round.samples);
+}
+
+void visit_fields(auto& field, Measurement& measurement) {
+  field("iterations", measurement.iterations);
+  field("real_time", measurement.real_time);
+  field("cpu_time", measurement.cpu_time);
+  field("interval", measurement.interval);
+  field("items_per_second", measurement.items_per_second);
+  field("bytes_per_second", measurement.bytes_per_second);
+  field("bandwidth_ceiling", measurement.bandwidth_ceiling);
+  field("bandwidth_share", measurement.bandwidth_share);
+  field("temporary_bytes", measurement.temporary_bytes);
+  field("device_allocations", measurement.device_allocations);
+  field("timing_mode", measurement.timing_mode);
+  field("stopped_by", measurement.stopped_by);
+  field("clocks", measurement.clocks);
+  field("validators", measurement.validators);
+  field("rounds", measurement.rounds);
+}
+
+void visit_fields(auto& field, Entry& entry) {
+  field("name", entry.name);
+  field("family", entry.family);
+  field("variant", entry.variant);
+  field("params", entry.params);
+  field("status", entry.status);
+  if (entry.status != Status::ok) {
+    field("reason", entry.reason);
+    return;
+  }
+  visit_fields(field, entry.measurement ? *entry.measurement : entry.measurement.emplace());
+}
+
+void visit_fields(auto& field, ReportedFinding& reported) {
+  field("benchmark", reported.benchmark);
+  field("rule", reported.finding.rule);
+  field("severity", reported.finding.severity);
+  field("api", reported.finding.api);
+  field("file", reported.finding.file);
+  field("line", reported.finding.line);
+  field("message", reported.finding.message);
+  field("fix", reported.finding.fix);
+}
+
+}  // namespace cubscope

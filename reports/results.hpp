@@ -1,0 +1,101 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/finding.hpp"
+#include "core/text.hpp"
+#include "reports/context.hpp"
+#include "reports/statistics.hpp"
+
+// What a run found. docs/results.md describes each field. Times are in microseconds.
+
+namespace cubscope {
+
+enum class Status : std::uint8_t { ok, invalid, crashed, timeout, skipped };
+
+template <>
+struct EnumNames<Status> {
+  static constexpr std::array values{"ok", "invalid", "crashed", "timeout", "skipped"};
+};
+
+constexpr bool is_failure(Status status) {
+  return status != Status::ok && status != Status::skipped;
+}
+
+struct Parameter {
+  std::string axis;
+  std::string value;
+
+  bool operator==(const Parameter&) const = default;
+};
+
+/// "type:u32/n:1024"
+inline std::string workload_name(const std::vector<Parameter>& parameters) {
+  std::string name;
+  for (const Parameter& parameter : parameters) {
+    name += (name.empty() ? "" : "/") + parameter.axis + ':' + parameter.value;
+  }
+  return name;
+}
+
+/// The samples that one process took.
+struct Round {
+  double median = 0;
+  std::vector<double> samples;
+};
+
+struct Clocks {
+  unsigned sm_mhz_min = 0;
+  unsigned sm_mhz_max = 0;
+  std::vector<std::string> throttled_by;
+};
+
+struct Measurement {
+  std::uint64_t iterations = 0;
+  double real_time = 0;
+  double cpu_time = 0;
+  Interval interval;
+  double items_per_second = 0;
+  double bytes_per_second = 0;
+  std::optional<std::string> bandwidth_ceiling;
+  std::optional<double> bandwidth_share;
+  std::uint64_t temporary_bytes = 0;
+  std::uint64_t device_allocations = 0;
+  std::string timing_mode;
+  std::string stopped_by;
+  std::optional<Clocks> clocks;
+  std::vector<std::string> validators;
+  std::vector<Round> rounds;
+};
+
+struct Entry {
+  std::string name;
+  std::string family;
+  std::string variant;
+  std::vector<Parameter> params;
+  Status status = Status::skipped;
+  std::string reason;                      ///< Unless `status` is ok.
+  std::optional<Measurement> measurement;  ///< Only if `status` is ok.
+};
+
+struct ReportedFinding {
+  std::string benchmark;  ///< The entry's name.
+  Finding finding;
+};
+
+struct Results {
+  Context context;
+  std::vector<Entry> entries;
+  std::vector<ReportedFinding> findings;
+
+  [[nodiscard]] bool has_failure() const {
+    return std::ranges::any_of(entries, is_failure, &Entry::status);
+  }
+};
+
+}  // namespace cubscope

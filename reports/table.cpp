@@ -1,0 +1,159 @@
+#include "reports/table.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "reports/units.hpp"
+
+namespace cubscope {
+namespace {
+
+using Entries = std::vector<const Entry*>;
+
+/// Keeps the order in which keys first appear.
+std::vector<std::pair<std::string, Entries>> group_by(const Entries& entries, auto key_of) {
+  std::vector<std::pair<std::string, Entries>> groups;
+  std::map<std::string, std::size_t> positions;
+  for (const Entry* entry : entries) {
+    const auto [found, is_new] = positions.emplace(key_of(*entry), groups.size());
+    if (is_new) {
+      groups.emplace_back(found->first, Entries{});
+    }
+    groups[found->second].second.push_back(entry);
+  }
+  return groups;
+}
+
+std::string render_bandwidth(const std::optional<Bandwidth>& bandwidth) {
+  return bandwidth ? fmt::format("; reads {}B/s, copies {}B/s", format_rate(bandwidth->read),
+                                 format_rate(bandwidth->copy))
+                   : "";
+}
+
+std::string render_machine(const Context& context) {
+  std::string text = "GPU    none\n";
+  if (const auto& gpu = context.gpu) {
+    text = fmt::format("GPU    {}, driver {}{}\n", gpu->name, gpu->driver.value_or("unknown"),
+                       render_bandwidth(context.gpu_bandwidth));
+  }
+  if (context.host_bandwidth) {
+    text += fmt::format("Host   one thread{}\n", render_bandwidth(context.host_bandwidth));
+  }
+  return text + fmt::format("Build  CUB {}, CUDA {}, commit {}; {} cache, seed {}\n",
+                            context.build.cub, context.build.toolkit, context.build.commit,
+                            context.cache, context.seed);
+}
+
+constexpr const char* row_format = "  {:<23} {:>9} {:>6} {:>8} {:>7} {:>9} {:>9} {:>9} {:>6}  {}";
+
+std::string finish_line(std::string line) {
+  line.erase(line.find_last_not_of(' ') + 1);
+  return line + '\n';
+}
+
+std::string render_row(const std::string& variant, const Measurement& measured, double fastest) {
+  const auto relative = [](double value, double base) { return base > 0 ? value / base : 1; };
+  std::string notes = measured.timing_mode == "held" ? "" : measured.timing_mode + ' ';
+  if (measured.clocks && !measured.clocks->throttled_by.empty()) {
+    notes += fmt::format("THROTTLED ({})", fmt::join(measured.clocks->throttled_by, ", "));
+  }
+  const std::string share = measured.bandwidth_share
+                                ? fmt::format("{:.0f}% {}", 100 * *measured.bandwidth_share,
+                                              measured.bandwidth_ceiling.value_or(""))
+                                : "-";
+  return finish_line(fmt::format(
+      row_format, variant, format_time(measured.real_time),
+      fmt::format("{:.1f}%", 100 * relative(measured.interval.half_width(), measured.real_time)),
+      fmt::format("{:.2f}x", relative(measured.real_time, fastest)),
+      format_rate(measured.items_per_second), format_rate(measured.bytes_per_second) + 'B', share,
+      format_bytes(static_cast<double>(measured.temporary_bytes)), measured.device_allocations,
+      notes));
+}
+
+std::string render_workload(const Entries& entries) {
+  std::multimap<double, std::pair<const std::string*, const Measurement*>> by_time;
+  Entries unmeasured;
+  for (const Entry* entry : entries) {
+    if (const auto& measured = entry->measurement) {
+      by_time.emplace(measured->real_time, std::pair(&entry->variant, &*measured));
+    } else {
+      unmeasured.push_back(entry);
+    }
+  }
+  std::string text;
+  for (const auto& [time, row] : by_time) {
+    text += render_row(*row.first, *row.second, by_time.begin()->first);
+  }
+  const auto outcome_of = [](const Entry& entry) {
+    return fmt::format("{}: {}", name_of(entry.status), entry.reason);
+  };
+  for (const auto& [outcome, group] : group_by(unmeasured, outcome_of)) {
+    std::vector<std::string> variants;
+    for (const Entry* entry : group) {
+      variants.push_back(entry->variant);
+    }
+    text += fmt::format("  {:<23} {}\n", fmt::format("{}", fmt::join(variants, ", ")), outcome);
+  }
+  return text;
+}
+
+std::string render_totals(const Results& results) {
+  std::map<Status, int> counts{{Status::ok, 0}};
+  int throttled = 0;
+  for (const Entry& entry : results.entries) {
+    ++counts[entry.status];
+    const auto& measured = entry.measurement;
+    throttled += measured && measured->clocks && !measured->clocks->throttled_by.empty() ? 1 : 0;
+  }
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [status, count] : counts) {
+    parts.push_back(fmt::format("{} {}", count,
+                                status == Status::ok ? "validated and timed" : name_of(status)));
+  }
+  std::string text = fmt::format("{}.\n", fmt::join(parts, ", "));
+  if (throttled != 0) {
+    text += fmt::format("The GPU's clock was throttled during {} of them.\n", throttled);
+  }
+  const Context& context = results.context;
+  if (context.gpu && !context.gpu->driver) {
+    text += "NVML is not available, so throttling was not watched for.\n";
+  }
+  if (context.no_gpu_reason) {
+    text += fmt::format("No usable GPU: {}.\nOnly host variants ran; nothing here measures CUB.\n",
+                        *context.no_gpu_reason);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string render_table(const Results& results) {
+  Entries entries;
+  for (const Entry& entry : results.entries) {
+    entries.push_back(&entry);
+  }
+  const auto family_of = [](const Entry& entry) { return entry.family; };
+  const auto workload_of = [](const Entry& entry) { return workload_name(entry.params); };
+
+  std::string text = render_machine(results.context);
+  for (const auto& [family, of_family] : group_by(entries, family_of)) {
+    text +=
+        '\n' + finish_line(fmt::format(row_format, "variant", "median", "+/-", "ratio", "items/s",
+                                       "bytes/s", "bandwidth", "temporary", "allocs", "timing"));
+    for (const auto& [workload, of_workload] : group_by(of_family, workload_of)) {
+      text += fmt::format("{} {}\n{}", family, workload, render_workload(of_workload));
+    }
+  }
+  for (const auto& [benchmark, finding] : results.findings) {
+    text += fmt::format("\n{}\n{}\n", benchmark, to_string(finding));
+  }
+  return text + '\n' + render_totals(results);
+}
+
+}  // namespace cubscope

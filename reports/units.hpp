@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+namespace cubscope {
+
+/// "21.50 us", "6.344 ms": four significant digits.
+std::string format_time(double microseconds);
+
+/// "4.21 G", for a unit to follow.
+std::string format_rate(double per_second);
+
+/// "767 B", "1.03 GiB"
+std::string format_bytes(double bytes);
+
+}  // namespace cubscope
