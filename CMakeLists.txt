@@ -27,4 +27,5 @@ include(cmake/Targets.cmake)
 add_subdirectory(core)
 add_subdirectory(validators)
 add_subdirectory(reports)
+add_subdirectory(bench)
 

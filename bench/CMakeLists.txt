@@ -1,0 +1,48 @@
+# Asked at every build, since the commit changes without CMake running again.
+add_custom_target(cubscope_commit
+  COMMAND "${CMAKE_COMMAND}" "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}"
+    "-DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/generated/commit.hpp"
+    -P "${PROJECT_SOURCE_DIR}/cmake/WriteCommit.cmake"
+  BYPRODUCTS generated/commit.hpp
+  VERBATIM)
+
+cubscope_library(bench STATIC
+  SOURCES
+    data/allocation_watch.cpp
+    data/generate.cu
+    data/workspace.cpp
+    plan/axis.cpp
+    plan/nearest.cpp
+    plan/plan.cpp
+    plan/registry.cpp
+    run/build_info.cpp
+    run/checked_trial.cpp
+    run/child_process.cpp
+    run/configuration_runner.cpp
+    run/cub_version.cu
+    run/google_benchmark.cpp
+    run/supervisor.cpp
+    run/worker.cpp
+    timing/bandwidth.cpp
+    timing/clock_monitor.cpp
+    timing/gpu.cpp
+    timing/sampler.cpp
+    timing/stream_gate.cu
+    timing/streaming_read.cu
+    timing/timer.cpp
+  PUBLIC cubscope::reports cubscope::validators
+  PRIVATE benchmark::benchmark Boost::headers fmt::fmt ${CMAKE_DL_LIBS})
+add_dependencies(cubscope_bench cubscope_commit)
+
+# Routes these calls through data/allocation_watch.cpp.
+foreach(call cudaMalloc cudaMallocAsync cudaMallocManaged cudaFree)
+  target_link_options(cubscope_bench INTERFACE "$<HOST_LINK:LINKER:--wrap=${call}>")
+endforeach()
+
+# Without fused multiply-adds, the host and the device generate the same bits.
+set_source_files_properties(data/generate.cu PROPERTIES
+  COMPILE_OPTIONS "--fmad=false;-Xcompiler=-ffp-contract=off")
+
+list(JOIN CMAKE_CUDA_ARCHITECTURES "," architectures)
+configure_file(run/build_settings.hpp.in generated/build_settings.hpp @ONLY)
+target_include_directories(cubscope_bench PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bench/data/distribution.hpp"
+#include "core/key_type.hpp"
+#include "core/text.hpp"
+#include "reports/results.hpp"
+
+namespace cubscope {
+
+/// One workload: a value for each of its family's axes, in their order.
+struct Params {
+  std::vector<Parameter> values;
+
+  [[nodiscard]] const std::string& text(std::string_view axis) const {
+    for (const Parameter& parameter : values) {
+      if (parameter.axis == axis) {
+        return parameter.value;
+      }
+    }
+    throw std::logic_error(concat("the family has no axis '", axis, "'"));
+  }
+
+  [[nodiscard]] std::size_t count(std::string_view axis) const { return std::stoull(text(axis)); }
+  /// A fraction, or a count for arithmetic that might overflow.
+  [[nodiscard]] double number(std::string_view axis) const { return std::stod(text(axis)); }
+
+  template <class Enum>
+  [[nodiscard]] Enum choice(std::string_view axis) const {
+    if (const std::optional<Enum> value = from_name<Enum>(text(axis))) {
+      return *value;
+    }
+    throw std::logic_error(concat("axis '", axis, "' has the unknown value ", text(axis)));
+  }
+
+  [[nodiscard]] KeyType type() const { return choice<KeyType>("type"); }
+  [[nodiscard]] Distribution distribution() const { return choice<Distribution>("dist"); }
+};
+
+}  // namespace cubscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "bench/plan/registry.hpp"
+
+namespace cubscope {
+
+constexpr std::size_t max_configurations = 100'000;
+constexpr std::size_t max_filter_length = 1000;
+
+/// What the user asked to run.
+struct Request {
+  Suite suite = Suite::quick;
+  std::string filter;             ///< An ECMAScript pattern, searched for in each name.
+  std::vector<std::string> axes;  ///< Each is "NAME=V1,V2".
+};
+
+/// One variant on one workload.
+struct Configuration {
+  const Family* family = nullptr;
+  const Variant* variant = nullptr;
+  Params params;
+  std::string name;
+  Objection nonsense;  ///< If set, `params` may hold values that the family does not have.
+
+  /// Its entry in the results, as yet without a measurement.
+  [[nodiscard]] Entry entry(Status status, std::string reason = {}) const;
+};
+
+using Plan = std::vector<Configuration>;
+
+/// By family, then workload, then variant. Throws `UsageError`, naming the cause and the nearest
+/// valid name, unless something is left that makes sense to run.
+Plan make_plan(const Registry& registry, const Request& request);
+
+}  // namespace cubscope

@@ -1,0 +1,29 @@
+#include "bench/run/build_info.hpp"
+
+#include "generated/build_settings.hpp"
+#include "generated/commit.hpp"
+
+namespace cubscope {
+
+BuildInfo build_info() {
+  return {
+      .version = build_settings::version,
+      .commit = build_settings::commit,
+      .toolkit = build_settings::toolkit,
+      .cub = cub_version(),
+      .compiler = build_settings::compiler,
+      .architectures = build_settings::architectures,
+#ifdef NDEBUG
+      .build_type = "release",
+#else
+      .build_type = "debug",
+#endif
+  };
+}
+
+std::string_view relative_to_sources(std::string_view path) {
+  const std::string_view root = build_settings::source_directory;
+  return path.starts_with(root) ? path.substr(root.size()) : path;
+}
+
+}  // namespace cubscope

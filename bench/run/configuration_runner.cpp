@@ -1,0 +1,122 @@
+#include "bench/run/configuration_runner.hpp"
+
+#include <fmt/core.h>
+
+#include <memory>
+#include <new>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#include "bench/run/checked_trial.hpp"
+#include "bench/run/nvtx_range.hpp"
+#include "reports/units.hpp"
+
+namespace cubscope {
+namespace {
+
+std::string does_not_fit(double needed, std::size_t available, Executor executor) {
+  return fmt::format("needs at least {:.0f} bytes ({}), and the {} has {} available", needed,
+                     format_bytes(needed), executor.on_device() ? "GPU" : "host",
+                     format_bytes(static_cast<double>(available)));
+}
+
+Objection find_objection(const Configuration& configuration, Executor executor,
+                         std::size_t available) {
+  // Inputs and outputs take at least the bytes that must move.
+  const double needed = configuration.family->work(configuration.params).bytes;
+  if (needed > static_cast<double>(available)) {
+    return does_not_fit(needed, available, executor);
+  }
+  for (const Objector& declines :
+       {configuration.family->declines, configuration.variant->declines}) {
+    if (Objection objection = declines ? declines(configuration.params) : std::nullopt) {
+      return objection;
+    }
+  }
+  return std::nullopt;
+}
+
+Entry conclude(const Configuration& configuration, const CheckedTrial& trial,
+               const std::optional<Bandwidth>& bandwidth) {
+  if (!trial.was_measured()) {
+    return configuration.entry(Status::crashed, "the variant never called measure()");
+  }
+  Entry entry = configuration.entry(Status::ok);
+  entry.measurement = trial.measurement();
+  if (!entry.measurement) {
+    return configuration.entry(Status::skipped,
+                               "--profile: launched once and validated, not timed");
+  }
+  if (Measurement& measured = *entry.measurement; bandwidth && measured.bandwidth_ceiling) {
+    const bool reads = measured.bandwidth_ceiling == name_of(Ceiling::read);
+    measured.bandwidth_share =
+        measured.bytes_per_second / (reads ? bandwidth->read : bandwidth->copy);
+  }
+  return entry;
+}
+
+Outcome run_trial(const Configuration& configuration, const RunOptions& options,
+                  const std::optional<Bandwidth>& bandwidth, const Gpu* gpu) {
+  const Executor executor = gpu != nullptr ? gpu->executor() : Executor::host();
+  const std::size_t available = executor.available_bytes();
+  if (const Objection objection = find_objection(configuration, executor, available)) {
+    return {configuration.entry(Status::skipped, *objection)};
+  }
+
+  const NvtxRange range(configuration.name);
+  Workspace workspace(executor, options.seed, options.guard_bytes);
+  std::unique_ptr<Problem> problem;
+  std::optional<CheckedTrial> trial;
+  Outcome outcome;
+  const auto out_of_memory = [&](std::size_t more_bytes) {
+    const auto needed = static_cast<double>(workspace.total_bytes() + more_bytes);
+    return configuration.entry(Status::skipped,
+                               "out of memory: " + does_not_fit(needed, available, executor));
+  };
+  try {
+    {
+      const NvtxRange set_up("set-up");
+      problem = configuration.family->make_problem(configuration.params, workspace);
+    }
+    configuration.variant->run(*problem,
+                               trial.emplace(configuration, options, gpu, workspace, *problem));
+    outcome.entry = conclude(configuration, *trial, bandwidth);
+  } catch (const OutOfMemory& error) {
+    outcome.entry = out_of_memory(error.bytes());
+  } catch (const std::bad_alloc&) {
+    outcome.entry = configuration.entry(Status::skipped, "out of memory on the host");
+  } catch (const std::exception& error) {
+    outcome.entry = configuration.entry(Status::crashed, error.what());
+  }
+
+  // A wrong result stays wrong, whatever happened while it was being explained.
+  outcome.findings = trial ? trial->findings() : Findings{};
+  if (const Finding* error = first_error(outcome.findings)) {
+    outcome.entry = configuration.entry(
+        Status::invalid, fmt::format("[{}] {}", name_of(error->rule), error->message));
+  }
+  return outcome;
+}
+
+}  // namespace
+
+Outcome run_configuration(const Configuration& configuration, const RunOptions& options,
+                          const Context& context, const Gpu* gpu) {
+  if (configuration.nonsense) {
+    return {configuration.entry(Status::skipped, *configuration.nonsense)};
+  }
+  if (configuration.variant->space == Space::host) {
+    return run_trial(configuration, options, context.host_bandwidth, nullptr);
+  }
+  if (gpu != nullptr) {
+    return run_trial(configuration, options, context.gpu_bandwidth, gpu);
+  }
+  if (context.gpu) {
+    return {configuration.entry(Status::crashed, "the GPU stopped working earlier in this run")};
+  }
+  return {configuration.entry(Status::skipped,
+                              "no usable GPU: " + context.no_gpu_reason.value_or("none found"))};
+}
+
+}  // namespace cubscope

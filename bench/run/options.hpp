@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "bench/timing/stopwatch.hpp"
+#include "bench/timing/timer.hpp"
+#include "validators/guarded_buffer.hpp"
+
+namespace cubscope {
+
+struct RunOptions {
+  std::uint64_t seed = 1;
+  int device = 0;
+  Cache cache = Cache::cold;
+  bool profile = false;  ///< One validated launch, and no time.
+  std::size_t guard_bytes = default_guard_bytes;
+  Seconds timeout{120};  ///< For each configuration.
+};
+
+}  // namespace cubscope

@@ -1,0 +1,51 @@
+#include "bench/timing/bandwidth.hpp"
+
+#include <cstdint>
+#include <stdexcept>
+#include <vector>
+
+#include "bench/data/workspace.hpp"
+#include "bench/timing/streaming_read.hpp"
+#include "reports/statistics.hpp"
+#include "validators/contents.hpp"
+#include "validators/sums.hpp"
+
+namespace cubscope {
+namespace {
+
+double median_seconds(Timer& timer, const Action& prepare, const Action& launch) {
+  // Loads the kernel and touches the pages.
+  prepare();
+  launch();
+  std::vector<double> seconds(5);
+  for (double& sample : seconds) {
+    sample = timer.time(prepare, launch).microseconds * 1e-6;
+  }
+  return median(seconds);
+}
+
+}  // namespace
+
+Bandwidth measure_bandwidth(Executor executor, Timer& timer, std::size_t bytes) {
+  Workspace workspace(executor, 0);
+  const std::size_t words = bytes / 16 * 2;
+  const Array source = workspace.input("source", KeyType::u64, words, Distribution::uniform);
+  const Array target = workspace.output("target", KeyType::u64, words);
+  const Array sum = workspace.output("sum", KeyType::u64, 1);
+
+  const auto clear_sum = [&] { executor.fill(sum.data, 0, sum.bytes()); };
+  const double read_seconds = median_seconds(timer, clear_sum, [&] {
+    streaming_read(executor, source.as<std::uint64_t>(), words, sum.as<std::uint64_t>());
+  });
+  const double copy_seconds = median_seconds(
+      timer, [] {}, [&] { executor.copy(target.data, source.data, source.bytes()); });
+
+  if (!check_sum(executor, source, sum, {}).empty() ||
+      checksum(executor, target) != checksum(executor, source)) {
+    throw std::runtime_error("a plain read or copy of memory gave a wrong result");
+  }
+  const auto size = static_cast<double>(source.bytes());
+  return {size / read_seconds, 2 * size / copy_seconds};
+}
+
+}  // namespace cubscope

@@ -1,0 +1,84 @@
+#include "bench/timing/gpu.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+#include "bench/timing/streaming_read.hpp"
+
+namespace cubscope {
+namespace {
+
+/// L2's replacement is not strictly least-recently-used, so reading its size once is not enough.
+constexpr std::size_t flush_size_in_caches = 4;
+
+int clock_mhz(cudaDeviceAttr attribute, int index) {
+  int khz = 0;
+  check_cuda(cudaDeviceGetAttribute(&khz, attribute, index), "asking for a clock rate");
+  return khz / 1000;
+}
+
+GpuInfo select_and_describe(int index) {
+  check_cuda(cudaSetDevice(index), "selecting the GPU");
+  cudaDeviceProp properties{};
+  check_cuda(cudaGetDeviceProperties(&properties, index), "describing the GPU");
+  int driver_cuda = 0;
+  check_cuda(cudaDriverGetVersion(&driver_cuda), "asking for the driver's version");
+  return {
+      .name = properties.name,
+      .index = index,
+      .compute_capability = fmt::format("{}.{}", properties.major, properties.minor),
+      .multiprocessors = properties.multiProcessorCount,
+      .memory_bytes = properties.totalGlobalMem,
+      .l2_bytes = static_cast<std::uint64_t>(properties.l2CacheSize),
+      .sm_clock_mhz = clock_mhz(cudaDevAttrClockRate, index),
+      .memory_clock_mhz = clock_mhz(cudaDevAttrMemoryClockRate, index),
+      .ecc = properties.ECCEnabled != 0,
+      .driver_cuda = fmt::format("{}.{}", driver_cuda / 1000, driver_cuda % 1000 / 10),
+  };
+}
+
+/// CUDA and NVML may number GPUs differently.
+std::string pci_bus_id(int index) {
+  std::array<char, 32> id{};
+  check_cuda(cudaDeviceGetPCIBusId(id.data(), id.size(), index), "asking for the GPU's bus");
+  return id.data();
+}
+
+}  // namespace
+
+int count_gpus() {
+  int driver_cuda = 0;
+  check_cuda(cudaDriverGetVersion(&driver_cuda), "asking for the driver's version");
+  if (driver_cuda == 0) {
+    // The runtime would call the missing driver "insufficient".
+    throw std::runtime_error("no NVIDIA driver is installed");
+  }
+  int count = 0;
+  check_cuda(cudaGetDeviceCount(&count), "looking for GPUs");
+  return count;
+}
+
+Gpu::Gpu(int index)
+    : info_(select_and_describe(index)),
+      stream_(make_stream()),
+      clock_monitor_(pci_bus_id(index)),
+      flush_words_(flush_size_in_caches * info_.l2_bytes / sizeof(std::uint64_t)),
+      flush_data_(executor(), flush_words_ * sizeof(std::uint64_t)),
+      flush_sum_(executor(), sizeof(std::uint64_t)) {
+  info_.driver = clock_monitor_.driver_version();
+  executor().fill(flush_data_.as(), 1, flush_words_ * sizeof(std::uint64_t));
+  executor().fill(flush_sum_.as(), 0, sizeof(std::uint64_t));
+  // A first kernel shows whether this build has code for the GPU.
+  flush_cache();
+  executor().synchronize();
+}
+
+void Gpu::flush_cache() const {
+  streaming_read(executor(), flush_data_.as<std::uint64_t>(), flush_words_,
+                 flush_sum_.as<std::uint64_t>());
+}
+
+}  // namespace cubscope

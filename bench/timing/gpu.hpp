@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+
+#include "bench/timing/clock_monitor.hpp"
+#include "bench/timing/cuda_handles.hpp"
+#include "reports/context.hpp"
+#include "validators/executor.hpp"
+
+namespace cubscope {
+
+/// Throws if there is no driver or no GPU.
+int count_gpus();
+
+/// The GPU that this process measures on. Making one makes it current.
+class Gpu {
+ public:
+  /// Throws if it cannot run this build's kernels.
+  explicit Gpu(int index);
+
+  [[nodiscard]] Executor executor() const { return Executor::device(stream_.get()); }
+  [[nodiscard]] const GpuInfo& info() const { return info_; }
+  [[nodiscard]] const ClockMonitor& clock_monitor() const { return clock_monitor_; }
+
+  /// Evicts L2 by reading. Writing would leave dirty lines for the timed kernel to write back.
+  void flush_cache() const;
+
+ private:
+  GpuInfo info_;
+  Stream stream_;
+  ClockMonitor clock_monitor_;
+  std::size_t flush_words_;
+  Memory flush_data_;
+  Memory flush_sum_;
+};
+
+}  // namespace cubscope
