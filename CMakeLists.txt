@@ -28,4 +28,6 @@ add_subdirectory(core)
 add_subdirectory(validators)
 add_subdirectory(reports)
 add_subdirectory(bench)
+add_subdirectory(cases)
+add_subdirectory(tools)
 

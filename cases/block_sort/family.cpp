@@ -1,0 +1,67 @@
+#include <vector>
+
+#include "cases/block_sort/problem.hpp"
+#include "validators/order.hpp"
+#include "validators/permutation.hpp"
+
+namespace cubscope {
+namespace {
+
+std::size_t keys_in_tile(const Params& params) {
+  std::size_t size = 0;
+  visit_tile(params.text("tile"), [&](auto tile) { size = tile.size; });
+  return size;
+}
+
+Work work(const Params& params) {
+  const double keys = params.number("tiles") * static_cast<double>(keys_in_tile(params));
+  return {keys, 2 * keys * sizeof(BlockSortProblem::Key)};
+}
+
+Axis tile_axis() {
+  std::vector<std::string> names;
+  for_each_tile([&](auto tile) { names.push_back(tile.name()); });
+  return Axis::choice("tile", names,
+                      "threads x keys a thread; BlockRadixSort takes at most 65535 keys");
+}
+
+const RegisterFamily<BlockSortProblem> family({
+    .summary = "tiles of u32 keys, each sorted by one block",
+    .axes = {tile_axis(), Axis::count("tiles", 1, 1, "the number of tiles, and so of blocks")},
+    .suites =
+        {
+            .quick = {"tile=512x2,256x8 tiles=1,16384", "tile=771x85 tiles=1"},
+            .ci = {"tile=512x2,256x8 tiles=1,16384", "tile=512x127,771x85 tiles=1,256"},
+            .full = {"tile=512x2,256x8 tiles=1,4,16,64,256,1024,4096,16384,65536",
+                     "tile=512x127,771x85 tiles=1,4,16,64,256,1024"},
+        },
+    .work = work,
+    .declines = [](const Params& params) { return limit_to_int_count(work(params).items); },
+});
+
+}  // namespace
+
+BlockSortProblem::BlockSortProblem(const Params& params, Workspace& workspace)
+    : tile(params.text("tile")),
+      tile_size(keys_in_tile(params)),
+      tiles(static_cast<unsigned>(params.count("tiles"))),
+      keys_in(workspace.input("keys_in", KeyType::u32, tiles * tile_size, Distribution::uniform)),
+      keys_out(workspace.output("keys_out", keys_in.type, keys_in.size)) {}
+
+void BlockSortProblem::check(Executor executor, Verdict& verdict) const {
+  verdict.add("order", check_order(executor, keys_out, {.segment_length = tile_size}));
+  verdict.add("permutation",
+              check_permutation(executor, {keys_in, {}, tile_size}, {keys_out, {}, tile_size}));
+}
+
+Objection declines_large_tile(const Params& params) {
+  bool fits = false;
+  visit_tile(params.text("tile"), [&](auto tile) { fits = tile.fits_on_chip; });
+  if (fits) {
+    return std::nullopt;
+  }
+  return concat("its ", keys_in_tile(params) * sizeof(BlockSortProblem::Key),
+                " bytes of keys do not fit in shared memory");
+}
+
+}  // namespace cubscope

@@ -1,0 +1,29 @@
+#include <numeric>
+
+#include "cases/reduce/problem.hpp"
+
+namespace cubscope {
+namespace {
+
+template <class T>
+void measure(const ReduceProblem& problem, Trial& trial) {
+  const T* input = problem.input.as<T>();
+  trial.measure([&] {
+    *problem.sum.as<T>() =
+        static_cast<T>(std::accumulate(input, input + problem.input.size, HostAccumulator<T>{}));
+  });
+}
+
+void run(ReduceProblem& problem, Trial& trial) {
+  allow_for_one_thread(problem.summation, problem.input.type);
+  SumTypes::visit(problem.input.type, [&](auto zero) { measure<decltype(zero)>(problem, trial); });
+}
+
+const RegisterVariant<ReduceProblem> variant({.name = "host_std",
+                                              .api = "std::accumulate",
+                                              .space = Space::host,
+                                              .declines = declines_on_host},
+                                             run);
+
+}  // namespace
+}  // namespace cubscope

@@ -1,0 +1,38 @@
+#include <cub/device/device_merge_sort.cuh>
+
+#include "cases/sort/comparator.cuh"
+#include "cases/sort/problem.hpp"
+
+namespace cubscope {
+namespace {
+
+template <class Sort>
+void measure(Sort sort, Trial& trial) {
+  trial.measure_two_phase([&](void* scratch, std::size_t& bytes) {
+    if constexpr (Sort::pairs) {
+      return cub::DeviceMergeSort::StableSortPairs(scratch, bytes, sort.keys_out, sort.values_out,
+                                                   sort.n, ComparatorFor<Sort>{}, trial.stream());
+    } else {
+      return cub::DeviceMergeSort::StableSortKeys(scratch, bytes, sort.keys_out, sort.n,
+                                                  ComparatorFor<Sort>{}, trial.stream());
+    }
+  });
+}
+
+void run(SortProblem& problem, Trial& trial) {
+  problem.start_from_outputs(trial);
+  problem.visit([&](auto sort) { measure(sort, trial); });
+}
+
+Objection declines(const Params& params) {
+  if (is_float(params.type()) && params.distribution() == Distribution::special) {
+    return "< is no strict weak order on NaN";
+  }
+  return declines_bit_range(params);
+}
+
+const RegisterVariant<SortProblem> variant(
+    {.name = "cub_merge", .api = "cub::DeviceMergeSort", .declines = declines}, run);
+
+}  // namespace
+}  // namespace cubscope

@@ -1,0 +1,87 @@
+#include "cases/sort/problem.hpp"
+#include "validators/bit_coverage.hpp"
+#include "validators/overlap.hpp"
+#include "validators/permutation.hpp"
+
+namespace cubscope {
+
+SortProblem::SortProblem(const Params& params, Workspace& workspace)
+    : keys_in(workspace.input("keys_in", params.type(), params.count("n"), params.distribution())),
+      keys_out(workspace.output("keys_out", keys_in.type, keys_in.size)),
+      ordering{.descending = params.text("direction") == "descending",
+               .bits = {0, bit_width(keys_in.type)}},
+      wide_count_(params.text("count") == "64") {
+  if (params.text("values") != "none") {
+    values_in = workspace.positions("values_in", keys_in.size);
+    values_out = workspace.output("values_out", values_in.type, values_in.size);
+  }
+  if (params.text("bits") == "tight") {
+    ordering.bits = tight_range(varying_bits(workspace.executor(), keys_in));
+  }
+}
+
+void SortProblem::start_from_outputs(Trial& trial) const {
+  trial.workspace().restore_before_launch(keys_out, keys_in);
+  trial.workspace().restore_before_launch(values_out, values_in);
+}
+
+void SortProblem::check(Executor executor, Verdict& verdict) const {
+  verdict.add("overlap", check_disjoint({keys_in, values_in, keys_out, values_out}));
+  verdict.add("bit-range", check_bit_coverage(executor, keys_in, ordering.bits));
+  verdict.add("order", check_order(executor, keys_out, ordering));
+  verdict.add("permutation",
+              check_permutation(executor, {keys_in, values_in}, {keys_out, values_out}));
+  if (values_in.present()) {
+    verdict.add("stability", check_stability(executor, keys_out, values_out, ordering));
+  }
+}
+
+namespace {
+
+Work work(const Params& params) {
+  const std::size_t item_bytes =
+      byte_width(params.type()) + (params.text("values") == "none" ? 0 : sizeof(std::uint32_t));
+  return {params.number("n"), 2 * params.number("n") * static_cast<double>(item_bytes)};
+}
+
+Objection declines(const Params& params) {
+  const bool wide_count = params.text("count") == "64";
+  if (params.type() != KeyType::u32 && (wide_count || params.text("direction") != "ascending")) {
+    return "descending order and 64-bit counts are built for u32 only";
+  }
+  if (!wide_count) {
+    return limit_items(params.number("n"), INT32_MAX, "with count:32; use count:64");
+  }
+  return params.text("values") == "none"
+             ? std::nullopt
+             : limit_items(params.number("n"), UINT32_MAX, "as the values are u32 positions");
+}
+
+const RegisterFamily<SortProblem> family({
+    .summary = "one array of keys, or of key-value pairs, sorted stably",
+    .axes = {SortProblem::Keys::axis(),
+             Axis::choice("values", {"none", "u32"}, "what moves with each key"),
+             Axis::count("n", 1 << 20, 0, "the number of keys"), Axis::distributions(),
+             Axis::choice("bits", {"all", "tight"},
+                          "sort on the whole key, or only on the bits in which the keys differ"),
+             Axis::choice("direction", {"ascending", "descending"}, "descending is for u32 only"),
+             Axis::choice("count", {"32", "64"}, "the width of n's type; 64 is for u32 only")},
+    .suites =
+        {
+            .quick = {"n=2^16,2^20,2^24,2^28", "type=u16,u64,f32", "values=u32",
+                      "values=u32 n=2^26 dist=small bits=all,tight"},
+            .ci = {"type=u16,u32,u64,i32,f32 values=none,u32 n=2^16,2^26",
+                   "values=u32 n=2^26 dist=small,entropy bits=all,tight",
+                   "n=2^26 direction=ascending,descending count=32,64"},
+            .full = {"type=u16,u32,u64,i32,f32 values=none,u32 n=2^12,2^16,2^20,2^24,2^28",
+                     "type=u32,f32 values=u32 n=2^20,2^26 bits=all,tight "
+                     "dist=normal,ascending,descending,equal,small,narrow,entropy,zipf,special",
+                     "values=u32 n=2^28 dist=small bits=all,tight",
+                     "values=none,u32 n=2^20,2^28 direction=ascending,descending count=32,64"},
+        },
+    .work = work,
+    .declines = declines,
+});
+
+}  // namespace
+}  // namespace cubscope

@@ -1,0 +1,57 @@
+#include <algorithm>
+
+#include "cases/topk/problem.hpp"
+
+namespace cubscope {
+
+TopKProblem::TopKProblem(const Params& params, Workspace& workspace)
+    : shape{params.count("rows"), params.count("n"), params.count("k")},
+      input(workspace.input("input", params.type(), shape.rows * shape.n, params.distribution(),
+                            shape.n)),
+      values(workspace.output("values", input.type, shape.rows * shape.k)),
+      indices(workspace.output("indices", key_type_of<Index>(), values.size)) {}
+
+void TopKProblem::check(Executor executor, Verdict& verdict) const {
+  verdict.add("top-k", check_topk(executor, input, values, indices, shape));
+}
+
+namespace {
+
+Work work(const Params& params) {
+  const auto key_bytes = static_cast<double>(byte_width(params.type()));
+  const double taken = params.number("rows") * params.number("k");
+  return {topk_items(params),
+          (topk_items(params) * key_bytes) + (taken * (key_bytes + sizeof(TopKProblem::Index))),
+          Ceiling::read};
+}
+
+Objection nonsense(const Params& params) {
+  return params.count("k") > params.count("n") ? Objection("k is larger than n") : std::nullopt;
+}
+
+Objection declines(const Params& params) {
+  return limit_items(std::max(params.number("rows"), params.number("n")), INT32_MAX,
+                     "in a row and as many rows");
+}
+
+const RegisterFamily<TopKProblem> family({
+    .summary = "the k largest of each row, with their indices",
+    .axes = {TopKProblem::Keys::axis(), Axis::count("rows", 1024, 1, "the number of lists"),
+             Axis::count("n", 65536, 0, "the length of each list"),
+             Axis::count("k", 32, 0, "how many to take from each"), Axis::distributions("normal")},
+    .suites =
+        {
+            .quick = {"rows=1,1024"},
+            .ci = {"type=f32,u32 rows=1,64", "rows=64 k=256 dist=ascending,narrow", "rows=1024"},
+            .full = {"type=f32,u32,i32 rows=1,16,256,1024 k=1,32,256",
+                     "rows=64 dist=uniform,ascending,descending,equal,small,narrow,zipf,special",
+                     "rows=1,16 n=2^20,2^24 k=32,1024", "rows=256 n=2^17 k=50,2048",
+                     "rows=4096 n=256,1024,4096,16384 k=8,100"},
+        },
+    .work = work,
+    .nonsense = nonsense,
+    .declines = declines,
+});
+
+}  // namespace
+}  // namespace cubscope

@@ -1,0 +1,147 @@
+#include "tools/command_line.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <cstdint>
+#include <exception>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "bench/plan/nearest.hpp"
+#include "core/usage_error.hpp"
+#include "tools/exit_status.hpp"
+#include "tools/list_command.hpp"
+#include "tools/run_command.hpp"
+
+namespace cubscope {
+namespace {
+
+template <class Enum>
+void add_choice(CLI::App& command, const std::string& flag, Enum& target, const std::string& help) {
+  const std::vector<std::string> names(EnumNames<Enum>::values.begin(),
+                                       EnumNames<Enum>::values.end());
+  const auto assign = [&target, flag, names](const std::string& typed) {
+    const std::optional<Enum> value = from_name<Enum>(typed);
+    if (!value) {
+      throw UsageError(fmt::format("{} has no value '{}'; did you mean '{}'? It takes {}", flag,
+                                   typed, nearest(typed, names), fmt::join(names, ", ")));
+    }
+    target = *value;
+  };
+  command.add_option_function<std::string>(flag, assign, help)
+      ->type_name(fmt::format("{}", fmt::join(names, "|")))
+      ->default_str(std::string(name_of(target)));
+}
+
+/// CLI11's own conversion wraps -1 round to a huge unsigned number and reads 010 as octal.
+template <class Number>
+void add_number(CLI::App& command, const std::string& flag, Number& target, Number min, Number max,
+                const std::string& help) {
+  const auto assign = [&target, flag, min, max](const std::string& typed) {
+    const char* end = typed.data() + typed.size();
+    const auto [stop, error] = std::from_chars(typed.data(), end, target);
+    if (error != std::errc() || stop != end || !(target >= min && target <= max)) {
+      throw UsageError(
+          fmt::format("{} takes a number from {} to {}, not '{}'", flag, min, max, typed));
+    }
+  };
+  command.add_option_function<std::string>(flag, assign, help)
+      ->type_name("N")
+      ->default_str(fmt::to_string(target));
+}
+
+void add_run_options(CLI::App& run, RunArguments& arguments, double& timeout_seconds) {
+  RunOptions& options = arguments.options;
+  add_choice(run, "--suite", arguments.request.suite, "Which axis values to run");
+  run.add_option("--filter", arguments.request.filter, "Run only names that contain a match")
+      ->type_name("REGEX");
+  run.add_option("--axis", arguments.request.axes, "Replace an axis's values; may be repeated")
+      ->type_name("NAME=V1,V2");
+  add_choice(run, "--cache", options.cache, "Whether L2 is flushed before each launch");
+  add_number(run, "--seed", options.seed, std::uint64_t{0},
+             std::numeric_limits<std::uint64_t>::max(), "Seed of the inputs");
+  add_number(run, "--device", options.device, 0, 1023, "Which GPU to use");
+  run.add_flag("--require-gpu", arguments.require_gpu, "Exit with 3 if there is no usable GPU");
+  run.add_flag("--profile", options.profile, "Launch once and validate, for a profiler; no times");
+  add_number(run, "--timeout", timeout_seconds, 0.1, 86400.0, "Seconds allowed a configuration");
+  run.add_flag_callback(
+      "--no-guards", [&options] { options.guard_bytes = 0; },
+      "Allocate exact sizes, so that compute-sanitizer sees every overrun");
+  run.add_option_function<std::string>(
+         "--out", [&arguments](const std::string& path) { arguments.out = path; },
+         "Where to write results; by default a new file under results/")
+      ->type_name("FILE.json");
+  run.footer(
+      "Example:\n"
+      "  cubscope run --filter '^sort/cub_radix/' --axis n=2^20,2^24 --axis bits=all,tight");
+}
+
+/// Says more than CLI11 would about a word that it does not know.
+void reject_leftovers(const CLI::App& command) {
+  const std::vector<std::string> leftovers = command.remaining();
+  if (leftovers.empty()) {
+    return;
+  }
+  std::vector<std::string> known;
+  for (const CLI::App* subcommand : command.get_subcommands(nullptr)) {
+    known.push_back(subcommand->get_name());
+  }
+  for (const CLI::Option* option : command.get_options()) {
+    known.push_back(option->get_name());
+  }
+  throw UsageError(fmt::format("unknown argument '{}'; did you mean '{}'?", leftovers.front(),
+                               nearest(leftovers.front(), known)));
+}
+
+int parse_and_run(int argc, const char* const* argv) {
+  CLI::App app("Benchmarks CUB's primitives, and times only results that it has checked.",
+               "cubscope");
+  app.allow_extras()->require_subcommand(0, 1);
+
+  bool as_json = false;
+  CLI::App* list = app.add_subcommand("list", "Show the families, variants, axes and suites");
+  list->add_flag("--json", as_json, "Print JSON");
+
+  RunArguments arguments;
+  arguments.command_line.assign(argv, argv + argc);
+  double timeout_seconds = arguments.options.timeout.count();
+  CLI::App* run = app.add_subcommand("run", "Validate and time a suite");
+  add_run_options(*run, arguments, timeout_seconds);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? exit_status::success : exit_status::bad_usage;
+  }
+  for (const CLI::App* command : {&app, list, run}) {
+    reject_leftovers(*command);
+  }
+  if (list->parsed()) {
+    list_command(Registry::global(), as_json);
+    return exit_status::success;
+  }
+  if (run->parsed()) {
+    arguments.options.timeout = Seconds(timeout_seconds);
+    return run_command(Registry::global(), arguments);
+  }
+  fmt::print(stderr, "{}", app.help());
+  return exit_status::bad_usage;
+}
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv) {
+  try {
+    return parse_and_run(argc, argv);
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "cubscope: {}\n", error.what());
+    return dynamic_cast<const UsageError*>(&error) != nullptr ? exit_status::bad_usage
+                                                              : exit_status::failure;
+  }
+}
+
+}  // namespace cubscope
