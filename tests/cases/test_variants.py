@@ -1,0 +1,113 @@
+"""Every variant is right at the sizes and on the data where such code tends to break."""
+
+import json
+import shutil
+
+import pytest
+
+DISTS = "dist=uniform,normal,ascending,descending,equal,small,narrow,entropy,zipf,special"
+SUM_TYPES = "type=u32,u64,i32,i64,f32,f64"
+
+
+def around(*sizes):
+    return ",".join(str(size + step) for size in sizes for step in (-1, 0, 1))
+
+
+# Tiles of CUB's u32 kernels on sm_90 and of ours, and the sizes at which CUB changes kernel.
+SWEEPS = [
+    ("sort", f"type=u32 values=none,u32 n=0,1,2,{around(4352, 4864, 7680, 8832)}"),
+    ("sort", f"type=u16,u32,u64,i32,f32 values=none,u32 n=20001 bits=all,tight {DISTS}"),
+    ("sort", "type=u32 values=none,u32 n=1,20001 direction=ascending,descending count=32,64"),
+    ("block_sort", "tile=512x2,256x8,512x127,771x85 tiles=1,3"),
+    ("topk", f"rows=1,3 n=0,1,{around(32, 1024, 4864)} k=0,1,31,1023,1024,1025"),
+    ("topk", f"type=f32,u32,i32 rows=3 n=5000 k=100 {DISTS}"),
+    ("topk", "rows=2 n=4096 k=4096"),
+    # More rows than may have launches pending at once.
+    ("topk", "rows=700 n=100 k=7 dist=small"),
+    ("select_indexed", f"n=0,1,{around(32, 640, 8192)},2^23+1 selectivity=0,0.3,1"),
+    ("reduce", f"{SUM_TYPES} n=0,1,{around(4096)}"),
+    ("reduce", f"{SUM_TYPES} n=100001 {DISTS}"),
+    ("scan", f"{SUM_TYPES} n=0,1,{around(3072)}"),
+    ("scan", f"{SUM_TYPES} n=100001 {DISTS}"),
+]
+
+
+@pytest.fixture(params=["host", "gpu"])
+def runs_on(request):
+    if request.param == "gpu":
+        request.getfixturevalue("gpu")
+    return request.param
+
+
+def variants_of(cubscope, family, runs_on):
+    families = json.loads(cubscope.call("list", "--json").stdout)["families"]
+    (variants,) = (each["variants"] for each in families if each["name"] == family)
+    return {variant["name"] for variant in variants if variant["runs_on"] == runs_on}
+
+
+def assert_all_validated(run, variants):
+    """For a run with --profile, which checks without spending time on timing."""
+    assert run.status == 0, run.stdout + run.stderr
+    assert run.results["findings"] == []
+    assert {e["variant"] for e in run.entries if "validated" in e["reason"]} == variants
+
+
+@pytest.mark.parametrize(("family", "axes"), SWEEPS)
+def test_right_at_the_edges(cubscope, runs_on, family, axes):
+    variants = variants_of(cubscope, family, runs_on)
+    if not variants:
+        pytest.skip(f"{family} has no {runs_on} variant")
+    run = cubscope.run(f"^{family}/({'|'.join(variants)})/", "--profile", axes=axes)
+    assert_all_validated(run, variants)
+
+
+@pytest.mark.parametrize("n", [0, 1, 5000])
+def test_still_right_after_being_timed(cubscope, runs_on, n):
+    axes = f"type=u32 values=u32 bits=all dist=small n={n} rows=2 k={min(n, 9)} tile=512x2 tiles=2"
+    run = cubscope.run("/host_std/" if runs_on == "host" else ".", axes=axes)
+    assert run.status == 0, run.stdout
+    assert run.results["benchmarks"]
+    assert run.results["unmeasured"] == []
+
+
+def test_clean_under_memcheck(cubscope, gpu):
+    sanitizer = shutil.which("compute-sanitizer")
+    if sanitizer is None:
+        pytest.skip("compute-sanitizer is not on PATH")
+    under = (sanitizer, "--tool=memcheck", "--error-exitcode=9", "--target-processes=all")
+    axes = "n=0,1,1025,9001 k=1,1025 rows=3 tiles=2 tile=512x2,256x8,771x85"
+    run = cubscope.run(".", "--profile", "--no-guards", axes=axes, under=under)
+    assert_all_validated(run, {entry["variant"] for entry in run.entries})
+    assert "ERROR SUMMARY: 0 errors" in run.stdout
+
+
+def test_memcheck_reaches_the_worker(faulty, gpu):
+    sanitizer = shutil.which("compute-sanitizer")
+    if sanitizer is None:
+        pytest.skip("compute-sanitizer is not on PATH")
+    under = (sanitizer, "--target-processes=all")
+    run = faulty.run("/gpu_overruns/", "--profile", "--no-guards", under=under)
+    assert "Invalid __global__ write" in run.stdout
+
+
+def test_a_sort_above_2_to_the_31(cubscope, gpu):
+    if gpu["memory_bytes"] < 30 << 30:
+        pytest.skip("needs 30 GiB on the GPU")
+    axes = "type=u32 values=none dist=uniform bits=all n=2^31+1 count=32,64"
+    run = cubscope.run("^sort/cub_radix/", axes=axes)
+    assert [entry["params"]["count"] for entry in run.results["benchmarks"]] == [64]
+    assert "use count:64" in run.results["unmeasured"][0]["reason"]
+
+
+def test_a_size_that_does_not_fit_is_skipped_with_its_bytes(cubscope, runs_on):
+    variant = "cub" if runs_on == "gpu" else "host_std"
+    run = cubscope.run(f"^scan/{variant}/", axes="type=u32 n=2^44")
+    assert (run.status, run.of_variant(variant)["status"]) == (0, "skipped")
+    assert f"needs at least {8 * 2**44} bytes" in run.of_variant(variant)["reason"]
+
+
+def test_allocations_in_a_call_are_counted(cubscope, gpu):
+    run = cubscope.run("^select_indexed/", axes="n=2^16 selectivity=0.5")
+    allocating = {e["variant"] for e in run.results["benchmarks"] if e["device_allocations"]}
+    assert allocating == {"thrust"}
+    assert run.of_variant("thrust_cached")["temporary_bytes"] > 0

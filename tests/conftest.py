@@ -1,0 +1,82 @@
+"""Fixtures that run the built programs as a user would."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+
+def pytest_addoption(parser):
+    parser.addoption("--build", type=Path, default=Path("build"), help="the CMake build folder")
+
+
+@dataclass
+class Run:
+    status: int
+    stdout: str
+    stderr: str
+    results: dict | None
+
+    @property
+    def entries(self):
+        return self.results["benchmarks"] + self.results["unmeasured"]
+
+    def of_variant(self, variant):
+        (entry,) = (entry for entry in self.entries if entry["variant"] == variant)
+        return entry
+
+
+@dataclass
+class Program:
+    path: Path
+    folder: Path
+
+    def call(self, *arguments, under=(), **environment):
+        done = subprocess.run(
+            [*under, self.path, *arguments],
+            cwd=self.folder,
+            env=os.environ | environment,
+            capture_output=True,
+            text=True,
+            timeout=900,
+            check=False,
+        )
+        return Run(done.returncode, done.stdout, done.stderr, None)
+
+    def run(self, pattern, *arguments, axes="", **options):
+        """`axes` is like "n=1,2 type=f32"."""
+        out = self.folder / "out.json"
+        out.unlink(missing_ok=True)
+        settings = [f"--axis={axis}" for axis in axes.split()]
+        run = self.call("run", "--filter", pattern, "--out", out, *settings, *arguments, **options)
+        run.results = json.loads(out.read_text()) if out.exists() else None
+        return run
+
+
+@pytest.fixture(scope="session")
+def build(request):
+    return request.config.getoption("--build").resolve()
+
+
+@pytest.fixture
+def cubscope(build, tmp_path):
+    return Program(build / "cubscope", tmp_path)
+
+
+@pytest.fixture
+def faulty(build, tmp_path):
+    return Program(build / "tests" / "cubscope_faulty", tmp_path)
+
+
+@pytest.fixture(scope="session")
+def gpu(build, tmp_path_factory):
+    """The GPU's description. Skips the test if there is none."""
+    program = Program(build / "cubscope", tmp_path_factory.mktemp("probe"))
+    context = program.run("^reduce/cub/", "--profile", axes="n=1").results["context"]
+    if context["gpu"] is None:
+        assert "CUBSCOPE_REQUIRE_GPU" not in os.environ, context["no_gpu_reason"]
+        pytest.skip("no GPU")
+    return context["gpu"]

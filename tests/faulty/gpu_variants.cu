@@ -1,0 +1,89 @@
+#include "tests/faulty/problem.hpp"
+
+namespace cubscope {
+namespace {
+
+__global__ void store(std::uint32_t* address, std::uint32_t value) { *address = value; }
+
+/// Ends by itself after two or three seconds, so that it never holds the GPU.
+__global__ void outlast_the_timeout() {
+  const long long start = clock64();
+  while (clock64() - start < 4'000'000'000) {
+  }
+}
+
+RegisterVariant<CopyProblem> on_gpu(const char* name, void (*run)(CopyProblem&, Trial&)) {
+  return {{.name = name, .api = "cudaMemcpyAsync"}, run};
+}
+
+void copy_then_store(const CopyProblem& problem, Trial& trial, void* address, unsigned threads) {
+  trial.measure([&] {
+    problem.copy(trial);
+    store<<<1, threads, 0, trial.stream()>>>(static_cast<std::uint32_t*>(address),
+                                             cudaErrorLaunchPendingCountExceeded);
+  });
+}
+
+void right(CopyProblem& problem, Trial& trial) {
+  trial.measure([&] { problem.copy(trial); });
+}
+
+void one_short(CopyProblem& problem, Trial& trial) {
+  trial.measure([&] { problem.copy(trial, 1); });
+}
+
+void bad_launch(CopyProblem& problem, Trial& trial) {
+  copy_then_store(problem, trial, problem.output.data, 2048);
+}
+
+void fails_on_device(CopyProblem& problem, Trial& trial) {
+  copy_then_store(problem, trial, trial.workspace().device_status(), 1);
+}
+
+void illegal_address(CopyProblem& problem, Trial& trial) {
+  copy_then_store(problem, trial, nullptr, 1);
+}
+
+void overruns(CopyProblem& problem, Trial& trial) {
+  copy_then_store(problem, trial, problem.output.as<std::uint32_t>() + problem.output.size, 1);
+}
+
+void overruns_own_block(CopyProblem& problem, Trial& trial) {
+  trial.measure([&] {
+    problem.copy(trial);
+    const Memory block(trial.workspace().executor(), 40);
+    store<<<1, 1, 0, trial.stream()>>>(block.as<std::uint32_t>() + 10, 0);
+  });
+}
+
+void hangs(CopyProblem& /*problem*/, Trial& trial) {
+  trial.measure([&] { outlast_the_timeout<<<1, 1, 0, trial.stream()>>>(); });
+}
+
+void out_of_memory(CopyProblem& /*problem*/, Trial& trial) {
+  trial.workspace().scratch<char>("huge", std::size_t{1} << 50);
+}
+
+/// Right, but does not declare that it blocks.
+void synchronises(CopyProblem& problem, Trial& trial) {
+  trial.measure([&] {
+    problem.copy(trial);
+    trial.workspace().executor().synchronize();
+  });
+}
+
+[[maybe_unused]] const std::array variants{
+    on_gpu("gpu_bad_launch", bad_launch),
+    on_gpu("gpu_fails_on_device", fails_on_device),
+    on_gpu("gpu_hangs", hangs),
+    on_gpu("gpu_illegal_address", illegal_address),
+    on_gpu("gpu_one_short", one_short),
+    on_gpu("gpu_out_of_memory", out_of_memory),
+    on_gpu("gpu_overruns", overruns),
+    on_gpu("gpu_overruns_own_block", overruns_own_block),
+    on_gpu("gpu_synchronises", synchronises),
+    on_gpu("gpu_z_right", right),
+};
+
+}  // namespace
+}  // namespace cubscope

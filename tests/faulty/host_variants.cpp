@@ -1,0 +1,106 @@
+#include <csignal>
+#include <cstdlib>
+#include <thread>
+
+#include "tests/faulty/problem.hpp"
+
+namespace cubscope {
+namespace {
+
+RegisterVariant<CopyProblem> on_host(const char* name, void (*run)(CopyProblem&, Trial&)) {
+  return {{.name = name, .api = "memcpy", .space = Space::host}, run};
+}
+
+/// Each launch copies rightly, and then does `fault`.
+void copy_then(const CopyProblem& problem, Trial& trial, const Action& fault) {
+  trial.measure([&] {
+    problem.copy(trial);
+    fault();
+  });
+}
+
+void right(CopyProblem& problem, Trial& trial) {
+  trial.measure([&] { problem.copy(trial); });
+}
+
+void one_short(CopyProblem& problem, Trial& trial) {
+  trial.measure([&] { problem.copy(trial, 1); });
+}
+
+void one_wrong(CopyProblem& problem, Trial& trial) {
+  copy_then(problem, trial, [&] { problem.output.set_raw(500, 499); });
+}
+
+void in_place(CopyProblem& problem, Trial& trial) {
+  problem.output.data = problem.input.data;
+  trial.measure([] {});
+}
+
+void modifies_input(CopyProblem& problem, Trial& trial) {
+  copy_then(problem, trial, [&] {
+    problem.input.set_raw(3, 4);
+    problem.input.set_raw(4, 3);
+  });
+}
+
+void overruns(CopyProblem& problem, Trial& trial) {
+  copy_then(problem, trial, [&] { problem.output.set_raw(problem.output.size, 0); });
+}
+
+void overruns_scratch(CopyProblem& problem, Trial& trial) {
+  char* scratch = trial.workspace().scratch<char>("histogram", 10);
+  copy_then(problem, trial, [&] { scratch[-1] = 0; });
+}
+
+/// Right when first validated; after that the output would be stale, were it not poisoned.
+void stops_working(CopyProblem& problem, Trial& trial) {
+  bool first = true;
+  trial.measure([&] {
+    if (std::exchange(first, false)) {
+      problem.copy(trial);
+    }
+  });
+}
+
+void exits(CopyProblem& problem, Trial& trial) {
+  copy_then(problem, trial, [] { std::_Exit(0); });
+}
+
+void hangs(CopyProblem& problem, Trial& trial) {
+  copy_then(problem, trial, [] { std::this_thread::sleep_for(std::chrono::minutes(5)); });
+}
+
+void segfaults(CopyProblem& problem, Trial& trial) {
+  copy_then(problem, trial, [] { std::raise(SIGSEGV); });
+}
+
+void throws(CopyProblem& problem, Trial& trial) {
+  copy_then(problem, trial, [] { throw std::runtime_error("thrown on purpose"); });
+}
+
+void never_measures(CopyProblem& problem, Trial& trial) { problem.copy(trial); }
+
+void out_of_memory(CopyProblem& /*problem*/, Trial& trial) {
+  trial.workspace().scratch<char>("huge", std::size_t{1} << 60);
+}
+
+[[maybe_unused]] const std::array variants{
+    on_host("a_right", right),
+    on_host("exits", exits),
+    on_host("hangs", hangs),
+    on_host("in_place", in_place),
+    on_host("modifies_input", modifies_input),
+    on_host("never_measures", never_measures),
+    on_host("one_short", one_short),
+    on_host("one_wrong", one_wrong),
+    on_host("out_of_memory", out_of_memory),
+    on_host("overruns", overruns),
+    on_host("overruns_scratch", overruns_scratch),
+    on_host("segfaults", segfaults),
+    on_host("stops_working", stops_working),
+    on_host("throws", throws),
+    on_host("z_right", right),
+};
+
+}  // namespace
+}  // namespace cubscope

@@ -1,0 +1,63 @@
+"""Result files keep to their schema, and their figures agree with their samples."""
+
+import json
+import statistics
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+FIXTURES = sorted((ROOT / "tests" / "fixtures").glob("*.json"))
+
+
+@pytest.fixture(scope="module")
+def schema():
+    jsonschema = pytest.importorskip("jsonschema")
+    document = json.loads((ROOT / "docs" / "results.schema.json").read_text())
+    jsonschema.Draft202012Validator.check_schema(document)
+    return jsonschema.Draft202012Validator(document)
+
+
+def violations(schema, results):
+    return [f"{error.json_path}: {error.message[:200]}" for error in schema.iter_errors(results)]
+
+
+@pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: path.name)
+def test_fixtures_keep_to_the_schema(schema, fixture):
+    assert violations(schema, json.loads(fixture.read_text())) == []
+
+
+def test_fresh_output_keeps_to_the_schema(schema, cubscope, faulty):
+    right = cubscope.run(".", axes="n=100 rows=2 tiles=2 tile=512x2")
+    wrong = faulty.run("/(one_wrong|throws|hangs)/", "--timeout", "1")
+    assert {entry["status"] for entry in wrong.entries} == {"invalid", "crashed", "timeout"}
+    assert violations(schema, right.results) + violations(schema, wrong.results) == []
+
+
+def test_the_schema_refuses_a_time_without_a_validated_result(schema, faulty):
+    results = faulty.run("/(a_right|one_wrong)/").results
+    results["unmeasured"][0]["real_time"] = 1.0
+    results["benchmarks"][0]["validators"] = []
+    assert len(violations(schema, results)) == 2
+
+
+def test_figures_follow_from_the_samples(cubscope):
+    run = cubscope.run("^scan/", "--seed", "77", "--cache", "warm", axes="type=u64 n=2^16")
+    context = run.results["context"]
+    assert (context["seed"], context["cache"]) == (77, "warm")
+    assert run.results["benchmarks"]
+    for entry in run.results["benchmarks"]:
+        samples = entry["rounds"][0]["samples"]
+        seconds = entry["real_time"] * 1e-6
+        ceilings = context["host_bandwidth" if entry["variant"] == "host_std" else "gpu_bandwidth"]
+        assert entry["name"] == f"scan/{entry['variant']}/type:u64/n:65536/dist:uniform"
+        assert entry["params"] == {"type": "u64", "n": 65536, "dist": "uniform"}
+        assert entry["iterations"] == len(samples)
+        assert entry["real_time"] == pytest.approx(statistics.median(samples))
+        assert entry["interval"]["low"] <= statistics.median(samples) <= entry["interval"]["high"]
+        assert entry["items_per_second"] == pytest.approx(2**16 / seconds)
+        assert entry["bytes_per_second"] == pytest.approx(16 * 2**16 / seconds)
+        assert entry["bandwidth_share"] == pytest.approx(
+            entry["bytes_per_second"] / ceilings["copy_bytes_per_second"]
+        )
+        assert entry["validators"] == ["guards", "inputs-unchanged", "prefix-sums", "written"]

@@ -1,0 +1,109 @@
+"""The command line: what it lists, what it refuses, and what it does without a GPU."""
+
+import json
+import os
+import pty
+import subprocess
+
+import pytest
+
+SMALL = ("--filter", "^reduce/host_std/type:u32", "--axis", "n=100")
+NO_GPU = {"CUDA_VISIBLE_DEVICES": "-1"}
+
+
+def test_list_names_every_variant_in_text_and_json(cubscope):
+    families = json.loads(cubscope.call("list", "--json").stdout)["families"]
+    variants = {f["name"]: [v["name"] for v in f["variants"]] for f in families}
+    assert variants == {
+        "block_sort": ["device", "global", "resident", "shared"],
+        "reduce": ["cub", "host_std"],
+        "scan": ["cub", "host_std"],
+        "select_indexed": ["cub", "host_std", "kernel", "thrust", "thrust_cached"],
+        "sort": ["cub_merge", "cub_radix", "cub_radix_double_buffer", "host_std", "thrust"],
+        "topk": ["cdp", "cub_sort", "heap", "host_std"],
+    }
+    words = set(cubscope.call("list").stdout.split())
+    assert all(words.issuperset(names) for names in variants.values())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("rnu", "did you mean 'run'"),
+        ("run --sede 1", "did you mean '--seed'"),
+        ("run --suite quikc", "did you mean 'quick'"),
+        ("run --axis dsit=normal", "did you mean 'dist'"),
+        ("run --axis dist=nromal", "did you mean 'normal'"),
+        ("run --filter topk/haep", "topk/heap/type:f32"),
+        ("run --filter ^topk --axis n=4 --axis k=5", "k is larger than n"),
+        ("run --filter ^topk --axis type=u16", "type must be one of f32"),
+        ("run --seed -1", "--seed takes a number"),
+        ("run --out missing/out.json", "No such file or directory"),
+        ("run --out .", "not a regular file"),
+        ("run --out /dev/null", "not a regular file"),
+    ],
+)
+def test_bad_usage_exits_2_before_any_work(cubscope, arguments, message):
+    run = cubscope.call(*arguments.split())
+    assert (run.status, run.stdout) == (2, "")
+    assert message in run.stderr
+    assert list(cubscope.folder.iterdir()) == []
+
+
+def test_each_run_gets_a_new_dated_file(cubscope):
+    runs = [cubscope.call("run", *SMALL) for _ in range(2)]
+    named = {cubscope.folder / run.stdout.split("Results: ")[1].strip() for run in runs}
+    assert len(named) == 2
+    assert named == set(cubscope.folder.glob("results/20??-??-??T*.json"))
+
+
+def test_without_a_gpu_host_variants_run_and_the_rest_say_why_not(cubscope):
+    run = cubscope.run("^scan/.*u32", axes="n=1000", **NO_GPU)
+    assert run.status == 0
+    assert run.of_variant("host_std")["real_time"] > 0
+    assert run.of_variant("cub")["status"] == "skipped"
+    assert run.of_variant("cub")["reason"].startswith("no usable GPU: ")
+    assert "Only host variants ran" in run.stdout
+
+
+def test_require_gpu_exits_3_and_writes_nothing(cubscope):
+    run = cubscope.run("^scan/", "--require-gpu", **NO_GPU)
+    assert (run.status, run.results) == (3, None)
+    assert "no usable GPU" in run.stderr
+
+
+def test_a_device_that_does_not_exist_is_bad_usage(cubscope, gpu):
+    run = cubscope.run("^scan/", "--device", "999")
+    assert (run.status, run.results) == (2, None)
+    assert "--device 999 does not exist" in run.stderr
+
+
+def test_profile_validates_but_reports_no_time(faulty):
+    run = faulty.run("/(a_right|one_wrong|stops_working)/", "--profile")
+    assert run.results["benchmarks"] == []
+    assert run.of_variant("one_wrong")["status"] == "invalid"
+    # A second launch would show its fault.
+    assert "launched once and validated" in run.of_variant("stops_working")["reason"]
+
+
+def test_progress_goes_to_a_terminal_and_not_into_a_log(cubscope):
+    assert cubscope.call("run", *SMALL).stderr == ""
+
+    screen, terminal = pty.openpty()
+    subprocess.run([cubscope.path, "run", *SMALL], cwd=cubscope.folder, stderr=terminal, check=True)
+    shown = os.read(screen, 4096)
+    os.close(terminal)
+    os.close(screen)
+    assert b"[1/1] reduce/host_std/" in shown
+
+
+def test_google_benchmarks_environment_has_no_effect(cubscope):
+    run = cubscope.run(
+        "^reduce/host_std/type:u32",
+        axes="n=100",
+        BENCHMARK_FILTER="nothing",
+        BENCHMARK_OUT="stray.json",
+        BENCHMARK_LIST_TESTS="true",
+    )
+    assert run.of_variant("host_std")["status"] == "ok"
+    assert not (cubscope.folder / "stray.json").exists()

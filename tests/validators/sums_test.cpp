@@ -1,0 +1,83 @@
+#include "validators/sums.hpp"
+
+#include <cmath>
+#include <numeric>
+#include <random>
+
+#include "tests/support/on_both.hpp"
+
+namespace cubscope {
+namespace {
+
+constexpr Summation in_tiles{.items_per_link = 1024};
+
+std::vector<float> random_floats(std::size_t size) {
+  std::mt19937 random(5);
+  std::vector<float> items(size);
+  for (float& item : items) {
+    item = 0.5F + (static_cast<float>(random() % 1000) / 2000);
+  }
+  return items;
+}
+
+CUBSCOPE_ON_BOTH(Sums);
+
+TEST_P(Sums, OfIntegersWrapAndMustBeExact) {
+  const Array input = upload("input", Words{0xFFFFFFFF, 2, 3});
+  EXPECT_THAT(check_sum(executor(), input, upload("sum", Words{4}), {}), IsEmpty());
+  EXPECT_THAT(check_sum(executor(), input, upload("sum", Words{5}), {}),
+              ElementsAre(breaks(Rule::value, "sum[0] = 5, but the sum is 4")));
+}
+
+TEST_P(Sums, OfNothingAreZero) {
+  const Array input = upload<float>("input", {});
+  EXPECT_THAT(check_sum(executor(), input, upload<float>("sum", {0}), {}), IsEmpty());
+  EXPECT_THAT(check_sum(executor(), input, upload<float>("sum", {1e-30F}), {}),
+              ElementsAre(breaks(Rule::value, "the sum is 0")));
+}
+
+TEST_P(Sums, OfFloatsMayRoundButNotDropAnItemOrBeNan) {
+  const std::vector<float> items = random_floats(10'000);
+  const Array input = upload("input", items);
+  const auto check = [&](float sum) {
+    return check_sum(executor(), input, upload<float>("sum", {sum}), in_tiles);
+  };
+  const float rounded = std::accumulate(items.begin(), items.end(), 0.0F);
+  EXPECT_THAT(check(rounded), IsEmpty());
+  EXPECT_THAT(check(rounded - items.back()), ElementsAre(breaks(Rule::value, "to within")));
+  EXPECT_THAT(check(NAN), ElementsAre(breaks(Rule::value, "nan")));
+}
+
+CUBSCOPE_ON_BOTH(PrefixSums);
+
+TEST_P(PrefixSums, OfIntegersFindOneWrongItemAnywhere) {
+  const std::vector<std::int64_t> items(5000, -3);
+  for (const std::size_t i : {0U, 1024U, 4999U}) {
+    std::vector<std::int64_t> sums(items.size());
+    std::exclusive_scan(items.begin(), items.end(), sums.begin(), std::int64_t{0});
+    const Array input = upload("input", items);
+    ASSERT_THAT(check_exclusive_sums(executor(), input, upload("out", sums), {}), IsEmpty());
+
+    const std::int64_t right = sums[i]++;
+    EXPECT_THAT(check_exclusive_sums(executor(), input, upload("out", sums), {}),
+                ElementsAre(breaks(Rule::value, concat("out[", i, "] = ", right + 1,
+                                                       ", but the sum is ", right))));
+  }
+}
+
+TEST_P(PrefixSums, OfFloatsFindOneWrongItemAnywhere) {
+  const std::vector<float> items = random_floats(5000);
+  for (const std::size_t i : {0U, 1024U, 4999U}) {
+    std::vector<float> sums(items.size());
+    std::exclusive_scan(items.begin(), items.end(), sums.begin(), 0.0F);
+    const Array input = upload("input", items);
+    ASSERT_THAT(check_exclusive_sums(executor(), input, upload("out", sums), in_tiles), IsEmpty());
+
+    sums[i] += items[i];
+    EXPECT_THAT(check_exclusive_sums(executor(), input, upload("out", sums), in_tiles),
+                ElementsAre(breaks(Rule::value, concat("out[", i, "]"))));
+  }
+}
+
+}  // namespace
+}  // namespace cubscope
