@@ -31,3 +31,7 @@ add_subdirectory(bench)
 add_subdirectory(cases)
 add_subdirectory(tools)
 
+if(CUBSCOPE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -65,6 +65,7 @@ inline void append(Findings& findings, const Findings& more) {
 
 /// Null when there is none.
 inline const Finding* first_error(const Findings& findings) {
+  // NOLINTNEXTLINE(modernize-use-ranges): this header is C++17.
   const auto found = std::find_if(findings.begin(), findings.end(), [](const Finding& finding) {
     return finding.severity == Severity::error;
   });

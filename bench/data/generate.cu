@@ -37,7 +37,7 @@ CUBSCOPE_HOST_DEVICE std::uint64_t normal(KeyType type, Random& random) {
     return encode(type, sample);
   }
   // The type's range spans sixteen standard deviations round its middle.
-  const double offset = fmin(fmax(sample, -7.9), 7.9) * static_cast<double>(sign_bit(type) / 8);
+  const double offset = fmin(fmax(sample, -7.9), 7.9) * static_cast<double>(sign_bit(type)) / 8;
   return encode(type, floor(offset)) + (is_signed_integer(type) ? 0 : sign_bit(type));
 }
 
@@ -97,6 +97,7 @@ struct Generator {
       case Distribution::narrow:
         return narrow(type, random);
       case Distribution::entropy:
+        // NOLINTNEXTLINE(misc-redundant-expression): each call draws anew.
         return uniform(type, random) & uniform(type, random) & uniform(type, random);
       case Distribution::zipf:
         return encode(type,

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
 #include <charconv>
+#include <cmath>
 #include <utility>
 
 #include "bench/data/distribution.hpp"
@@ -82,7 +83,7 @@ std::string Axis::canonical(std::string_view typed) const {
   }
   if (kind == Kind::fraction) {
     const auto value = parse_whole_text<double>(typed);
-    if (!value || !(*value >= 0 && *value <= 1)) {
+    if (!value || std::isnan(*value) || *value < 0 || *value > 1) {
       throw UsageError(
           fmt::format("axis {}: '{}' is not a number from 0 to 1, such as 0.25", name, typed));
     }

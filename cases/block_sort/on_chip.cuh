@@ -17,9 +17,9 @@ struct OnChip {
   using Store = cub::BlockStore<Key, Tile::threads, Tile::items, cub::BLOCK_STORE_WARP_TRANSPOSE>;
 
   union Storage {
-    typename Load::TempStorage load;
-    typename Sort::TempStorage sort;
-    typename Store::TempStorage store;
+    Load::TempStorage load;
+    Sort::TempStorage sort;
+    Store::TempStorage store;
   };
 };
 

@@ -9,8 +9,10 @@ template <class T>
 void measure(const ReduceProblem& problem, Trial& trial) {
   const T* input = problem.input.as<T>();
   trial.measure([&] {
+    // NOLINTBEGIN(bugprone-fold-init-type): signed sums are meant to wrap.
     *problem.sum.as<T>() =
         static_cast<T>(std::accumulate(input, input + problem.input.size, HostAccumulator<T>{}));
+    // NOLINTEND(bugprone-fold-init-type)
   });
 }
 

@@ -37,9 +37,10 @@ template <class Policy>
 void measure(const Policy& policy, SelectProblem& problem, Trial& trial) {
   const auto input = indexed_input(problem);
   const auto output = indexed_output(problem);
+  const auto n = static_cast<std::ptrdiff_t>(problem.input.size);
   const auto launch = [&] {
-    const auto end = thrust::copy_if(policy, input, input + problem.input.size, output,
-                                     ValueAbove{problem.threshold});
+    const auto end =
+        thrust::copy_if(policy, input, input + n, output, ValueAbove{problem.threshold});
     problem.host_count = end - output;
   };
   trial.measure(launch, {.blocks = true});

@@ -68,7 +68,7 @@ const RegisterFamily<SortProblem> family({
              Axis::choice("count", {"32", "64"}, "the width of n's type; 64 is for u32 only")},
     .suites =
         {
-            .quick = {"n=2^16,2^20,2^24,2^28", "type=u16,u64,f32", "values=u32",
+            .quick = {"n=2^16,2^20,2^28", "type=u16,u64,f32", "values=u32",
                       "values=u32 n=2^26 dist=small bits=all,tight"},
             .ci = {"type=u16,u32,u64,i32,f32 values=none,u32 n=2^16,2^26",
                    "values=u32 n=2^26 dist=small,entropy bits=all,tight",

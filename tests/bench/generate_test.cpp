@@ -39,7 +39,7 @@ class Generate : public OnBoth {
     return download<T>(make(key_type_of<T>(), distribution));
   }
 };
-INSTANTIATE_TEST_SUITE_P(, Generate, testing::Values(Space::host, Space::device), space_name);
+CUBSCOPE_ON_BOTH(Generate);
 
 double mean_of(const auto& items, auto term) {
   double sum = 0;

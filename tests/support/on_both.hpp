@@ -61,7 +61,6 @@ inline std::string space_name(const testing::TestParamInfo<Space>& info) {
 }
 
 #define CUBSCOPE_ON_BOTH(suite) \
-  using suite = OnBoth;         \
   INSTANTIATE_TEST_SUITE_P(, suite, testing::Values(Space::host, Space::device), space_name)
 
 inline std::ostream& operator<<(std::ostream& out, const Finding& finding) {

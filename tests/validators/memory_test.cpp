@@ -20,6 +20,7 @@ TEST(Overlap, NamesBothBuffersAndTheSharedBytes) {
               ElementsAre(breaks(Rule::overlap, "c is a")));
 }
 
+using Guards = OnBoth;
 CUBSCOPE_ON_BOTH(Guards);
 
 TEST_P(Guards, PassWritesInsideTheBuffer) {
@@ -52,6 +53,7 @@ TEST_P(Guards, FindACopyThatRunsFromGuardToGuard) {
   EXPECT_THAT(target.check_guards(), ElementsAre(breaks(Rule::out_of_bounds, "from index 10")));
 }
 
+using Contents = OnBoth;
 CUBSCOPE_ON_BOTH(Contents);
 
 TEST_P(Contents, FindOneChangedInput) {
@@ -83,6 +85,7 @@ TEST_P(Contents, FindOneUnwrittenItemButPassAnAnswerThatEqualsAPoison) {
                                  "index 1")));
 }
 
+using Allocation = OnBoth;
 CUBSCOPE_ON_BOTH(Allocation);
 
 TEST_P(Allocation, FailsWithoutHarmingLaterWork) {

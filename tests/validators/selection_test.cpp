@@ -17,7 +17,7 @@ class TopK : public OnBoth {
                       {.rows = 2, .n = 5, .k = 3});
   }
 };
-INSTANTIATE_TEST_SUITE_P(, TopK, testing::Values(Space::host, Space::device), space_name);
+CUBSCOPE_ON_BOTH(TopK);
 
 TEST_P(TopK, PassesAnyOrderAndAnyChoiceAmongTies) {
   EXPECT_THAT(check({9, 5, 5, -0.0F, -1, -2}, {1, 0, 2, 2, 1, 3}), IsEmpty());
@@ -57,7 +57,7 @@ class Select : public OnBoth {
                            {upload("values", values), upload("indices", indices), count});
   }
 };
-INSTANTIATE_TEST_SUITE_P(, Select, testing::Values(Space::host, Space::device), space_name);
+CUBSCOPE_ON_BOTH(Select);
 
 TEST_P(Select, PassesTheRightAnswer) { EXPECT_THAT(check({3, 7, 3}, {0, 2, 4}), IsEmpty()); }
 

@@ -20,6 +20,7 @@ Words count_up(std::uint32_t size) {
   return words;
 }
 
+using Order = OnBoth;
 CUBSCOPE_ON_BOTH(Order);
 
 TEST_P(Order, PassesSortedEmptyAndSingleKeys) {
@@ -58,6 +59,7 @@ TEST_P(Order, StartsAgainAtEachSegment) {
               ElementsAre(breaks(Rule::order, "keys[3]")));
 }
 
+using Stability = OnBoth;
 CUBSCOPE_ON_BOTH(Stability);
 
 TEST_P(Stability, FindsOneSwappedTie) {
@@ -76,6 +78,7 @@ TEST_P(Stability, KeysTieWhenTheyAgreeInTheBitRange) {
               ElementsAre(breaks(Rule::stability, "keys[1]")));
 }
 
+using Permutation = OnBoth;
 CUBSCOPE_ON_BOTH(Permutation);
 
 TEST_P(Permutation, PassesAShuffleAndFindsOneOverwrittenKey) {
@@ -144,6 +147,7 @@ TEST_P(Permutation, CountsAsAMapDoesEvenInManyPasses) {
   }
 }
 
+using BitCoverage = OnBoth;
 CUBSCOPE_ON_BOTH(BitCoverage);
 
 TEST_P(BitCoverage, WarnsOfOneKeyOutsideTheRangeAndGivesTheRightOne) {

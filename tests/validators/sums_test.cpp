@@ -20,6 +20,7 @@ std::vector<float> random_floats(std::size_t size) {
   return items;
 }
 
+using Sums = OnBoth;
 CUBSCOPE_ON_BOTH(Sums);
 
 TEST_P(Sums, OfIntegersWrapAndMustBeExact) {
@@ -48,6 +49,7 @@ TEST_P(Sums, OfFloatsMayRoundButNotDropAnItemOrBeNan) {
   EXPECT_THAT(check(NAN), ElementsAre(breaks(Rule::value, "nan")));
 }
 
+using PrefixSums = OnBoth;
 CUBSCOPE_ON_BOTH(PrefixSums);
 
 TEST_P(PrefixSums, OfIntegersFindOneWrongItemAnywhere) {

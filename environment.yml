@@ -1,0 +1,22 @@
+# Everything that building and testing need, for people without root.
+name: cubscope
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cuda-version=13.0
+  - cuda-nvcc
+  - cuda-cudart-static
+  - cuda-nvtx-dev
+  - gxx=14
+  - cmake>=3.25
+  - ninja
+  - benchmark
+  - cli11
+  - fmt
+  - libboost-devel
+  - nlohmann_json
+  - gtest
+  - gmock
+  - pytest
+  - jsonschema
