@@ -1,6 +1,6 @@
 #include "reports/units.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <initializer_list>
 

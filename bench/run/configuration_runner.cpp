@@ -1,6 +1,6 @@
 #include "bench/run/configuration_runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 #include <new>

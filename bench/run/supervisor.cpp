@@ -1,6 +1,6 @@
 #include "bench/run/supervisor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>

@@ -1,6 +1,6 @@
 #include "bench/timing/gpu.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdint>
