@@ -1,0 +1,28 @@
+"""The docs' C++ examples are code that compiles, and their links lead somewhere."""
+
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def test_cpp_examples_are_the_files_that_they_name():
+    pattern = r"`([\w/]+\.(?:cu|cpp))`[^`]*```cpp\n(.*?)```"
+    examples = [found for page in PAGES for found in re.findall(pattern, page.read_text(), re.S)]
+    assert examples
+    for path, code in examples:
+        assert code in (ROOT / path).read_text(), path
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), f"{page.name}: {path}"
+            assert not anchor or anchor in anchors(target), f"{page.name}: {path}#{anchor}"
