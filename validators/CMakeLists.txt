@@ -4,6 +4,7 @@ cubscope_library(validators STATIC
     contents.cu
     executor.cpp
     guarded_buffer.cu
+    host_parts.cpp
     multiset.cu
     order.cu
     overlap.cpp
@@ -11,4 +12,4 @@ cubscope_library(validators STATIC
     selection.cu
     sums.cu
     topk.cu
-  PUBLIC cubscope::core CUDA::cudart_static)
+  PUBLIC cubscope::core CUDA::cudart_static Threads::Threads)

@@ -10,7 +10,7 @@ namespace cubscope {
 
 enum class Space : std::uint8_t { host, device };
 
-/// Where data lives and where work on it runs: this thread, or a stream of the current GPU.
+/// Where data lives and where work on it runs: the CPU, or a stream of the current GPU.
 /// On the host it makes no CUDA call, so it works without a driver.
 class Executor {
  public:

@@ -8,6 +8,7 @@
 #include "core/host_device.hpp"
 #include "validators/cuda_error.hpp"
 #include "validators/executor.hpp"
+#include "validators/host_parts.hpp"
 
 // Loops over indices that run one body on the host or on the device. They use nothing of CUB or
 // Thrust, so no primitive is ever checked by itself.
@@ -68,32 +69,40 @@ void for_each_index(Executor executor, std::size_t count, Body body) {
     check_launch("launching a loop");
     return;
   }
-  for (std::size_t i = 0; i < count; ++i) {
-    body(i);
-  }
+  for_each_host_part(count, [&](std::size_t /*part*/, std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      body(i);
+    }
+  });
 }
 
 /// Combines `term(i)` for every i below `count` with `Total::add`, in any order, and waits.
 /// A default-constructed `Total` is the identity.
 template <class Total, class Term>
 Total fold(Executor executor, std::size_t count, Term term) {
-  Total total;
-  if (!executor.on_device()) {
-    for (std::size_t i = 0; i < count; ++i) {
-      total.add(term(i));
-    }
-    return total;
+  std::vector<Total> parts;
+  if (executor.on_device()) {
+    const unsigned blocks = detail::loop_blocks(count);
+    const Memory on_device(executor, blocks * sizeof(Total));
+    detail::fold_kernel<<<blocks, detail::loop_threads, 0, executor.stream()>>>(
+        count, term, on_device.as<Total>());
+    check_launch("launching a check");
+    parts.resize(blocks);
+    executor.copy(parts.data(), on_device.as<Total>(), blocks * sizeof(Total));
+    executor.synchronize();
+  } else {
+    parts.resize(max_host_parts);
+    for_each_host_part(count, [&](std::size_t part, std::size_t begin, std::size_t end) {
+      Total mine;
+      for (std::size_t i = begin; i < end; ++i) {
+        mine.add(term(i));
+      }
+      parts[part] = mine;
+    });
   }
-  const unsigned blocks = detail::loop_blocks(count);
-  const Memory on_device(executor, blocks * sizeof(Total));
-  detail::fold_kernel<<<blocks, detail::loop_threads, 0, executor.stream()>>>(
-      count, term, on_device.as<Total>());
-  check_launch("launching a check");
-  std::vector<Total> block_totals(blocks);
-  executor.copy(block_totals.data(), on_device.as<Total>(), blocks * sizeof(Total));
-  executor.synchronize();
-  for (const Total& block_total : block_totals) {
-    total.add(block_total);
+  Total total;
+  for (const Total& part : parts) {
+    total.add(part);
   }
   return total;
 }
