@@ -26,6 +26,7 @@ cubscope_library(bench STATIC
     timing/bandwidth.cpp
     timing/clock_monitor.cpp
     timing/gpu.cpp
+    timing/graph_capture.cpp
     timing/sampler.cpp
     timing/stream_gate.cu
     timing/streaming_read.cu

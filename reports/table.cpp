@@ -58,7 +58,7 @@ std::string finish_line(std::string line) {
 
 std::string render_row(const std::string& variant, const Measurement& measured, double fastest) {
   const auto relative = [](double value, double base) { return base > 0 ? value / base : 1; };
-  std::string notes = measured.timing_mode == "held" ? "" : measured.timing_mode + ' ';
+  std::string notes = measured.timing_mode == "graph" ? "" : measured.timing_mode + ' ';
   if (measured.clocks && !measured.clocks->throttled_by.empty()) {
     notes += fmt::format("THROTTLED ({})", fmt::join(measured.clocks->throttled_by, ", "));
   }

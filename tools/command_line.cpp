@@ -62,6 +62,7 @@ void add_run_options(CLI::App& run, RunArguments& arguments, double& timeout_sec
   run.add_option("--axis", arguments.request.axes, "Replace an axis's values; may be repeated")
       ->type_name("NAME=V1,V2");
   add_choice(run, "--cache", options.cache, "Whether L2 is flushed before each launch");
+  add_choice(run, "--launch", options.launch, "Time launches as a CUDA graph, or one by one");
   add_number(run, "--seed", options.seed, std::uint64_t{0},
              std::numeric_limits<std::uint64_t>::max(), "Seed of the inputs");
   add_number(run, "--device", options.device, 0, 1023, "Which GPU to use");

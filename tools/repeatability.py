@@ -20,6 +20,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", nargs="?", default="build/cubscope")
     parser.add_argument("--processes", type=int, default=8)
+    parser.add_argument("--launch", choices=["graph", "stream"], default="graph")
     arguments = parser.parse_args()
 
     medians: defaultdict[str, list[float]] = defaultdict(list)
@@ -27,7 +28,12 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             out = Path(folder, "run.json")
             start = time.perf_counter()
-            command = [arguments.program, *RUN.split(), "--out", str(out)]
+            command = [
+                arguments.program,
+                *RUN.split(),
+                f"--launch={arguments.launch}",
+                f"--out={out}",
+            ]
             if status := subprocess.call(command, stdout=subprocess.DEVNULL):
                 parser.exit(status, f"{arguments.program} exited with {status}\n")
             wall = time.perf_counter() - start

@@ -76,15 +76,26 @@ Seconds CheckedTrial::launch_guarded(const Action& launch, std::uint8_t poison) 
   return stopwatch.elapsed();
 }
 
+TimingMode CheckedTrial::gpu_mode(const LaunchTraits& traits) const {
+  if (traits.blocks) {
+    return TimingMode::blocking;
+  }
+  // A graph would allocate from a pool of its own, and so not time what the call does.
+  const bool allocates = first_launch_bytes_ != 0;
+  return options_.launch == LaunchPath::graph && !allocates ? TimingMode::graph : TimingMode::held;
+}
+
 Measurement CheckedTrial::time(const Action& launch, const LaunchTraits& traits,
                                bool needs_warm_up) {
   const NvtxRange range("measurement");
-  const auto timer =
-      gpu_ != nullptr ? make_gpu_timer(*gpu_, options_.cache, traits.blocks) : make_host_timer();
   Allocations allocations;
   const Action watched = [&] {
     allocations = watch_allocations(workspace().executor(), 0, launch);
   };
+  const auto timer = make_timer(gpu_, options_.cache, gpu_mode(traits), watched);
+  const auto baseline_timer =
+      traits.baseline ? make_timer(gpu_, options_.cache, gpu_mode(traits), traits.baseline)
+                      : nullptr;
   const Action restore = [&] { workspace().restore(); };
   const Action poison_and_restore = [&] {
     workspace().poison(last_poison);
@@ -92,9 +103,8 @@ Measurement CheckedTrial::time(const Action& launch, const LaunchTraits& traits,
   };
   const auto take = [&](bool is_last) {
     // The baseline goes first, so that the real launch's output is what remains.
-    const double baseline =
-        traits.baseline ? timer->time(restore, traits.baseline).microseconds : 0;
-    Sample sample = timer->time(is_last ? poison_and_restore : restore, watched);
+    const double baseline = baseline_timer ? baseline_timer->time(restore).microseconds : 0;
+    Sample sample = timer->time(is_last ? poison_and_restore : restore);
     sample.microseconds = (sample.microseconds - baseline) / traits.repetitions;
     return sample;
   };

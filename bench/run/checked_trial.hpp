@@ -40,6 +40,7 @@ class CheckedTrial final : public Trial {
 
   /// Returns how long the launch took.
   Seconds launch_guarded(const Action& launch, std::uint8_t poison);
+  [[nodiscard]] TimingMode gpu_mode(const LaunchTraits& traits) const;
   Measurement time(const Action& launch, const LaunchTraits& traits, bool needs_warm_up);
   /// Judges a launch that started from `poison`.
   void validate(const Action& launch, std::uint8_t poison);

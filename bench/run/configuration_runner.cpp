@@ -58,7 +58,7 @@ Entry conclude(const Configuration& configuration, const CheckedTrial& trial,
 
 Outcome run_trial(const Configuration& configuration, const RunOptions& options,
                   const std::optional<Bandwidth>& bandwidth, const Gpu* gpu) {
-  const Executor executor = gpu != nullptr ? gpu->executor() : Executor::host();
+  const Executor executor = executor_of(gpu);
   const std::size_t available = executor.available_bytes();
   if (const Objection objection = find_objection(configuration, executor, available)) {
     return {configuration.entry(Status::skipped, *objection)};

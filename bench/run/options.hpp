@@ -13,6 +13,7 @@ struct RunOptions {
   std::uint64_t seed = 1;
   int device = 0;
   Cache cache = Cache::cold;
+  LaunchPath launch = LaunchPath::graph;
   bool profile = false;  ///< One validated launch, and no time.
   std::size_t guard_bytes = default_guard_bytes;
   Seconds timeout{120};  ///< For each configuration.

@@ -43,12 +43,10 @@ void measure_ceilings(std::span<const Configuration> configurations, const Gpu* 
   const NvtxRange range("bandwidth");
   if (gpu != nullptr && !context.gpu_bandwidth && runs_in(Space::device)) {
     const std::size_t bytes = std::min(gpu_bandwidth_bytes, gpu->executor().available_bytes() / 4);
-    context.gpu_bandwidth =
-        measure_bandwidth(gpu->executor(), *make_gpu_timer(*gpu, Cache::cold, false), bytes);
+    context.gpu_bandwidth = measure_bandwidth(gpu, bytes);
   }
   if (!context.host_bandwidth && runs_in(Space::host)) {
-    context.host_bandwidth =
-        measure_bandwidth(Executor::host(), *make_host_timer(), host_bandwidth_bytes);
+    context.host_bandwidth = measure_bandwidth(nullptr, host_bandwidth_bytes);
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "bench/data/workspace.hpp"
 #include "bench/timing/streaming_read.hpp"
+#include "bench/timing/timer.hpp"
 #include "reports/statistics.hpp"
 #include "validators/contents.hpp"
 #include "validators/sums.hpp"
@@ -13,20 +14,22 @@
 namespace cubscope {
 namespace {
 
-double median_seconds(Timer& timer, const Action& prepare, const Action& launch) {
+double median_seconds(const Gpu* gpu, const Action& prepare, const Action& launch) {
   // Loads the kernel and touches the pages.
   prepare();
   launch();
+  const auto timer = make_timer(gpu, Cache::cold, TimingMode::held, launch);
   std::vector<double> seconds(5);
   for (double& sample : seconds) {
-    sample = timer.time(prepare, launch).microseconds * 1e-6;
+    sample = timer->time(prepare).microseconds * 1e-6;
   }
   return median(seconds);
 }
 
 }  // namespace
 
-Bandwidth measure_bandwidth(Executor executor, Timer& timer, std::size_t bytes) {
+Bandwidth measure_bandwidth(const Gpu* gpu, std::size_t bytes) {
+  const Executor executor = executor_of(gpu);
   Workspace workspace(executor, 0);
   const std::size_t words = bytes / 16 * 2;
   const Array source = workspace.input("source", KeyType::u64, words, Distribution::uniform);
@@ -34,11 +37,11 @@ Bandwidth measure_bandwidth(Executor executor, Timer& timer, std::size_t bytes) 
   const Array sum = workspace.output("sum", KeyType::u64, 1);
 
   const auto clear_sum = [&] { executor.fill(sum.data, 0, sum.bytes()); };
-  const double read_seconds = median_seconds(timer, clear_sum, [&] {
+  const double read_seconds = median_seconds(gpu, clear_sum, [&] {
     streaming_read(executor, source.as<std::uint64_t>(), words, sum.as<std::uint64_t>());
   });
-  const double copy_seconds = median_seconds(
-      timer, [] {}, [&] { executor.copy(target.data, source.data, source.bytes()); });
+  const double copy_seconds =
+      median_seconds(gpu, [] {}, [&] { executor.copy(target.data, source.data, source.bytes()); });
 
   if (!check_sum(executor, source, sum, {}).empty() ||
       checksum(executor, target) != checksum(executor, source)) {

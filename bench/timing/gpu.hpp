@@ -34,4 +34,9 @@ class Gpu {
   Memory flush_sum_;
 };
 
+/// The host's, if `gpu` is null.
+inline Executor executor_of(const Gpu* gpu) {
+  return gpu != nullptr ? gpu->executor() : Executor::host();
+}
+
 }  // namespace cubscope

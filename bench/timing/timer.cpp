@@ -1,43 +1,60 @@
 #include "bench/timing/timer.hpp"
 
+#include <utility>
+
 #include "bench/timing/cuda_handles.hpp"
 #include "bench/timing/gpu.hpp"
+#include "bench/timing/graph_capture.hpp"
 #include "bench/timing/stopwatch.hpp"
 #include "bench/timing/stream_gate.hpp"
 
 namespace cubscope {
 namespace {
 
-double time_call(const Action& launch) {
+double time_call(const Action& call) {
   const Stopwatch stopwatch;
-  launch();
+  call();
   return stopwatch.microseconds();
 }
 
 class HostTimer final : public Timer {
  public:
-  Sample time(const Action& prepare, const Action& launch) override {
+  explicit HostTimer(Action launch) : launch_(std::move(launch)) {}
+
+  Sample time(const Action& prepare) override {
     prepare();
-    const double microseconds = time_call(launch);
+    const double microseconds = time_call(launch_);
     return {microseconds, microseconds, TimingMode::host};
   }
+
+ private:
+  Action launch_;
 };
 
 class GpuTimer final : public Timer {
  public:
-  GpuTimer(const Gpu& gpu, Cache cache, bool blocks) : gpu_(gpu), cache_(cache), blocks_(blocks) {}
+  GpuTimer(const Gpu& gpu, Cache cache, TimingMode mode, Action launch)
+      : gpu_(gpu),
+        cache_(cache),
+        launch_(std::move(launch)),
+        wants_graph_(mode == TimingMode::graph),
+        mode_(wants_graph_ ? TimingMode::held : mode) {}
 
-  Sample time(const Action& prepare, const Action& launch) override {
+  Sample time(const Action& prepare) override {
     // One timeout may be a host that was descheduled; several mean that the launch waits.
     constexpr int attempts_to_hold = 3;
-    for (int attempt = 0; !blocks_ && attempt < attempts_to_hold; ++attempt) {
-      const Sample sample = time_once(prepare, launch, TimingMode::held);
+    for (int attempt = 0; mode_ != TimingMode::blocking && attempt < attempts_to_hold; ++attempt) {
+      const Sample sample = time_once(prepare);
       if (!gate_.timed_out()) {
+        // Not before now: in a capture, a launch that waits would get errors.
+        if (std::exchange(wants_graph_, false)) {
+          try_graph();
+        }
         return sample;
       }
     }
-    blocks_ = true;
-    return time_once(prepare, launch, TimingMode::blocking);
+    mode_ = TimingMode::blocking;
+    return time_once(prepare);
   }
 
   std::optional<Clocks> clocks() override {
@@ -46,28 +63,48 @@ class GpuTimer final : public Timer {
   }
 
  private:
-  Sample time_once(const Action& prepare, const Action& launch, TimingMode mode) {
-    const Executor executor = gpu_.executor();
+  [[nodiscard]] cudaStream_t stream() const { return gpu_.executor().stream(); }
+
+  void try_graph() {
+    graph_ = capture_graph(stream(), [&] { queue_between_events(cudaEventRecordExternal); });
+    if (graph_) {
+      mode_ = TimingMode::graph;
+    }
+  }
+
+  /// Returns how long the host spent in the launch.
+  double queue_between_events(unsigned flags) {
+    check_cuda(cudaEventRecordWithFlags(start_.get(), stream(), flags), "recording an event");
+    const double call_microseconds = time_call(launch_);
+    check_launch("launching");
+    check_cuda(cudaEventRecordWithFlags(stop_.get(), stream(), flags), "recording an event");
+    return call_microseconds;
+  }
+
+  double queue_graph() {
+    return time_call(
+        [&] { check_cuda(cudaGraphLaunch(graph_.get(), stream()), "launching a graph"); });
+  }
+
+  Sample time_once(const Action& prepare) {
     prepare();
     if (cache_ == Cache::cold) {
       gpu_.flush_cache();
     }
-    if (mode == TimingMode::held) {
-      gate_.hold(executor.stream());
+    if (mode_ == TimingMode::blocking) {
+      gpu_.executor().synchronize();
     } else {
-      executor.synchronize();
+      gate_.hold(stream());
     }
-    check_cuda(cudaEventRecord(start_.get(), executor.stream()), "recording an event");
-    const double call_microseconds = time_call(launch);
-    check_launch("launching");
-    check_cuda(cudaEventRecord(stop_.get(), executor.stream()), "recording an event");
+    const double call_microseconds =
+        mode_ == TimingMode::graph ? queue_graph() : queue_between_events(cudaEventRecordDefault);
     gate_.open();
-    executor.synchronize();
+    gpu_.executor().synchronize();
 
     float milliseconds = 0;
     check_cuda(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()), "reading events");
     watch_clock();
-    return {milliseconds * 1e3, call_microseconds, mode};
+    return {milliseconds * 1e3, call_microseconds, mode_};
   }
 
   /// A reading costs more than a small kernel, and NVML refreshes it only now and then.
@@ -81,20 +118,24 @@ class GpuTimer final : public Timer {
 
   const Gpu& gpu_;
   Cache cache_;
-  bool blocks_;
+  Action launch_;
+  bool wants_graph_;
+  TimingMode mode_;
   StreamGate gate_;
   Event start_ = make_event();
   Event stop_ = make_event();
+  GraphExec graph_;
   std::optional<Clocks> clocks_;
   Stopwatch since_reading_;
 };
 
 }  // namespace
 
-std::unique_ptr<Timer> make_host_timer() { return std::make_unique<HostTimer>(); }
-
-std::unique_ptr<Timer> make_gpu_timer(const Gpu& gpu, Cache cache, bool blocks) {
-  return std::make_unique<GpuTimer>(gpu, cache, blocks);
+std::unique_ptr<Timer> make_timer(const Gpu* gpu, Cache cache, TimingMode mode, Action launch) {
+  if (gpu == nullptr) {
+    return std::make_unique<HostTimer>(std::move(launch));
+  }
+  return std::make_unique<GpuTimer>(*gpu, cache, mode, std::move(launch));
 }
 
 }  // namespace cubscope

@@ -20,12 +20,20 @@ struct EnumNames<Cache> {
   static constexpr std::array values{"cold", "warm"};
 };
 
+/// How work that does not block reaches the GPU.
+enum class LaunchPath : std::uint8_t { graph, stream };
+
+template <>
+struct EnumNames<LaunchPath> {
+  static constexpr std::array values{"graph", "stream"};
+};
+
 /// docs/method.md describes each.
-enum class TimingMode : std::uint8_t { held, blocking, net, host };
+enum class TimingMode : std::uint8_t { graph, held, blocking, net, host };
 
 template <>
 struct EnumNames<TimingMode> {
-  static constexpr std::array values{"held", "blocking", "net", "host"};
+  static constexpr std::array values{"graph", "held", "blocking", "net", "host"};
 };
 
 struct Sample {
@@ -41,16 +49,15 @@ class Timer {
   Timer& operator=(const Timer&) = delete;
   virtual ~Timer() = default;
 
-  /// Runs `prepare` untimed and then `launch` timed, and waits. May run both more than once.
-  virtual Sample time(const Action& prepare, const Action& launch) = 0;
+  /// Runs `prepare` untimed and then the launch timed, and waits. May run both more than once.
+  virtual Sample time(const Action& prepare) = 0;
 
   /// What the GPU's clock did while this timer was in use.
   [[nodiscard]] virtual std::optional<Clocks> clocks() { return std::nullopt; }
 };
 
-std::unique_ptr<Timer> make_host_timer();
-
-/// Holds the stream unless the launch `blocks`, or turns out to.
-std::unique_ptr<Timer> make_gpu_timer(const Gpu& gpu, Cache cache, bool blocks);
+/// Times `launch` on the host if `gpu` is null. Otherwise in `mode`, or in the next of graph, held
+/// and blocking that the launch allows; a graph takes over from the second sample.
+std::unique_ptr<Timer> make_timer(const Gpu* gpu, Cache cache, TimingMode mode, Action launch);
 
 }  // namespace cubscope

@@ -107,6 +107,7 @@ __global__ void sort_rows(Wave<Key> wave) {
   // A kernel cannot wait for its children, but its tail launch starts after all of them. Tail
   // launches run one at a time, so one serves every row.
   if (row == 0) {
+    // NOLINTNEXTLINE(modernize-use-nullptr): the 0 is in code that clang makes for this launch.
     select_rows<<<gridDim.x, 1, 0, cudaStreamTailLaunch>>>(wave);
     wave.report(cudaGetLastError());
   }

@@ -72,8 +72,33 @@ void synchronises(CopyProblem& problem, Trial& trial) {
   });
 }
 
+/// Right, but on a stream that cannot be captured.
+void default_stream(CopyProblem& problem, Trial& trial) {
+  trial.measure([&] {
+    Executor::device(nullptr).copy(problem.output.data, problem.input.data, problem.input.bytes());
+  });
+}
+
+/// Right, and allocates without waiting.
+void allocates(CopyProblem& problem, Trial& trial) {
+  trial.measure([&] {
+    void* block = nullptr;
+    check_cuda(cudaMallocAsync(&block, 100, trial.stream()), "allocating");
+    check_cuda(cudaFreeAsync(block, trial.stream()), "freeing");
+    problem.copy(trial);
+  });
+}
+
+/// Right when first validated, and then not: what is timed must be checked too.
+void stops_working(CopyProblem& problem, Trial& trial) {
+  std::size_t short_by = 0;
+  trial.measure([&] { problem.copy(trial, std::exchange(short_by, 1)); });
+}
+
 [[maybe_unused]] const std::array variants{
+    on_gpu("gpu_allocates", allocates),
     on_gpu("gpu_bad_launch", bad_launch),
+    on_gpu("gpu_default_stream", default_stream),
     on_gpu("gpu_fails_on_device", fails_on_device),
     on_gpu("gpu_hangs", hangs),
     on_gpu("gpu_illegal_address", illegal_address),
@@ -81,6 +106,7 @@ void synchronises(CopyProblem& problem, Trial& trial) {
     on_gpu("gpu_out_of_memory", out_of_memory),
     on_gpu("gpu_overruns", overruns),
     on_gpu("gpu_overruns_own_block", overruns_own_block),
+    on_gpu("gpu_stops_working", stops_working),
     on_gpu("gpu_synchronises", synchronises),
     on_gpu("gpu_z_right", right),
 };

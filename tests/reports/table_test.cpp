@@ -16,7 +16,7 @@ Entry timed(const char* variant, const char* n, double microseconds, Clocks cloc
           .params = {{"n", n}},
           .status = Status::ok,
           .measurement = Measurement{
-              .real_time = microseconds, .timing_mode = "held", .clocks = std::move(clocks)}};
+              .real_time = microseconds, .timing_mode = "graph", .clocks = std::move(clocks)}};
 }
 
 TEST(Table, GroupsAWorkloadsVariantsFromTheFastestDown) {

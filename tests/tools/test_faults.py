@@ -32,6 +32,7 @@ def need_gpu_for(variant, request):
         ("overruns", "out-of-bounds", "output (1000 items) was written past its end"),
         ("overruns_scratch", "out-of-bounds", "histogram (10 items) was written before its start"),
         ("gpu_one_short", "missing", "never written, the first at index 999"),
+        ("gpu_stops_working", "missing", "never written, the first at index 999"),
         ("gpu_overruns", "out-of-bounds", "from index 1000"),
         ("gpu_overruns_own_block", "out-of-bounds", "a cudaMalloc block"),
     ],
@@ -79,7 +80,12 @@ def test_a_hang_times_out(faulty, request, variant):
     assert (run.status, run.of_variant(variant)["status"]) == (1, "timeout")
 
 
-def test_a_launch_that_waits_is_timed_without_holding_the_stream(faulty, gpu):
-    run = faulty.run("/gpu_(synchronises|z_right)/")
-    assert run.of_variant("gpu_synchronises")["timing_mode"] == "blocking"
-    assert run.of_variant("gpu_z_right")["timing_mode"] == "held"
+@pytest.mark.parametrize(("launch", "plain_mode"), [("graph", "graph"), ("stream", "held")])
+def test_each_launch_gets_a_mode_that_suits_it(faulty, gpu, launch, plain_mode):
+    run = faulty.run("/gpu_(allocates|default_stream|synchronises|z_right)/", "--launch", launch)
+    assert {entry["variant"]: entry.get("timing_mode") for entry in run.entries} == {
+        "gpu_allocates": "held",
+        "gpu_default_stream": "held",
+        "gpu_synchronises": "blocking",
+        "gpu_z_right": plain_mode,
+    }
