@@ -25,7 +25,7 @@ void add_choice(CLI::App& command, const std::string& flag, Enum& target, const 
   const std::vector<std::string> names(EnumNames<Enum>::values.begin(),
                                        EnumNames<Enum>::values.end());
   const auto assign = [&target, flag, names](const std::string& typed) {
-    const std::optional<Enum> value = from_name<Enum>(typed);
+    const std::optional<Enum> value = from_name<Enum>(CLI::ignore_case(typed));
     if (!value) {
       throw UsageError(fmt::format("{} has no value '{}'; did you mean '{}'? It takes {}", flag,
                                    typed, nearest(typed, names), fmt::join(names, ", ")));

@@ -73,6 +73,13 @@ Axis Axis::distributions(std::string_view default_value) {
 
 std::string Axis::canonical(std::string_view typed) const {
   if (kind == Kind::count) {
+    // Otherwise n=1,000,000 would quietly run the sizes 1 and 0.
+    if (typed.size() == 3 && typed.starts_with('0')) {
+      throw UsageError(
+          fmt::format("axis {}: '{}' looks like part of a number; commas separate values, so write "
+                      "1000000, not 1,000,000",
+                      name, typed));
+    }
     const auto value = parse_count(typed);
     if (!value || *value > max_count) {
       throw UsageError(fmt::format(

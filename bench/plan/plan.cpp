@@ -145,7 +145,8 @@ std::regex compile_filter(const std::string& filter) {
   }
   try {
     // libstdc++'s flag for a matcher that cannot take exponential time.
-    return std::regex(filter, std::regex::ECMAScript | std::regex_constants::__polynomial);
+    return std::regex(
+        filter, std::regex::ECMAScript | std::regex::icase | std::regex_constants::__polynomial);
   } catch (const std::regex_error& error) {
     throw UsageError(
         fmt::format("--filter '{}' is not a regular expression: {}", filter, error.what()));

@@ -63,7 +63,7 @@ TEST_F(Planning, AnAxisReplacesValuesInTheFamiliesThatHaveIt) {
 }
 
 TEST_F(Planning, ValuesMayBeTypedLoosely) {
-  EXPECT_THAT(names({.filter = "^sum", .axes = {" Type = F32, ", "N=016,2^4", "share=.250"}}),
+  EXPECT_THAT(names({.filter = "^SUM", .axes = {" Type = F32, ", "N=16 ,2^4", "share=.250"}}),
               ElementsAre("sum/plain/type:f32/n:16/share:0.25"));
 }
 
@@ -85,6 +85,7 @@ TEST_F(Planning, BadValuesAreNamed) {
   for (const std::string count : {"-1", "1.5", "2^", "2^64", "2^2-5", "1e6", "0x10", "2^48+1"}) {
     expect_refusal({.axes = {"n=" + count}}, "'" + count + "' is not a count");
   }
+  expect_refusal({.axes = {"n=1,048,576"}}, "commas separate values");
   expect_refusal({.axes = {"k=0"}}, "k must be at least 1");
   expect_refusal({.axes = {"share=nan"}}, "not a number from 0 to 1");
   expect_refusal({.axes = {"n"}}, "NAME=V1,V2");

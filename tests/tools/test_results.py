@@ -42,7 +42,7 @@ def test_the_schema_refuses_a_time_without_a_validated_result(schema, faulty):
 
 
 def test_figures_follow_from_the_samples(cubscope):
-    run = cubscope.run("^scan/", "--seed", "77", "--cache", "warm", axes="type=u64 n=2^16")
+    run = cubscope.run("^scan/", "--seed", "77", "--cache", "Warm", axes="type=u64 n=2^16")
     context = run.results["context"]
     assert (context["seed"], context["cache"]) == (77, "warm")
     assert run.results["benchmarks"]
