@@ -47,3 +47,5 @@ set_source_files_properties(data/generate.cu PROPERTIES
 list(JOIN CMAKE_CUDA_ARCHITECTURES "," architectures)
 configure_file(run/build_settings.hpp.in generated/build_settings.hpp @ONLY)
 target_include_directories(cubscope_bench PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+# The wrappers must be linked even if only a later archive allocates.
+target_link_options(cubscope_bench INTERFACE "LINKER:--undefined=__wrap_cudaMalloc")

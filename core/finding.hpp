@@ -32,13 +32,25 @@ enum class Rule : std::uint8_t {
   stability,
   value,
   input_modified,
+  temp_storage,
+  pointer,
+  segment_offsets,
+  overflow,
+  operator_law,
+  stream,
+  block_shape,
+  surprise,
+  slow_shape,
+  cub_bug,
 };
 
 template <>
 struct EnumNames<Rule> {
-  static constexpr std::array values{"overlap",   "bit-range", "out-of-bounds",
-                                     "order",     "duplicate", "missing",
-                                     "stability", "value",     "input-modified"};
+  static constexpr std::array values{
+      "overlap",     "bit-range",       "out-of-bounds", "order",          "duplicate",
+      "missing",     "stability",       "value",         "input-modified", "temp-storage",
+      "pointer",     "segment-offsets", "overflow",      "operator",       "stream",
+      "block-shape", "surprise",        "slow-shape",    "cub-bug"};
 };
 
 /// Something wrong with a call or its result. A validator says what; its caller adds where.

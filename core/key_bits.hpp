@@ -59,7 +59,7 @@ CUBSCOPE_HOST_DEVICE std::uint64_t ordered_bits(T key) {
 }
 
 /// The value of a floating key. Every such key is exactly a double.
-inline double float_value(KeyType type, std::uint64_t raw) {
+CUBSCOPE_HOST_DEVICE inline double float_value(KeyType type, std::uint64_t raw) {
   const int fraction_bits = digits(type) - 1;
   const std::uint64_t magnitude = raw & ~sign_bit(type);
   double value = magnitude == infinity_bits(type) ? HUGE_VAL : NAN;

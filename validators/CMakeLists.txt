@@ -3,9 +3,11 @@ cubscope_library(validators STATIC
     bit_coverage.cu
     contents.cu
     executor.cpp
+    guard_pages.cpp
     guarded_buffer.cu
     host_parts.cpp
     multiset.cu
+    neighbours.cu
     order.cu
     overlap.cpp
     permutation.cpp
@@ -13,3 +15,56 @@ cubscope_library(validators STATIC
     sums.cu
     topk.cu
   PUBLIC cubscope::core CUDA::cudart_static Threads::Threads)
+
+cubscope_library(calls STATIC
+  SOURCES
+    calls/argument_rules.cpp
+    calls/block_reports.cpp
+    calls/checker.cpp
+    calls/contracts.cpp
+    calls/ledger.cpp
+    calls/memory_rules.cpp
+    calls/settings.cpp
+    calls/size_queries.cpp
+    calls/stream_order.cpp
+    inspections/arithmetic.cu
+    inspections/comparator_laws.cpp
+    inspections/fold.cpp
+    inspections/histogram.cu
+    inspections/inspection.cu
+    inspections/keys.cu
+    inspections/merge_sort.cu
+    inspections/operator_laws.cpp
+    inspections/placement.cu
+    inspections/radix_sort.cpp
+    inspections/runs.cu
+    inspections/segment_list.cpp
+    inspections/selection.cu
+  PUBLIC cubscope::validators)
+set_target_properties(cubscope_validators cubscope_calls PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+# The library that checked programs load. It lies beside the command, which passes it on to them.
+cubscope_library(checker MODULE
+  SOURCES
+    runtime/attach.cpp
+    runtime/block_mail.cpp
+    runtime/cuda_platform.cpp
+    runtime/driver_calls.cpp
+    runtime/observer.cpp
+  PRIVATE cubscope::calls CUDA::cupti)
+set(exports "${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map")
+target_link_options(cubscope_checker PRIVATE "LINKER:--version-script=${exports}" "LINKER:-z,defs")
+set_target_properties(cubscope_checker PROPERTIES
+  LINK_DEPENDS "${exports}" LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")
+
+# Linking cubscope::check puts the checked headers ahead of CUB's.
+set(library_path "${PROJECT_BINARY_DIR}/libcubscope_checker.so")
+configure_file(checked/cubscope/library_path.hpp.in
+  "${PROJECT_BINARY_DIR}/checked/cubscope/library_path.hpp" @ONLY)
+add_library(cubscope_check INTERFACE)
+add_library(cubscope::check ALIAS cubscope_check)
+target_include_directories(cubscope_check INTERFACE
+  "$<$<COMPILE_LANGUAGE:CUDA>:${CMAKE_CURRENT_SOURCE_DIR}/checked;${PROJECT_BINARY_DIR}/checked>")
+target_compile_features(cubscope_check INTERFACE cuda_std_17)
+target_link_libraries(cubscope_check INTERFACE ${CMAKE_DL_LIBS})
+add_dependencies(cubscope_check cubscope_checker)

@@ -1,19 +1,24 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "core/bit_range.hpp"
 #include "core/finding.hpp"
 #include "validators/array.hpp"
 #include "validators/executor.hpp"
+#include "validators/segments.hpp"
 
 namespace cubscope {
 
-/// The bits of `ordered_bits` in which at least two keys differ.
-std::uint64_t varying_bits(Executor executor, Array keys);
+/// The bits of `ordered_bits` in which at least two keys of a segment differ.
+std::uint64_t varying_bits(Executor executor, Array keys, Segments segments = {});
+
+/// Rule `bit-range`: the range lies within a key of `width` bits, which `key` names.
+Findings check_bit_bounds(BitRange range, int width, std::string_view key);
 
 /// Rule `bit-range`: an error for a range outside the key, a warning where keys differ outside
 /// the range. Sorting on part of a key is legal and can be deliberate.
-Findings check_bit_coverage(Executor executor, Array keys, BitRange range);
+Findings check_bit_coverage(Executor executor, Array keys, BitRange range, Segments segments = {});
 
 }  // namespace cubscope

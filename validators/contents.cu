@@ -1,5 +1,6 @@
 #include "validators/contents.hpp"
 
+#include "validators/differences.cuh"
 #include "validators/hash.hpp"
 #include "validators/loops.cuh"
 
@@ -11,9 +12,7 @@ std::string describe_changes(Executor executor, Array input,
   const Memory memory(executor, input.bytes());
   const Array original{input.name, input.type, memory.as<void>(), input.size};
   recreate(original);
-  const Hits changes = find_all(executor, input.size, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
-    return input.raw(i) != original.raw(i);
-  });
+  const Hits changes = differences(executor, input, original);
   return concat(describe_element(executor, input, changes.first), " was ",
                 fetch_text(executor, original, changes.first), " before the call (", changes.count,
                 " of ", input.size, " items changed).");
@@ -46,6 +45,23 @@ Findings check_unchanged(Executor executor, Array input, std::uint64_t checksum_
   }
   return {make_finding(Rule::input_modified, message,
                        "write to an output or a copy, and look for a stray write.")};
+}
+
+std::optional<std::size_t> first_difference(Executor executor, Array first, Array second) {
+  const Hits hits = differences(executor, first, second);
+  return hits.any() ? std::optional(hits.first) : std::nullopt;
+}
+
+Findings check_equal(Executor executor, Array output, Array reference) {
+  const Hits wrong = differences(executor, output, reference);
+  if (!wrong.any()) {
+    return {};
+  }
+  return {make_finding(Rule::value,
+                       concat(describe_element(executor, output, wrong.first), ", but should be ",
+                              fetch_text(executor, reference, wrong.first), " (", wrong.count,
+                              " of ", output.size, " items differ)."),
+                       "check the call's arguments, and that its input was ready.")};
 }
 
 Findings check_written(Executor executor, PoisonedOutput first_run, PoisonedOutput second_run) {

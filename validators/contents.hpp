@@ -2,12 +2,13 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 
 #include "core/finding.hpp"
 #include "validators/array.hpp"
 #include "validators/executor.hpp"
 
-// Whether a call left its inputs alone and wrote all of its outputs.
+// Whether a call left its inputs alone, and wrote all of its outputs as it should.
 
 namespace cubscope {
 
@@ -18,6 +19,12 @@ std::uint64_t checksum(Executor executor, Array array);
 /// `recreate` fills a like array with the original contents, to find what changed.
 Findings check_unchanged(Executor executor, Array input, std::uint64_t checksum_before,
                          const std::function<void(Array)>& recreate);
+
+/// Both have the same type and size.
+std::optional<std::size_t> first_difference(Executor executor, Array first, Array second);
+
+/// Rule `value`: `output` holds the same bits as `reference`, an array of the same type and size.
+Findings check_equal(Executor executor, Array output, Array reference);
 
 /// An output as a call left it, and the byte that filled it before the call.
 struct PoisonedOutput {

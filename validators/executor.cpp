@@ -13,14 +13,17 @@ namespace {
 
 constexpr std::align_val_t host_alignment{Memory::alignment};
 
-void release_host(void* data) { ::operator delete(data, host_alignment); }
-void release_device(void* data) { check_release(cudaFree(data)); }
+cudaError_t allocate_on_device(Executor executor, void** data, std::size_t bytes) {
+  return executor.pool() != nullptr
+             ? cudaMallocFromPoolAsync(data, bytes, executor.pool(), executor.stream())
+             : cudaMalloc(data, bytes);
+}
 
 void* allocate(Executor executor, std::size_t bytes) {
   void* data = nullptr;
   if (!executor.on_device()) {
     data = ::operator new(bytes, host_alignment, std::nothrow);
-  } else if (const cudaError_t status = cudaMalloc(&data, bytes);
+  } else if (const cudaError_t status = allocate_on_device(executor, &data, bytes);
              status == cudaErrorMemoryAllocation) {
     // Left pending, the error would be blamed on the next launch.
     static_cast<void>(cudaGetLastError());
@@ -73,7 +76,15 @@ std::size_t Executor::available_bytes() const {
 
 // An empty block still gets an address: CUB reads null scratch as a size query.
 Memory::Memory(Executor executor, std::size_t bytes)
-    : data_(allocate(executor, std::max<std::size_t>(bytes, 1)),
-            executor.on_device() ? release_device : release_host) {}
+    : data_(allocate(executor, std::max<std::size_t>(bytes, 1)), Release{executor}) {}
+
+void Memory::Release::operator()(void* data) const {
+  if (!executor.on_device()) {
+    ::operator delete(data, host_alignment);
+  } else {
+    check_release(executor.pool() != nullptr ? cudaFreeAsync(data, executor.stream())
+                                             : cudaFree(data));
+  }
+}
 
 }  // namespace cubscope

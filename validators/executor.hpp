@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 namespace cubscope {
 
@@ -16,15 +17,29 @@ class Executor {
  public:
   static Executor host() { return {Space::host, nullptr}; }
   static Executor device(cudaStream_t stream) { return {Space::device, stream}; }
+  /// Takes its memory from `pool` in stream order, and so never waits for other streams.
+  static Executor pooled(cudaStream_t stream, cudaMemPool_t pool) {
+    return {Space::device, stream, pool};
+  }
 
   [[nodiscard]] bool on_device() const { return space_ == Space::device; }
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
+  [[nodiscard]] cudaMemPool_t pool() const { return pool_; }
 
   void fill(void* target, std::uint8_t byte, std::size_t bytes) const;
   /// In stream order. One side may be host memory.
   void copy(void* target, const void* source, std::size_t bytes) const;
   void synchronize() const;
   [[nodiscard]] std::size_t available_bytes() const;
+
+  /// Waits for the stream and returns `count` elements.
+  template <class T>
+  [[nodiscard]] std::vector<T> read(const T* source, std::size_t count) const {
+    std::vector<T> values(count);
+    copy(values.data(), source, count * sizeof(T));
+    synchronize();
+    return values;
+  }
 
   /// Waits for the stream and returns one element.
   template <class T>
@@ -36,10 +51,12 @@ class Executor {
   }
 
  private:
-  Executor(Space space, cudaStream_t stream) : space_(space), stream_(stream) {}
+  Executor(Space space, cudaStream_t stream, cudaMemPool_t pool = nullptr)
+      : space_(space), stream_(stream), pool_(pool) {}
 
   Space space_;
   cudaStream_t stream_;
+  cudaMemPool_t pool_;
 };
 
 /// Owns uninitialised memory in an executor's space, aligned as `cudaMalloc` aligns.
@@ -56,7 +73,13 @@ class Memory {
   }
 
  private:
-  std::unique_ptr<void, void (*)(void*)> data_;
+  struct Release {
+    Executor executor;
+
+    void operator()(void* data) const;
+  };
+
+  std::unique_ptr<void, Release> data_;
 };
 
 }  // namespace cubscope

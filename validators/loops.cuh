@@ -114,6 +114,12 @@ struct WrappingSum {
   CUBSCOPE_HOST_DEVICE void add(WrappingSum other) { value += other.value; }
 };
 
+struct BitUnion {
+  std::uint64_t bits = 0;
+
+  CUBSCOPE_HOST_DEVICE void add(BitUnion other) { bits |= other.bits; }
+};
+
 /// The indices at which a test held.
 struct Hits {
   std::size_t count = 0;

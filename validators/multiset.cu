@@ -25,8 +25,9 @@ struct Item {
 };
 
 CUBSCOPE_HOST_DEVICE Item item_at(const Multiset& items, std::size_t i) {
-  return {items.segment_length == 0 ? 0 : i / items.segment_length, items.keys.raw(i),
-          items.values.present() ? items.values.raw(i) : 0};
+  const Segments::Place place = items.segments.locate(i, items.segment_length);
+  return {place.segment, items.keys.raw(place.index),
+          items.values.present() ? items.values.raw(place.index) : 0};
 }
 
 /// Counts each distinct item: up for `before`, down for `after`. Ids number the items of `before`
@@ -39,7 +40,7 @@ struct BalanceTable {
   std::size_t slots;
 
   [[nodiscard]] CUBSCOPE_HOST_DEVICE Item item(std::uint64_t id) const {
-    return id < before.keys.size ? item_at(before, id) : item_at(after, id - before.keys.size);
+    return id < before.size() ? item_at(before, id) : item_at(after, id - before.size());
   }
 
   CUBSCOPE_HOST_DEVICE void count(std::uint64_t id) const {
@@ -52,35 +53,35 @@ struct BalanceTable {
       if (owner.compare_exchange_strong(seen, id, relaxed) || item(seen) == mine) {
         owner.fetch_min(id, relaxed);
         cuda::atomic_ref<std::int64_t, cuda::thread_scope_device>(balances[slot])
-            .fetch_add(id < before.keys.size ? 1 : -1, relaxed);
+            .fetch_add(id < before.size() ? 1 : -1, relaxed);
         return;
       }
     }
   }
 };
 
-/// A number of copies, and the lowest ids among their owners.
+/// A number of copies, and the lowest indices of their owners.
 struct Excess {
   static constexpr int kept = 3;
   std::uint64_t copies = 0;
-  std::uint64_t ids[kept] = {nobody, nobody, nobody};
+  std::uint64_t indices[kept] = {nobody, nobody, nobody};
 
   CUBSCOPE_HOST_DEVICE void add(const Excess& other) {
     copies += other.copies;
-    for (std::uint64_t id : other.ids) {
-      for (std::uint64_t& mine : ids) {
-        if (id < mine) {
-          cuda::std::swap(id, mine);
+    for (std::uint64_t index : other.indices) {
+      for (std::uint64_t& mine : indices) {
+        if (index < mine) {
+          cuda::std::swap(index, mine);
         }
       }
     }
   }
 
-  [[nodiscard]] MultisetDifference::Part to_part(std::size_t first_id) const {
+  [[nodiscard]] MultisetDifference::Part to_part() const {
     MultisetDifference::Part part{copies, {}};
-    for (const std::uint64_t id : ids) {
-      if (id != nobody) {
-        part.examples.push_back(id - first_id);
+    for (const std::uint64_t index : indices) {
+      if (index != nobody) {
+        part.examples.push_back(index);
       }
     }
     return part;
@@ -102,13 +103,20 @@ struct Imbalance {
 CUBSCOPE_HOST_DEVICE Imbalance imbalance_at(const BalanceTable& table, std::size_t slot) {
   const std::int64_t balance = table.balances[slot];
   const std::uint64_t owner = table.owners[slot];
-  const Excess excess{static_cast<std::uint64_t>(balance < 0 ? -balance : balance),
-                      {owner, nobody, nobody}};
   Imbalance imbalance;
+  if (balance == 0) {
+    return imbalance;
+  }
+  const bool was_there = owner < table.before.size();
+  const std::size_t index = was_there
+                                ? table.before.segments.locate(owner).index
+                                : table.after.segments.locate(owner - table.before.size()).index;
+  const Excess excess{static_cast<std::uint64_t>(balance < 0 ? -balance : balance),
+                      {index, nobody, nobody}};
   if (balance > 0) {
     imbalance.lost = excess;
-  } else if (balance < 0) {
-    (owner < table.before.keys.size ? imbalance.duplicated : imbalance.foreign) = excess;
+  } else {
+    (was_there ? imbalance.duplicated : imbalance.foreign) = excess;
   }
   return imbalance;
 }
@@ -118,12 +126,12 @@ CUBSCOPE_HOST_DEVICE Imbalance imbalance_at(const BalanceTable& table, std::size
 std::uint64_t fingerprint(Executor executor, const Multiset& items) {
   const auto hash = [=]
       CUBSCOPE_HOST_DEVICE(std::size_t i) { return WrappingSum{item_at(items, i).hash()}; };
-  return fold<WrappingSum>(executor, items.keys.size, hash).value;
+  return fold<WrappingSum>(executor, items.size(), hash).value;
 }
 
 MultisetDifference subtract(Executor executor, const Multiset& before, const Multiset& after,
                             std::size_t max_slots) {
-  const std::size_t ids = before.keys.size + after.keys.size;
+  const std::size_t ids = before.size() + after.size();
   const std::size_t slots_for_half_load = std::bit_ceil(2 * ids);
   const std::size_t slots = std::min(slots_for_half_load, max_slots);
   const std::size_t passes = slots_for_half_load / slots;
@@ -146,8 +154,7 @@ MultisetDifference subtract(Executor executor, const Multiset& before, const Mul
       return imbalance_at(table, slot);
     }));
   }
-  return {total.lost.to_part(0), total.duplicated.to_part(0),
-          total.foreign.to_part(before.keys.size)};
+  return {total.lost.to_part(), total.duplicated.to_part(), total.foreign.to_part()};
 }
 
 }  // namespace cubscope

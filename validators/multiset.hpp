@@ -6,6 +6,7 @@
 
 #include "validators/array.hpp"
 #include "validators/executor.hpp"
+#include "validators/segments.hpp"
 
 namespace cubscope {
 
@@ -14,6 +15,11 @@ struct Multiset {
   Array keys;
   Array values;
   std::size_t segment_length = 0;  ///< 0 for one segment.
+  Segments segments;               ///< If listed, these count instead.
+
+  [[nodiscard]] CUBSCOPE_HOST_DEVICE std::size_t size() const {
+    return segments.items_in(keys.size);
+  }
 };
 
 /// Equal for equal multisets. One wrong item always changes it; more fail to with odds of 2^-64.

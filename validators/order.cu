@@ -5,8 +5,14 @@
 namespace cubscope {
 namespace {
 
-CUBSCOPE_HOST_DEVICE bool starts_segment(std::size_t i, Ordering ordering) {
-  return i == 0 || (ordering.segment_length != 0 && i % ordering.segment_length == 0);
+/// The indices i at which `test(i)` holds, among those that follow another in their segment.
+template <class Test>
+Hits find_in_segments(Executor executor, Array keys, Ordering ordering, Test test) {
+  const auto hit = [=] CUBSCOPE_HOST_DEVICE(std::size_t item) {
+    const Segments::Place place = ordering.segments.locate(item, ordering.segment_length);
+    return Hits::at(place.index, place.offset != 0 && test(place.index));
+  };
+  return fold<Hits>(executor, ordering.segments.items_in(keys.size), hit);
 }
 
 /// Never decreases along a sorted segment, whatever the direction.
@@ -24,9 +30,10 @@ std::string describe(Ordering ordering, KeyType type) {
 }  // namespace
 
 Findings check_order(Executor executor, Array keys, Ordering ordering) {
-  const Hits inversions = find_all(executor, keys.size, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
-    return !starts_segment(i, ordering) && rank(keys, i - 1, ordering) > rank(keys, i, ordering);
-  });
+  const Hits inversions =
+      find_in_segments(executor, keys, ordering, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
+        return rank(keys, i - 1, ordering) > rank(keys, i, ordering);
+      });
   if (!inversions.any()) {
     return {};
   }
@@ -40,10 +47,11 @@ Findings check_order(Executor executor, Array keys, Ordering ordering) {
 }
 
 Findings check_stability(Executor executor, Array keys, Array positions, Ordering ordering) {
-  const Hits swaps = find_all(executor, keys.size, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
-    return !starts_segment(i, ordering) && rank(keys, i - 1, ordering) == rank(keys, i, ordering) &&
-           positions.raw(i - 1) > positions.raw(i);
-  });
+  const Hits swaps =
+      find_in_segments(executor, keys, ordering, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
+        return rank(keys, i - 1, ordering) == rank(keys, i, ordering) &&
+               positions.raw(i - 1) > positions.raw(i);
+      });
   if (!swaps.any()) {
     return {};
   }

@@ -6,6 +6,7 @@
 #include "core/finding.hpp"
 #include "validators/array.hpp"
 #include "validators/executor.hpp"
+#include "validators/segments.hpp"
 
 namespace cubscope {
 
@@ -14,6 +15,7 @@ struct Ordering {
   bool descending = false;
   BitRange bits;                   ///< Keys that agree in these bits tie.
   std::size_t segment_length = 0;  ///< Each run of this many is sorted apart; 0 for one run.
+  Segments segments;               ///< If listed, these are sorted apart instead.
 };
 
 /// Rule `order`: no key precedes one that belongs before it.

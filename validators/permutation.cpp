@@ -18,9 +18,10 @@ std::string list_examples(Executor executor, Array array, const MultisetDifferen
   return text;
 }
 
-Findings explain_array(Executor executor, Array input, Array output, std::size_t segment_length) {
+Findings explain_array(Executor executor, Array input, Array output, const Multiset& layout) {
   const MultisetDifference difference =
-      subtract(executor, {input, {}, segment_length}, {output, {}, segment_length});
+      subtract(executor, {input, {}, layout.segment_length, layout.segments},
+               {output, {}, layout.segment_length, layout.segments});
   Findings findings;
   const auto report = [&](Rule rule, const MultisetDifference::Part& part, const char* what,
                           Array examples_in) {
@@ -51,9 +52,9 @@ Finding explain_pairs(Executor executor, const Multiset& input, const Multiset& 
 }
 
 Findings explain(Executor executor, const Multiset& input, const Multiset& output) {
-  Findings findings = explain_array(executor, input.keys, output.keys, input.segment_length);
+  Findings findings = explain_array(executor, input.keys, output.keys, input);
   if (input.values.present()) {
-    append(findings, explain_array(executor, input.values, output.values, input.segment_length));
+    append(findings, explain_array(executor, input.values, output.values, input));
   }
   if (findings.empty()) {
     findings.push_back(explain_pairs(executor, input, output));

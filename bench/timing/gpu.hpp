@@ -3,8 +3,8 @@
 #include <cstddef>
 
 #include "bench/timing/clock_monitor.hpp"
-#include "bench/timing/cuda_handles.hpp"
 #include "reports/context.hpp"
+#include "validators/cuda_handles.hpp"
 #include "validators/executor.hpp"
 
 namespace cubscope {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bench/timing/cuda_handles.hpp"
 #include "bench/trial.hpp"
+#include "validators/cuda_handles.hpp"
 
 namespace cubscope {
 

@@ -4,7 +4,7 @@
 
 #include <chrono>
 
-#include "bench/timing/cuda_handles.hpp"
+#include "validators/cuda_handles.hpp"
 
 namespace cubscope {
 

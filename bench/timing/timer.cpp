@@ -2,11 +2,11 @@
 
 #include <utility>
 
-#include "bench/timing/cuda_handles.hpp"
 #include "bench/timing/gpu.hpp"
 #include "bench/timing/graph_capture.hpp"
 #include "bench/timing/stopwatch.hpp"
 #include "bench/timing/stream_gate.hpp"
+#include "validators/cuda_handles.hpp"
 
 namespace cubscope {
 namespace {

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "validators/calls/call.hpp"
+#include "validators/calls/ledger.hpp"
+#include "validators/calls/platform.hpp"
+#include "validators/calls/settings.hpp"
+#include "validators/calls/size_queries.hpp"
+#include "validators/calls/stream_order.hpp"
+
+namespace cubscope {
+
+/// Applies the rules to a program's CUB calls, from any of its threads.
+class Checker {
+ public:
+  /// Hears of each finding when it first occurs at its site.
+  using Announce = std::function<void(const Finding&)>;
+
+  Checker(Platform& platform, Ledger& ledger, Settings settings, Announce announce);
+
+  /// Makes the call and returns its status. What can be known beforehand is reported beforehand.
+  cudaError_t check(const Call& call);
+
+  void report(const Finding& finding, std::uint64_t count = 1);
+
+  StreamOrder& stream_order() { return stream_order_; }
+
+ private:
+  class Run;
+
+  cudaError_t check_query(const Call& call);
+
+  Platform& platform_;
+  Ledger& ledger_;
+  Settings settings_;
+  Announce announce_;
+  StreamOrder stream_order_;
+  SizeQueries size_queries_;
+};
+
+}  // namespace cubscope

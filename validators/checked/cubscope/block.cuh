@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cubscope/call.hpp>
+#include <cubscope/library.hpp>
+#include <cubscope/mailbox.hpp>
+#include <type_traits>
+
+// Checks that run inside the user's kernel. All is inlined, since a call would cost registers.
+
+namespace cubscope::checked {
+
+/// The library finds this by name in each module, and sets it before the first launch. As a
+/// template it exists only in modules that have a check.
+template <class Unused>
+__device__ Mailbox* mailbox;
+
+template <BlockPrimitive primitive>
+__device__ __forceinline__ void report(Site site, BlockFault fault, dim3 declared, dim3 launched) {
+  Mailbox* const box = mailbox<std::conditional_t<sizeof(primitive) != 0, void, int>>;
+  // One thread reports for its block, because each access crosses the bus.
+  if (box == nullptr || (threadIdx.x | threadIdx.y | threadIdx.z) != 0) {
+    return;
+  }
+  const unsigned long long key = reinterpret_cast<unsigned long long>(site.file) +
+                                 (static_cast<unsigned long long>(site.line) << 40U) +
+                                 (static_cast<unsigned long long>(fault) << 62U);
+#pragma unroll 1
+  for (unsigned probe = 0; probe < Mailbox::slots; ++probe) {
+    volatile BlockReport& slot = box->reports[(site.line + probe) % Mailbox::slots];
+    unsigned long long owner = slot.key;
+    if (owner == 0) {
+      owner = atomicCAS(const_cast<unsigned long long*>(&slot.key), 0, key);
+    }
+    if (owner == 0) {
+      slot.primitive = primitive;
+      slot.fault = fault;
+      slot.line = site.line;
+      slot.declared[0] = declared.x;
+      slot.declared[1] = declared.y;
+      slot.declared[2] = declared.z;
+      slot.launched[0] = launched.x;
+      slot.launched[1] = launched.y;
+      slot.launched[2] = launched.z;
+#pragma unroll 1
+      for (unsigned i = 0; i + 1 < BlockReport::file_bytes && site.file[i] != 0; ++i) {
+        slot.file[i] = site.file[i];
+      }
+      __threadfence_system();
+      slot.ready = 1;
+    } else if (owner != key) {
+      continue;
+    }
+    const bool first_block = (blockIdx.x | blockIdx.y | blockIdx.z) == 0;
+    if (first_block) {
+      atomicAdd(const_cast<unsigned*>(&slot.count), 1);
+    }
+    if (first_block || owner == 0) {
+      __threadfence_system();
+      *static_cast<volatile unsigned*>(&box->has_news) = 1;
+      __threadfence_system();
+    }
+    return;
+  }
+}
+
+template <BlockPrimitive primitive, unsigned x, unsigned y, unsigned z>
+__device__ __forceinline__ void check_shape(Site site) {
+  if (blockDim.x != x || blockDim.y != y || blockDim.z != z) {
+    report<primitive>(site, BlockFault::shape, dim3(x, y, z), blockDim);
+  }
+}
+
+template <BlockPrimitive primitive, class Storage>
+__device__ __forceinline__ void check_storage(const Storage& storage, Site site) {
+  extern __shared__ char cubscope_dynamic_shared[];
+  if (__isLocal(&storage) != 0) {
+    report<primitive>(site, BlockFault::local_storage, dim3(), dim3());
+  } else if (__isShared(&storage) != 0) {
+    unsigned given = 0;
+    asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(given));
+    // Static shared memory lies before the dynamic part.
+    const auto offset = static_cast<int>(__cvta_generic_to_shared(&storage) -
+                                         __cvta_generic_to_shared(cubscope_dynamic_shared));
+    const auto needed = static_cast<unsigned>(offset + sizeof(Storage));
+    if (offset >= 0 && needed > given) {
+      report<primitive>(site, BlockFault::short_storage, dim3(needed), dim3(given));
+    }
+  }
+}
+
+}  // namespace cubscope::checked

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+
+// How kernels report a misused block primitive. The mailbox is host memory that the device can
+// write, so a report outlives a fault of the kernel that made it.
+
+namespace cubscope::checked {
+
+enum class BlockPrimitive : std::uint8_t { radix_sort, reduce, scan };
+enum class BlockFault : std::uint8_t { shape, local_storage, short_storage };
+
+struct BlockReport {
+  static constexpr unsigned file_bytes = 512;
+
+  unsigned long long key;  ///< 0 while the slot is free.
+  unsigned ready;
+  unsigned count;
+  BlockPrimitive primitive;
+  BlockFault fault;
+  int line;
+  unsigned declared[3];  ///< The shape; for short storage, [0] is the bytes needed.
+  unsigned launched[3];
+  char file[file_bytes];
+};
+
+struct Mailbox {
+  static constexpr unsigned slots = 256;
+
+  unsigned has_news;
+  BlockReport reports[slots];
+};
+
+}  // namespace cubscope::checked

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "validators/inspections/inspection.hpp"
+
+// Checks for the calls that move items to an output in order, and count them.
+
+namespace cubscope {
+
+/// The items of an input whose byte in `labels` is `label`.
+struct Part {
+  Array labels;
+  std::uint8_t label = 0;
+  bool from_back = false;  ///< They fill an output of the input's size, backwards.
+};
+
+std::size_t count_part(Executor executor, Part part);
+
+/// Rule `value`: `output` holds the part's items in their order. Nothing is checked unless both
+/// are present and have one type.
+Findings check_placement(Executor executor, Array input, Array output, Part part);
+
+/// Rules `value` and `overflow`: the call wrote `inspection.extents.counts` to its count.
+Findings check_counts(Inspection& inspection);
+
+}  // namespace cubscope

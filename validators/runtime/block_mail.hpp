@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cuda.h>
+
+#include <array>
+#include <atomic>
+#include <functional>
+#include <mutex>
+#include <set>
+#include <utility>
+
+#include "core/finding.hpp"
+#include "validators/checked/cubscope/mailbox.hpp"
+
+namespace cubscope {
+
+/// Tells the program's kernels where the mailbox is, and collects what they report.
+class BlockMail {
+ public:
+  using Deliver = std::function<void(const Finding&, std::uint64_t count)>;
+
+  explicit BlockMail(Deliver deliver) : deliver_(std::move(deliver)) {}
+
+  /// The program is about to use a kernel of this module.
+  void consider(CUlibrary library);
+  void forget(CUlibrary library);
+  void context_created();
+  void context_destroyed(CUcontext context);
+
+  /// Whether some module with block checks has yet to be told in some context.
+  [[nodiscard]] bool needs_launches() const { return needs_launches_; }
+  void before_launch(CUfunction function);
+
+  void collect();
+
+ private:
+  void update_needs();
+
+  /// Pages of its own, since pinning takes whole ones. The host can read it after any fault.
+  alignas(1 << 16) checked::Mailbox mailbox_{};
+  alignas(1 << 16) std::array<unsigned, checked::Mailbox::slots> delivered_{};
+  Deliver deliver_;
+  /// Calls into the driver can report back here.
+  std::recursive_mutex mutex_;
+  std::set<CUlibrary> considered_;
+  std::set<CUlibrary> with_checks_;
+  std::set<std::pair<CUlibrary, CUcontext>> told_;
+  std::size_t contexts_ = 0;
+  std::atomic<bool> needs_launches_ = false;
+};
+
+}  // namespace cubscope

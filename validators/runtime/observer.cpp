@@ -1,0 +1,128 @@
+#include "validators/runtime/observer.hpp"
+
+#include <algorithm>
+
+#include "validators/cuda_error.hpp"
+#include "validators/runtime/cuda_platform.hpp"
+#include "validators/runtime/driver_calls.hpp"
+
+namespace cubscope {
+namespace {
+
+using Meaning = DriverCall::Meaning;
+
+bool enable(CUpti_SubscriberHandle subscriber, bool work, bool enabled) {
+  return std::ranges::all_of(driver_calls(), [&](const DriverCall& call) {
+    return call.is_work() != work ||
+           cuptiEnableCallback(enabled ? 1 : 0, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, call.id) ==
+               CUPTI_SUCCESS;
+  });
+}
+
+bool enable_contexts(CUpti_SubscriberHandle subscriber) {
+  return std::ranges::all_of(
+      std::array{CUPTI_CBID_RESOURCE_CONTEXT_CREATED, CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING},
+      [&](auto id) {
+        return cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id) == CUPTI_SUCCESS;
+      });
+}
+
+}  // namespace
+
+Observer::Observer(Platform& platform, StreamOrder& order, BlockMail& mail)
+    : platform_(platform), order_(order), mail_(mail) {
+  if (cuptiSubscribe(&subscriber_, on_callback, this) != CUPTI_SUCCESS ||
+      !enable(subscriber_, false, true) || !enable_contexts(subscriber_)) {
+    subscriber_ = nullptr;
+    order_.lose_track();
+  }
+}
+
+void Observer::adjust() {
+  const auto needed = [&] { return order_.needs_all_work() || mail_.needs_launches(); };
+  if (active() && needed() != follows_work_) {
+    const std::scoped_lock lock(mutex_);
+    const bool follow = needed();
+    if (!enable(subscriber_, true, follow)) {
+      order_.lose_track();
+    }
+    follows_work_ = follow;
+  }
+}
+
+void Observer::on_callback(void* self, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                           const void* data) {
+  Observer& observer = *static_cast<Observer*>(self);
+  try {
+    if (domain == CUPTI_CB_DOMAIN_DRIVER_API && !CudaPlatform::checking()) {
+      observer.on_driver_call(id, *static_cast<const CUpti_CallbackData*>(data));
+    } else if (domain == CUPTI_CB_DOMAIN_RESOURCE && id == CUPTI_CBID_RESOURCE_CONTEXT_CREATED) {
+      observer.mail_.context_created();
+    } else if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
+      observer.order_.finished_all();
+      observer.mail_.context_destroyed(static_cast<const CUpti_ResourceData*>(data)->context);
+    }
+    observer.adjust();
+  } catch (const CudaError&) {
+    // The context is lost, which the program's own call is about to tell it.
+    observer.order_.lose_track();
+  }
+}
+
+void Observer::on_driver_call(CUpti_CallbackId id, const CUpti_CallbackData& data) {
+  const DriverCall& call = *std::ranges::find(driver_calls(), id, &DriverCall::id);
+  if (data.callbackSite == CUPTI_API_ENTER) {
+    if (call.meaning == Meaning::launch && mail_.needs_launches()) {
+      const CheckingScope checking(platform_, true);
+      mail_.before_launch(static_cast<CUfunction>(call.arguments(data.functionParams).object));
+    }
+    return;
+  }
+  // Also after a failure, which may be a kernel's that has just reported its cause.
+  mail_.collect();
+  if (*static_cast<const CUresult*>(data.functionReturnValue) != CUDA_SUCCESS) {
+    return;
+  }
+
+  const auto [handle, object, flags] = call.arguments(data.functionParams);
+  const StreamOrder::Stream stream =
+      StreamOrder::identify(handle == nullptr && call.per_thread ? cudaStreamPerThread : handle);
+  switch (call.meaning) {
+    case Meaning::create_stream:
+      return order_.created(stream, (flags & CU_STREAM_NON_BLOCKING) == 0);
+    case Meaning::record_event:
+      return order_.recorded(object, stream);
+    case Meaning::wait_for_event:
+      return order_.awaited(stream, object);
+    case Meaning::destroy_event:
+      return order_.forget(object);
+    case Meaning::finish_stream:
+      return order_.finished(stream);
+    case Meaning::finish_event:
+      return order_.finished(object);
+    case Meaning::finish_device:
+      return order_.finished_all();
+    case Meaning::copy_to_host:
+      return !order_.idle() && is_pageable(object) ? order_.finished(stream)
+                                                   : order_.enqueued(stream);
+    case Meaning::free_async:
+      return order_.released(reinterpret_cast<std::uintptr_t>(object));
+    case Meaning::hidden_order:
+      return order_.lose_track();
+    case Meaning::get_kernel: {
+      const CheckingScope checking(platform_, true);
+      return mail_.consider(static_cast<CUlibrary>(object));
+    }
+    case Meaning::unload_library:
+      return mail_.forget(static_cast<CUlibrary>(object));
+    default:
+      return order_.enqueued(stream);
+  }
+}
+
+bool Observer::is_pageable(const void* address) {
+  const Allocation::Kind kind = platform_.locate(address).kind;
+  return kind == Allocation::Kind::host || kind == Allocation::Kind::shared_host;
+}
+
+}  // namespace cubscope

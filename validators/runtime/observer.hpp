@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cupti.h>
+
+#include <mutex>
+
+#include "validators/calls/platform.hpp"
+#include "validators/calls/stream_order.hpp"
+#include "validators/runtime/block_mail.hpp"
+
+namespace cubscope {
+
+/// Follows the program's calls into the driver through CUPTI, whichever library makes them.
+/// It must live until the process ends.
+class Observer {
+ public:
+  Observer(Platform& platform, StreamOrder& order, BlockMail& mail);
+
+  /// False if a profiler or a sanitizer has taken CUPTI, which serves one tool at a time.
+  [[nodiscard]] bool active() const { return subscriber_ != nullptr; }
+
+  /// Starts or stops following launches, which costs time, as it is needed.
+  void adjust();
+
+ private:
+  static void CUPTIAPI on_callback(void* self, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                                   const void* data);
+  void on_driver_call(CUpti_CallbackId id, const CUpti_CallbackData& data);
+  bool is_pageable(const void* address);
+
+  Platform& platform_;
+  StreamOrder& order_;
+  BlockMail& mail_;
+  CUpti_SubscriberHandle subscriber_ = nullptr;
+  std::mutex mutex_;
+  std::atomic<bool> follows_work_ = false;
+};
+
+}  // namespace cubscope
