@@ -19,10 +19,16 @@ cubscope_family(sort
 cubscope_family(topk family.cpp cub_sort.cu heap.cu host_std.cpp)
 
 # Launching from the device needs -rdc=true, which changes the registers that CUB's kernels use.
-# So this code is linked apart, with a copy of CUB in a namespace of its own.
-cubscope_library(cases_topk_cdp STATIC SOURCES topk/cdp.cu PUBLIC cubscope::bench)
-target_compile_definitions(cubscope_cases_topk_cdp PRIVATE CUB_WRAPPED_NAMESPACE=cubscope_cdp)
-set_target_properties(cubscope_cases_topk_cdp PROPERTIES
-  CUDA_SEPARABLE_COMPILATION ON CUDA_RESOLVE_DEVICE_SYMBOLS ON)
+# So such code is linked apart, with a copy of CUB in a namespace of its own.
+function(cubscope_device_launches name source)
+  cubscope_library(${name} STATIC SOURCES ${source} PUBLIC cubscope::bench)
+  target_compile_definitions(cubscope_${name} PRIVATE CUB_WRAPPED_NAMESPACE=cubscope_cdp)
+  set_target_properties(cubscope_${name} PROPERTIES
+    CUDA_SEPARABLE_COMPILATION ON CUDA_RESOLVE_DEVICE_SYMBOLS ON)
+endfunction()
+
+cubscope_device_launches(cases_topk_cdp topk/cdp.cu)
 target_link_libraries(cubscope_cases INTERFACE
   "$<LINK_LIBRARY:WHOLE_ARCHIVE,cubscope_cases_topk_cdp>")
+
+add_subdirectory(misuse)

@@ -104,6 +104,11 @@ Json encode_benchmark(Entry& entry, std::size_t index) {
   return benchmark;
 }
 
+std::string dump(const Json& json, JsonLayout layout) {
+  const int indent = layout == JsonLayout::indented ? 1 : -1;
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
 }  // namespace
 
 std::string to_json(const Results& results, JsonLayout layout) {
@@ -124,8 +129,9 @@ std::string to_json(const Results& results, JsonLayout layout) {
   document["benchmarks"] = std::move(benchmarks);
   document["unmeasured"] = std::move(unmeasured);
   document["findings"] = encode(copy.findings);
-  const int indent = layout == JsonLayout::indented ? 1 : -1;
-  return document.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
+  document["check"] = encode(copy.check);
+  document["diagnoses"] = encode(copy.diagnoses);
+  return dump(document, layout);
 }
 
 Results results_from_json(std::string_view text) {
@@ -139,7 +145,17 @@ Results results_from_json(std::string_view text) {
   decode(document.at("benchmarks"), results.entries);
   decode(document.at("unmeasured"), results.entries);
   decode(document.at("findings"), results.findings);
+  decode(document.value("check", Json()), results.check);
+  decode(document.value("diagnoses", Json()), results.diagnoses);
   return results;
+}
+
+std::string to_json(Attempt attempt) { return dump(encode(attempt), JsonLayout::indented); }
+
+Attempt attempt_from_json(std::string_view text) {
+  Attempt attempt;
+  decode(Json::parse(text), attempt);
+  return attempt;
 }
 
 }  // namespace cubscope

@@ -19,4 +19,8 @@ std::string to_json(const Results& results, JsonLayout layout = JsonLayout::inde
 /// Throws if `text` is not a result document of a known version.
 Results results_from_json(std::string_view text);
 
+/// How a process of the catalogue tells `cubscope diagnose` what it saw.
+std::string to_json(Attempt attempt);
+Attempt attempt_from_json(std::string_view text);
+
 }  // namespace cubscope

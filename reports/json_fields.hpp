@@ -117,15 +117,70 @@ void visit_fields(auto& field, Entry& entry) {
   visit_fields(field, entry.measurement ? *entry.measurement : entry.measurement.emplace());
 }
 
+void visit_fields(auto& field, Finding& finding) {
+  field("rule", finding.rule);
+  field("severity", finding.severity);
+  field("api", finding.api);
+  field("file", finding.file);
+  field("line", finding.line);
+  field("message", finding.message);
+  field("fix", finding.fix);
+}
+
 void visit_fields(auto& field, ReportedFinding& reported) {
   field("benchmark", reported.benchmark);
-  field("rule", reported.finding.rule);
-  field("severity", reported.finding.severity);
-  field("api", reported.finding.api);
-  field("file", reported.finding.file);
-  field("line", reported.finding.line);
-  field("message", reported.finding.message);
-  field("fix", reported.finding.fix);
+  visit_fields(field, reported.finding);
+  field("count", reported.count);
+}
+
+void visit_fields(auto& field, CheckedCalls& calls) {
+  field("api", calls.api);
+  field("calls", calls.calls);
+  field("validated", calls.validated);
+}
+
+void visit_fields(auto& field, CheckSummary& check) {
+  field("program", check.program);
+  field("level", check.level);
+  field("checked", check.checked);
+  field("observed", check.observed);
+  field("exit_status", check.exit_status);
+  field("signal", check.signal);
+  field("suppressed", check.suppressed);
+  field("dropped", check.dropped);
+  field("calls", check.calls);
+}
+
+void visit_fields(auto& field, Attempt& attempt) {
+  field("symptoms", attempt.symptoms);
+  field("evidence", attempt.evidence);
+  field("failure", attempt.failure);
+  field("skipped", attempt.skipped);
+  field("remark", attempt.remark);
+  field("microseconds", attempt.microseconds);
+}
+
+void visit_fields(auto& field, Investigation& investigation) {
+  field("title", investigation.title);
+  field("rows", investigation.rows);
+  field("columns", investigation.columns);
+  field("explanation", investigation.explanation);
+  field("cells", investigation.cells);
+}
+
+void visit_fields(auto& field, Diagnosis& diagnosis) {
+  field("name", diagnosis.name);
+  field("rule", diagnosis.rule);
+  field("file", diagnosis.file);
+  field("level", diagnosis.level);
+  field("symptom", diagnosis.symptom);
+  field("cause", diagnosis.cause);
+  field("fix", diagnosis.fix);
+  field("outcome", diagnosis.outcome);
+  field("fix_is_clean", diagnosis.fix_is_clean);
+  field("wrong", diagnosis.wrong);
+  field("fixed", diagnosis.fixed);
+  field("investigation", diagnosis.investigation);
 }
 
 }  // namespace cubscope

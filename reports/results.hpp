@@ -9,7 +9,9 @@
 
 #include "core/finding.hpp"
 #include "core/text.hpp"
+#include "reports/checks.hpp"
 #include "reports/context.hpp"
+#include "reports/diagnosis.hpp"
 #include "reports/statistics.hpp"
 
 // What a run found. docs/results.md describes each field. Times are in microseconds.
@@ -86,12 +88,15 @@ struct Entry {
 struct ReportedFinding {
   std::string benchmark;  ///< The entry's name.
   Finding finding;
+  std::optional<std::uint64_t> count;  ///< How often a checked program met it.
 };
 
 struct Results {
   Context context;
   std::vector<Entry> entries;
   std::vector<ReportedFinding> findings;
+  std::optional<CheckSummary> check;
+  std::optional<std::vector<Diagnosis>> diagnoses;
 
   [[nodiscard]] bool has_failure() const {
     return std::ranges::any_of(entries, is_failure, &Entry::status);

@@ -150,8 +150,8 @@ std::string render_table(const Results& results) {
       text += fmt::format("{} {}\n{}", family, workload, render_workload(of_workload));
     }
   }
-  for (const auto& [benchmark, finding] : results.findings) {
-    text += fmt::format("\n{}\n{}\n", benchmark, to_string(finding));
+  for (const ReportedFinding& reported : results.findings) {
+    text += fmt::format("\n{}\n{}\n", reported.benchmark, to_string(reported.finding));
   }
   return text + '\n' + render_totals(results);
 }

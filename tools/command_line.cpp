@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <exception>
@@ -13,6 +14,8 @@
 
 #include "bench/plan/nearest.hpp"
 #include "core/usage_error.hpp"
+#include "tools/check_command.hpp"
+#include "tools/diagnose_command.hpp"
 #include "tools/exit_status.hpp"
 #include "tools/list_command.hpp"
 #include "tools/run_command.hpp"
@@ -54,6 +57,13 @@ void add_number(CLI::App& command, const std::string& flag, Number& target, Numb
       ->default_str(fmt::to_string(target));
 }
 
+void add_out(CLI::App& command, std::optional<std::string>& out, const std::string& help) {
+  command
+      .add_option_function<std::string>(
+          "--out", [&out](const std::string& path) { out = path; }, help)
+      ->type_name("FILE.json");
+}
+
 void add_run_options(CLI::App& run, RunArguments& arguments, double& timeout_seconds) {
   RunOptions& options = arguments.options;
   add_choice(run, "--suite", arguments.request.suite, "Which axis values to run");
@@ -72,13 +82,33 @@ void add_run_options(CLI::App& run, RunArguments& arguments, double& timeout_sec
   run.add_flag_callback(
       "--no-guards", [&options] { options.guard_bytes = 0; },
       "Allocate exact sizes, so that compute-sanitizer sees every overrun");
-  run.add_option_function<std::string>(
-         "--out", [&arguments](const std::string& path) { arguments.out = path; },
-         "Where to write results; by default a new file under results/")
-      ->type_name("FILE.json");
+  add_out(run, arguments.out, "Where to write results; by default a new file under results/");
   run.footer(
       "Example:\n"
       "  cubscope run --filter '^sort/cub_radix/' --axis n=2^20,2^24 --axis bits=all,tight");
+}
+
+void add_check_options(CLI::App& check, CheckArguments& arguments) {
+  check.add_flag("--cflags", arguments.print_flags, "Print the flags to build a program with");
+  add_choice(check, "--level", arguments.level, "Check the arguments alone, or the data too");
+  add_choice(check, "--fail-on", arguments.fail_on,
+             "The least severity that makes the exit status 1");
+  check.add_option("--suppress", arguments.suppressions, "Silence a rule; may be repeated")
+      ->type_name("RULE[@FILE[:LINE]]")
+      ->allow_extra_args(false);
+  check.add_flag("--github", arguments.github, "Print annotations for GitHub Actions");
+  add_out(check, arguments.out, "Where to write the findings");
+  check.footer(
+      "The program and its arguments follow --. Example:\n"
+      "  nvcc $(cubscope check --cflags) app.cu -o app\n"
+      "  cubscope check -- ./app");
+}
+
+void add_diagnose_options(CLI::App& diagnose, DiagnoseArguments& arguments) {
+  diagnose.add_option("NAME", arguments.names,
+                      "Entries, or rules whose entries to take; by default all");
+  diagnose.add_flag("--list", arguments.list, "Explain the entries, and run none");
+  add_out(diagnose, arguments.out, "Where to write the diagnoses");
 }
 
 /// Says more than CLI11 would about a word that it does not know.
@@ -86,6 +116,10 @@ void reject_leftovers(const CLI::App& command) {
   const std::vector<std::string> leftovers = command.remaining();
   if (leftovers.empty()) {
     return;
+  }
+  if (command.get_name() == "check" && !leftovers.front().starts_with('-')) {
+    throw UsageError(
+        fmt::format("put -- before the program: cubscope check -- {}", leftovers.front()));
   }
   std::vector<std::string> known;
   for (const CLI::App* subcommand : command.get_subcommands(nullptr)) {
@@ -99,7 +133,7 @@ void reject_leftovers(const CLI::App& command) {
 }
 
 int parse_and_run(int argc, const char* const* argv) {
-  CLI::App app("Benchmarks CUB's primitives, and times only results that it has checked.",
+  CLI::App app("Benchmarks CUB's primitives, and finds out why a call of them is wrong.",
                "cubscope");
   app.allow_extras()->require_subcommand(0, 1);
 
@@ -113,13 +147,33 @@ int parse_and_run(int argc, const char* const* argv) {
   CLI::App* run = app.add_subcommand("run", "Validate and time a suite");
   add_run_options(*run, arguments, timeout_seconds);
 
+  CheckArguments check_arguments{.command_line = arguments.command_line};
+  CLI::App* check = app.add_subcommand("check", "Find misuse of CUB in your own program");
+  add_check_options(*check, check_arguments);
+
+  DiagnoseArguments diagnose_arguments{.command_line = arguments.command_line};
+  CLI::App* diagnose = app.add_subcommand("diagnose", "Reproduce common mistakes, and their fixes");
+  add_diagnose_options(*diagnose, diagnose_arguments);
+
+  // What follows -- is the checked program's, and CLI11 must not interpret it.
+  const auto* end = argv + argc;
+  if (argc > 1 && argv[1] == check->get_name()) {
+    end = std::find(argv, end, std::string_view("--"));
+    check_arguments.program.assign(std::min(end + 1, argv + argc), argv + argc);
+  }
   try {
-    app.parse(argc, argv);
+    app.parse(static_cast<int>(end - argv), argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? exit_status::success : exit_status::bad_usage;
   }
-  for (const CLI::App* command : {&app, list, run}) {
+  for (const CLI::App* command : {&app, list, run, check, diagnose}) {
     reject_leftovers(*command);
+  }
+  if (check->parsed()) {
+    return check_command(check_arguments);
+  }
+  if (diagnose->parsed()) {
+    return diagnose_command(diagnose_arguments);
   }
   if (list->parsed()) {
     list_command(Registry::global(), as_json);

@@ -1,18 +1,15 @@
 #include "tools/run_command.hpp"
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 
-#include <ctime>
 #include <filesystem>
 #include <stdexcept>
 
-#include "bench/run/build_info.hpp"
-#include "bench/run/google_benchmark.hpp"
 #include "bench/run/supervisor.hpp"
 #include "core/usage_error.hpp"
 #include "reports/result_file.hpp"
 #include "reports/table.hpp"
+#include "tools/context.hpp"
 #include "tools/exit_status.hpp"
 #include "tools/progress.hpp"
 
@@ -25,16 +22,11 @@ class GpuRequired : public std::runtime_error {
 };
 
 Context initial_context(const RunArguments& arguments) {
-  return {
-      .date = fmt::format("{:%Y-%m-%dT%H:%M:%S}+00:00", fmt::gmtime(std::time(nullptr))),
-      .executable = arguments.command_line.front(),
-      .arguments = {arguments.command_line.begin() + 1, arguments.command_line.end()},
-      .host = host_info(),
-      .build = build_info(),
-      .suite = std::string(name_of(arguments.request.suite)),
-      .seed = arguments.options.seed,
-      .cache = std::string(name_of(arguments.options.cache)),
-  };
+  Context context = basic_context(arguments.command_line);
+  context.suite = name_of(arguments.request.suite);
+  context.seed = arguments.options.seed;
+  context.cache = name_of(arguments.options.cache);
+  return context;
 }
 
 void check_machine(const Context& context, const RunArguments& arguments) {

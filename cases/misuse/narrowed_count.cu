@@ -1,0 +1,40 @@
+#include <thrust/iterator/constant_iterator.h>
+#include <algorithm>
+#include <cub/device/device_run_length_encode.cuh>
+
+#include "cases/misuse/entry.hpp"
+
+namespace cubscope::misuse::narrowed_count {
+namespace {
+
+/// Encodes one run of 2^32 + 1 items, in calls of at most `part` items.
+void encode(Lab& lab, std::size_t part) {
+  constexpr std::size_t n = (std::size_t{1} << 32) + 1;
+  auto* key = lab.allocate<int>("key", 1);
+  auto* length = lab.allocate<int>("length", 1);
+  auto* runs = lab.allocate<int>("runs", 1);
+  std::size_t total = 0;
+  for (std::size_t done = 0; done < n; done += part) {
+    const std::size_t count = std::min(part, n - done);
+    lab.run([&](void* scratch, std::size_t& bytes) {
+      return cub::DeviceRunLengthEncode::Encode(scratch, bytes, thrust::constant_iterator<int>(7),
+                                                key, length, runs, count);
+    });
+    total += Lab::executor().read(length);
+  }
+  lab.expect(lab.upload<std::size_t>("total_length", {total}), {n});
+}
+
+const Entry entry({
+    .name = "narrowed-count",
+    .rule = Rule::overflow,
+    .symptom = "Of more than 2^32 items, only the first few are encoded.",
+    .cause = "Encode takes an int. A size_t converts to it without a warning, and keeps its low 32 "
+             "bits.",
+    .fix = "Work in parts of less than 2^31 items.",
+    .wrong = [](Lab& lab) { encode(lab, std::size_t{1} << 33); },
+    .fixed = [](Lab& lab) { encode(lab, std::size_t{1} << 30); },
+});
+
+}  // namespace
+}  // namespace cubscope::misuse::narrowed_count

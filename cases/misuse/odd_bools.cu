@@ -1,0 +1,34 @@
+#include <cub/device/device_select.cuh>
+
+#include "cases/misuse/entry.hpp"
+
+namespace cubscope::misuse::odd_bools {
+namespace {
+
+template <class Flag>
+void select(Lab& lab) {
+  auto* items = lab.upload<int>("items", {10, 11, 12, 13});
+  const auto* flags =
+      reinterpret_cast<const Flag*>(lab.upload<std::uint8_t>("flags", {2, 0, 3, 1}));
+  auto* selected = lab.allocate<int>("selected", 4);
+  auto* count = lab.allocate<int>("count", 1);
+  lab.run([&](void* scratch, std::size_t& bytes) {
+    return cub::DeviceSelect::Flagged(scratch, bytes, items, flags, selected, count, 4);
+  });
+  lab.expect(count, {3});
+  lab.expect(selected, {10, 12, 13});
+}
+
+const Entry entry({
+    .name = "odd-bools",
+    .rule = Rule::surprise,
+    .symptom = "Flagged selects too many items, or the wrong ones.",
+    .cause = "The flags are bytes other than 0 and 1, read as bool. The compiler may take a bool's "
+             "byte for its value.",
+    .fix = "Pass them as unsigned char, which CUB converts.",
+    .wrong = select<bool>,
+    .fixed = select<std::uint8_t>,
+});
+
+}  // namespace
+}  // namespace cubscope::misuse::odd_bools

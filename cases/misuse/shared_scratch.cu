@@ -1,0 +1,61 @@
+#include <cub/device/device_segmented_radix_sort.cuh>
+
+#include "cases/misuse/entry.hpp"
+#include "validators/cuda_handles.hpp"
+#include "validators/permutation.hpp"
+
+namespace cubscope::misuse::shared_scratch {
+namespace {
+
+// This sort keeps only keys in its scratch. DeviceRadixSort keeps flags there that its blocks wait
+// for, so the same mistake could hang the GPU.
+constexpr int segments = 16;
+constexpr int length = 1 << 15;
+constexpr int n = segments * length;
+
+struct Job {
+  Job(Lab& lab, std::uint64_t seed)
+      : keys(lab.upload<std::uint32_t>("keys", n, [=](std::size_t i) { return mix(seed, i); })),
+        sorted(lab.allocate<std::uint32_t>("sorted", n)),
+        offsets(
+            lab.upload<int>("offsets", segments + 1, [](std::size_t i) { return i * length; })) {}
+
+  cudaError_t sort(void* scratch, std::size_t& bytes) const {
+    return cub::DeviceSegmentedRadixSort::SortKeys(scratch, bytes, keys, sorted, n, segments,
+                                                   offsets, offsets + 1, 0, 32, stream.get());
+  }
+
+  std::uint32_t* keys;
+  std::uint32_t* sorted;
+  int* offsets;
+  Stream stream = make_stream(cudaStreamNonBlocking);
+};
+
+void sort_both(Lab& lab, bool shares) {
+  const Job first(lab, 1);
+  const Job second(lab, 2);
+  std::size_t bytes = 0;
+  check_cuda(first.sort(nullptr, bytes), "asking for the size");
+  void* scratch = lab.allocate<std::uint8_t>("temp_storage", bytes);
+  void* other_scratch = shares ? scratch : lab.allocate<std::uint8_t>("other_temp_storage", bytes);
+  check_cuda(first.sort(scratch, bytes), "sorting");
+  check_cuda(second.sort(other_scratch, bytes), "sorting");
+  Lab::wait();
+  lab.observe(check_permutation(Lab::executor(), {lab.array(first.keys), {}, length},
+                                {lab.array(first.sorted), {}, length}));
+}
+
+const Entry entry({
+    .name = "shared-scratch",
+    .rule = Rule::temp_storage,
+    .symptom = "Two sorts are right one after the other, and mix up their keys on two streams.",
+    .cause = "Both use one scratch buffer, and nothing orders their streams.",
+    .fix = "Give each stream scratch of its own, or make the second wait for an event after the "
+           "first.",
+    .level = Level::args,
+    .wrong = [](Lab& lab) { sort_both(lab, true); },
+    .fixed = [](Lab& lab) { sort_both(lab, false); },
+});
+
+}  // namespace
+}  // namespace cubscope::misuse::shared_scratch
