@@ -12,15 +12,20 @@ add_executable(unit_tests
   bench/sampler_test.cpp
   cases/candidate_heap_test.cpp
   core/keys_test.cpp
+  reports/diagnosis_test.cpp
   reports/json_test.cpp
   reports/statistics_test.cpp
   reports/table_test.cpp
+  validators/argument_rules_test.cpp
+  validators/inspections_test.cpp
+  validators/ledger_test.cpp
   validators/memory_test.cpp
   validators/selection_test.cpp
   validators/sort_test.cpp
   validators/sums_test.cpp)
 cubscope_compile_settings(unit_tests)
-target_link_libraries(unit_tests PRIVATE cubscope::bench GTest::gmock_main nlohmann_json::nlohmann_json)
+target_link_libraries(unit_tests
+  PRIVATE cubscope::bench cubscope::calls GTest::gmock_main nlohmann_json::nlohmann_json)
 target_compile_definitions(unit_tests PRIVATE
   FAKE_NVML="$<TARGET_FILE:fake_nvml>" FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 add_dependencies(unit_tests fake_nvml)
@@ -31,12 +36,14 @@ add_executable(cubscope_faulty faulty/family.cpp faulty/gpu_variants.cu faulty/h
 cubscope_compile_settings(cubscope_faulty)
 target_link_libraries(cubscope_faulty PRIVATE cubscope::main)
 
+add_subdirectory(checked)
+
 # The Python beside pytest has pytest's modules; a version manager's shim often lacks them.
 find_program(PYTEST NAMES pytest-3 pytest)
-foreach(folder cases tools)
+foreach(folder cases checked tools)
   add_test(NAME end_to_end.${folder}
     COMMAND "${PYTEST}" -rs -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/${folder}"
-      "--build=${PROJECT_BINARY_DIR}")
+      "--build=${PROJECT_BINARY_DIR}" "--nvcc=${CMAKE_CUDA_COMPILER}")
   # Some of these fill the GPU or race a timeout.
   set_tests_properties(end_to_end.${folder} PROPERTIES
     RUN_SERIAL ON ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)

@@ -11,6 +11,7 @@ import pytest
 
 def pytest_addoption(parser):
     parser.addoption("--build", type=Path, default=Path("build"), help="the CMake build folder")
+    parser.addoption("--nvcc", default="nvcc", help="the CUDA compiler")
 
 
 @dataclass
@@ -23,6 +24,10 @@ class Run:
     @property
     def entries(self):
         return self.results["benchmarks"] + self.results["unmeasured"]
+
+    @property
+    def findings(self):
+        return self.results["findings"]
 
     def of_variant(self, variant):
         (entry,) = (entry for entry in self.entries if entry["variant"] == variant)
@@ -48,10 +53,16 @@ class Program:
 
     def run(self, pattern, *arguments, axes="", **options):
         """`axes` is like "n=1,2 type=f32"."""
+        settings = [f"--axis={axis}" for axis in axes.split()]
+        return self.with_results("run", "--filter", pattern, *settings, *arguments, **options)
+
+    def check(self, *program, flags=(), **options):
+        return self.with_results("check", *flags, "--", *program, **options)
+
+    def with_results(self, command, *arguments, **options):
         out = self.folder / "out.json"
         out.unlink(missing_ok=True)
-        settings = [f"--axis={axis}" for axis in axes.split()]
-        run = self.call("run", "--filter", pattern, "--out", out, *settings, *arguments, **options)
+        run = self.call(command, "--out", out, *arguments, **options)
         run.results = json.loads(out.read_text()) if out.exists() else None
         return run
 
@@ -69,6 +80,12 @@ def cubscope(build, tmp_path):
 @pytest.fixture
 def faulty(build, tmp_path):
     return Program(build / "tests" / "cubscope_faulty", tmp_path)
+
+
+@pytest.fixture(scope="session")
+def spellings(build):
+    """A checked program that has findings with a GPU and without."""
+    return build / "tests" / "checked" / "spellings"
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,9 @@
 #include "tests/support/on_both.hpp"
 #include "validators/contents.hpp"
 #include "validators/cuda_error.hpp"
+#include "validators/guard_pages.hpp"
 #include "validators/guarded_buffer.hpp"
+#include "validators/neighbours.hpp"
 #include "validators/overlap.hpp"
 
 namespace cubscope {
@@ -83,6 +85,34 @@ TEST_P(Contents, FindOneUnwrittenItemButPassAnAnswerThatEqualsAPoison) {
               ElementsAre(breaks(Rule::missing,
                                  "1 of 3 items were never written, the first at "
                                  "index 1")));
+}
+
+TEST_P(Guards, NeighboursTellWhichArrayAnOverrunHit) {
+  Neighbours arrays(executor(),
+                    {{"A", KeyType::u32, nullptr, 64}, {"B", KeyType::u32, nullptr, 64}});
+  arrays.remember();
+  executor().fill(arrays[0].data, 0, arrays[0].bytes());
+  EXPECT_THAT(arrays.check_only_changed(0), IsEmpty());
+  executor().fill(arrays[0].as<std::uint32_t>() + 66, 0, 3 * sizeof(std::uint32_t));
+  EXPECT_THAT(arrays.check_only_changed(0),
+              ElementsAre(breaks(Rule::out_of_bounds, "66 to 68, which changed 3 items of B")));
+}
+
+TEST_P(Guards, PagesEndWhereTheArrayDoes) {
+  if (!executor().on_device()) {
+    GTEST_SKIP() << "guard pages are for the GPU";
+  }
+  const auto is_mapped = [](const std::uint8_t* address) {
+    cudaPointerAttributes attributes{};
+    check_cuda(cudaPointerGetAttributes(&attributes, address), "looking up a pointer");
+    return attributes.type == cudaMemoryTypeDevice;
+  };
+  const GuardPages at_end("A", KeyType::u8, 1000);
+  const GuardPages at_start("B", KeyType::u8, 1000, GuardPages::Exact::start);
+  EXPECT_TRUE(is_mapped(at_end.array().as<std::uint8_t>() + 999));
+  EXPECT_FALSE(is_mapped(at_end.array().as<std::uint8_t>() + 1000));
+  EXPECT_TRUE(is_mapped(at_start.array().as<std::uint8_t>()));
+  EXPECT_FALSE(is_mapped(at_start.array().as<std::uint8_t>() - 1));
 }
 
 using Allocation = OnBoth;

@@ -1,0 +1,59 @@
+#include <cub/device/device_histogram.cuh>
+
+#include "scenario.hpp"
+
+namespace scenario {
+namespace {
+
+using Histogram = cub::DeviceHistogram;
+template <class T>
+using Two = cuda::std::array<T, 2>;
+
+// Pixels of three channels, two of them counted; then the same with padded rows.
+#define BOTH_SHAPES(function, channels, ...)                 \
+  VALIDATED(function, samples, __VA_ARGS__, n / (channels)); \
+  VALIDATED(function, samples, __VA_ARGS__, 300, 100, 1000 * sizeof(*samples))
+
+SCENARIO(histogram_overloads) {
+  int* samples = random_below(100);
+  const int* levels = upload<int>({0, 1, 10, 50, 101});
+  Two<int*> counts{space<int>(10), space<int>(10)};
+  Two<int> level_counts{5, 3};
+  Two<int> lower{0, -7};
+  Two<int> upper{100, 200};
+  Two<const int*> both_levels{levels, levels};
+  BOTH_SHAPES(Histogram::HistogramEven, 1, counts[0], 8, 0, 100);
+  BOTH_SHAPES(Histogram::HistogramRange, 1, counts[0], 5, levels);
+  BOTH_SHAPES((Histogram::MultiHistogramEven<3, 2>), 3, counts, level_counts, lower, upper);
+  BOTH_SHAPES((Histogram::MultiHistogramRange<3, 2>), 3, counts, level_counts, both_levels);
+  _CCCL_SUPPRESS_DEPRECATED_PUSH
+  BOTH_SHAPES((Histogram::MultiHistogramEven<3, 2>), 3, counts.data(), level_counts.data(),
+              lower.data(), upper.data());
+  BOTH_SHAPES((Histogram::MultiHistogramRange<3, 2>), 3, counts.data(), level_counts.data(),
+              both_levels.data());
+  _CCCL_SUPPRESS_DEPRECATED_POP
+}
+
+SCENARIO(histogram_of_floats_on_the_edges) {
+  auto* samples = generate<float>(n, [](std::size_t i) { return noise(i) % 70 * 0.1F; });
+  VALIDATED(Histogram::HistogramEven, samples, space<int>(70), 71, 0.0F, 7.0F, n);
+}
+
+SCENARIO(histogram_mistakes) {
+  int* samples = positions(100);
+  int* counts = space<int>(10);
+  const int* falling = upload<int>({0, 50, 20});
+  FINDS("error out-of-bounds: d_histogram needs 11", Histogram::HistogramEven, samples, counts, 12,
+        0, 100, 100);
+  FINDS("error order: d_levels[2] = 20", Histogram::HistogramRange, samples, counts, 3, falling,
+        100);
+  FINDS("note surprise: is the upper level", Histogram::HistogramEven, samples, counts, 11, 0, 99,
+        100);
+  FINDS("warning value: row_stride_bytes", Histogram::HistogramEven, samples, counts, 11, 0, 100, 8,
+        2, 8);
+  FINDS("error overlap: d_histogram", Histogram::HistogramEven, samples, samples + 5, 11, 0, 100,
+        100);
+}
+
+}  // namespace
+}  // namespace scenario

@@ -1,0 +1,193 @@
+#include <array>
+#include <cstdio>
+#include <cub/device/device_reduce.cuh>
+#include <memory>
+#include <thread>
+
+#include "scenario.hpp"
+
+// Memory, scratch, streams and errors, which all primitives have in common.
+
+namespace scenario {
+namespace {
+
+using Reduce = cub::DeviceReduce;
+
+struct Sum {
+  int* in = upload(std::vector<int>(n, 1));
+  int* out = space<int>(2);
+  Scratch scratch{BOUND(Reduce::Sum, in, out, n)};
+
+  void on(cudaStream_t stream) { LEGAL_WITH(scratch, Reduce::Sum, in, out, n, stream); }
+};
+
+__global__ void do_nothing() {}
+
+__global__ void hold(long long cycles) {
+  for (const long long start = clock64(); clock64() - start < cycles;) {
+  }
+}
+
+SCENARIO(call_behind_held_work) {
+  Sum sum;
+  cudaStream_t stream = make_stream();
+  // The first call loads its kernels, which waits for the device.
+  sum.on(stream);
+  hold<<<1, 1, 0, stream>>>(500'000'000);
+  sum.on(stream);
+  if (cudaStreamQuery(stream) == cudaErrorNotReady) {
+    std::puts("the stream is still busy");
+  }
+}
+
+SCENARIO(kinds_of_memory) {
+  int* pinned = nullptr;
+  int* managed = nullptr;
+  int* pooled = nullptr;
+  check(cudaMallocHost(&pinned, n * sizeof(int)));
+  const std::unique_ptr<int, cudaError_t (*)(void*)> own_pinned(pinned, cudaFreeHost);
+  check(cudaMallocManaged(&managed, n * sizeof(int)));
+  const std::unique_ptr<int, cudaError_t (*)(void*)> own_managed(managed, cudaFree);
+  check(cudaMallocAsync(&pooled, sizeof(int), nullptr));
+  const std::unique_ptr<int, cudaError_t (*)(void*)> own_pooled(pooled, cudaFree);
+  std::fill_n(pinned, n, 1);
+  std::fill_n(managed, n, 2);
+  VALIDATED(Reduce::Sum, pinned, managed, n);
+  VALIDATED(Reduce::Sum, managed, pooled, n);
+  require(read(pooled) == (3 * n) - 2, "the sum is wrong");
+}
+
+__device__ int global_items[100];
+
+SCENARIO(device_variable) {
+  int* items = nullptr;
+  check(cudaGetSymbolAddress(reinterpret_cast<void**>(&items), global_items));
+  VALIDATED(Reduce::Sum, items, space<int>(1), 100);
+}
+
+SCENARIO(freed_pointer) {
+  int* out = space<int>(1);
+  Scratch scratch(BOUND(Reduce::Sum, out, out, 10));
+  int* freed = nullptr;
+  check(cudaMalloc(&freed, std::size_t{64} << 20));
+  check(cudaFree(freed));
+  FINDS_WITH(scratch, "error pointer: d_in", Reduce::Sum, freed, out, 10);
+}
+
+SCENARIO(null_pointer) {
+  FINDS("error pointer: d_out is null", Reduce::Sum, space<int>(10), static_cast<int*>(nullptr),
+        10);
+}
+
+SCENARIO(scratch_mistakes) {
+  Sum sum;
+  Scratch small = sum.scratch;
+  small.bytes = 4;
+  require(FINDS_WITH(small, "error temp-storage: temp_storage_bytes is 4", Reduce::Sum, sum.in,
+                     sum.out, n) == cudaErrorInvalidValue,
+          "the status changed");
+  Scratch overstated = sum.scratch;
+  overstated.data = allocate(4);
+  FINDS_WITH(overstated, "error temp-storage: has only 4 bytes", Reduce::Sum, sum.in, sum.out, n);
+  Scratch in_the_input = sum.scratch;
+  in_the_input.data = sum.in;
+  FINDS_WITH(in_the_input, "error overlap: d_temp_storage", Reduce::Sum, sum.in, sum.out, n);
+}
+
+SCENARIO(scratch_that_is_null) {
+  Sum sum;
+  sum.scratch.data = nullptr;
+  FINDS_WITH(sum.scratch, "warning temp-storage: nothing ran", Reduce::Sum, sum.in, sum.out, n);
+}
+
+SCENARIO(scratch_on_ordered_streams) {
+  Sum sum;
+  const std::array streams{make_stream(), make_stream(), make_stream(cudaStreamDefault),
+                           make_stream(cudaStreamDefault)};
+  cudaEvent_t event = make_event();
+  sum.on(streams[0]);
+  sum.on(streams[0]);
+  check(cudaEventRecord(event, streams[0]));
+  check(cudaStreamWaitEvent(streams[1], event));
+  sum.on(streams[1]);
+  check(cudaStreamSynchronize(streams[1]));
+  sum.on(streams[0]);
+  check(cudaEventRecord(event, streams[0]));
+  check(cudaEventSynchronize(event));
+  sum.on(streams[1]);
+  check(cudaDeviceSynchronize());
+
+  // The default stream waits for blocking streams, and they for it.
+  sum.on(streams[2]);
+  sum.on(nullptr);
+  sum.on(streams[3]);
+  do_nothing<<<1, 1>>>();
+  sum.on(streams[2]);
+  require(read(sum.out) == n, "the sum is wrong");
+  sum.on(streams[0]);
+}
+
+SCENARIO(scratch_on_unordered_streams) {
+  Sum sum;
+  cudaStream_t first = make_stream();
+  cudaStream_t second = make_stream();
+  cudaEvent_t too_early = make_event();
+  check(cudaEventRecord(too_early, first));
+  sum.on(first);
+  check(cudaStreamWaitEvent(second, too_early));
+  FINDS_WITH(sum.scratch, "warning temp-storage: nothing orders the two", Reduce::Sum, sum.in,
+             sum.out, n, second);
+}
+
+SCENARIO(graph_capture) {
+  Sum sum;
+  Sum beside;
+  cudaStream_t other = make_stream();
+  run_as_graph([&](cudaStream_t stream) {
+    void* scratch = nullptr;
+    check(cudaMallocAsync(&scratch, sum.scratch.bytes, stream));
+    check(Reduce::Sum(scratch, sum.scratch.bytes, sum.in, sum.out + 1, n, stream));
+    check(cudaFreeAsync(scratch, stream));
+    sum.on(stream);
+    expect_validated();
+    beside.on(other);
+  });
+  require(read(sum.out) == n && read(sum.out + 1) == n, "the graph's sums are wrong");
+}
+
+SCENARIO(pending_error_reaches_the_program) {
+  Sum sum;
+  do_nothing<<<1, 2048>>>();
+  const cudaError_t pending = cudaPeekAtLastError();
+  const cudaError_t status = FINDS_WITH(sum.scratch, "warning surprise: had left pending",
+                                        Reduce::Sum, sum.in, sum.out, n);
+  require(pending != cudaSuccess && status == pending, "the error was swallowed");
+}
+
+SCENARIO(calls_from_several_threads) {
+  std::array<std::thread, 4> threads;
+  for (std::thread& thread : threads) {
+    thread = std::thread([] {
+      Sum sum;
+      for (int call = 0; call < 50; ++call) {
+        expect_validated();
+        sum.on(cudaStreamPerThread);
+      }
+      check(cudaStreamSynchronize(cudaStreamPerThread));
+    });
+  }
+  for (std::thread& thread : threads) {
+    thread.join();
+  }
+}
+
+SCENARIO(calls_after_a_reset) {
+  for (int context = 0; context < 2; ++context) {
+    expect_validated();
+    Sum().on(nullptr);
+    reset_device();
+  }
+}
+
+}  // namespace
+}  // namespace scenario

@@ -1,0 +1,75 @@
+"""However a call is written or built, its finding has the caller's line. No GPU is needed."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+PROGRAM = """\
+#include <cub/device/device_reduce.cuh>
+#include "mistake.hpp"
+int main() {
+  Aliased a;
+  cub::DeviceReduce::Sum(a.scratch, a.bytes, a.data, a.data, 2);
+  return STATUS;
+}
+"""
+
+
+def overlaps(run):
+    return {
+        (Path(finding["file"]).name, finding["line"])
+        for finding in run.findings
+        if finding["rule"] == "overlap"
+    }
+
+
+@pytest.fixture
+def compile_app(request, tmp_path, monkeypatch):
+    def compile_with(*flags, status="0", prepended=""):
+        (tmp_path / "app.cu").write_text(PROGRAM.replace("STATUS", status))
+        monkeypatch.setenv("NVCC_PREPEND_FLAGS", prepended)
+        nvcc = request.config.getoption("--nvcc")
+        command = [nvcc, *flags, f"-I{HERE / 'spellings'}", "app.cu", "-o", "app"]
+        subprocess.run(command, cwd=tmp_path, check=True)
+        return tmp_path / "app"
+
+    return compile_with
+
+
+@pytest.fixture
+def cflags(cubscope):
+    return cubscope.call("check", "--cflags").stdout
+
+
+def test_every_spelling_is_checked(cubscope, spellings):
+    marked = {
+        (source.name, number)
+        for source in (HERE / "spellings").glob("*.cu")
+        for number, line in enumerate(source.read_text().splitlines(), 1)
+        if line.endswith("// found")
+    }
+    run = cubscope.check(spellings)
+    assert overlaps(run) == marked
+    assert (run.status, run.results["check"]["exit_status"]) == (1, 0)
+
+
+def test_flags_through_the_environment_in_a_strict_debug_build(cubscope, compile_app, cflags):
+    strict = "-G", "-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Wshadow,-Werror"
+    app = compile_app(*strict, "--default-stream=per-thread", prepended=cflags)
+    assert overlaps(cubscope.check(app)) == {("app.cu", 5)}
+
+
+def test_overloads_of_a_later_cub_pass_through(cubscope, compile_app, cflags):
+    status = "cub::DeviceReduce::Sum(20, 22) - cub::DeviceReduce::Answer()"
+    run = cubscope.check(compile_app(*cflags.split(), f"-I{HERE / 'later_cub'}", status=status))
+    assert overlaps(run) == {("app.cu", 5)}
+    assert run.results["check"]["exit_status"] == 0
+
+
+def test_findings_survive_a_crash(cubscope, compile_app, cflags):
+    run = cubscope.check(compile_app(*cflags.split(), "-include", "csignal", status="raise(9)"))
+    assert overlaps(run) == {("app.cu", 5)}
+    assert (run.status, run.results["check"]["signal"]) == (1, 9)
+    assert "app.cu:5: error [overlap] DeviceReduce::Sum: d_out" in run.stderr

@@ -1,0 +1,89 @@
+"""The command around a checked program. No GPU is needed."""
+
+import subprocess
+
+import pytest
+
+
+def overlap_files(run):
+    return {found["file"].rsplit("/")[-1] for found in run.findings if found["rule"] == "overlap"}
+
+
+def test_a_program_without_the_flags_is_unchecked(cubscope):
+    run = cubscope.check("true")
+    assert (run.status, run.results["check"]["checked"]) == (2, False)
+    assert "unchecked" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], "either --cflags, or a program"),
+        (["--cflags", "--", "true"], "either --cflags, or a program"),
+        (["--", "./absent"], "cannot run './absent'"),
+        (["--level", "deep", "--", "true"], "--level"),
+        (["--suppress", "overlaps", "--", "true"], "no rule 'overlaps'"),
+        (["--suppress", "overlap@a.cu:x", "--", "true"], "RULE@FILE:LINE"),
+        (["--out", "/dev/null/out.json", "--", "true"], "/dev/null"),
+    ],
+)
+def test_bad_usage_names_its_cause(cubscope, arguments, cause):
+    run = cubscope.call("check", *arguments)
+    assert (run.status, cause in run.stderr) == (2, True), run.stderr
+
+
+def test_arguments_and_output_are_the_programs_own(cubscope):
+    run = cubscope.check("printf", "<%s>", "--level", "a b", "$HOME;x", "", "[1,2]", "--")
+    assert run.stdout == "<--level><a b><$HOME;x><><[1,2]><-->"
+
+
+def test_children_of_a_script_are_checked_together(cubscope, spellings):
+    once = cubscope.check(spellings)
+    twice = cubscope.check("sh", "-c", '"$0" 2>/dev/null & "$0"; wait', spellings)
+    assert {2 * found["count"] for found in once.findings} == {
+        found["count"] for found in twice.findings
+    }
+    assert len(once.findings) == len(twice.findings) > 0
+
+
+def test_suppressions_go_by_rule_file_and_line(cubscope, spellings):
+    (site,) = (
+        found
+        for found in cubscope.check(spellings).findings
+        if found["rule"] == "overlap" and found["file"].endswith("device_code.cu")
+    )
+    flags = [
+        "--suppress=Overlap@spellings/main.cu",
+        f"--suppress=overlap@device_code.cu:{site['line']}",
+        "--suppress=overlap@wrapped_library.cu:999",
+        "--suppress=overlap@library.cu",
+    ]
+    run = cubscope.check(spellings, flags=flags)
+    assert overlap_files(run) == {"wrapped_library.cu"}
+    assert run.results["check"]["suppressed"] > 0
+
+
+def test_the_programs_own_failure_is_no_success(cubscope, spellings):
+    quiet = ["--suppress=overlap", "--suppress=surprise", "--suppress=pointer"]
+    assert cubscope.check(spellings, flags=quiet).status == 0
+    run = cubscope.check("sh", "-c", '"$0"; exit 7', spellings, flags=quiet)
+    assert (run.status, run.results["check"]["exit_status"]) == (1, 7)
+
+
+def test_annotations_for_github(cubscope, spellings):
+    run = cubscope.check(spellings, flags=["--github"])
+    lines = run.stdout.splitlines()
+    assert len(lines) == len(run.findings)
+    assert "title=[overlap] DeviceReduce%3A%3ASum::d_out" in lines[0]
+    assert lines[0].startswith("::error file=")
+
+
+def test_run_alone_it_prints_to_stderr(spellings, monkeypatch):
+    def stderr():
+        return subprocess.run([spellings], capture_output=True, text=True, check=True).stderr
+
+    assert "error [overlap] DeviceReduce::Sum" in stderr()
+    monkeypatch.setenv("CUBSCOPE_LEVEL", "off")
+    assert stderr() == ""
+    monkeypatch.setenv("CUBSCOPE_LIBRARY", "/absent.so")
+    assert "runs unchecked: /absent.so" in stderr()

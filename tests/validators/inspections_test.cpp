@@ -1,0 +1,248 @@
+#include <cmath>
+
+#include "tests/support/fake_calls.hpp"
+
+// Each primitive's right result passes, and a wrong one from a legal call is CUB's fault.
+
+namespace cubscope {
+namespace {
+
+using enum Severity;
+using checked::Operation;
+
+class Inspections : public FakeCalls {
+ protected:
+  using Outputs = std::vector<std::pair<Operand, Ints>>;
+
+  Findings result_in(const Call& call, const Outputs& outputs) {
+    return check(call, [&] {
+      for (const auto& [operand, items] : outputs) {
+        write(operand, items);
+      }
+    });
+  }
+
+  /// Spoils each item of each output in turn.
+  void expect_only_this_passes(const Call& call, Outputs outputs) {
+    EXPECT_THAT(result_in(call, outputs), IsEmpty());
+    for (auto& [operand, items] : outputs) {
+      for (int& item : items) {
+        ++item;
+        EXPECT_THAT(result_in(call, outputs), only(error, Rule::cub_bug, "wrong result"))
+            << operand.name << '[' << &item - items.data() << ']';
+        --item;
+      }
+    }
+  }
+
+  Call over_values(Primitive primitive, const Ints& items, Operation operation = Operation::sum) {
+    Call call = call_of(primitive, std::ssize(items));
+    call.values_in = buffer("d_in", items);
+    call.values_out = buffer("d_out", Ints(items.size()));
+    call.operation = operation;
+    call.accumulator = type_of<int>();
+    return call;
+  }
+
+  Call over_keys(Primitive primitive, const Ints& keys) {
+    Call call = call_of(primitive, std::ssize(keys));
+    call.keys_in = buffer("d_keys_in", keys);
+    call.keys_out = buffer("d_keys_out", Ints(keys.size()));
+    call.stable = true;
+    return call;
+  }
+
+  Call with_positions(Call call) {
+    call.values_in = buffer("d_values_in", Ints{0, 1, 2, 3, 4});
+    call.values_out = buffer("d_values_out", Ints(5));
+    return call;
+  }
+
+  Call counted(Call call) {
+    call.count_out = buffer("d_count", Ints(2));
+    return call;
+  }
+
+  Call in_segments(Call call, const Ints& begins, const Ints& ends) {
+    call.segments = {"num_segments", std::ssize(begins), std::ssize(begins)};
+    call.begin_offsets = buffer("d_begin_offsets", begins);
+    call.end_offsets = buffer("d_end_offsets", ends);
+    return call;
+  }
+};
+
+TEST_F(Inspections, Sorts) {
+  for (const Primitive primitive : {Primitive::radix_sort, Primitive::merge_sort}) {
+    Call call = with_positions(over_keys(primitive, {30, -10, 20, -10, 0}));
+    call.compare = functor<[](int a, int b) { return a < b; }>();
+    const Ints sorted{-10, -10, 0, 20, 30};
+    expect_only_this_passes(call, {{call.keys_out, sorted}, {call.values_out, {1, 3, 4, 2, 0}}});
+    EXPECT_THAT(result_in(call, {{call.keys_out, sorted}, {call.values_out, {3, 1, 4, 2, 0}}}),
+                only(error, Rule::cub_bug, "(stability)"));
+    EXPECT_THAT(result_in(call, {{call.keys_out, {30, -10, 20, -10, 0}},
+                                 {call.values_out, {0, 1, 2, 3, 4}}}),
+                only(error, Rule::cub_bug, "(order)"));
+  }
+}
+
+TEST_F(Inspections, AWrongResultOfAnIllegalCallIsTheCallers) {
+  Call call = over_keys(Primitive::radix_sort, {3, 1, 2});
+  call.keys_out = alias("d_keys_out", call.keys_in);
+  EXPECT_THAT(result_in(call, {{call.keys_out, {1, 1, 3}}}),
+              ElementsAre(breaks(Rule::overlap, ""), breaks(Rule::duplicate, "1 of 3"),
+                          breaks(Rule::missing, "1 of 3")));
+}
+
+TEST_F(Inspections, AnInputThatChangesMeanwhileIsARace) {
+  const Call call = over_values(Primitive::reduce, {1, 2});
+  EXPECT_THAT(result_in(call, {{call.values_in, {5, 5}}, {call.values_out, {10}}}),
+              only(warning, Rule::stream, "d_in changed"));
+}
+
+TEST_F(Inspections, KeysOutsideTheBitRange) {
+  Call call = over_keys(Primitive::radix_sort, {8, 0, 1});
+  call.has_bits = true;
+  call.end_bit = 3;
+  EXPECT_THAT(result_in(call, {{call.keys_out, {8, 0, 1}}}), only(warning, Rule::bit_range, "3"));
+  EXPECT_THAT(announced.at(0).fix, HasSubstr("end_bit = 4"));
+}
+
+TEST_F(Inspections, SegmentsAreSortedApartAndGapsAreLeft) {
+  const Call call =
+      in_segments(over_keys(Primitive::segmented_sort, {20, 10, 99, 5, 0}), {3, 2, 0}, {5, 2, 2});
+  EXPECT_THAT(result_in(call, {{call.keys_out, {10, 20, -1, 0, 5}}}), IsEmpty());
+  EXPECT_THAT(result_in(call, {{call.keys_out, {0, 5, -1, 10, 20}}}),
+              only(error, Rule::cub_bug, "wrong result"));
+}
+
+TEST_F(Inspections, BadOffsetsAreFoundBeforeTheCall) {
+  for (const auto& [begins, ends, text] :
+       {std::tuple(Ints{0, 2}, Ints{2, 5}, "segment 1 is [2, 5), but num_items is 4"),
+        std::tuple(Ints{3}, Ints{1}, "ends before"), std::tuple(Ints{-1}, Ints{1}, "below 0"),
+        std::tuple(Ints{2, 0}, Ints{4, 3}, "overlap")}) {
+    Findings before;
+    check(in_segments(over_keys(Primitive::segmented_radix_sort, Ints(4)), begins, ends),
+          [&] { before = announced; });
+    EXPECT_THAT(before, only(error, Rule::segment_offsets, text));
+  }
+}
+
+TEST_F(Inspections, Scans) {
+  Call call = over_values(Primitive::scan, {3, -1, 4, 1});
+  expect_only_this_passes(call, {{call.values_out, {3, 2, 6, 7}}});
+  call.exclusive = true;
+  expect_only_this_passes(call, {{call.values_out, {0, 3, 2, 6}}});
+  call.keys_in = buffer("d_keys_in", Ints{7, 7, 8, 8});
+  expect_only_this_passes(call, {{call.values_out, {0, 3, 0, 4}}});
+}
+
+TEST_F(Inspections, Reductions) {
+  const Ints items{3, 9, -4, 9, 1};
+  const Call sum = over_values(Primitive::reduce, items);
+  expect_only_this_passes(sum, {{sum.values_out, {18}}});
+
+  Call arg_max = over_values(Primitive::reduce, items, Operation::max);
+  arg_max.finds_index = true;
+  arg_max.keys_out = buffer("d_index_out", Ints(1));
+  expect_only_this_passes(arg_max, {{arg_max.values_out, {9}}, {arg_max.keys_out, {1}}});
+
+  const Call segmented =
+      in_segments(over_values(Primitive::segmented_reduce, items), {0, 2, 1}, {2, 2, 5});
+  expect_only_this_passes(segmented, {{segmented.values_out, {12, 0, 15}}});
+
+  Call by_key = counted(over_values(Primitive::reduce_by_key, items));
+  by_key.keys_in = buffer("d_keys_in", Ints{1, 1, 5, 5, 5});
+  by_key.keys_out = buffer("d_unique_out", Ints(2));
+  expect_only_this_passes(
+      by_key, {{by_key.keys_out, {1, 5}}, {by_key.values_out, {12, 6}}, {by_key.count_out, {2}}});
+}
+
+TEST_F(Inspections, FloatSumsMayRoundAndNoMore) {
+  Call call = call_of(Primitive::reduce, 3);
+  call.values_in = buffer<float>("d_in", {0.1F, 0.2F, 0.3F});
+  call.values_out = buffer<float>("d_out", {0});
+  call.operation = Operation::sum;
+  call.accumulator = type_of<float>();
+  const auto giving = [&](float sum) {
+    return check(call, [&] { write<float>(call.values_out, {sum}); });
+  };
+  EXPECT_THAT(giving(std::nextafter(0.6F, 1.0F)), IsEmpty());
+  EXPECT_THAT(giving(0.601F), only(error, Rule::cub_bug, "d_out[0]"));
+}
+
+TEST_F(Inspections, OverflowIsReportedOnlyWhereItHappens) {
+  Call call = over_values(Primitive::reduce, {1 << 30, 1 << 30, 1 << 30});
+  call.values_out = buffer<std::int64_t>("d_out", {0});
+  const auto giving = [&](std::int64_t sum) {
+    return check(call, [&] { write<std::int64_t>(call.values_out, {sum}); });
+  };
+  EXPECT_THAT(giving(-(1 << 30)), only(warning, Rule::overflow, "accumulates in 32 bits"));
+  call.items = {"num_items", 1, 1};
+  EXPECT_THAT(giving(1 << 30), IsEmpty());
+}
+
+TEST_F(Inspections, OperatorsKeepTheirLaws) {
+  Call scan = over_values(Primitive::scan, {5, 3, 2}, Operation::custom);
+  scan.combine = functor<[](int a, int b) { return a - b; }>();
+  EXPECT_THAT(check(scan), only(warning, Rule::operator_law, "= 0 but op(a, op(b, c)) = 4"));
+  scan.combine = functor<[](int a, int /*b*/) { return a; }>();
+  EXPECT_THAT(result_in(scan, {{scan.values_out, {5, 5, 5}}}), IsEmpty());
+  EXPECT_THAT(result_in(scan, {{scan.values_out, {5, 5, 3}}}),
+              only(warning, Rule::operator_law, "d_out[2]"));
+  scan.primitive = Primitive::reduce;
+  EXPECT_THAT(check(scan), only(warning, Rule::operator_law, "not commutative"));
+
+  Call sort = over_keys(Primitive::merge_sort, {0, 2, 4});
+  sort.compare = functor<[](int a, int b) { return a >= b; }>();
+  EXPECT_THAT(check(sort), only(error, Rule::operator_law, "(a, a) is true"));
+  sort.compare = functor<[](int a, int b) { return a + 3 < b; }>();
+  EXPECT_THAT(check(sort), only(error, Rule::operator_law, "b is d_keys_in[1] = 2"));
+}
+
+TEST_F(Inspections, SelectionsAndPartitions) {
+  Call call = counted(over_values(Primitive::select, {10, 20, 30, 40}));
+  call.flags = buffer("d_flags", Ints{0, 7, 0, 1});
+  expect_only_this_passes(call, {{call.values_out, {20, 40}}, {call.count_out, {2}}});
+  call.primitive = Primitive::partition;
+  expect_only_this_passes(call, {{call.values_out, {20, 40, 30, 10}}, {call.count_out, {2}}});
+  call.primitive = Primitive::three_way_partition;
+  call.second_flags = buffer("d_second_flags", Ints{1, 1, 0, 0});
+  call.second_out = buffer("d_second_part_out", Ints(1));
+  call.rejected_out = buffer("d_unselected_out", Ints(1));
+  expect_only_this_passes(call, {{call.values_out, {20, 40}},
+                                 {call.second_out, {10}},
+                                 {call.rejected_out, {30}},
+                                 {call.count_out, {2, 1}}});
+  call.values_out = buffer("d_out", Ints(1));
+  EXPECT_THAT(check(call), only(error, Rule::out_of_bounds, "d_out needs 2 items"));
+}
+
+TEST_F(Inspections, Runs) {
+  Call call = counted(with_positions(over_keys(Primitive::unique, {4, 6, 6, 6, 9})));
+  expect_only_this_passes(
+      call, {{call.keys_out, {4, 6, 9}}, {call.values_out, {0, 1, 4}}, {call.count_out, {3}}});
+  call.values_in = {};
+  call.primitive = Primitive::encode;
+  expect_only_this_passes(
+      call, {{call.keys_out, {4, 6, 9}}, {call.values_out, {1, 3, 1}}, {call.count_out, {3}}});
+  call.primitive = Primitive::non_trivial_runs;
+  expect_only_this_passes(call,
+                          {{call.keys_out, {1}}, {call.values_out, {3}}, {call.count_out, {1}}});
+}
+
+TEST_F(Inspections, Histograms) {
+  Call call = call_of(Primitive::histogram, 6);
+  call.values_in = buffer("d_samples", Ints{-1, 0, 4, 5, 9, 11});
+  call.accumulator = call.image.level_type = type_of<int>();
+  call.image.active_channels = 1;
+  const int lower = 0;
+  const int upper = 10;
+  checked::Channel& channel = call.image.channel[0];
+  channel = {buffer("d_histogram", Ints(2)), {}, 3, &lower, &upper};
+  expect_only_this_passes(call, {{channel.histogram, {2, 2}}});
+  channel = {channel.histogram, buffer("d_levels", Ints{-5, 0, 12}), 3};
+  expect_only_this_passes(call, {{channel.histogram, {1, 5}}});
+}
+
+}  // namespace
+}  // namespace cubscope
