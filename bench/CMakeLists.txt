@@ -39,6 +39,8 @@ add_dependencies(cubscope_bench cubscope_commit)
 foreach(call cudaMalloc cudaMallocAsync cudaMallocManaged cudaFree)
   target_link_options(cubscope_bench INTERFACE "$<HOST_LINK:LINKER:--wrap=${call}>")
 endforeach()
+# The wrappers must be linked even if only a later archive allocates.
+target_link_options(cubscope_bench INTERFACE "$<HOST_LINK:LINKER:--undefined=__wrap_cudaMalloc>")
 
 # Without fused multiply-adds, the host and the device generate the same bits.
 set_source_files_properties(data/generate.cu PROPERTIES
@@ -47,5 +49,3 @@ set_source_files_properties(data/generate.cu PROPERTIES
 list(JOIN CMAKE_CUDA_ARCHITECTURES "," architectures)
 configure_file(run/build_settings.hpp.in generated/build_settings.hpp @ONLY)
 target_include_directories(cubscope_bench PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-# The wrappers must be linked even if only a later archive allocates.
-target_link_options(cubscope_bench INTERFACE "LINKER:--undefined=__wrap_cudaMalloc")

@@ -23,20 +23,27 @@
 namespace cubscope {
 namespace {
 
-template <class Enum>
-void add_choice(CLI::App& command, const std::string& flag, Enum& target, const std::string& help) {
+template <class Enum, class Take>
+CLI::Option* add_enum(CLI::App& command, const std::string& flag, Take take,
+                      const std::string& help) {
   const std::vector<std::string> names(EnumNames<Enum>::values.begin(),
                                        EnumNames<Enum>::values.end());
-  const auto assign = [&target, flag, names](const std::string& typed) {
+  const auto assign = [take, flag, names](const std::string& typed) {
     const std::optional<Enum> value = from_name<Enum>(CLI::ignore_case(typed));
     if (!value) {
       throw UsageError(fmt::format("{} has no value '{}'; did you mean '{}'? It takes {}", flag,
                                    typed, nearest(typed, names), fmt::join(names, ", ")));
     }
-    target = *value;
+    take(*value);
   };
-  command.add_option_function<std::string>(flag, assign, help)
-      ->type_name(fmt::format("{}", fmt::join(names, "|")))
+  return command.add_option_function<std::string>(flag, assign, help)
+      ->type_name(fmt::format("{}", fmt::join(names, "|")));
+}
+
+template <class Enum>
+void add_choice(CLI::App& command, const std::string& flag, Enum& target, const std::string& help) {
+  add_enum<Enum>(
+      command, flag, [&target](Enum value) { target = value; }, help)
       ->default_str(std::string(name_of(target)));
 }
 
@@ -82,6 +89,13 @@ void add_run_options(CLI::App& run, RunArguments& arguments, double& timeout_sec
   run.add_flag_callback(
       "--no-guards", [&options] { options.guard_bytes = 0; },
       "Allocate exact sizes, so that compute-sanitizer sees every overrun");
+  const auto use_guard_pages = [&options](GuardPages::Exact exact) {
+    options.guard_pages = exact;
+    // Buffers that end on a page start unaligned, which would change the times.
+    options.profile = true;
+  };
+  add_enum<GuardPages::Exact>(run, "--guard-pages", use_guard_pages,
+                              "Put this side of each buffer against unmapped memory; no times");
   add_out(run, arguments.out, "Where to write results; by default a new file under results/");
   run.footer(
       "Example:\n"

@@ -36,7 +36,11 @@ GuardPages::GuardPages(const char* name, KeyType type, std::size_t size, Exact e
                "reserving addresses");
   addresses_ = on_release([=] { return CUBSCOPE_DRIVER(cuMemAddressFree)(base, reserved); });
   CUmemGenericAllocationHandle memory = 0;
-  check_driver(CUBSCOPE_DRIVER(cuMemCreate)(&memory, mapped, &properties, 0), "allocating pages");
+  const CUresult created = CUBSCOPE_DRIVER(cuMemCreate)(&memory, mapped, &properties, 0);
+  if (created == CUDA_ERROR_OUT_OF_MEMORY) {
+    throw OutOfMemory(mapped);
+  }
+  check_driver(created, "allocating pages");
   memory_ = on_release([=] { return CUBSCOPE_DRIVER(cuMemRelease)(memory); });
   const CUdeviceptr begin = base + unmapped_bytes;
   check_driver(CUBSCOPE_DRIVER(cuMemMap)(begin, mapped, 0, memory, 0), "mapping pages");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -26,6 +27,11 @@ class GuardPages {
   std::shared_ptr<void> memory_;
   std::shared_ptr<void> mapping_;
   Array array_;
+};
+
+template <>
+struct EnumNames<GuardPages::Exact> {
+  static constexpr std::array values{"start", "end"};
 };
 
 }  // namespace cubscope

@@ -10,8 +10,12 @@
 namespace cubscope {
 
 Array Workspace::allocate(Role role, const char* name, KeyType type, std::size_t size) {
-  buffers_.push_back({role, GuardedBuffer(executor_, name, type, size, guard_bytes_)});
-  return buffers_.back().memory.array();
+  const Array array =
+      guard_pages_ && executor_.on_device()
+          ? between_pages_.emplace_back(name, type, size, *guard_pages_).array()
+          : between_zones_.emplace_back(executor_, name, type, size, guard_bytes_).array();
+  buffers_.push_back({role, array});
+  return array;
 }
 
 Array Workspace::add_input(const char* name, KeyType type, std::size_t size,
@@ -81,8 +85,8 @@ void Workspace::finish_launch() const {
 
 Findings Workspace::check_guards() const {
   Findings findings;
-  for (const Buffer& buffer : buffers_) {
-    append(findings, buffer.memory.check_guards());
+  for (const GuardedBuffer& buffer : between_zones_) {
+    append(findings, buffer.check_guards());
   }
   return findings;
 }
@@ -99,7 +103,7 @@ std::vector<Array> Workspace::with_role(Role role) const {
   std::vector<Array> found;
   for (const Buffer& buffer : buffers_) {
     if (buffer.role == role) {
-      found.push_back(buffer.memory.array());
+      found.push_back(buffer.array);
     }
   }
   return found;
@@ -118,7 +122,7 @@ std::size_t Workspace::scratch_bytes() const {
 std::size_t Workspace::total_bytes() const {
   std::size_t bytes = 0;
   for (const Buffer& buffer : buffers_) {
-    bytes += buffer.memory.array().bytes();
+    bytes += buffer.array.bytes();
   }
   return bytes;
 }

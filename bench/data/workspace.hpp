@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -12,6 +13,7 @@
 #include "core/finding.hpp"
 #include "validators/array.hpp"
 #include "validators/executor.hpp"
+#include "validators/guard_pages.hpp"
 #include "validators/guarded_buffer.hpp"
 
 namespace cubscope {
@@ -20,8 +22,10 @@ namespace cubscope {
 /// Names are string literals. Allocating throws `OutOfMemory`.
 class Workspace {
  public:
-  Workspace(Executor executor, std::uint64_t seed, std::size_t guard_bytes = default_guard_bytes)
-      : executor_(executor), seed_(seed), guard_bytes_(guard_bytes) {}
+  /// With `guard_pages`, buffers on a device lie between unmapped addresses instead.
+  Workspace(Executor executor, std::uint64_t seed, std::size_t guard_bytes = default_guard_bytes,
+            std::optional<GuardPages::Exact> guard_pages = std::nullopt)
+      : executor_(executor), seed_(seed), guard_bytes_(guard_bytes), guard_pages_(guard_pages) {}
 
   [[nodiscard]] Executor executor() const { return executor_; }
 
@@ -65,7 +69,7 @@ class Workspace {
 
   struct Buffer {
     Role role;
-    GuardedBuffer memory;
+    Array array;
   };
 
   struct Input {
@@ -82,6 +86,9 @@ class Workspace {
   Executor executor_;
   std::uint64_t seed_;
   std::size_t guard_bytes_;
+  std::optional<GuardPages::Exact> guard_pages_;
+  std::vector<GuardedBuffer> between_zones_;
+  std::vector<GuardPages> between_pages_;
   std::vector<Buffer> buffers_;
   std::vector<Input> inputs_;
   std::vector<std::pair<Array, Array>> restorations_;

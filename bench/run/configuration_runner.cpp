@@ -65,7 +65,7 @@ Outcome run_trial(const Configuration& configuration, const RunOptions& options,
   }
 
   const NvtxRange range(configuration.name);
-  Workspace workspace(executor, options.seed, options.guard_bytes);
+  Workspace workspace(executor, options.seed, options.guard_bytes, options.guard_pages);
   std::unique_ptr<Problem> problem;
   std::optional<CheckedTrial> trial;
   Outcome outcome;

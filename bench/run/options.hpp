@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "bench/timing/stopwatch.hpp"
 #include "bench/timing/timer.hpp"
+#include "validators/guard_pages.hpp"
 #include "validators/guarded_buffer.hpp"
 
 namespace cubscope {
@@ -17,6 +19,7 @@ struct RunOptions {
   bool profile = false;  ///< One validated launch, and no time.
   std::size_t guard_bytes = default_guard_bytes;
   Seconds timeout{120};  ///< For each configuration.
+  std::optional<GuardPages::Exact> guard_pages;
 };
 
 }  // namespace cubscope

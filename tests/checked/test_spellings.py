@@ -40,7 +40,7 @@ def compile_app(request, tmp_path, monkeypatch):
 
 @pytest.fixture
 def cflags(cubscope):
-    return cubscope.call("check", "--cflags").stdout
+    return cubscope.call("check", "--cflags").stdout.strip()
 
 
 def test_every_spelling_is_checked(cubscope, spellings):

@@ -5,6 +5,8 @@ namespace {
 
 __global__ void store(std::uint32_t* address, std::uint32_t value) { *address = value; }
 
+__global__ void load(const std::uint32_t* address, std::uint32_t* sink) { *sink = *address; }
+
 /// Ends by itself after two or three seconds, so that it never holds the GPU.
 __global__ void outlast_the_timeout() {
   const long long start = clock64();
@@ -46,6 +48,17 @@ void illegal_address(CopyProblem& problem, Trial& trial) {
 
 void overruns(CopyProblem& problem, Trial& trial) {
   copy_then_store(problem, trial, problem.output.as<std::uint32_t>() + problem.output.size, 1);
+}
+
+/// Right, but reads the item before its input or the one after it.
+template <bool before>
+void reads_outside(CopyProblem& problem, Trial& trial) {
+  const std::uint32_t* input = problem.input.as<std::uint32_t>();
+  auto* sink = trial.workspace().scratch<std::uint32_t>("sink", 1);
+  trial.measure([&] {
+    problem.copy(trial);
+    load<<<1, 1, 0, trial.stream()>>>(before ? input - 1 : input + problem.input.size, sink);
+  });
 }
 
 void overruns_own_block(CopyProblem& problem, Trial& trial) {
@@ -106,6 +119,8 @@ void stops_working(CopyProblem& problem, Trial& trial) {
     on_gpu("gpu_out_of_memory", out_of_memory),
     on_gpu("gpu_overruns", overruns),
     on_gpu("gpu_overruns_own_block", overruns_own_block),
+    on_gpu("gpu_reads_after", reads_outside<false>),
+    on_gpu("gpu_reads_before", reads_outside<true>),
     on_gpu("gpu_stops_working", stops_working),
     on_gpu("gpu_synchronises", synchronises),
     on_gpu("gpu_z_right", right),

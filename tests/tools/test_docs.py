@@ -26,3 +26,19 @@ def test_links_lead_somewhere():
             target = page.parent / path if path else page
             assert target.exists(), f"{page.name}: {path}"
             assert not anchor or anchor in anchors(target), f"{page.name}: {path}#{anchor}"
+
+
+def test_the_symptoms_lead_to_entries_of_their_rule(cubscope):
+    catalogue = cubscope.with_results("diagnose", "--list").results["diagnoses"]
+    rows = re.findall(r"\[([\w-]+)\]\(rules.* `([\w-]+)` \|$", read("symptoms.md"), re.M)
+    assert rows
+    assert set(rows) <= {(entry["rule"], entry["name"]) for entry in catalogue}
+
+
+def test_the_table_has_every_entry_of_the_catalogue(cubscope):
+    catalogue = cubscope.with_results("diagnose", "--list").results["diagnoses"]
+    assert [e["name"] for e in catalogue if f"`{e['name']}`" not in read("catalogue.md")] == []
+
+
+def read(page):
+    return (ROOT / "docs" / page).read_text()

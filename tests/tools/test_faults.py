@@ -89,3 +89,17 @@ def test_each_launch_gets_a_mode_that_suits_it(faulty, gpu, launch, plain_mode):
         "gpu_synchronises": "blocking",
         "gpu_z_right": plain_mode,
     }
+
+
+@pytest.mark.parametrize(
+    ("flag", "crashed"),
+    [
+        ("--profile", []),
+        ("--guard-pages=end", ["gpu_reads_after"]),
+        ("--guard-pages=start", ["gpu_reads_before"]),
+    ],
+)
+def test_only_guard_pages_see_a_stray_read(faulty, gpu, flag, crashed):
+    run = faulty.run("/(gpu_reads_.*|gpu_z_right)/", flag)
+    assert [entry["variant"] for entry in run.entries if entry["status"] == "crashed"] == crashed
+    assert (run.status, len(run.entries), run.results["benchmarks"]) == (len(crashed), 3, [])

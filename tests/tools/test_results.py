@@ -34,6 +34,14 @@ def test_fresh_output_keeps_to_the_schema(schema, cubscope, faulty):
     assert violations(schema, right.results) + violations(schema, wrong.results) == []
 
 
+def test_fresh_checks_and_diagnoses_keep_to_the_schema(schema, cubscope, spellings):
+    checked = cubscope.check(spellings).results
+    diagnosed = cubscope.with_results("diagnose", "child-grid-read").results
+    assert checked["check"]["calls"]
+    assert diagnosed["diagnoses"]
+    assert violations(schema, checked) + violations(schema, diagnosed) == []
+
+
 def test_the_schema_refuses_a_time_without_a_validated_result(schema, faulty):
     results = faulty.run("/(a_right|one_wrong)/").results
     results["unmeasured"][0]["real_time"] = 1.0
