@@ -21,6 +21,7 @@ add_executable(unit_tests
   validators/ledger_test.cpp
   validators/memory_test.cpp
   validators/selection_test.cpp
+  validators/sort_digest_test.cpp
   validators/sort_test.cpp
   validators/sums_test.cpp)
 cubscope_compile_settings(unit_tests)

@@ -40,6 +40,7 @@ cubscope_library(calls STATIC
     inspections/runs.cu
     inspections/segment_list.cpp
     inspections/selection.cu
+    inspections/sort_digest.cu
   PUBLIC cubscope::validators)
 set_target_properties(cubscope_validators cubscope_calls PROPERTIES POSITION_INDEPENDENT_CODE ON)
 

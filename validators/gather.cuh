@@ -10,8 +10,8 @@ namespace cubscope {
 
 /// Rule `value`: each index lies in its row, and each value is the input at its index, bit for
 /// bit. `input` has rows of `row_length`; `values` and `indices` have rows of `picked`.
-inline Findings check_gather(Executor executor, Array input, std::size_t row_length, Array values,
-                             Array indices, std::size_t picked) {
+static inline Findings check_gather(Executor executor, Array input, std::size_t row_length,
+                                    Array values, Array indices, std::size_t picked) {
   const Hits outside = find_all(executor, indices.size, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
     return indices.raw(i) >= row_length;
   });

@@ -12,6 +12,9 @@
 
 // Loops over indices that run one body on the host or on the device. They use nothing of CUB or
 // Thrust, so no primitive is ever checked by itself.
+//
+// In a header, a function that gives them a lambda must be `static`. nvcc keeps a lambda's state in
+// each file, so a copy of the function that the linker shares between files can crash.
 
 namespace cubscope {
 namespace detail {

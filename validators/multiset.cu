@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cuda/atomic>
+#include <cuda/std/utility>
 
 #include "validators/hash.hpp"
 #include "validators/loops.cuh"

@@ -25,8 +25,11 @@ std::size_t sort(Lab& lab, int n, int end_bit, bool in_place) {
 }
 
 void map_cell(Lab& lab, std::size_t row, std::size_t column) {
-  constexpr std::array sizes{20, 7140, 44'850, 1 << 20, 1 << 24};
+  constexpr std::array sizes{20, 7140, 44'850, 1 << 20, 1 << 24, 1 << 24};
   constexpr std::array end_bits{5, 8, 9, 16, 5};
+  if (row + 1 == sizes.size()) {
+    lab.use_guard_pages();
+  }
   if (const std::size_t twice =
           sort(lab, sizes.at(row), end_bits.at(column), column + 1 < end_bits.size());
       twice != 0) {
@@ -61,14 +64,16 @@ const Entry large({
     .investigation =
         Investigation{
             .title = "The same call by n and end_bit; the last column has separate outputs.",
-            .rows = {"n = 20", "n = 7140", "n = 44850", "n = 2^20", "n = 2^24"},
+            .rows = {"n = 20", "n = 7140", "n = 44850", "n = 2^20", "n = 2^24",
+                     "2^24, guard pages"},
             .columns = {"end_bit 5", "end_bit 8", "end_bit 9", "end_bit 16", "5, separate"},
             .explanation = "Up to 8 bits take one pass, straight from the input to the output, "
                            "which is right only if all blocks have read before any writes. "
                            "From 9 to 16 bits take two, by way of the scratch, and the aliasing "
                            "does no harm. So the fault comes and goes with end_bit, "
                            "and the bit range gets the blame, though 5 bits are right once the "
-                           "outputs are separate.",
+                           "outputs are separate. A pass that meets other keys than it counted "
+                           "also writes past the end, which faults if nothing is mapped there.",
         },
     .cell = map_cell,
 });

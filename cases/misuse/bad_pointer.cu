@@ -10,8 +10,9 @@ constexpr int n = 1 << 20;
 void find_largest(Lab& lab, const std::function<const int*(const std::vector<int>&)>& place) {
   auto* largest = lab.allocate<int>("largest", 1);
   const std::vector<int> sevens(n, 7);
-  const int* items = place(sevens);
   lab.run([&](void* scratch, std::size_t& bytes) {
+    // After the scratch, which could otherwise take the address of freed items.
+    const int* items = scratch != nullptr ? place(sevens) : nullptr;
     return cub::DeviceReduce::Max(scratch, bytes, items, largest, n);
   });
   lab.expect(largest, {7});

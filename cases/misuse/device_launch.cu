@@ -45,7 +45,15 @@ __global__ void finish_row(Rows rows, int row, int* copy) {
   free(copy);
 }
 
+__global__ void other_work() {
+  for (int millisecond = 0; millisecond < 50; ++millisecond) {
+    __nanosleep(1'000'000);
+  }
+}
+
 __global__ void top_k(Rows rows, Plan plan) {
+  // The sorts queue up behind this, as on a busy GPU. On an idle one they can win the race.
+  other_work<<<1, 1>>>();  // NOLINT(modernize-use-nullptr): as below.
   for (int row = 0; row < rows.count; ++row) {
     int* copy = static_cast<int*>(malloc(n * sizeof(int)));
     if (copy == nullptr) {
@@ -58,7 +66,7 @@ __global__ void top_k(Rows rows, Plan plan) {
       continue;
     }
     if (plan == Plan::free_at_once) {
-      // The next row gets the same memory, and overwrites it.
+      // A later row gets the same memory, and overwrites it.
       free(copy);
       copy = nullptr;
     }
@@ -124,8 +132,8 @@ const Entry freed({
     .name = "child-grid-free",
     .rule = Rule::stream,
     .symptom = "Rows of such a top-k hold the results of other rows.",
-    .cause = "The kernel frees the sort's input while the child grid has yet to read it, and the "
-             "next malloc hands it out again.",
+    .cause = "The kernel frees the sort's input while the child grid has yet to read it, and a "
+             "later malloc hands it out again.",
     .fix = "Free it in a kernel launched into cudaStreamTailLaunch.",
     .wrong = [](Lab& lab) { run(lab, Plan::free_at_once, 64); },
     .fixed = [](Lab& lab) { run(lab, Plan::tail_launch, 64); },

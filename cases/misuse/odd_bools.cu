@@ -7,16 +7,17 @@ namespace {
 
 template <class Flag>
 void select(Lab& lab) {
-  auto* items = lab.upload<int>("items", {10, 11, 12, 13});
-  const auto* flags =
-      reinterpret_cast<const Flag*>(lab.upload<std::uint8_t>("flags", {2, 0, 3, 1}));
-  auto* selected = lab.allocate<int>("selected", 4);
+  const int n = 20'000;
+  auto* items = lab.upload<int>("items", n, [](std::size_t i) { return i; });
+  const auto* flags = reinterpret_cast<const Flag*>(
+      lab.upload<std::uint8_t>("flags", n, [](std::size_t i) { return i % 2 == 0 ? 2 : 0; }));
+  auto* selected = lab.allocate<int>("selected", n);
   auto* count = lab.allocate<int>("count", 1);
   lab.run([&](void* scratch, std::size_t& bytes) {
-    return cub::DeviceSelect::Flagged(scratch, bytes, items, flags, selected, count, 4);
+    return cub::DeviceSelect::Flagged(scratch, bytes, items, flags, selected, count, n);
   });
-  lab.expect(count, {3});
-  lab.expect(selected, {10, 12, 13});
+  lab.expect(count, {n / 2});
+  lab.expect(selected, {0, 2, 4, 6});
 }
 
 const Entry entry({

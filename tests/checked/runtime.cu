@@ -159,9 +159,10 @@ SCENARIO(pending_error_reaches_the_program) {
   Sum sum;
   do_nothing<<<1, 2048>>>();
   const cudaError_t pending = cudaPeekAtLastError();
-  const cudaError_t status = FINDS_WITH(sum.scratch, "warning surprise: had left pending",
-                                        Reduce::Sum, sum.in, sum.out, n);
-  require(pending != cudaSuccess && status == pending, "the error was swallowed");
+  const cudaError_t status =
+      FINDS_WITH(sum.scratch, "warning surprise: an earlier CUDA call had left", Reduce::Sum,
+                 sum.in, sum.out, n);
+  require(pending != cudaSuccess && status != cudaSuccess, "the error was swallowed");
 }
 
 SCENARIO(calls_from_several_threads) {

@@ -12,6 +12,7 @@ SCENARIOS = [
 ]
 # Those in which nothing is expected that only the data can show.
 WITHIN_LEVEL_ARGS = re.compile(r"legal|overloads|overlaps|scratch|pointer|block|capture|pending")
+RESULT_RULES = ["order", "duplicate", "missing", "stability", "value"]
 
 
 def expectations(run):
@@ -30,7 +31,11 @@ def assert_as_expected(run):
         for finding in run.findings
     }
     assert run.results["check"]["exit_status"] == 0, run.stderr
-    assert {site for site in found if site[2] != "note"} <= expected.keys(), run.stderr
+    # What an overlap does to the result depends on the GPU.
+    allowed = expected.keys() | {
+        (*site[:3], rule) for site in expected if site[3] == "overlap" for rule in RESULT_RULES
+    }
+    assert {site for site in found if site[2] != "note"} <= allowed, run.stderr
     for site, text in expected.items():
         assert text in found.get(site, ""), f"{site}\n{run.stderr}"
     assert run.status == int(any(site[2] == "error" for site in expected))
@@ -49,7 +54,7 @@ def test_level_data(cubscope, scenarios, name):
     assert validated >= run.stdout.count("validated\n"), run.stderr
 
 
-@pytest.mark.parametrize("name", filter(WITHIN_LEVEL_ARGS.search, SCENARIOS))
+@pytest.mark.parametrize("name", list(filter(WITHIN_LEVEL_ARGS.search, SCENARIOS)))
 def test_level_args(cubscope, scenarios, name):
     run = cubscope.check(scenarios, name, flags=["--level", "args"])
     assert_as_expected(run)

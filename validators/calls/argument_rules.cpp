@@ -130,10 +130,12 @@ Findings check_known_bugs(const Call& call, Platform& platform) {
 Finding explain_status(const Call& call, cudaError_t status, std::size_t declared_bytes,
                        const ScratchNeed& need) {
   const std::string returned = concat("the call returned ", cudaGetErrorName(status));
-  if (status == call.pending_error) {
+  // CUB takes a pending error for its own, and may return yet another.
+  if (call.pending_error != cudaSuccess) {
     return make_warning(
         Rule::surprise,
-        returned + ", which an earlier CUDA call had left pending; its own work is not done.",
+        concat(returned, ", since an earlier CUDA call had left ",
+               cudaGetErrorName(call.pending_error), " pending; its own work is not done."),
         "check each earlier status, and cudaGetLastError() after each launch.");
   }
   if (status == cudaErrorInvalidValue && call.scratch != nullptr) {

@@ -121,7 +121,8 @@ Findings check_address(Platform& platform, const Buffer& buffer, bool capturing)
       concat(operand.name, buffer.size == Size::exact ? " needs " : " is said to have ",
              items_until(buffer.end()), " items of ", operand.stride,
              " bytes, but its allocation ends after ", items_until(allocation.end()), '.'),
-      "allocate the number of items times their size, or correct the count.",
+      "allocate the number of items times their size, or correct the count. If the buffer was "
+      "freed, another may have its address now.",
       buffer.size == Size::exact ? Severity::error : Severity::warning)};
 }
 

@@ -20,7 +20,7 @@ Finding nothing_ran(const Call& call) {
       make_warning(
           Rule::temp_storage,
           concat("nothing ran: d_temp_storage is null, which only asks for the size (",
-                 *call.scratch_bytes, " bytes), and no call with scratch followed."),
+                 *call.scratch_bytes, "), and no call with scratch followed."),
           "allocate that many bytes, check that the allocation worked, and make the call again."),
       call);
 }

@@ -30,7 +30,7 @@ struct Stored {
 
 /// For each chunk, the state of all the terms before it.
 template <class State, class Term>
-Memory states_before_chunks(Executor executor, std::size_t count, Term term) {
+static Memory states_before_chunks(Executor executor, std::size_t count, Term term) {
   const std::size_t chunks = chunks_in(count);
   Memory memory(executor, chunks * sizeof(State));
   auto* states = memory.as<State>();
@@ -64,7 +64,7 @@ Memory states_before_chunks(Executor executor, std::size_t count, Term term) {
 /// Folds `visit(i, before, through)` for every i below `count`, where the last two are the states
 /// of the terms before i, and up to and including it.
 template <class Total, class State, class Term, class Visit>
-Total fold_prefixes(Executor executor, std::size_t count, Term term, Visit visit) {
+static Total fold_prefixes(Executor executor, std::size_t count, Term term, Visit visit) {
   const Memory memory = detail::states_before_chunks<State>(executor, count, term);
   const auto* starts = memory.as<State>();
   const auto walk = [=] CUBSCOPE_HOST_DEVICE(std::size_t chunk) {

@@ -1,6 +1,7 @@
 #include "validators/bit_coverage.hpp"
 #include "validators/inspections/inspection.hpp"
 #include "validators/inspections/keys.hpp"
+#include "validators/inspections/sort_digest.hpp"
 #include "validators/order.hpp"
 
 // The sorts that order keys by their bits: radix, segmented radix and segmented.
@@ -11,8 +12,8 @@ namespace {
 /// As in a large sort on sm_90.
 int passes(BitRange range) { return (range.end - range.begin + 7) / 8; }
 
-Findings check_range(const Inspection& inspection, Array keys, BitRange range) {
-  const std::uint64_t varying = varying_bits(inspection.executor, keys, inspection.segments);
+Findings check_range(const Inspection& inspection, Array keys, BitRange range,
+                     std::uint64_t varying) {
   if ((varying & ~range.mask()) != 0) {
     return check_bit_coverage(inspection.executor, keys, range, inspection.segments);
   }
@@ -30,6 +31,16 @@ Findings check_range(const Inspection& inspection, Array keys, BitRange range) {
              '.'))};
 }
 
+bool passes_at_a_glance(Inspection& inspection, const SortInput& input, const SortDigest& before,
+                        Ordering ordering) {
+  const Call& call = inspection.call;
+  const Array keys = inspection.result(call.keys_out).words();
+  const Array values =
+      input.values.present() ? inspection.result(call.values_out).words() : Array{};
+  return keys.present() &&
+         digest_sort(inspection.executor, keys, values, ordering).is_sort_of(before, call.stable);
+}
+
 }  // namespace
 
 Expectation inspect_radix_sort(Inspection& inspection) {
@@ -39,13 +50,19 @@ Expectation inspect_radix_sort(Inspection& inspection) {
   if (!input.keys.present() && !input.values.present()) {
     return {};
   }
-  Ordering ordering{.descending = call.descending, .segments = inspection.segments};
+  const Ordering ordering{
+      .descending = call.descending,
+      .bits = has_bit_order && call.has_bits ? BitRange{call.begin_bit, call.end_bit} : BitRange{},
+      .segments = inspection.segments};
+  const bool is_digested = has_bit_order && input.keys.present();
+  const SortDigest before =
+      is_digested ? digest_sort(inspection.executor, input.keys, input.values, ordering)
+                  : SortDigest{};
   Expectation expectation;
   bool order_is_known = has_bit_order;
 
-  if (has_bit_order && call.has_bits) {
-    ordering.bits = {call.begin_bit, call.end_bit};
-    expectation.findings = check_range(inspection, input.keys, ordering.bits);
+  if (is_digested && call.has_bits) {
+    expectation.findings = check_range(inspection, input.keys, ordering.bits, before.varying_bits);
   }
   if (const std::optional<std::size_t> nan = find_nan(inspection, input.keys, call.has_bits)) {
     order_is_known = has_bit_order && call.has_bits;
@@ -63,7 +80,10 @@ Expectation inspect_radix_sort(Inspection& inspection) {
     }
   }
 
-  expectation.check_result = [&inspection, input, ordering, order_is_known] {
+  expectation.check_result = [=, &inspection] {
+    if (is_digested && passes_at_a_glance(inspection, input, before, ordering)) {
+      return Findings{};
+    }
     Findings findings = input.check_kept(inspection);
     if (order_is_known) {
       const Array keys = inspection.result(inspection.call.keys_out).numbers();

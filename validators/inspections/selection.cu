@@ -23,8 +23,8 @@ Findings check_bools(Executor executor, Items flags) {
   return {make_warning(
       Rule::surprise,
       concat(describe_element(executor, bytes, odd.first), ", though a bool is 0 or 1 (", odd.count,
-             " such flags). CUB adds up the bytes as they are, so the count and the positions go "
-             "wrong."),
+             " such flags). Compiled code may add up the bytes as they are, and so get the "
+             "count and the positions wrong."),
       "store only 0 and 1, or pass the flags as unsigned char, which CUB converts.")};
 }
 

@@ -87,13 +87,15 @@ void BlockMail::before_launch(CUfunction function) {
   }
 }
 
-void BlockMail::collect() {
-  const std::atomic_ref has_news(mailbox_.has_news);
-  if (has_news == 0) {
-    return;
+void BlockMail::collect_news() {
+  if (std::atomic_ref(mailbox_.has_news) != 0) {
+    collect();
   }
+}
+
+void BlockMail::collect() {
   const std::scoped_lock lock(mutex_);
-  has_news = 0;
+  std::atomic_ref(mailbox_.has_news).store(0);
   for (unsigned slot = 0; slot < checked::Mailbox::slots; ++slot) {
     checked::BlockReport& report = mailbox_.reports[slot];
     // Only a grid's first block counts, and it need not be one that reports.

@@ -31,6 +31,8 @@ class BlockMail {
   [[nodiscard]] bool needs_launches() const { return needs_launches_; }
   void before_launch(CUfunction function);
 
+  /// Cheap, but misses the report of a kernel that faulted before it could give notice.
+  void collect_news();
   void collect();
 
  private:

@@ -78,11 +78,11 @@ void Observer::on_driver_call(CUpti_CallbackId id, const CUpti_CallbackData& dat
     }
     return;
   }
-  // Also after a failure, which may be a kernel's that has just reported its cause.
-  mail_.collect();
   if (*static_cast<const CUresult*>(data.functionReturnValue) != CUDA_SUCCESS) {
-    return;
+    // The failure may be a kernel's that has just reported its cause.
+    return mail_.collect();
   }
+  mail_.collect_news();
 
   const auto [handle, object, flags] = call.arguments(data.functionParams);
   const StreamOrder::Stream stream =

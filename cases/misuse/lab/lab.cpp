@@ -24,10 +24,11 @@ GraphExec capture(cudaStream_t stream, const Action& queue) {
 }  // namespace
 
 Array Lab::add(const char* name, KeyType type, std::size_t size, const void* items) {
-  const Buffer& buffer =
-      buffers_.emplace_back(GuardedBuffer(executor(), name, type, size),
-                            GuardedBuffer(executor(), name, type, items != nullptr ? size : 0, 0));
-  const Array array = buffer.now.array();
+  const Array array =
+      uses_pages_ ? between_pages_.emplace_back(name, type, size, GuardPages::Exact::start).array()
+                  : between_zones_.emplace_back(executor(), name, type, size).array();
+  const Buffer& buffer = buffers_.emplace_back(
+      array, GuardedBuffer(executor(), name, type, items != nullptr ? size : 0, 0));
   if (items != nullptr) {
     executor().copy(array.data, items, array.bytes());
     executor().copy(buffer.original.array().data, array.data, array.bytes());
@@ -40,7 +41,7 @@ Array Lab::add(const char* name, KeyType type, std::size_t size, const void* ite
 
 const Lab::Buffer& Lab::find(const void* data) const {
   const auto buffer = std::ranges::find(
-      buffers_, data, [](const Buffer& one) -> const void* { return one.now.array().data; });
+      buffers_, data, [](const Buffer& one) -> const void* { return one.now.data; });
   if (buffer == buffers_.end()) {
     throw std::logic_error("that is no buffer of the lab's");
   }
@@ -115,8 +116,8 @@ Attempt Lab::attempt(const std::function<void(Lab&)>& version) {
   try {
     version(lab);
     wait();
-    for (const Buffer& buffer : lab.buffers_) {
-      lab.observe(buffer.now.check_guards());
+    for (const GuardedBuffer& buffer : lab.between_zones_) {
+      lab.observe(buffer.check_guards());
     }
   } catch (const std::runtime_error& error) {
     lab.attempt_.failure = concat("It failed: ", error.what(), '.');

@@ -11,6 +11,7 @@
 #include "reports/diagnosis.hpp"
 #include "validators/array.hpp"
 #include "validators/cuda_error.hpp"
+#include "validators/guard_pages.hpp"
 #include "validators/guarded_buffer.hpp"
 
 namespace cubscope::misuse {
@@ -26,6 +27,9 @@ class Lab {
   static constexpr std::uint8_t poison = 0xA5;
 
   [[nodiscard]] static Executor executor() { return Executor::device(nullptr); }
+
+  /// Later buffers have no guard zones, and nothing mapped after their last page.
+  void use_guard_pages() { uses_pages_ = true; }
 
   /// Filled with `poison`.
   template <class T>
@@ -49,7 +53,7 @@ class Lab {
   }
 
   /// The buffer at this address, and a copy of it as it was uploaded.
-  [[nodiscard]] Array array(const void* data) const { return find(data).now.array(); }
+  [[nodiscard]] Array array(const void* data) const { return find(data).now; }
   [[nodiscard]] Array original(const void* data) const { return find(data).original.array(); }
 
   /// Asks for the size of the scratch, allocates it, makes the call, and waits.
@@ -79,7 +83,7 @@ class Lab {
 
  private:
   struct Buffer {
-    GuardedBuffer now;
+    Array now;
     GuardedBuffer original;
   };
 
@@ -87,6 +91,9 @@ class Lab {
   [[nodiscard]] const Buffer& find(const void* data) const;
   void expect_start(Array output, Array reference, Place place);
 
+  bool uses_pages_ = false;
+  std::vector<GuardedBuffer> between_zones_;
+  std::vector<GuardPages> between_pages_;
   std::list<Buffer> buffers_;
   Attempt attempt_;
 };

@@ -17,8 +17,9 @@ __device__ Mailbox* mailbox;
 template <BlockPrimitive primitive>
 __device__ __forceinline__ void report(Site site, BlockFault fault, dim3 declared, dim3 launched) {
   Mailbox* const box = mailbox<std::conditional_t<sizeof(primitive) != 0, void, int>>;
-  // One thread reports for its block, because each access crosses the bus.
-  if (box == nullptr || (threadIdx.x | threadIdx.y | threadIdx.z) != 0) {
+  const unsigned thread = (((threadIdx.z * blockDim.y) + threadIdx.y) * blockDim.x) + threadIdx.x;
+  // One thread acts for its warp, because each access crosses the bus.
+  if (box == nullptr || thread % 32 != 0) {
     return;
   }
   const unsigned long long key = reinterpret_cast<unsigned long long>(site.file) +
@@ -50,11 +51,15 @@ __device__ __forceinline__ void report(Site site, BlockFault fault, dim3 declare
     } else if (owner != key) {
       continue;
     }
-    const bool first_block = (blockIdx.x | blockIdx.y | blockIdx.z) == 0;
-    if (first_block) {
+    // A warp that went on could fault, and end the kernel before the report is whole.
+#pragma unroll 1
+    for (unsigned look = 0; look < 1000 && slot.ready == 0; ++look) {
+    }
+    const bool first_of_grid = (thread | blockIdx.x | blockIdx.y | blockIdx.z) == 0;
+    if (first_of_grid) {
       atomicAdd(const_cast<unsigned*>(&slot.count), 1);
     }
-    if (first_block || owner == 0) {
+    if (first_of_grid || owner == 0) {
       __threadfence_system();
       *static_cast<volatile unsigned*>(&box->has_news) = 1;
       __threadfence_system();
