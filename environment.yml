@@ -4,9 +4,10 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - cuda-version=13.0
+  - cuda-version>=13.0,<13.2
   - cuda-nvcc
   - cuda-cudart-static
+  - cuda-cupti-dev
   - cuda-nvtx-dev
   - gxx=14
   - cmake>=3.25

@@ -52,9 +52,9 @@ GuardPages::GuardPages(const char* name, KeyType type, std::size_t size, Exact e
   const CUmemAccessDesc access{properties.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
   check_driver(CUBSCOPE_DRIVER(cuMemSetAccess)(begin, mapped, &access, 1), "opening pages");
 
+  const CUdeviceptr first = exact == Exact::start ? begin : begin + mapped - array_.bytes();
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver passes addresses as integers.
-  array_.data =
-      reinterpret_cast<void*>(exact == Exact::start ? begin : begin + mapped - array_.bytes());
+  array_.data = reinterpret_cast<void*>(first);
 }
 
 }  // namespace cubscope

@@ -23,6 +23,7 @@ struct Slips {
   bool no_item_offset = false;
 };
 
+constexpr Slips within_the_tile{.block_for_thread = true, .no_item_offset = true};
 constexpr Slips all_three{true, true, true};
 
 __device__ unsigned index_of(int item, Slips slips) {
@@ -97,12 +98,12 @@ const Entry entry({
     .name = "block-sort-overrun",
     .rule = Rule::out_of_bounds,
     .symptom = "A block sort of array A changes array B, which the kernel was never given.",
-    .cause = "The index takes its segment from the wrong dimension of the grid, uses blockIdx.x "
-             "for threadIdx.x, and has no offset for the item. It runs past A into the next "
-             "allocation, so nothing faults.",
+    .cause = "The index uses blockIdx.x for threadIdx.x, and has no offset for the item. In the "
+             "stores it also takes its segment from the wrong dimension of the grid, and runs past "
+             "A into the next allocation, so nothing faults.",
     .fix = "Index by ((blockIdx.y * tiles + blockIdx.x) * threads + threadIdx.x) * items + item, "
            "or let BlockLoad and BlockStore do it.",
-    .wrong = [](Lab& lab) { sort_beside_b(lab, all_three, all_three); },
+    .wrong = [](Lab& lab) { sort_beside_b(lab, within_the_tile, all_three); },
     .fixed = [](Lab& lab) { sort_beside_b(lab, {}, {}); },
     .investigation =
         Investigation{

@@ -17,8 +17,9 @@ void encode(Lab& lab, std::size_t part) {
   for (std::size_t done = 0; done < n; done += part) {
     const std::size_t count = std::min(part, n - done);
     lab.run([&](void* scratch, std::size_t& bytes) {
-      return cub::DeviceRunLengthEncode::Encode(scratch, bytes, thrust::constant_iterator<int>(7),
-                                                key, length, runs, count);
+      return cub::DeviceRunLengthEncode::Encode(
+          scratch, bytes, thrust::constant_iterator<int>(7), key, length, runs,
+          count);  // NOLINT(bugprone-narrowing-conversions): the mistake.
     });
     total += Lab::executor().read(length);
   }

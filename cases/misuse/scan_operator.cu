@@ -1,6 +1,7 @@
 #include <thrust/iterator/transform_iterator.h>
 #include <cmath>
 #include <cub/device/device_scan.cuh>
+#include <numbers>
 
 #include "cases/misuse/entry.hpp"
 #include "validators/sums.hpp"
@@ -29,7 +30,7 @@ void scan(Lab& lab, bool in_operator) {
                : cub::DeviceScan::InclusiveSum(
                      scratch, bytes, thrust::make_transform_iterator(ones, Exp{}), sums + 1, n);
   });
-  const float* terms = lab.upload("terms", std::vector<float>(n + 1, std::exp(1.0F)));
+  const float* terms = lab.upload("terms", std::vector<float>(n + 1, std::numbers::e_v<float>));
   lab.observe(check_exclusive_sums(Lab::executor(), lab.array(terms), lab.array(sums), {}));
   lab.remark(concat("The last is ", describe_element(Lab::executor(), lab.array(sums), n), '.'));
 }

@@ -35,7 +35,7 @@ SCENARIO(histogram_overloads) {
 }
 
 SCENARIO(histogram_of_floats_on_the_edges) {
-  auto* samples = generate<float>(n, [](std::size_t i) { return noise(i) % 70 * 0.1F; });
+  auto* samples = generate<float>(n, [](std::size_t i) { return noise(i) % 70 * 0.1; });
   VALIDATED(Histogram::HistogramEven, samples, space<int>(70), 71, 0.0F, 7.0F, n);
 }
 

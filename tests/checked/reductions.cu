@@ -87,7 +87,7 @@ SCENARIO(reduce_mistakes) {
   auto* infinite = upload<float>({INFINITY, INFINITY});
   auto* real = space<float>(1);
   FINDS("error overlap: d_out", Reduce::Sum, in, in + 99, 100);
-  FINDS("error overlap: d_index_out is d_max_out", Reduce::ArgMax, in, out, out, 100);
+  FINDS("error overlap: d_max_out is d_index_out", Reduce::ArgMax, in, out, out, 100);
   FINDS("error overlap: d_unique_out is d_keys_in", Reduce::ReduceByKey, in, in, large, out,
         out + 50, cuda::std::plus(), 3);
   FINDS("error overlap: d_out", Segmented::Sum, in, in + 1, 1, offsets, offsets + 1);

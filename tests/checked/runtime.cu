@@ -80,7 +80,7 @@ SCENARIO(null_pointer) {
 }
 
 SCENARIO(scratch_mistakes) {
-  Sum sum;
+  const Sum sum;
   Scratch small = sum.scratch;
   small.bytes = 4;
   require(FINDS_WITH(small, "error temp-storage: temp_storage_bytes is 4", Reduce::Sum, sum.in,

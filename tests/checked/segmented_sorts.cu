@@ -23,13 +23,14 @@ using Sort = cub::DeviceSegmentedSort;
     VALIDATED(Keys, keys, items, segments, offsets, ends);                                   \
   }
 
-SCENARIO(segmented_sort_overloads){
-    EACH_FORM(Radix::SortKeys, Radix::SortPairs, n)
-        EACH_FORM(Radix::SortKeysDescending, Radix::SortPairsDescending, std::size_t{n})
-            EACH_FORM(Sort::SortKeys, Sort::SortPairs, n) EACH_FORM(Sort::SortKeysDescending,
-                                                                    Sort::SortPairsDescending, n)
-                EACH_FORM(Sort::StableSortKeys, Sort::StableSortPairs, n)
-                    EACH_FORM(Sort::StableSortKeysDescending, Sort::StableSortPairsDescending, n)}
+SCENARIO(segmented_sort_overloads) {
+  EACH_FORM(Radix::SortKeys, Radix::SortPairs, n);
+  EACH_FORM(Radix::SortKeysDescending, Radix::SortPairsDescending, std::size_t{n});
+  EACH_FORM(Sort::SortKeys, Sort::SortPairs, n);
+  EACH_FORM(Sort::SortKeysDescending, Sort::SortPairsDescending, n);
+  EACH_FORM(Sort::StableSortKeys, Sort::StableSortPairs, n);
+  EACH_FORM(Sort::StableSortKeysDescending, Sort::StableSortPairsDescending, n);
+}
 
 SCENARIO(segments_with_gaps) {
   int* keys = random_below(1000, 1000);

@@ -1,5 +1,6 @@
 """However a call is written or built, its finding has the caller's line. No GPU is needed."""
 
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -58,6 +59,14 @@ def test_every_spelling_is_checked(cubscope, spellings):
 def test_flags_through_the_environment_in_a_strict_debug_build(cubscope, compile_app, cflags):
     strict = "-G", "-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Wshadow,-Werror"
     app = compile_app(*strict, "--default-stream=per-thread", prepended=cflags)
+    assert overlaps(cubscope.check(app)) == {("app.cu", 5)}
+
+
+def test_with_clang_as_the_host_compiler(cubscope, compile_app, cflags):
+    clang = next(filter(shutil.which, (f"clang++-{version}" for version in range(14, 21))), None)
+    if clang is None:
+        pytest.skip("no clang that nvcc takes")
+    app = compile_app(*cflags.split(), "-ccbin", clang)
     assert overlaps(cubscope.check(app)) == {("app.cu", 5)}
 
 

@@ -32,6 +32,10 @@ def test_every_mistake_is_seen_and_every_fix_is_clean(gpu, cubscope):
         found["rule"] for found in aliased["evidence"] + aliased["symptoms"]
     }
 
+    overrun = entries["block-sort-overrun"]["wrong"]["symptoms"][0]["message"]
+    assert "A (24576 items) was overrun at indices" in overrun
+    assert "items of B" in overrun
+
     # Only guard pages see the reads.
     beside, zones, pages = entries["block-sort-overrun"]["investigation"]["cells"][-3:]
     assert [cell["failure"] is None for cell in (beside, zones, pages)] == [True, True, False]

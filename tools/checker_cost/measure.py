@@ -11,7 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 SORT = Path(__file__).parent / "sort.cu"
-NVCC = ["nvcc", "-O3", "-arch=sm_90", "--extended-lambda"]
+NVCC = ["nvcc", "-O3", "-std=c++20", "-arch=sm_90", "--extended-lambda"]
 ROUNDS = 5
 # Pairs, calls in a batch, level.
 SORTS = [(1000, 50, "args"), (2**20, 20, "args"), (1000, 1, "data"), (2**24, 1, "data")]

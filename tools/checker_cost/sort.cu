@@ -52,18 +52,19 @@ bool is_sorted_by(const Words& keys, const Words& sorted, const Words& positions
 }
 
 double median(std::vector<double> times) {
-  std::sort(times.begin(), times.end());
+  std::ranges::sort(times);
   return times[times.size() / 2];
 }
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): measure.py reports a failure.
 int main(int argc, char** argv) {
   const int n = argc == 3 ? std::stoi(argv[1]) : 1;
   const int calls = argc == 3 ? std::stoi(argv[2]) : 1;
   Words keys(n);
   Words positions(n);
-  std::generate(keys.begin(), keys.end(), std::mt19937());
+  std::ranges::generate(keys, std::mt19937());
   std::iota(positions.begin(), positions.end(), 0);
   const Buffer keys_in = upload(keys);
   const Buffer keys_out = upload(keys);

@@ -88,7 +88,7 @@ struct Judge {
       return {};
     }
     // Each of at most this many additions in a chain rounds once, or flushes a denormal to zero.
-    const auto links = static_cast<double>(256 + (partial.length / 128));
+    const double links = 256 + (static_cast<double>(partial.length) / 128);
     const double denormal = Number::of(coarser, std::uint64_t{1} << (digits(coarser) - 1)).real;
     const double allowance = (links * std::ldexp(magnitude, -digits(coarser))) +
                              (static_cast<double>(partial.length + 1) * denormal);

@@ -80,8 +80,9 @@ Findings check_counters(Inspection& inspection, const Binning& binning, Array hi
   });
   const auto judge = [=] CUBSCOPE_HOST_DEVICE(std::size_t bin) {
     const Whole extra = Number::at(histogram, bin).whole - sure[bin];
-    return extra >= 0 && extra <= doubtful[bin] ? Defects{}
-                                                : Defects::on_integer(histogram, bin, sure[bin]);
+    return extra >= 0 && extra <= Whole{doubtful[bin]}
+               ? Defects{}
+               : Defects::on_integer(histogram, bin, sure[bin]);
   };
   return explain_counts(executor, histogram, fold<Defects>(executor, histogram.size, judge));
 }

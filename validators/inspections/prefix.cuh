@@ -50,6 +50,7 @@ static Memory states_before_chunks(Executor executor, std::size_t count, Term te
   const auto* before = coarse.as<State>();
   for_each_index(executor, chunks_in(chunks), [=] CUBSCOPE_HOST_DEVICE(std::size_t group) {
     State state = before[group];
+    // NOLINTNEXTLINE(readability-suspicious-call-argument): a group is a chunk of chunks.
     for (std::size_t i = group * prefix_chunk; i < chunk_end(group, chunks); ++i) {
       const State own = states[i];
       states[i] = state;

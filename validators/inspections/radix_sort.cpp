@@ -31,6 +31,19 @@ Findings check_range(const Inspection& inspection, Array keys, BitRange range,
              '.'))};
 }
 
+Finding explain_nan(const Inspection& inspection, Array keys, std::size_t index) {
+  const Call& call = inspection.call;
+  return make_note(
+      Rule::surprise,
+      concat(describe_element(inspection.executor, keys, index),
+             call.has_bits
+                 ? " has its sign bit set, so it sorts below -inf; other NaNs sort above +inf."
+                 : ": where a NaN goes depends on the length of its segment, and it can leave "
+                   "other keys out of order."),
+      call.has_bits ? "clear the sign of NaNs first, if all are to end up together."
+                    : "remove NaNs first, or use DeviceSegmentedRadixSort.");
+}
+
 bool passes_at_a_glance(Inspection& inspection, const SortInput& input, const SortDigest& before,
                         Ordering ordering) {
   const Call& call = inspection.call;
@@ -66,15 +79,7 @@ Expectation inspect_radix_sort(Inspection& inspection) {
   }
   if (const std::optional<std::size_t> nan = find_nan(inspection, input.keys, call.has_bits)) {
     order_is_known = has_bit_order && call.has_bits;
-    expectation.findings.push_back(make_note(
-        Rule::surprise,
-        concat(describe_element(inspection.executor, input.keys, *nan),
-               call.has_bits
-                   ? " has its sign bit set, so it sorts below -inf; other NaNs sort above +inf."
-                   : ": where a NaN goes depends on the length of its segment, and it can leave "
-                     "other keys out of order."),
-        call.has_bits ? "clear the sign of NaNs first, if all are to end up together."
-                      : "remove NaNs first, or use DeviceSegmentedRadixSort."));
+    expectation.findings.push_back(explain_nan(inspection, input.keys, *nan));
     if (!order_is_known) {
       return expectation;
     }

@@ -82,7 +82,7 @@ Expectation inspect_selection(Inspection& inspection) {
   if (!flags.numbers().present() || (present(call.second_flags) && !second_flags.present())) {
     return expect_permutation(inspection);
   }
-  if (Findings odd = check_bools(inspection.executor, flags); !odd.empty()) {
+  if (const Findings odd = check_bools(inspection.executor, flags); !odd.empty()) {
     return {odd};
   }
   const Array labels = label_items(inspection, flags.numbers(), second_flags);

@@ -30,7 +30,7 @@ struct SortDigest {
   [[nodiscard]] bool is_sort_of(const SortDigest& input, bool stable) const {
     const bool tells_stability = stable && (input.flaws & values_fall) == 0;
     return fingerprint == input.fingerprint && (flaws & keys_fall) == 0 &&
-           !(tells_stability && (flaws & values_of_ties_fall) != 0);
+           (!tells_stability || (flaws & values_of_ties_fall) == 0);
   }
 };
 

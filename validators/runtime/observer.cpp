@@ -84,7 +84,7 @@ void Observer::on_driver_call(CUpti_CallbackId id, const CUpti_CallbackData& dat
   }
   mail_.collect_news();
 
-  const auto [handle, object, flags] = call.arguments(data.functionParams);
+  auto [handle, object, flags] = call.arguments(data.functionParams);
   const StreamOrder::Stream stream =
       StreamOrder::identify(handle == nullptr && call.per_thread ? cudaStreamPerThread : handle);
   switch (call.meaning) {

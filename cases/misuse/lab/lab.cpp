@@ -24,15 +24,16 @@ GraphExec capture(cudaStream_t stream, const Action& queue) {
 }  // namespace
 
 Array Lab::add(const char* name, KeyType type, std::size_t size, const void* items) {
+  const std::size_t guard_bytes = bare_ ? 0 : default_guard_bytes;
   const Array array =
       uses_pages_ ? between_pages_.emplace_back(name, type, size, GuardPages::Exact::start).array()
-                  : between_zones_.emplace_back(executor(), name, type, size).array();
+                  : between_zones_.emplace_back(executor(), name, type, size, guard_bytes).array();
   const Buffer& buffer = buffers_.emplace_back(
       array, GuardedBuffer(executor(), name, type, items != nullptr ? size : 0, 0));
   if (items != nullptr) {
     executor().copy(array.data, items, array.bytes());
     executor().copy(buffer.original.array().data, array.data, array.bytes());
-  } else {
+  } else if (!bare_) {
     executor().fill(array.data, poison, array.bytes());
   }
   executor().synchronize();
@@ -111,8 +112,9 @@ void Lab::expect_start(Array output, Array reference, Place place) {
   observe(check_equal(executor(), output, reference), place);
 }
 
-Attempt Lab::attempt(const std::function<void(Lab&)>& version) {
+Attempt Lab::attempt(const std::function<void(Lab&)>& version, bool bare) {
   Lab lab;
+  lab.bare_ = bare;
   try {
     version(lab);
     wait();

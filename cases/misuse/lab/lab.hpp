@@ -79,7 +79,8 @@ class Lab {
   [[nodiscard]] const Findings& symptoms() const { return attempt_.symptoms; }
 
   /// Runs one version of an entry, and then looks at all the guards.
-  static Attempt attempt(const std::function<void(Lab&)>& version);
+  /// `bare` buffers have neither guards nor poison, which would hide faults from a sanitizer.
+  static Attempt attempt(const std::function<void(Lab&)>& version, bool bare);
 
  private:
   struct Buffer {
@@ -91,6 +92,7 @@ class Lab {
   [[nodiscard]] const Buffer& find(const void* data) const;
   void expect_start(Array output, Array reference, Place place);
 
+  bool bare_ = false;
   bool uses_pages_ = false;
   std::vector<GuardedBuffer> between_zones_;
   std::vector<GuardPages> between_pages_;

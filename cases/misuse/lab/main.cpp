@@ -58,10 +58,11 @@ std::string answer(const std::vector<std::string>& arguments) {
   if (arguments == std::vector<std::string>{"list"}) {
     return list();
   }
-  if (arguments.size() != 2) {
-    throw std::invalid_argument("usage: cubscope_misuse list | NAME wrong|fixed|CELL");
+  const bool bare = arguments.size() == 3 && arguments[2] == "--bare";
+  if (arguments.size() != 2 && !bare) {
+    throw std::invalid_argument("usage: cubscope_misuse list | NAME wrong|fixed|CELL [--bare]");
   }
-  return to_json(Lab::attempt(find_version(arguments[0], arguments[1])));
+  return to_json(Lab::attempt(find_version(arguments[0], arguments[1]), bare));
 }
 
 }  // namespace

@@ -7,12 +7,12 @@
 
 #include "mistake.hpp"
 
+namespace {
+
 // The checker's own names must not get in the way of a program's.
 struct Call {};
 struct Contract {};
 struct Site {};
-
-namespace {
 
 namespace primitives = cub;
 using Reduce = cub::DeviceReduce;

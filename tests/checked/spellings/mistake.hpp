@@ -12,19 +12,19 @@ class Aliased {
  public:
   Aliased() {
     void* memory = nullptr;
-    if (cudaMalloc(&memory, sizeof(stand_in_)) == cudaSuccess) {
+    if (cudaMalloc(&memory, sizeof(stand_in)) == cudaSuccess) {
       on_device_.reset(memory);
       data = static_cast<int*>(memory);
       scratch = data + 4;
     }
   }
 
-  int* data = stand_in_.data();
+  int* data = stand_in.data();
   void* scratch = data + 4;
   std::size_t bytes = 1;
 
  private:
-  static inline std::array<int, 8> stand_in_{};
+  static inline std::array<int, 8> stand_in{};
   std::unique_ptr<void, cudaError_t (*)(void*)> on_device_{nullptr, cudaFree};
 };
 

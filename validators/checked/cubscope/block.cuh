@@ -16,6 +16,7 @@ __device__ Mailbox* mailbox;
 
 template <BlockPrimitive primitive>
 __device__ __forceinline__ void report(Site site, BlockFault fault, dim3 declared, dim3 launched) {
+  // NOLINTNEXTLINE(misc-const-correctness): it is written through casts.
   Mailbox* const box = mailbox<std::conditional_t<sizeof(primitive) != 0, void, int>>;
   const unsigned thread = (((threadIdx.z * blockDim.y) + threadIdx.y) * blockDim.x) + threadIdx.x;
   // One thread acts for its warp, because each access crosses the bus.
@@ -81,7 +82,7 @@ __device__ __forceinline__ void check_storage(const Storage& storage, Site site)
   if (__isLocal(&storage) != 0) {
     report<primitive>(site, BlockFault::local_storage, dim3(), dim3());
   } else if (__isShared(&storage) != 0) {
-    unsigned given = 0;
+    unsigned given = 0;  // NOLINT(misc-const-correctness): the next line writes it.
     asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(given));
     // Static shared memory lies before the dynamic part.
     const auto offset = static_cast<int>(__cvta_generic_to_shared(&storage) -

@@ -96,6 +96,7 @@ struct Mapped {
   Function function;
 
   __device__ auto operator[](std::ptrdiff_t i) {
+    // NOLINTNEXTLINE(misc-const-correctness): a function may take a reference that is not const.
     Value<Iterator> item = iterator[i];
     return function(item);
   }

@@ -18,9 +18,16 @@
 #define CUBSCOPE_TEMPLATE template
 #endif
 
-#define CUBSCOPE_FUNCTION CUB_RUNTIME_FUNCTION static cudaError_t
+// A call fits CUB's overload as well as ours. GCC takes the derived class's; clang must be told.
+#ifdef __clang__
+#define CUBSCOPE_PREFERRED __attribute__((enable_if(true, "")))
+#else
+#define CUBSCOPE_PREFERRED
+#endif
+
+#define CUBSCOPE_FUNCTION CUBSCOPE_PREFERRED CUB_RUNTIME_FUNCTION static cudaError_t
 #define CUBSCOPE_FUNCTION_IF(...) \
-  CUB_RUNTIME_FUNCTION static ::std::enable_if_t<(__VA_ARGS__), cudaError_t>
+  CUBSCOPE_PREFERRED CUB_RUNTIME_FUNCTION static ::std::enable_if_t<(__VA_ARGS__), cudaError_t>
 #define CUBSCOPE_SCRATCH void *d_temp_storage, ::std::size_t &temp_storage_bytes
 #define CUBSCOPE_STREAM cudaStream_t stream = nullptr, CUBSCOPE_SITE
 #define CUBSCOPE_SITE ::cubscope::checked::Site site = ::cubscope::checked::Site::Here()
