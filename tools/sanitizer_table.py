@@ -6,31 +6,30 @@ import json
 import os
 import re
 import subprocess
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 TOOLS = ["memcheck", "racecheck", "initcheck", "synccheck"]
+SECONDS = 20
 
 
 def objects(tool: str, catalogue: Path, name: str, version: str) -> bool:
     """Whether the tool reports anything, with the checker off and without guard zones."""
+    # Unlike Python's own limit, this one also ends the program under the tool.
+    limit = ["timeout", "--signal=KILL", str(SECONDS)]
+    sanitizer = ["compute-sanitizer", f"--tool={tool}", "--print-limit=1"]
     done = subprocess.run(
-        [
-            "compute-sanitizer",
-            f"--tool={tool}",
-            "--print-limit=1",
-            catalogue,
-            name,
-            version,
-            "--bare",
-        ],
+        [*limit, *sanitizer, catalogue, name, version, "--bare"],
         env=os.environ | {"CUBSCOPE_LEVEL": "off"},
         capture_output=True,
         text=True,
-        timeout=120,
         check=False,
     )
+    # A tool can take minutes to count the errors after its first.
+    if re.search(r"^=+ +at ", done.stdout, re.MULTILINE):
+        return True
     summary = re.search(r"(?:ERROR|RACECHECK) SUMMARY: (\d+)", done.stdout)
     if summary is None:
         raise RuntimeError(f"{tool} did not finish {name}: {done.stdout}{done.stderr}")
@@ -42,18 +41,18 @@ def verdict(tool: str, catalogue: Path, name: str) -> str:
     try:
         wrong = objects(tool, catalogue, name, "wrong")
         return tool if wrong and not objects(tool, catalogue, name, "fixed") else ""
-    except (RuntimeError, subprocess.TimeoutExpired):
+    except RuntimeError:
         return f"({tool} did not finish)"
 
 
-def row(catalogue: Path, entry: dict[str, Any]) -> str:
+def row(entry: dict[str, Any], verdicts: Iterable[str]) -> str:
     name = entry["name"]
     found = {
         f"{finding['severity']} `{finding['rule']}`"
         for finding in entry["wrong"]["evidence"]
         if finding["severity"] != "note" or finding["rule"] == entry["rule"]
     }
-    tools = filter(None, (verdict(tool, catalogue, name) for tool in TOOLS))
+    tools = filter(None, verdicts)
     return f"| `{name}` | {entry['outcome']} | {', '.join(sorted(found))} | {', '.join(tools)} |"
 
 
@@ -70,8 +69,12 @@ def main() -> None:
     ]
     print("| Entry | Outcome | `cubscope check` | compute-sanitizer |\n|---|---|---|---|")
     with ThreadPoolExecutor(8) as pool:
-        for line in pool.map(lambda entry: row(arguments.catalogue, entry), ran):
-            print(line)
+        started = [
+            [pool.submit(verdict, tool, arguments.catalogue, entry["name"]) for tool in TOOLS]
+            for entry in ran
+        ]
+        for entry, verdicts in zip(ran, started, strict=True):
+            print(row(entry, (each.result() for each in verdicts)))
 
 
 if __name__ == "__main__":

@@ -5,9 +5,19 @@
 namespace cubscope::misuse::missing_barrier {
 namespace {
 
-constexpr int threads = 1024;
-constexpr int blocks = 256;
-constexpr int rounds = 1000;
+constexpr int threads = 256;
+constexpr int rounds = 10;
+
+/// Holds the last warp back. On a busy GPU that happens by chance, and so only now and then.
+struct UnevenSum {
+  __device__ int operator()(int a, int b) const {
+    if (threadIdx.x >= threads - 32) {
+      __nanosleep(2000);
+      __threadfence_block();
+    }
+    return a + b;
+  }
+};
 
 /// Each thread adds up its prefixes of a scan in each round.
 template <bool has_barrier>
@@ -17,23 +27,23 @@ __global__ void scan_in_a_loop(int* totals) {
   int total = 0;
   for (int round = 0; round < rounds; ++round) {
     int prefix = 0;
-    Scan(storage).ExclusiveSum(round, prefix);
+    Scan(storage).ExclusiveScan(round, prefix, 0, UnevenSum{});
     total += prefix;
     if (has_barrier) {
       __syncthreads();
     }
   }
-  totals[(blockIdx.x * threads) + threadIdx.x] = total;
+  totals[threadIdx.x] = total;
 }
 
 template <bool has_barrier>
 void scan(Lab& lab) {
-  std::vector<int> right(std::size_t{blocks} * threads);
-  for (std::size_t i = 0; i < right.size(); ++i) {
-    right[i] = static_cast<int>(i % threads) * (rounds * (rounds - 1) / 2);
+  std::vector<int> right(threads);
+  for (int i = 0; i < threads; ++i) {
+    right[i] = i * (rounds * (rounds - 1) / 2);
   }
   auto* totals = lab.allocate<int>("totals", right.size());
-  scan_in_a_loop<has_barrier><<<blocks, threads>>>(totals);
+  scan_in_a_loop<has_barrier><<<1, threads>>>(totals);
   check_launch("launching the scans");
   lab.expect(totals, right);
 }

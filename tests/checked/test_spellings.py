@@ -66,7 +66,7 @@ def test_with_clang_as_the_host_compiler(cubscope, compile_app, cflags):
     clang = next(filter(shutil.which, (f"clang++-{version}" for version in range(14, 21))), None)
     if clang is None:
         pytest.skip("no clang that nvcc takes")
-    app = compile_app(*cflags.split(), "-ccbin", clang)
+    app = compile_app(*cflags.split(), "-ccbin", clang, "-std=c++17")
     assert overlaps(cubscope.check(app)) == {("app.cu", 5)}
 
 
