@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
@@ -37,16 +36,16 @@ struct RegisterVariant {
   }
 };
 
-/// The element types that a family is compiled for. The first is the default.
+/// The element types that a family or a variant is compiled for. The first is the default.
 template <class... Types>
 struct TypeList {
   static Axis axis() { return Axis::types({key_type_of<Types>()...}); }
 
-  /// Calls `visitor` with a zero of the C++ type that `type` names.
+  /// Calls `visitor` with a zero of the C++ type that `type` names. Declines other types.
   template <class Visitor>
   static void visit(KeyType type, Visitor visitor) {
     if (!((type == key_type_of<Types>() && (visitor(Types{}), true)) || ...)) {
-      throw std::logic_error(concat("not compiled for ", name_of(type)));
+      throw Declined(concat("not compiled for ", name_of(type)));
     }
   }
 };

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <source_location>
+#include <stdexcept>
 
 #include "bench/data/workspace.hpp"
 #include "validators/cuda_error.hpp"
@@ -13,6 +14,11 @@
 namespace cubscope {
 
 using Action = std::function<void()>;
+
+/// Thrown by a variant that finds it cannot take the workload, which is then skipped.
+struct Declined : std::logic_error {
+  using std::logic_error::logic_error;
+};
 
 struct LaunchTraits {
   /// The launch synchronises or allocates, so the stream cannot be held while it is queued.

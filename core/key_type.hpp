@@ -8,6 +8,12 @@
 #include "core/host_device.hpp"
 #include "core/text.hpp"
 
+// CUDA's 16-bit floats, without CUDA's headers.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+struct __half;
+struct __nv_bfloat16;
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
 namespace cubscope {
 
 /// An element type as a run-time value: generators and validators compile once for all of them.
@@ -79,6 +85,16 @@ CUBSCOPE_HOST_DEVICE constexpr KeyType key_type_of() {
   } else {
     return std::is_signed_v<T> ? KeyType::i64 : KeyType::u64;
   }
+}
+
+template <>
+CUBSCOPE_HOST_DEVICE constexpr KeyType key_type_of<__half>() {
+  return KeyType::f16;
+}
+
+template <>
+CUBSCOPE_HOST_DEVICE constexpr KeyType key_type_of<__nv_bfloat16>() {
+  return KeyType::bf16;
 }
 
 }  // namespace cubscope

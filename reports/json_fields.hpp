@@ -102,6 +102,7 @@ void visit_fields(auto& field, Measurement& measurement) {
   field("clocks", measurement.clocks);
   field("validators", measurement.validators);
   field("rounds", measurement.rounds);
+  field("is_floor", measurement.is_floor);
 }
 
 void visit_fields(auto& field, Entry& entry) {

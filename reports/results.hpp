@@ -73,6 +73,7 @@ struct Measurement {
   std::optional<Clocks> clocks;
   std::vector<std::string> validators;
   std::vector<Round> rounds;
+  std::optional<bool> is_floor;  ///< True for a lower bound on the time, which is not ranked.
 };
 
 struct Entry {

@@ -56,8 +56,10 @@ std::string finish_line(std::string line) {
   return line + '\n';
 }
 
-std::string render_row(const std::string& variant, const Measurement& measured, double fastest) {
-  const auto relative = [](double value, double base) { return base > 0 ? value / base : 1; };
+double relative(double value, double base) { return base > 0 ? value / base : 1; }
+
+std::string render_row(const std::string& variant, const Measurement& measured,
+                       const std::string& ratio) {
   std::string notes = measured.timing_mode == "graph" ? "" : measured.timing_mode + ' ';
   if (measured.clocks && !measured.clocks->throttled_by.empty()) {
     notes += fmt::format("THROTTLED ({})", fmt::join(measured.clocks->throttled_by, ", "));
@@ -69,26 +71,31 @@ std::string render_row(const std::string& variant, const Measurement& measured, 
   return finish_line(fmt::format(
       row_format, variant, format_time(measured.real_time),
       fmt::format("{:.1f}%", 100 * relative(measured.interval.half_width(), measured.real_time)),
-      fmt::format("{:.2f}x", relative(measured.real_time, fastest)),
-      format_rate(measured.items_per_second), format_rate(measured.bytes_per_second) + 'B', share,
-      format_bytes(static_cast<double>(measured.temporary_bytes)), measured.device_allocations,
-      notes));
+      ratio, format_rate(measured.items_per_second), format_rate(measured.bytes_per_second) + 'B',
+      share, format_bytes(static_cast<double>(measured.temporary_bytes)),
+      measured.device_allocations, notes));
 }
 
 std::string render_workload(const Entries& entries) {
   std::multimap<double, std::pair<const std::string*, const Measurement*>> by_time;
   Entries unmeasured;
+  std::string floors;
   for (const Entry* entry : entries) {
-    if (const auto& measured = entry->measurement) {
-      by_time.emplace(measured->real_time, std::pair(&entry->variant, &*measured));
-    } else {
+    const auto& measured = entry->measurement;
+    if (!measured) {
       unmeasured.push_back(entry);
+    } else if (measured->is_floor.value_or(false)) {
+      floors += render_row(entry->variant, *measured, "floor");
+    } else {
+      by_time.emplace(measured->real_time, std::pair(&entry->variant, &*measured));
     }
   }
   std::string text;
   for (const auto& [time, row] : by_time) {
-    text += render_row(*row.first, *row.second, by_time.begin()->first);
+    text += render_row(*row.first, *row.second,
+                       fmt::format("{:.2f}x", relative(time, by_time.begin()->first)));
   }
+  text += floors;
   const auto outcome_of = [](const Entry& entry) {
     return fmt::format("{}: {}", name_of(entry.status), entry.reason);
   };

@@ -10,7 +10,6 @@ add_executable(unit_tests
   bench/generate_test.cpp
   bench/plan_test.cpp
   bench/sampler_test.cpp
-  cases/candidate_heap_test.cpp
   core/keys_test.cpp
   reports/diagnosis_test.cpp
   reports/json_test.cpp
@@ -32,6 +31,15 @@ target_compile_definitions(unit_tests PRIVATE
 add_dependencies(unit_tests fake_nvml)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
+add_executable(kernel_tests
+  kernels/candidate_heap_test.cpp
+  kernels/device_topk_test.cpp
+  kernels/planner_test.cpp
+  kernels/topk_call.cu)
+cubscope_compile_settings(kernel_tests)
+target_link_libraries(kernel_tests PRIVATE cubscope::bench cubscope::kernels GTest::gmock_main)
+gtest_discover_tests(kernel_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
 # The real command line over cases that go wrong on purpose.
 add_executable(cubscope_faulty faulty/family.cpp faulty/gpu_variants.cu faulty/host_variants.cpp)
 cubscope_compile_settings(cubscope_faulty)
@@ -41,7 +49,7 @@ add_subdirectory(checked)
 
 # The Python beside pytest has pytest's modules; a version manager's shim often lacks them.
 find_program(PYTEST NAMES pytest-3 pytest)
-foreach(folder cases checked tools)
+foreach(folder cases checked kernels tools)
   add_test(NAME end_to_end.${folder}
     COMMAND "${PYTEST}" -rs -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/${folder}"
       "--build=${PROJECT_BINARY_DIR}" "--nvcc=${CMAKE_CUDA_COMPILER}")

@@ -64,6 +64,24 @@ Findings check_equal(Executor executor, Array output, Array reference) {
                        "check the call's arguments, and that its input was ready.")};
 }
 
+Findings check_word_sum(Executor executor, Array input, Array parts) {
+  const auto* halves = input.as<std::uint16_t>();
+  const auto half_word = [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
+    return WrappingSum{std::uint64_t{halves[i]} << (16 * (i % 2))};
+  };
+  const auto part = [=] CUBSCOPE_HOST_DEVICE(std::size_t i) { return WrappingSum{parts.raw(i)}; };
+  const std::uint64_t right =
+      fold<WrappingSum>(executor, input.bytes() / 2, half_word).value & UINT32_MAX;
+  const std::uint64_t found = fold<WrappingSum>(executor, parts.size, part).value & UINT32_MAX;
+  if (found == right) {
+    return {};
+  }
+  return {make_finding(Rule::value,
+                       concat(parts.name, " add up to ", found, ", but the words of ", input.name,
+                              " to ", right, "."),
+                       "read every byte of the input once.")};
+}
+
 Findings check_written(Executor executor, PoisonedOutput first_run, PoisonedOutput second_run) {
   const Array output = second_run.array;
   const Hits unwritten = find_all(executor, output.size, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {

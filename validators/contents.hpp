@@ -26,6 +26,10 @@ std::optional<std::size_t> first_difference(Executor executor, Array first, Arra
 /// Rule `value`: `output` holds the same bits as `reference`, an array of the same type and size.
 Findings check_equal(Executor executor, Array output, Array reference);
 
+/// Rule `value`: `parts`, of u32, add up to the sum of the input's 32-bit words, modulo 2^32. The
+/// input's size in bytes is even.
+Findings check_word_sum(Executor executor, Array input, Array parts);
+
 /// An output as a call left it, and the byte that filled it before the call.
 struct PoisonedOutput {
   Array array;

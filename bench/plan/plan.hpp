@@ -26,6 +26,10 @@ struct Configuration {
   std::string name;
   Objection nonsense;  ///< If set, `params` may hold values that the family does not have.
 
+  [[nodiscard]] Work work() const {
+    return (variant->floor ? variant->floor : family->work)(params);
+  }
+
   /// Its entry in the results, as yet without a measurement.
   [[nodiscard]] Entry entry(Status status, std::string reason = {}) const;
 };

@@ -69,6 +69,9 @@ struct VariantSpec {
   std::string api;  ///< What it calls, for `list` and for findings.
   Space space = Space::device;
   Objector declines;  ///< Optional: workloads that this variant cannot take.
+  /// Set for a variant that solves nothing, but does only this much of the work to show how fast a
+  /// solution could be. It is not ranked.
+  std::function<Work(const Params&)> floor;
 };
 
 struct Variant : VariantSpec {

@@ -112,7 +112,7 @@ Measurement CheckedTrial::time(const Action& launch, const LaunchTraits& traits,
     warm_up(take);
   }
 
-  const Work work = configuration_.family->work(configuration_.params);
+  const Work work = configuration_.work();
   Samples samples;
   const Rates rates = run_in_google_benchmark(configuration_.name, work, [&] {
     samples = collect_samples(take);
@@ -140,6 +140,7 @@ Measurement CheckedTrial::time(const Action& launch, const LaunchTraits& traits,
       .stopped_by = std::string(name_of(samples.stopped_by)),
       .clocks = timer->clocks(),
       .rounds = {{rates.microseconds, samples.times}},
+      .is_floor = configuration_.variant->floor ? std::optional(true) : std::nullopt,
   };
 }
 

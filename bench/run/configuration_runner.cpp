@@ -24,7 +24,7 @@ std::string does_not_fit(double needed, std::size_t available, Executor executor
 Objection find_objection(const Configuration& configuration, Executor executor,
                          std::size_t available) {
   // Inputs and outputs take at least the bytes that must move.
-  const double needed = configuration.family->work(configuration.params).bytes;
+  const double needed = configuration.work().bytes;
   if (needed > static_cast<double>(available)) {
     return does_not_fit(needed, available, executor);
   }
@@ -84,6 +84,8 @@ Outcome run_trial(const Configuration& configuration, const RunOptions& options,
     outcome.entry = conclude(configuration, *trial, bandwidth);
   } catch (const OutOfMemory& error) {
     outcome.entry = out_of_memory(error.bytes());
+  } catch (const Declined& declined) {
+    outcome.entry = configuration.entry(Status::skipped, declined.what());
   } catch (const std::bad_alloc&) {
     outcome.entry = configuration.entry(Status::skipped, "out of memory on the host");
   } catch (const std::exception& error) {

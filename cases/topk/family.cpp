@@ -1,6 +1,8 @@
 #include <algorithm>
 
 #include "cases/topk/problem.hpp"
+#include "validators/contents.hpp"
+#include "validators/order.hpp"
 
 namespace cubscope {
 
@@ -12,7 +14,15 @@ TopKProblem::TopKProblem(const Params& params, Workspace& workspace)
       indices(workspace.output("indices", key_type_of<Index>(), values.size)) {}
 
 void TopKProblem::check(Executor executor, Verdict& verdict) const {
+  if (word_sums.present()) {
+    verdict.add("word-sum", check_word_sum(executor, input, word_sums));
+    return;
+  }
   verdict.add("top-k", check_topk(executor, input, values, indices, shape));
+  if (sorted) {
+    verdict.add("order",
+                check_order(executor, values, {true, {0, bit_width(input.type)}, shape.k}));
+  }
 }
 
 namespace {
@@ -36,7 +46,7 @@ Objection declines(const Params& params) {
 
 const RegisterFamily<TopKProblem> family({
     .summary = "the k largest of each row, with their indices",
-    .axes = {TopKProblem::Keys::axis(), Axis::count("rows", 1024, 1, "the number of lists"),
+    .axes = {TopKProblem::AllKeys::axis(), Axis::count("rows", 1024, 1, "the number of lists"),
              Axis::count("n", 65536, 0, "the length of each list"),
              Axis::count("k", 32, 0, "how many to take from each"), Axis::distributions("normal")},
     .suites =
@@ -46,7 +56,8 @@ const RegisterFamily<TopKProblem> family({
             .full = {"type=f32,u32,i32 rows=1,16,256,1024 k=1,32,256",
                      "rows=64 dist=uniform,ascending,descending,equal,small,narrow,zipf,special",
                      "rows=1,16 n=2^20,2^24 k=32,1024", "rows=256 n=2^17 k=50,2048",
-                     "rows=4096 n=256,1024,4096,16384 k=8,100"},
+                     "rows=4096 n=256,1024,4096,16384 k=8,100",
+                     "type=f16,bf16,u64,f64 rows=1,256 n=50257,2^17 k=50"},
         },
     .work = work,
     .nonsense = nonsense,

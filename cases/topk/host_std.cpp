@@ -3,8 +3,8 @@
 #include <ranges>
 #include <span>
 
-#include "cases/topk/candidate_heap.hpp"
 #include "cases/topk/problem.hpp"
+#include "kernels/candidate_heap.hpp"
 
 namespace cubscope {
 namespace {

@@ -61,6 +61,17 @@ def test_right_at_the_edges(cubscope, runs_on, family, axes):
     assert_all_validated(run, variants)
 
 
+def test_top_k_of_other_widths(cubscope, gpu):
+    axes = "type=f16,bf16,u64,i64,f64 rows=3 n=5001 k=100 dist=normal,special"
+    run = cubscope.run("^topk/", "--profile", axes=axes)
+    assert_all_validated(run, {"fast", "fast_sorted", "read_floor"})
+
+
+def test_a_variant_skips_a_type_that_it_is_not_compiled_for(cubscope):
+    run = cubscope.run("^topk/host_std/", axes="type=f16 rows=1 n=100")
+    assert (run.status, run.of_variant("host_std")["reason"]) == (0, "not compiled for f16")
+
+
 @pytest.mark.parametrize("n", [0, 1, 5000])
 def test_still_right_after_being_timed(cubscope, runs_on, n):
     axes = f"type=u32 values=u32 bits=all dist=small n={n} rows=2 k={min(n, 9)} tile=512x2 tiles=2"

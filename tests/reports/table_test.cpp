@@ -27,6 +27,16 @@ TEST(Table, GroupsAWorkloadsVariantsFromTheFastestDown) {
                                    "sort n:9\n  slow +1.000 us[^\n]* 1.00x"));
 }
 
+TEST(Table, KeepsAFloorOutOfTheRanking) {
+  const Entry floor{.family = "sort",
+                    .variant = "read",
+                    .params = {{"n", "8"}},
+                    .status = Status::ok,
+                    .measurement = Measurement{.real_time = 1, .is_floor = true}};
+  EXPECT_THAT(render_table({.entries = {floor, timed("real", "8", 25)}}),
+              ContainsRegex("sort n:8\n  real [^\n]* 1.00x[^\n]*\n  read +1.000 us[^\n]* floor"));
+}
+
 TEST(Table, ShowsThrottling) {
   const std::string table =
       render_table({.entries = {timed("hot", "8", 1, {1, 2, {"power cap"}})}});

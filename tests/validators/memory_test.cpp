@@ -115,6 +115,17 @@ TEST_P(Guards, PagesEndWhereTheArrayDoes) {
   EXPECT_FALSE(is_mapped(at_start.array().as<std::uint8_t>() - 1));
 }
 
+using WordSum = OnBoth;
+CUBSCOPE_ON_BOTH(WordSum);
+
+TEST_P(WordSum, FindsAnItemThatWasNotRead) {
+  const Array input = upload("input", std::vector<std::uint16_t>{1, 0xFFFF, 2, 3, 4});
+  EXPECT_THAT(check_word_sum(executor(), input, upload("sums", Words{0x20003, 4})), IsEmpty());
+  EXPECT_THAT(
+      check_word_sum(executor(), input, upload("sums", Words{0x20003, 0})),
+      ElementsAre(breaks(Rule::value, "sums add up to 131075, but the words of input to 131079")));
+}
+
 using Allocation = OnBoth;
 CUBSCOPE_ON_BOTH(Allocation);
 

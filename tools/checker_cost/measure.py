@@ -13,6 +13,7 @@ ROOT = Path(__file__).parents[2]
 SORT = Path(__file__).parent / "sort.cu"
 NVCC = ["nvcc", "-O3", "-std=c++20", "-arch=sm_90", "--extended-lambda"]
 ROUNDS = 5
+BUILD_ROUNDS = 3
 # Pairs, calls in a batch, level.
 SORTS = [(1000, 50, "args"), (2**20, 20, "args"), (1000, 1, "data"), (2**24, 1, "data")]
 
@@ -35,10 +36,13 @@ def processor_seconds(*command: str | Path) -> float:
 def measure_builds(flags: list[str], folder: Path) -> None:
     print("| Source | Plain | Checked | Growth |\n|---|---|---|---|")
     for source in [SORT, *sorted(ROOT.glob("tests/checked/*.cu"))]:
-        plain, checked = (
-            processor_seconds(*NVCC, *extra, "-c", source, "-o", folder / "out.o")
-            for extra in ([], flags)
-        )
+        command: list[str | Path] = [*NVCC, "-w", "-c", source, "-o", folder / "out.o"]
+        # The least of several, since a busy machine only ever adds time.
+        rounds = [
+            [processor_seconds(*command, *extra) for extra in ([], flags)]
+            for _ in range(BUILD_ROUNDS)
+        ]
+        plain, checked = map(min, zip(*rounds, strict=True))
         print(f"| {source.name} | {plain:.1f} s | {checked:.1f} s | {checked / plain - 1:.0%} |")
 
 

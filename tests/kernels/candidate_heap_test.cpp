@@ -1,4 +1,4 @@
-#include "cases/topk/candidate_heap.hpp"
+#include "kernels/candidate_heap.hpp"
 
 #include <gmock/gmock.h>
 

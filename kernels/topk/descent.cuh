@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstdint>
+#include <cuda/std/utility>
+
+#include "kernels/topk/maxima.cuh"
+#include "kernels/topk/plan.hpp"
+#include "kernels/topk/select.cuh"
+
+namespace cubscope::topk {
+
+extern __shared__ Bins dynamic_shared[];
+
+/// A team's part of shared memory, as `Planner::team_bytes` counts it.
+template <class Team, class Rank>
+struct TeamMemory {
+  Bins* histogram;
+  Crossing* crossing;
+  Rank* ranks;
+  std::uint32_t* lists;
+
+  __device__ TeamMemory(const Plan& plan, unsigned team_in_block)
+      : histogram(dynamic_shared + (team_in_block * (plan.team_bytes / sizeof(Bins)))),
+        crossing(reinterpret_cast<Crossing*>(histogram + Team::size())),
+        ranks(reinterpret_cast<Rank*>(crossing + 1)),
+        lists(reinterpret_cast<std::uint32_t*>(ranks + plan.most_runs)) {}
+};
+
+/// Leaves the ranks of a stage's runs in `ranks`. Those of any stage but the first are the parts of
+/// `parents`.
+template <class Team, class Bits>
+__device__ void read_stage(const Stage& stage, const Source<Bits>& input, const Bits* levels,
+                           const std::uint32_t* parents, RankOf<Bits>* ranks) {
+  constexpr int width_log2 = floor_log2(Vector<Bits>::size);
+  const bool stored = levels != nullptr && stage.stored != 0;
+  if (stored || stage.run_log2 == 0) {
+    const Source<Bits> source =
+        stored ? Source<Bits>{levels + stage.offset, stage.stored, {}} : input;
+    const WithinRuns within{parents, stage.fan_log2 - width_log2};
+    const auto locate = [&](std::uint32_t number) {
+      return stage.fan_log2 == 0 ? number : within(number);
+    };
+    read_ranks<Team>(source, stage.runs >> width_log2, locate, ranks);
+    return;
+  }
+  const int lanes_log2 = stage.run_log2 - width_log2;
+  const RunMaxima<Team, Bits, RankOf<Bits>> maxima{input, lanes_log2, stage.runs, ranks};
+  if (levels == nullptr && stage.fan_log2 == 0) {
+    maxima.of_first();
+  } else {
+    maxima.of_located(WithinRuns{parents, stage.fan_log2 + lanes_log2});
+  }
+}
+
+/// Finds a row's k best. Each stage keeps the k runs with the best maxima, and the next looks only
+/// at their parts; the last stage's runs are single keys. This is exact, since a key outside those
+/// runs loses to each of their k maxima. `levels` has the row's stored maxima, if any.
+template <class Team, class Bits, class Index>
+__device__ void descend(const Batch<Bits, Index>& batch, const Plan& plan, std::uint32_t row,
+                        const Bits* levels, unsigned team_in_block) {
+  using Rank = RankOf<Bits>;
+  const TeamMemory<Team, Rank> memory(plan, team_in_block);
+  memory.histogram[Team::member()] = {};
+  const Source<Bits> input = batch.row(row);
+  std::uint32_t* kept = memory.lists;
+  std::uint32_t* parents = memory.lists + batch.k;
+  Window<Rank> bounds{};
+
+#pragma unroll 1
+  for (int index = 0;; ++index) {
+    const Stage stage = plan.stages[index];
+    read_stage<Team>(stage, input, levels, parents, memory.ranks);
+    Team::sync();
+
+    const Selection<Team, Rank> selection{reinterpret_cast<const Vector<Rank>*>(memory.ranks),
+                                          stage.runs / Vector<Rank>::size};
+    if (index == 0) {
+      bounds = selection.bounds(batch.k);
+    }
+    Window<Rank> window = bounds;
+    selection.settle(window, memory.histogram, *memory.crossing);
+    selection.list(window, kept);
+    bounds.low = window.low;
+    Team::sync();
+
+    const WithinRuns in_row{parents, stage.fan_log2};
+    if (stage.run_log2 == 0) {
+#pragma unroll 1
+      for (unsigned slot = Team::member(); slot < batch.k; slot += Team::size()) {
+        const Rank rank = memory.ranks[kept[slot]];
+        const std::uint32_t position = index == 0 ? kept[slot] : in_row(kept[slot]);
+        const Bits key =
+            batch.ranking.is_a_zero(rank) ? input.keys[position] : batch.ranking.key_of(rank);
+        batch.write(row, slot, key, position);
+      }
+      return;
+    }
+    if (index != 0) {
+#pragma unroll 1
+      for (unsigned slot = Team::member(); slot < batch.k; slot += Team::size()) {
+        kept[slot] = in_row(kept[slot]);
+      }
+      Team::sync();
+    }
+    cuda::std::swap(kept, parents);
+  }
+}
+
+}  // namespace cubscope::topk

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/topk/window.cuh"
+
+namespace cubscope::topk {
+
+__device__ inline unsigned count_of(unsigned bits) { return __popc(bits); }
+
+__device__ inline unsigned highest_bit(unsigned bits) { return 31 - __clz(static_cast<int>(bits)); }
+
+/// Up to 32 neighbouring ranks against a settled window, as a bit for each.
+struct Marks {
+  unsigned sure = 0;
+  unsigned tied = 0;  ///< The window wants only the first so many of these.
+
+  template <class Rank, unsigned size>
+  __device__ static Marks of(const Window<Rank>& window, const Rank (&ranks)[size]) {
+    const auto where = [&](auto holds) {
+      unsigned bits = 0;
+      for (unsigned i = 0; i < size; ++i) {
+        if (holds(ranks[i])) {
+          bits |= 1U << i;
+        }
+      }
+      return bits;
+    };
+    const unsigned reached = where([&](Rank rank) { return rank >= window.low; });
+    if (window.all_wanted) {
+      return {reached, 0};
+    }
+    const unsigned tied = where([&](Rank rank) { return rank == window.low; });
+    return {reached ^ tied, tied};
+  }
+
+  /// A `position` of 32 adds nothing.
+  __device__ void add(Marks part, unsigned position) {
+    sure |= __funnelshift_lc(0, part.sure, position);
+    tied |= __funnelshift_lc(0, part.tied, position);
+  }
+
+  /// Both counts in one word, for one scan. A team marks fewer than 2^16 ranks at a time.
+  [[nodiscard]] __device__ unsigned counts() const {
+    return count_of(sure) + (count_of(tied) << 16);
+  }
+
+  /// The sure ones, and the first `room` of the tied.
+  [[nodiscard]] __device__ unsigned taken(unsigned room) const {
+    unsigned ties = room == 0 ? 0 : tied;
+    while (count_of(ties) > room) {
+      ties ^= 1U << highest_bit(ties);
+    }
+    return sure | ties;
+  }
+};
+
+/// Lists the positions that the team takes, in ascending order. A member's marks start at `first`,
+/// after those of the member before.
+template <class Team, class Rank>
+__device__ void list_taken(const Window<Rank>& window, Marks marks, std::uint32_t first,
+                           std::uint32_t* positions) {
+  const unsigned before = Team::sum_before(marks.counts());
+  const unsigned ties_before = min(before >> 16, window.wanted);
+  unsigned taken = marks.taken(window.wanted - ties_before);
+  std::uint32_t* slot = positions + (before & 0xFFFF) + ties_before + count_of(taken);
+  while (taken != 0) {
+    const unsigned last = highest_bit(taken);
+    *--slot = first + last;
+    taken ^= 1U << last;
+  }
+}
+
+}  // namespace cubscope::topk

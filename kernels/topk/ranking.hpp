@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "core/host_device.hpp"
+
+namespace cubscope::topk {
+
+/// The kernels see a key as `Bits`, the unsigned integer of its width, and compare its rank.
+template <class Bits>
+using RankOf = std::conditional_t<sizeof(Bits) == 8, std::uint64_t, std::uint32_t>;
+
+/// Maps keys to ranks, of which the larger is the better. Type and direction are run-time values,
+/// so the kernels compile once for each width. The default leaves ranks as they are.
+template <class Bits>
+struct Ranking {
+  using Rank = RankOf<Bits>;
+
+  Rank flip = 0;
+  /// Floats have a sign and a magnitude: the worse half is mirrored here, so that -0 meets +0.
+  Rank fold = 0;
+
+  static constexpr Ranking of(bool is_float, bool is_signed, bool largest) {
+    constexpr Rank sign = Rank{1} << ((8 * sizeof(Bits)) - 1);
+    if (is_float) {
+      return {largest ? sign : 0, sign};
+    }
+    const Rank flip = is_signed ? sign : 0;
+    return {largest ? flip : static_cast<Bits>(~flip), 0};
+  }
+
+  CUBSCOPE_HOST_DEVICE Rank operator()(Bits key) const {
+    const Rank flipped = key ^ flip;
+    return flipped < fold ? fold - flipped : flipped;
+  }
+
+  /// Folds once, not once a key: if all lie in the mirrored half, the least is the best.
+  template <unsigned size>
+  [[nodiscard]] CUBSCOPE_HOST_DEVICE Rank best_of(const Bits (&keys)[size]) const {
+    Rank least = ~Rank{0};
+    Rank most = 0;
+    for (const Bits key : keys) {
+      const Rank flipped = key ^ flip;
+      least = flipped < least ? flipped : least;
+      most = flipped > most ? flipped : most;
+    }
+    return most < fold ? fold - least : most;
+  }
+
+  /// The one rank that does not tell its key: a float's zero has lost its sign.
+  [[nodiscard]] CUBSCOPE_HOST_DEVICE bool is_a_zero(Rank rank) const {
+    return fold != 0 && rank == fold;
+  }
+
+  [[nodiscard]] CUBSCOPE_HOST_DEVICE Bits key_of(Rank rank) const {
+    return static_cast<Bits>((rank < fold ? fold - rank : rank) ^ flip);
+  }
+
+  /// Pads the end of a row: it beats no key, and loses every tie by its position.
+  [[nodiscard]] CUBSCOPE_HOST_DEVICE Bits worst() const {
+    return static_cast<Bits>(flip ^ (fold == 0 ? 0 : fold - 1));
+  }
+};
+
+}  // namespace cubscope::topk

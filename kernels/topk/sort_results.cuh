@@ -1,0 +1,142 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/topk/batch.cuh"
+#include "kernels/topk/launch.cuh"
+#include "kernels/topk/plan.hpp"
+
+// Puts each row's results in order by a bitonic network. Unlike CUB's segmented sorts it works in
+// place, packs many short rows into a block, and spreads a long one over the GPU.
+
+namespace cubscope::topk {
+
+constexpr int least_tile_log2 = 8;
+constexpr int most_tile_log2 = 11;
+constexpr unsigned most_sort_threads = 1U << (most_tile_log2 - 1);
+
+/// The results as one list of slots, in which each row is padded to 2^`row_log2`. Every comparison
+/// puts the better first, so padding never moves and needs no memory.
+template <class Bits, class Index>
+struct Network {
+  struct alignas(8) Result {
+    Bits key;
+    std::uint32_t index;
+  };
+
+  template <class Slot>
+  struct Pair {
+    Slot first;
+    Slot second;
+  };
+
+  Batch<Bits, Index> batch;
+  int row_log2;
+
+  /// Merging lists into ones of 2^`merged_log2` starts with mirrored pairs, then halves the step.
+  template <class Slot>
+  __device__ static Pair<Slot> pair(Slot number, int merged_log2, int step_log2) {
+    const Slot step = Slot{1} << step_log2;
+    const Slot first = (2 * number) - (number & (step - 1));
+    return {first, first ^ (step_log2 == merged_log2 - 1 ? (2 * step) - 1 : step)};
+  }
+
+  [[nodiscard]] __device__ bool holds(std::size_t slot) const {
+    return (slot >> row_log2) < batch.rows && column(slot) < batch.k;
+  }
+
+  [[nodiscard]] __device__ Result read(std::size_t slot) const {
+    const std::size_t at = ((slot >> row_log2) * batch.k) + column(slot);
+    return {batch.values[at], static_cast<std::uint32_t>(batch.indices[at])};
+  }
+
+  __device__ void write(std::size_t slot, Result result) const {
+    batch.write(slot >> row_log2, column(slot), result.key, result.index);
+  }
+
+  [[nodiscard]] __device__ bool beats(Result a, Result b) const {
+    const auto rank_a = batch.ranking(a.key);
+    const auto rank_b = batch.ranking(b.key);
+    return rank_a != rank_b ? rank_a > rank_b : a.index < b.index;
+  }
+
+ private:
+  [[nodiscard]] __device__ std::uint32_t column(std::size_t slot) const {
+    return slot & ((std::size_t{1} << row_log2) - 1);
+  }
+};
+
+/// Every step that stays within a tile, of the merges from `first_log2` to `last_log2`. A thread
+/// takes a pair.
+template <class Bits, class Index>
+__global__ void __launch_bounds__(most_sort_threads)
+    sort_tiles_kernel(Network<Bits, Index> network, int first_log2, int last_log2) {
+  using Result = decltype(network.read(0));
+  __shared__ Result tile[2 * most_sort_threads];
+  const std::size_t start = std::size_t{blockIdx.x} * 2 * blockDim.x;
+  const unsigned own[] = {threadIdx.x, threadIdx.x + blockDim.x};
+  wait_for_previous_kernel();
+  for (const unsigned i : own) {
+    tile[i] = network.holds(start + i) ? network.read(start + i)
+                                       : Result{network.batch.ranking.worst(), ~0U};
+  }
+  for (int merged_log2 = first_log2; merged_log2 <= last_log2; ++merged_log2) {
+    for (int step_log2 = min(merged_log2, most_tile_log2) - 1; step_log2 >= 0; --step_log2) {
+      __syncthreads();
+      const auto [first, second] = network.pair(threadIdx.x, merged_log2, step_log2);
+      const Result a = tile[first];
+      const Result b = tile[second];
+      if (network.beats(b, a)) {
+        tile[first] = b;
+        tile[second] = a;
+      }
+    }
+  }
+  __syncthreads();
+  for (const unsigned i : own) {
+    if (network.holds(start + i)) {
+      network.write(start + i, tile[i]);
+    }
+  }
+}
+
+template <class Bits, class Index>
+__global__ void __launch_bounds__(most_sort_threads)
+    sort_across_tiles_kernel(Network<Bits, Index> network, int merged_log2, int step_log2) {
+  const std::size_t number = (std::size_t{blockIdx.x} * blockDim.x) + threadIdx.x;
+  const auto [first, second] = network.pair(number, merged_log2, step_log2);
+  if (network.holds(second)) {
+    const auto a = network.read(first);
+    const auto b = network.read(second);
+    if (network.beats(b, a)) {
+      network.write(first, b);
+      network.write(second, a);
+    }
+  }
+}
+
+template <class Bits, class Index>
+cudaError_t sort_results(const Batch<Bits, Index>& batch, cudaStream_t stream) {
+  const Network<Bits, Index> network{batch, ceil_log2(batch.k)};
+  const int tile_log2 = std::clamp(network.row_log2, least_tile_log2, most_tile_log2);
+  const unsigned tile = 1U << tile_log2;
+  const std::size_t tiles = divide_up(std::size_t{batch.rows} << network.row_log2, tile);
+  const Launch within{tiles, tile / 2, stream, 0, true};
+  const Launch across{tiles, tile / 2, stream};
+
+  cudaError_t status =
+      within(sort_tiles_kernel<Bits, Index>, network, 1, std::min(network.row_log2, tile_log2));
+  for (int merged = tile_log2 + 1; merged <= network.row_log2; ++merged) {
+    for (int step = merged - 1; step >= tile_log2 && status == cudaSuccess; --step) {
+      status = across(sort_across_tiles_kernel<Bits, Index>, network, merged, step);
+    }
+    if (status == cudaSuccess) {
+      status = within(sort_tiles_kernel<Bits, Index>, network, merged, merged);
+    }
+  }
+  return status;
+}
+
+}  // namespace cubscope::topk

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cub/warp/warp_scan.cuh>
+
+// A team is the threads that work on one row: a warp, or a block of a power of two.
+
+namespace cubscope::topk {
+
+constexpr unsigned warp_threads = 32;
+constexpr unsigned all_lanes = ~0U;
+
+struct WarpTeam {
+  __device__ static unsigned size() { return warp_threads; }
+  __device__ static unsigned member() { return threadIdx.x % warp_threads; }
+  __device__ static unsigned warp() { return 0; }
+  __device__ static void sync() { __syncwarp(); }
+
+  __device__ static unsigned sum_before(unsigned count) {
+    using Scan = CUB_NS_QUALIFIER::WarpScan<unsigned>;
+    Scan::TempStorage unused_by_shuffles;
+    unsigned before = 0;
+    Scan(unused_by_shuffles).ExclusiveSum(count, before);
+    return before;
+  }
+
+  __device__ static unsigned sum(unsigned count) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(all_lanes, count);
+#else
+    return __shfl_sync(all_lanes, sum_before(count) + count, warp_threads - 1);
+#endif
+  }
+
+#if __CUDA_ARCH__ >= 800
+  __device__ static unsigned largest(unsigned rank) { return __reduce_max_sync(all_lanes, rank); }
+#endif
+
+  template <class Rank>
+  __device__ static Rank largest(Rank rank) {
+    for (int distance = 1; distance < 32; distance *= 2) {
+      rank = max(rank, __shfl_xor_sync(all_lanes, rank, distance));
+    }
+    return rank;
+  }
+
+  /// Leaves every member with the least `low` and the largest `high`.
+  template <class Rank>
+  __device__ static void widen(Rank& low, Rank& high) {
+    low = ~largest(~low);
+    high = largest(high);
+  }
+};
+
+/// Two calls of the same function need a `sync` between them.
+struct BlockTeam {
+  __device__ static unsigned size() { return blockDim.x; }
+  __device__ static unsigned member() { return threadIdx.x; }
+  __device__ static unsigned warp() { return threadIdx.x / warp_threads; }
+  __device__ static void sync() { __syncthreads(); }
+
+  __device__ static unsigned sum_before(unsigned count) {
+    __shared__ unsigned warp_sums[warp_threads];
+    const unsigned lane = WarpTeam::member();
+    const unsigned before = WarpTeam::sum_before(count);
+    if (lane == warp_threads - 1) {
+      warp_sums[warp()] = before + count;
+    }
+    sync();
+    return before + WarpTeam::sum(lane < warp() ? warp_sums[lane] : 0);
+  }
+
+  template <class Rank>
+  __device__ static void widen(Rank& low, Rank& high) {
+    __shared__ Rank lows[warp_threads];
+    __shared__ Rank highs[warp_threads];
+    WarpTeam::widen(low, high);
+    if (WarpTeam::member() == 0) {
+      lows[warp()] = low;
+      highs[warp()] = high;
+    }
+    sync();
+    const unsigned other = WarpTeam::member() & ((size() / warp_threads) - 1);
+    low = lows[other];
+    high = highs[other];
+    WarpTeam::widen(low, high);
+  }
+};
+
+}  // namespace cubscope::topk

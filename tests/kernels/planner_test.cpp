@@ -1,0 +1,137 @@
+#include "kernels/topk/planner.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <functional>
+
+#include "kernels/topk/ranking.hpp"
+#include "tests/kernels/topk_inputs.hpp"
+
+namespace cubscope::topk {
+namespace {
+
+/// A T4, an A100, an RTX 4090, an H100 and a Jetson Orin.
+constexpr std::array devices{Device{40, 64 << 10}, Device{108, 163 << 10}, Device{128, 99 << 10},
+                             Device{132, 227 << 10}, Device{4, 163 << 10}};
+
+void for_random_shapes(const std::function<void(const Planner&, const Plan&)>& expect) {
+  Random random(1);
+  // Half of the sizes are next to a power of two.
+  const auto any_size = [&](std::size_t limit) {
+    const double exponent = std::uniform_real_distribution()(random);
+    const auto size = static_cast<std::size_t>(std::pow(limit + 1, exponent));
+    const std::size_t near = (std::size_t{1} << ceil_log2(size)) + (random() % 3) - 1;
+    return std::clamp<std::size_t>(random() % 2 == 0 ? size : near, 1, limit);
+  };
+  for (int trial = 0; trial < 200'000 && !testing::Test::HasFailure(); ++trial) {
+    const std::size_t n = any_size(UINT32_MAX);
+    const Planner shape{any_size(std::min<std::size_t>((std::size_t{1} << 37) / n, INT32_MAX)), n,
+                        any_size(n), std::size_t{2} << (random() % 3),
+                        devices.at(random() % devices.size())};
+    expect(shape, shape.plan());
+    EXPECT_FALSE(testing::Test::HasFailure())
+        << "rows " << shape.rows << " n " << n << " k " << shape.k << " bytes " << shape.key_bytes
+        << " on " << shape.device.multiprocessors;
+  }
+}
+
+TEST(Planner, StagesKeepWhatTheKernelsAssume) {
+  for_random_shapes([](const Planner& shape, const Plan& plan) {
+    if (plan.route == Route::tiny_rows || plan.route == Route::large_k) {
+      return;
+    }
+    const int vector_log2 = floor_log2(shape.vector_keys());
+    const auto is_one_read = [&](int run_log2) {
+      return run_log2 >= vector_log2 && run_log2 <= shape.longest_read_log2();
+    };
+    EXPECT_GE(divide_up(shape.n, std::size_t{1} << plan.stages[0].run_log2), shape.k);
+    EXPECT_GE(std::size_t{plan.stages[0].runs} << plan.stages[0].run_log2, shape.n);
+    for (int index = 0;; ++index) {
+      ASSERT_LT(index, max_stages);
+      const Stage& stage = plan.stages[index];
+      EXPECT_EQ(stage.runs % shape.vector_keys(), 0);
+      EXPECT_LE(stage.runs, plan.most_runs);
+      if (stage.run_log2 == 0) {
+        EXPECT_EQ(stage.stored, 0);
+        break;
+      }
+      const Stage& next = plan.stages[index + 1];
+      EXPECT_EQ(next.run_log2 + next.fan_log2, stage.run_log2);
+      EXPECT_EQ(next.runs, shape.k << next.fan_log2);
+      EXPECT_EQ(stage.stored != 0, index < plan.stored_stages);
+      EXPECT_TRUE(is_one_read(next.stored != 0 ? next.fan_log2 : stage.run_log2));
+    }
+  });
+}
+
+TEST(Planner, TeamsAndGridsFitTheDevice) {
+  for_random_shapes([](const Planner& shape, const Plan& plan) {
+    EXPECT_LE(shape.rows * plan.spans, INT32_MAX);
+    if (plan.route == Route::large_k || plan.route == Route::few_rows) {
+      EXPECT_GE(std::size_t{plan.spans} << plan.span_log2, shape.n);
+      EXPECT_GE(plan.span_log2, plan.stages[0].run_log2);
+    }
+    if (plan.route != Route::tiny_rows && plan.route != Route::large_k) {
+      EXPECT_LE(plan.most_runs, 32 * plan.threads);
+      EXPECT_LE(plan.threads, max_team_threads);
+      EXPECT_LE(plan.team_bytes,
+                plan.route == Route::short_rows ? 12 << 10 : shape.device.dynamic_shared_bytes());
+    }
+  });
+}
+
+TEST(Planner, ScratchIsAtMostAnEighthOfTheInputPlus64KiB) {
+  for_random_shapes([](const Planner& shape, const Plan& plan) {
+    if (shape.k <= 2048 && 64 * shape.k <= shape.n) {
+      EXPECT_LE(plan.scratch_bytes + 128, (shape.rows * shape.n * shape.key_bytes / 8) + 65536);
+    }
+  });
+}
+
+TEST(Planner, OnHopperALargeInputIsReadAgainOnlyForKAbove2048) {
+  for_random_shapes([](const Planner& shape, const Plan& plan) {
+    if (shape.k <= 2048 && shape.device.shared_bytes == 227 << 10 &&
+        shape.rows * shape.n * shape.key_bytes > 50 << 20) {
+      EXPECT_NE(plan.route, Route::large_k);
+    }
+  });
+}
+
+template <class Bits>
+void expect_the_order_of_a_radix_sort(KeyType type, bool largest) {
+  const auto ranking = Ranking<Bits>::of(is_float(type), is_signed_integer(type), largest);
+  Random random(2);
+  std::vector<std::uint64_t> keys = make_row(Pattern::any_bits, type, 100, 0, random);
+  std::ranges::copy(make_row(Pattern::zeros_and_nans, type, 100, 100, random), back_inserter(keys));
+  for (const std::uint64_t a : keys) {
+    ASSERT_LE(ranking(ranking.worst()), ranking(static_cast<Bits>(a)));
+    const auto rank = ranking(static_cast<Bits>(a));
+    ASSERT_EQ(ranking.is_a_zero(rank), is_float(type) && (a & ~sign_bit(type)) == 0);
+    ASSERT_TRUE(ranking.is_a_zero(rank) || ranking.key_of(rank) == a);
+    for (const std::uint64_t b : keys) {
+      const Bits both[] = {static_cast<Bits>(a), static_cast<Bits>(b)};
+      ASSERT_EQ(ranking.best_of(both), std::max(ranking(both[0]), ranking(both[1])));
+      ASSERT_EQ(ranking(static_cast<Bits>(a)) > ranking(static_cast<Bits>(b)),
+                ordered_bits(type, largest ? a : b) > ordered_bits(type, largest ? b : a))
+          << name_of(type) << ' ' << a << ' ' << b;
+    }
+  }
+}
+
+TEST(Ranking, FollowsTheOrderOfARadixSort) {
+  for (const KeyType type : topk_types) {
+    for (const bool largest : {true, false}) {
+      if (bit_width(type) == 16) {
+        expect_the_order_of_a_radix_sort<std::uint16_t>(type, largest);
+      } else if (bit_width(type) == 32) {
+        expect_the_order_of_a_radix_sort<std::uint32_t>(type, largest);
+      } else {
+        expect_the_order_of_a_radix_sort<std::uint64_t>(type, largest);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace cubscope::topk

@@ -1,0 +1,41 @@
+"""DeviceTopK as a user builds it, and under compute-sanitizer."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_example_prints_what_the_docs_say(gpu, build):
+    printed = subprocess.check_output(build / "examples" / "topk_example", text=True)
+    assert f"```text\n{printed}```" in (ROOT / "docs" / "topk.md").read_text()
+
+
+def test_it_compiles_for_the_oldest_gpu_with_one_include_path(request, tmp_path):
+    nvcc = [request.config.getoption("--nvcc"), "-std=c++17", "-arch=sm_75", "-Werror=all-warnings"]
+    done = subprocess.run(
+        [*nvcc, f"-I{ROOT}", ROOT / "examples" / "topk.cu", "-c", "-o", tmp_path / "topk.o"],
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("tool", ["memcheck", "racecheck", "initcheck", "synccheck"])
+def test_clean_under_the_sanitizer(gpu, build, tool):
+    if shutil.which("compute-sanitizer") is None:
+        pytest.skip("compute-sanitizer is not on PATH")
+    tests = [build / "tests" / "kernel_tests", "--gtest_filter=*EachRoute*"]
+    done = subprocess.run(
+        ["compute-sanitizer", f"--tool={tool}", "--error-exitcode=9", "--print-limit=5", *tests],
+        capture_output=True,
+        text=True,
+        timeout=900,
+        check=False,
+    )
+    assert done.returncode == 0, done.stdout
+    assert "[  PASSED  ] 1 test" in done.stdout

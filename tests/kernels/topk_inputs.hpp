@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <random>
+#include <vector>
+
+#include "core/key_bits.hpp"
+
+namespace cubscope {
+
+constexpr std::array topk_types{KeyType::f32,  KeyType::u32, KeyType::i32, KeyType::f16,
+                                KeyType::bf16, KeyType::u16, KeyType::i16, KeyType::f64,
+                                KeyType::u64,  KeyType::i64};
+
+/// Rows on which top-k kernels have been known to go wrong.
+enum class Pattern : std::uint8_t {
+  any_bits,
+  heavy_ties,
+  mostly_minus_infinity,
+  zeros_and_nans,
+  winners_together,
+  periodic_spikes,
+  just_above_one,
+  ascending,
+  descending,
+  all_equal_extreme,
+};
+constexpr unsigned pattern_count = 10;
+
+using Random = std::mt19937_64;
+
+/// The raw bits of a row. Integers get the bits of a float of their width, extremes included.
+inline std::vector<std::uint64_t> make_row(Pattern pattern, KeyType type, std::size_t n,
+                                           std::size_t k, Random& random) {
+  const std::uint64_t all = low_bits(bit_width(type));
+  const std::uint64_t sign = sign_bit(type);
+  const std::uint64_t infinity = is_float(type) ? infinity_bits(type) : 0;
+  const std::array edges{
+      std::uint64_t{0},     sign, all, sign - 1, infinity, sign | infinity, infinity + 1,
+      (sign | infinity) + 1};
+  const std::uint64_t extreme = edges.at(random() % 4);
+  const std::size_t first_winner = random() % (n - k + 1);
+  const std::size_t period = std::size_t{2} << (random() % 12);
+  // As a float, 1 and the 24.5% of its binade that follow.
+  const std::uint64_t one = is_float(type) ? (infinity >> 1) & infinity : sign / 2;
+  const std::uint64_t above_one = low_bits(digits(type) - 1) / 200 * 49;
+  const auto either_end = [&] { return (sign / 2) + (random() % 64) + (random() & sign); };
+
+  const auto key_at = [&](std::size_t i) -> std::uint64_t {
+    switch (pattern) {
+      case Pattern::any_bits:
+        return random();
+      case Pattern::heavy_ties:
+        return one + (random() % 3);
+      case Pattern::mostly_minus_infinity:
+        return random() % n < k / 2 ? random() : sign | infinity;
+      case Pattern::zeros_and_nans:
+        return edges.at(random() % (random() % n < k ? edges.size() : 2));
+      case Pattern::winners_together:
+        return i - first_winner < k ? either_end() : random() % 64;
+      case Pattern::periodic_spikes:
+        return i % period == period / 2 ? either_end() : random() % 64;
+      case Pattern::just_above_one:
+        return one + (is_float(type) ? random() % (above_one + 1) : random() % 4096);
+      case Pattern::ascending:
+        return i;
+      case Pattern::descending:
+        return n - i;
+      default:
+        return extreme;
+    }
+  };
+  std::vector<std::uint64_t> row(n);
+  for (std::size_t i = 0; i < n; ++i) {
+    row[i] = key_at(i) & all;
+  }
+  return row;
+}
+
+}  // namespace cubscope
