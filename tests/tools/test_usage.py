@@ -13,14 +13,18 @@ NO_GPU = {"CUDA_VISIBLE_DEVICES": "-1"}
 
 def test_list_names_every_variant_in_text_and_json(cubscope):
     families = json.loads(cubscope.call("list", "--json").stdout)["families"]
-    variants = {f["name"]: [v["name"] for v in f["variants"]] for f in families}
+    optional = {"cub_topk", "raft"}
+    variants = {
+        family["name"]: [v["name"] for v in family["variants"] if v["name"] not in optional]
+        for family in families
+    }
     assert variants == {
         "block_sort": ["device", "global", "resident", "shared"],
         "reduce": ["cub", "host_std"],
         "scan": ["cub", "host_std"],
         "select_indexed": ["cub", "host_std", "kernel", "thrust", "thrust_cached"],
         "sort": ["cub_merge", "cub_radix", "cub_radix_double_buffer", "host_std", "thrust"],
-        "topk": ["cdp", "cub_sort", "heap", "host_std"],
+        "topk": ["cdp", "cub_sort", "fast", "fast_sorted", "heap", "host_std", "read_floor"],
     }
     words = set(cubscope.call("list").stdout.split())
     assert all(words.issuperset(names) for names in variants.values())
