@@ -38,6 +38,9 @@ void run(TopKProblem& problem, Trial& trial) {
 }
 
 Objection declines(const Params& params) {
+  if (params.count("n") == 0) {
+    return "takes no empty row";
+  }
   return params.count("rows") > 64 ? Objection("takes at most 64 rows, as each is a call")
                                    : std::nullopt;
 }

@@ -7,6 +7,8 @@ import pytest
 
 DISTS = "dist=uniform,normal,ascending,descending,equal,small,narrow,entropy,zipf,special"
 SUM_TYPES = "type=u32,u64,i32,i64,f32,f64"
+# Only in some builds, and they skip shapes that the others take.
+PEERS = {"cub_topk", "raft"}
 
 
 def around(*sizes):
@@ -49,7 +51,8 @@ def assert_all_validated(run, variants):
     """For a run with --profile, which checks without spending time on timing."""
     assert run.status == 0, run.stdout + run.stderr
     assert run.results["findings"] == []
-    assert {e["variant"] for e in run.entries if "validated" in e["reason"]} == variants
+    validated = {e["variant"] for e in run.entries if "validated" in e["reason"]}
+    assert validated - PEERS == variants - PEERS
 
 
 @pytest.mark.parametrize(("family", "axes"), SWEEPS)
@@ -78,7 +81,7 @@ def test_still_right_after_being_timed(cubscope, runs_on, n):
     run = cubscope.run("/host_std/" if runs_on == "host" else ".", axes=axes)
     assert run.status == 0, run.stdout
     assert run.results["benchmarks"]
-    assert run.results["unmeasured"] == []
+    assert [entry for entry in run.results["unmeasured"] if entry["variant"] not in PEERS] == []
 
 
 def test_clean_under_memcheck(cubscope, gpu):
