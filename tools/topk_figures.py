@@ -92,15 +92,19 @@ def print_sweep(program: Path) -> None:
     variants = "|".join(["fast", "heap", f"cub_sort(?!.*n:{SWEEP_N[-1]})", *PEERS])
     print_row("Rows", "n", "k", "`fast`", "Best other", "Its time", "Lead")
     print_row(*["---"] * 7)
-    leads = []
+    leads: dict[str, list[float]] = defaultdict(list)
     for rows in [1, 3, 50, 333, 5000]:
         shapes = [(rows, n, k) for n in SWEEP_N for k in SWEEP_K if rows * n <= 2**28]
         for (shape, _), row in measure(program, shapes, ["normal"], f"({variants})/").items():
             fast = row.pop("fast")
             best = min(row, key=row.__getitem__)
-            leads.append(row[best] / fast)
-            print_row(*shape, f"{fast:.1f}", f"`{best}`", f"{row[best]:.1f}", f"{leads[-1]:.2f}")
-    print(f"\n{len(leads)} shapes; least lead {min(leads):.2f}, mean {geometric_mean(leads):.2f}")
+            lead = row[best] / fast
+            leads["k up to 2048" if shape[2] <= 2048 else "larger k"].append(lead)
+            print_row(*shape, f"{fast:.1f}", f"`{best}`", f"{row[best]:.1f}", f"{lead:.2f}")
+    print()
+    for name, each in leads.items():
+        least, mean = min(each), geometric_mean(each)
+        print(f"- {name}: {len(each)} shapes, least lead {least:.2f}, geometric mean {mean:.2f}")
 
 
 def main() -> None:

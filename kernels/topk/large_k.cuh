@@ -5,14 +5,22 @@
 #include "kernels/topk/launch.cuh"
 #include "kernels/topk/marks.cuh"
 #include "kernels/topk/plan.hpp"
+#include "kernels/topk/sieve.cuh"
 #include "kernels/topk/span.cuh"
 #include "kernels/topk/team.cuh"
 #include "kernels/topk/window.cuh"
 
-// For a k too large for one block: a radix select over the whole GPU. It reads the input once for
-// each digit, once to tally and once to write.
+// For a k too large for one block: a radix select over the whole GPU. It makes a pass for each
+// digit, one to tally and one to write. Only the first two must read all of the input.
 
 namespace cubscope::topk {
+
+// The planner gives each multiprocessor four spans. Hopper can take them all at once.
+#if __CUDA_ARCH__ == 900
+constexpr int resident_radix_blocks = 4;
+#else
+constexpr int resident_radix_blocks = 2;
+#endif
 
 struct Tally {
   unsigned sure;
@@ -33,6 +41,7 @@ struct RadixState {
 
   Digit* of_rows;  ///< `digits` for each.
   Tally* of_spans;
+  std::uint8_t* sieves;
 
   [[nodiscard]] __device__ Digit& digit(std::uint32_t row, int number) const {
     return of_rows[(std::size_t{row} * digits) + number];
@@ -67,12 +76,13 @@ __global__ void __launch_bounds__(radix_threads)
 }
 
 template <class Bits, class Index>
-__global__ void __launch_bounds__(radix_threads)
+__global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
     count_digit_kernel(Batch<Bits, Index> batch, Plan plan, RadixState<Bits> state, int number) {
   __shared__ Bins histogram[radix_threads];
   const Span<Bits> span(batch, plan);
   wait_for_previous_kernel();
   let_next_kernel_start();
+  const Sieve<Bits> sieve(span, plan, state.sieves, number == 0);
   const auto window = state.window_after(number, span.row, histogram);
   auto& digit = state.digit(span.row, number);
   if (number != 0 && span.first_key == 0 && threadIdx.x == 0) {
@@ -83,17 +93,16 @@ __global__ void __launch_bounds__(radix_threads)
   }
 
   const int shift = window.template bin_shift<BlockTeam>();
-  span.for_each_tile([&](std::uint32_t first, const auto& ranks) {
-    if (first >= batch.n || !window.holds_any(ranks)) {
-      return;
-    }
-    // Padding is left out, as it could take a count to 2^32.
-    const std::uint32_t real = batch.n - first;
-    for (unsigned i = 0; i < Span<Bits>::keys_per_thread; ++i) {
-      if (i < real) {
-        window.template count<BlockTeam>({ranks[i]}, shift, histogram);
+  sieve.sift([&](const Piece<Bits>& piece) {
+    if (window.holds_any(piece.ranks)) {
+      // Padding is left out, as it could take a count to 2^32.
+      for (unsigned i = 0; i < piece.size; ++i) {
+        if (i < piece.real) {
+          window.template count<BlockTeam>({piece.ranks[i]}, shift, histogram);
+        }
       }
     }
+    return piece.reaches(window.low);
   });
   __syncthreads();
   // Neighbouring threads take neighbouring bins, so that their atomics travel together.
@@ -121,17 +130,19 @@ __device__ inline Tally block_total(Tally own) {
 }
 
 template <class Bits, class Index>
-__global__ void __launch_bounds__(radix_threads)
+__global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
     tally_spans_kernel(Batch<Bits, Index> batch, Plan plan, RadixState<Bits> state) {
   __shared__ Bins histogram[radix_threads];
   const Span<Bits> span(batch, plan);
   wait_for_previous_kernel();
   let_next_kernel_start();
+  const Sieve<Bits> sieve(span, plan, state.sieves, false);
   const auto window = state.window_after(state.digits, span.row, histogram);
   Tally tally{};
-  span.for_each_tile([&](std::uint32_t /*first*/, const auto& ranks) {
-    const Marks marks = Marks::of(window, ranks);
+  sieve.sift([&](const Piece<Bits>& piece) {
+    const Marks marks = piece.marks(window);
     tally = {tally.sure + count_of(marks.sure), tally.tied + count_of(marks.tied)};
+    return marks.counts() != 0;
   });
   tally = block_total(tally);
   if (threadIdx.x == 0) {
@@ -140,38 +151,42 @@ __global__ void __launch_bounds__(radix_threads)
 }
 
 template <class Bits, class Index>
-__global__ void __launch_bounds__(radix_threads)
+__global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
     write_taken_kernel(Batch<Bits, Index> batch, Plan plan, RadixState<Bits> state) {
   __shared__ Bins histogram[radix_threads];
+  __shared__ std::uint32_t positions[Sieve<Bits>::tile_keys];
   __shared__ unsigned tile_counts;
   const Span<Bits> span(batch, plan);
   wait_for_previous_kernel();
+  const Sieve<Bits> sieve(span, plan, state.sieves, false);
   Tally earlier{};
   for (unsigned other = (span.row * plan.spans) + threadIdx.x; other < blockIdx.x;
        other += radix_threads) {
     earlier.sure += state.of_spans[other].sure;
     earlier.tied += state.of_spans[other].tied;
   }
-  const auto window = state.window_after(state.digits, span.row, histogram);
+  auto window = state.window_after(state.digits, span.row, histogram);
   earlier = block_total(earlier);
 
-  const Bits* keys = batch.row(span.row).keys;
-  span.for_each_tile([&](std::uint32_t first, const auto& ranks) {
-    const Marks marks = Marks::of(window, ranks);
-    const unsigned before = BlockTeam::sum_before(marks.counts());
-    const unsigned ties_before = min(earlier.tied + (before >> 16), window.wanted);
-    unsigned taken = marks.taken(window.wanted - ties_before);
-    std::uint32_t slot = earlier.sure + (before & 0xFFFF) + ties_before + count_of(taken);
-    while (taken != 0) {
-      const unsigned last = highest_bit(taken);
-      batch.write(span.row, --slot, keys[first + last], first + last);
-      taken ^= 1U << last;
-    }
+  const auto count_taken = [&](Tally tally) {
+    const unsigned ties = min(tally.tied, window.wanted);
+    window.wanted -= ties;
+    return tally.sure + ties;
+  };
+  std::uint32_t slot = count_taken(earlier);
+  sieve.mark_tiles(window, [&](std::uint32_t first, Marks marks) {
+    // Going by a list makes neighbouring threads write neighbouring results.
+    const unsigned counts = list_taken<BlockTeam>(window, marks, first, positions);
     if (threadIdx.x == radix_threads - 1) {
-      tile_counts = before + marks.counts();
+      tile_counts = counts;
     }
     __syncthreads();
-    earlier = {earlier.sure + (tile_counts & 0xFFFF), earlier.tied + (tile_counts >> 16)};
+    const unsigned taken = count_taken({tile_counts & 0xFFFF, tile_counts >> 16});
+    for (unsigned i = threadIdx.x; i < taken; i += radix_threads) {
+      batch.write(span.row, slot + i, span.source.keys[positions[i]],
+                  span.first_key + positions[i]);
+    }
+    slot += taken;
   });
 }
 
@@ -180,12 +195,13 @@ cudaError_t select_large_k(const Batch<Bits, Index>& batch, const Plan& plan, vo
                            cudaStream_t stream) {
   using State = RadixState<Bits>;
   auto* digits = static_cast<decltype(State::of_rows)>(scratch);
-  const State state{digits,
-                    reinterpret_cast<Tally*>(digits + (std::size_t{batch.rows} * State::digits))};
+  auto* tallies = reinterpret_cast<Tally*>(digits + (std::size_t{batch.rows} * State::digits));
+  const std::size_t spans = std::size_t{batch.rows} * plan.spans;
+  const State state{digits, tallies, reinterpret_cast<std::uint8_t*>(tallies + spans)};
 
   cudaError_t status =
       Launch{batch.rows, radix_threads, stream}(clear_digits_kernel<Bits>, state, batch.k);
-  const Launch by_span{std::size_t{batch.rows} * plan.spans, radix_threads, stream, 0, true};
+  const Launch by_span{spans, radix_threads, stream, 0, true};
   const auto then = [&](auto kernel, auto... more) {
     status = status == cudaSuccess ? by_span(kernel, batch, plan, state, more...) : status;
   };

@@ -56,10 +56,10 @@ struct Marks {
 };
 
 /// Lists the positions that the team takes, in ascending order. A member's marks start at `first`,
-/// after those of the member before.
+/// after those of the member before. Returns the `counts` of this member and those before.
 template <class Team, class Rank>
-__device__ void list_taken(const Window<Rank>& window, Marks marks, std::uint32_t first,
-                           std::uint32_t* positions) {
+__device__ unsigned list_taken(const Window<Rank>& window, Marks marks, std::uint32_t first,
+                               std::uint32_t* positions) {
   const unsigned before = Team::sum_before(marks.counts());
   const unsigned ties_before = min(before >> 16, window.wanted);
   unsigned taken = marks.taken(window.wanted - ties_before);
@@ -69,6 +69,7 @@ __device__ void list_taken(const Window<Rank>& window, Marks marks, std::uint32_
     *--slot = first + last;
     taken ^= 1U << last;
   }
+  return before + marks.counts();
 }
 
 }  // namespace cubscope::topk

@@ -69,6 +69,7 @@ struct Plan {
   /// Where the whole GPU reads a row, a block takes a span of 2^`span_log2` keys.
   int span_log2;
   std::uint32_t spans;
+  std::uint32_t sieve_bytes;  ///< Of a span, for a large k.
   std::size_t scratch_bytes;
 };
 

@@ -174,7 +174,7 @@ struct Planner {
     }
   }
 
-  /// One block's descent against four more reads by the whole GPU, in the time that a block takes
+  /// One block's descent against more passes by the whole GPU, in the time that a block takes
   /// to select among one more run. The constants are from an H100.
   [[nodiscard]] bool radix_select_is_faster(const Plan& plan) const {
     std::size_t descent = 0;
@@ -185,7 +185,7 @@ struct Planner {
       }
       descent += stage.stored == 0 ? (std::size_t{stage.runs} << stage.run_log2) / 6 : 0;
     }
-    return descent > 55'000 + (rows * n * key_bytes / 2 / device.multiprocessors);
+    return descent > 55'000 + (rows * n * key_bytes / 3 / device.multiprocessors);
   }
 
   [[nodiscard]] Plan for_large_k() const {
@@ -195,7 +195,9 @@ struct Planner {
     const int tile_log2 = floor_log2(2 * vector_keys() * radix_threads);
     set_span(plan, std::clamp(ceil_log2(divide_up(n, spans)), tile_log2, 30));
     const auto digits = static_cast<std::size_t>(radix_digits(key_bytes));
-    plan.scratch_bytes = rows * ((digits * radix_digit_bytes) + (std::size_t{8} * plan.spans));
+    plan.sieve_bytes = radix_threads << std::max(plan.span_log2 - tile_log2 - 3, 0);
+    plan.scratch_bytes =
+        rows * ((digits * radix_digit_bytes) + ((std::size_t{8} + plan.sieve_bytes) * plan.spans));
     return plan;
   }
 

@@ -210,6 +210,26 @@ TEST_P(DeviceTopK, KeepsEveryCandidateWhenAllShareTheirLeadingBits) {
   }
 }
 
+/// Small unsigned keys rank beside the padding of a row's end.
+TEST_P(DeviceTopK, TakesNoPaddingWhenAllKeysAreWanted) {
+  for (const std::size_t n : {101U, 1001U, 9001U, 33'001U, 100'001U}) {
+    for (const KeyType type : {KeyType::u16, KeyType::u32, KeyType::u64}) {
+      expect_exact({type, 2, n, n}, Pattern::ascending);
+    }
+  }
+}
+
+/// Pieces of many tiles share a byte of the sieve, and a span has several bytes.
+TEST_P(DeviceTopK, SiftsLongSpansForALargeK) {
+  const std::size_t rows = 2 * std::size_t{current_device().multiprocessors};
+  for (unsigned pattern = 0; pattern < pattern_count; ++pattern) {
+    const TopKCall call{std::array{KeyType::f32, KeyType::bf16, KeyType::i64}.at(pattern % 3), rows,
+                        140'001, 25'000};
+    ASSERT_GT(plan_of(call).sieve_bytes, topk::radix_threads);
+    expect_exact(call, static_cast<Pattern>(pattern));
+  }
+}
+
 /// Small enough to run under compute-sanitizer's racecheck.
 TEST_P(DeviceTopK, EachRouteTakesEachPattern) {
   std::set<topk::Route> routes;
