@@ -70,7 +70,7 @@ class Sieve {
         kept |= keep(Piece<Bits>(source_, first)) ? 1U << bit : 0;
         live ^= 1U << bit;
       }
-      bytes_[byte * radix_threads] = kept;
+      stored(byte) = kept;
     });
   }
 
@@ -95,8 +95,12 @@ class Sieve {
     return (tile * tile_keys) + (threadIdx.x * Piece<Bits>::size);
   }
 
+  [[nodiscard]] __device__ std::uint8_t& stored(std::size_t byte) const {
+    return bytes_[byte * radix_threads];
+  }
+
   [[nodiscard]] __device__ unsigned bits_of(std::uint32_t byte) const {
-    return first_pass_ || !has(8 * byte) ? 0xFF : bytes_[byte * radix_threads];
+    return first_pass_ || !has(8 * byte) ? 0xFF : stored(byte);
   }
 
   /// Each byte is loaded a step early, so that the keys do not wait for it.
