@@ -7,8 +7,6 @@ import pytest
 
 DISTS = "dist=uniform,normal,ascending,descending,equal,small,narrow,entropy,zipf,special"
 SUM_TYPES = "type=u32,u64,i32,i64,f32,f64"
-# Only in some builds, and they skip shapes that the others take.
-PEERS = {"cub_topk", "raft"}
 
 
 def around(*sizes):
@@ -51,13 +49,14 @@ def assert_all_validated(run, variants):
     """For a run with --profile, which checks without spending time on timing."""
     assert run.status == 0, run.stdout + run.stderr
     assert run.results["findings"] == []
-    validated = {e["variant"] for e in run.entries if "validated" in e["reason"]}
-    assert validated - PEERS == variants - PEERS
+    assert {e["variant"] for e in run.entries if "validated" in e["reason"]} == variants
 
 
 @pytest.mark.parametrize(("family", "axes"), SWEEPS)
 def test_right_at_the_edges(cubscope, runs_on, family, axes):
     variants = variants_of(cubscope, family, runs_on)
+    if "rows=700" in axes:
+        variants.discard("cub_topk")  # It takes at most 64 rows.
     if not variants:
         pytest.skip(f"{family} has no {runs_on} variant")
     run = cubscope.run(f"^{family}/({'|'.join(variants)})/", "--profile", axes=axes)
@@ -81,7 +80,10 @@ def test_still_right_after_being_timed(cubscope, runs_on, n):
     run = cubscope.run("/host_std/" if runs_on == "host" else ".", axes=axes)
     assert run.status == 0, run.stdout
     assert run.results["benchmarks"]
-    assert [entry for entry in run.results["unmeasured"] if entry["variant"] not in PEERS] == []
+    # Where the optional peers are built in, one takes only f32 and the other no empty row.
+    declining = {"raft", "cub_topk"} if n == 0 else {"raft"}
+    ran = {entry["variant"] for entry in run.entries}
+    assert {entry["variant"] for entry in run.results["unmeasured"]} == declining & ran
 
 
 def test_clean_under_memcheck(cubscope, gpu):
