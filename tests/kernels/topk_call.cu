@@ -1,7 +1,6 @@
 #include "tests/kernels/topk_call.hpp"
 
-#include <stdexcept>
-
+#include "bench/case.hpp"
 #include "kernels/device_topk.cuh"
 #include "validators/cuda_error.hpp"
 
@@ -24,30 +23,11 @@ cudaError_t TopKCall::operator()(void* scratch, std::size_t& bytes, const void* 
     }
     return with_types(key, std::uint32_t{});
   };
-  switch (type) {
-    case KeyType::u16:
-      return with_key(std::uint16_t{});
-    case KeyType::u32:
-      return with_key(std::uint32_t{});
-    case KeyType::u64:
-      return with_key(std::uint64_t{});
-    case KeyType::i16:
-      return with_key(std::int16_t{});
-    case KeyType::i32:
-      return with_key(std::int32_t{});
-    case KeyType::i64:
-      return with_key(std::int64_t{});
-    case KeyType::f16:
-      return with_key(__half{});
-    case KeyType::bf16:
-      return with_key(__nv_bfloat16{});
-    case KeyType::f32:
-      return with_key(float{});
-    case KeyType::f64:
-      return with_key(double{});
-    default:
-      throw std::logic_error("DeviceTopK takes no 8-bit keys");
-  }
+  using Keys = TypeList<std::uint16_t, std::uint32_t, std::uint64_t, std::int16_t, std::int32_t,
+                        std::int64_t, __half, __nv_bfloat16, float, double>;
+  cudaError_t status = cudaSuccess;
+  Keys::visit(type, [&](auto key) { status = with_key(key); });
+  return status;
 }
 
 topk::Device current_device() {
