@@ -15,12 +15,14 @@ cubscope_library(bench STATIC
     plan/nearest.cpp
     plan/plan.cpp
     plan/registry.cpp
+    plan/shard.cpp
     run/build_info.cpp
     run/checked_trial.cpp
     run/child_process.cpp
     run/configuration_runner.cpp
     run/cub_version.cu
     run/google_benchmark.cpp
+    run/rounds.cpp
     run/supervisor.cpp
     run/worker.cpp
     timing/bandwidth.cpp

@@ -4,7 +4,9 @@ cubscope_library(reports STATIC
     diagnosis.cpp
     diagnosis_text.cpp
     json.cpp
+    merge.cpp
     result_file.cpp
+    setup.cpp
     statistics.cpp
     table.cpp
     units.cpp

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "core/text.hpp"
 
 // Where and how a run took place. docs/results.md describes each field.
 
@@ -27,6 +30,7 @@ struct GpuInfo {
   bool ecc = false;
   std::optional<std::string> driver;  ///< Known only through NVML.
   std::string driver_cuda;            ///< The newest CUDA version that the driver supports.
+  std::optional<std::string> uuid;
 };
 
 struct BuildInfo {
@@ -56,6 +60,20 @@ struct HostInfo {
   std::vector<double> load_avg;
 };
 
+/// Counts from 1.
+struct Shard {
+  int index = 1;
+  int count = 1;
+};
+
+/// The harness that wrote a file.
+enum class Origin : std::uint8_t { cubscope, google_benchmark, nvbench };
+
+template <>
+struct EnumNames<Origin> {
+  static constexpr std::array values{"cubscope", "Google Benchmark", "NVBench"};
+};
+
 struct Context {
   std::string date;
   std::string executable;
@@ -70,7 +88,11 @@ struct Context {
   std::optional<std::string> no_gpu_reason;
   std::optional<Bandwidth> gpu_bandwidth;
   std::optional<Bandwidth> host_bandwidth;
-  bool complete = false;  ///< False until every planned configuration has an entry.
+  bool complete = false;  ///< False until every planned configuration has all its rounds.
+  std::optional<std::string> launch;
+  std::optional<int> rounds;
+  std::optional<Shard> shard;
+  Origin origin = Origin::cubscope;  ///< Not written: only our own results are.
 };
 
 }  // namespace cubscope

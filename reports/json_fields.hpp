@@ -24,6 +24,12 @@ void visit_fields(auto& field, GpuInfo& gpu) {
   field("ecc", gpu.ecc);
   field("driver", gpu.driver);
   field("driver_cuda", gpu.driver_cuda);
+  field("uuid", gpu.uuid);
+}
+
+void visit_fields(auto& field, Shard& shard) {
+  field("index", shard.index);
+  field("count", shard.count);
 }
 
 void visit_fields(auto& field, BuildInfo& build) {
@@ -60,6 +66,9 @@ void visit_fields(auto& field, Context& context) {
   field("suite", context.suite);
   field("seed", context.seed);
   field("cache", context.cache);
+  field("launch", context.launch);
+  field("rounds", context.rounds);
+  field("shard", context.shard);
   field("gpu_count", context.gpu_count);
   field("gpu", context.gpu);
   field("no_gpu_reason", context.no_gpu_reason);

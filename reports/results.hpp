@@ -74,6 +74,12 @@ struct Measurement {
   std::vector<std::string> validators;
   std::vector<Round> rounds;
   std::optional<bool> is_floor;  ///< True for a lower bound on the time, which is not ranked.
+
+  [[nodiscard]] std::vector<double> round_medians() const {
+    std::vector<double> medians(rounds.size());
+    std::ranges::transform(rounds, medians.begin(), &Round::median);
+    return medians;
+  }
 };
 
 struct Entry {

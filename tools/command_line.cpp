@@ -13,6 +13,8 @@
 #include <vector>
 
 #include "bench/plan/nearest.hpp"
+#include "bench/plan/shard.hpp"
+#include "bench/run/rounds.hpp"
 #include "core/usage_error.hpp"
 #include "tools/check_command.hpp"
 #include "tools/diagnose_command.hpp"
@@ -49,15 +51,22 @@ void add_choice(CLI::App& command, const std::string& flag, Enum& target, const 
 
 /// CLI11's own conversion wraps -1 round to a huge unsigned number and reads 010 as octal.
 template <class Number>
+Number parse_number(const std::string& flag, const std::string& typed, Number min, Number max) {
+  Number number{};
+  const char* end = typed.data() + typed.size();
+  const auto [stop, error] = std::from_chars(typed.data(), end, number);
+  if (error != std::errc() || stop != end || !(number >= min && number <= max)) {
+    throw UsageError(
+        fmt::format("{} takes a number from {} to {}, not '{}'", flag, min, max, typed));
+  }
+  return number;
+}
+
+template <class Number>
 void add_number(CLI::App& command, const std::string& flag, Number& target, Number min, Number max,
                 const std::string& help) {
   const auto assign = [&target, flag, min, max](const std::string& typed) {
-    const char* end = typed.data() + typed.size();
-    const auto [stop, error] = std::from_chars(typed.data(), end, target);
-    if (error != std::errc() || stop != end || !(target >= min && target <= max)) {
-      throw UsageError(
-          fmt::format("{} takes a number from {} to {}, not '{}'", flag, min, max, typed));
-    }
+    target = parse_number(flag, typed, min, max);
   };
   command.add_option_function<std::string>(flag, assign, help)
       ->type_name("N")
@@ -82,6 +91,18 @@ void add_run_options(CLI::App& run, RunArguments& arguments, double& timeout_sec
   add_choice(run, "--launch", options.launch, "Time launches as a CUDA graph, or one by one");
   add_number(run, "--seed", options.seed, std::uint64_t{0},
              std::numeric_limits<std::uint64_t>::max(), "Seed of the inputs");
+  run.add_option_function<std::string>(
+         "--rounds",
+         [&arguments](const std::string& typed) {
+           arguments.rounds = parse_number("--rounds", typed, 1, max_rounds);
+         },
+         "Repeat in this many fresh processes; by default 5 for the ci suite, else 1")
+      ->type_name("N");
+  run.add_option_function<std::string>(
+         "--shard",
+         [&arguments](const std::string& typed) { arguments.shard = parse_shard(typed); },
+         "Run only the I-th of N parts")
+      ->type_name("I/N");
   add_number(run, "--device", options.device, 0, 1023, "Which GPU to use");
   run.add_flag("--require-gpu", arguments.require_gpu, "Exit with 3 if there is no usable GPU");
   run.add_flag("--profile", options.profile, "Launch once and validate, for a profiler; no times");

@@ -20,10 +20,11 @@ std::size_t terminal_columns() {
 
 Progress::Progress() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
-void Progress::show(std::size_t done, std::size_t total, const std::string& current) const {
+void Progress::show(std::size_t done, std::size_t total, const std::string& current,
+                    const std::string& stage) const {
   if (on_terminal_) {
     // A line that wrapped could not be overwritten.
-    const std::string line = fmt::format("[{}/{}] {}", done + 1, total, current);
+    const std::string line = fmt::format("[{}/{}{}] {}", done + 1, total, stage, current);
     std::fputs((erase_line + line.substr(0, terminal_columns() - 1)).c_str(), stderr);
   }
 }

@@ -13,7 +13,8 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress() { clear(); }
 
-  void show(std::size_t done, std::size_t total, const std::string& current) const;
+  void show(std::size_t done, std::size_t total, const std::string& current,
+            const std::string& stage = {}) const;
   void clear() const;
 
  private:

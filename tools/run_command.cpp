@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <filesystem>
 #include <stdexcept>
 
-#include "bench/run/supervisor.hpp"
+#include "bench/plan/shard.hpp"
+#include "bench/run/rounds.hpp"
 #include "core/usage_error.hpp"
 #include "reports/result_file.hpp"
 #include "reports/table.hpp"
@@ -21,11 +23,22 @@ class GpuRequired : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-Context initial_context(const RunArguments& arguments) {
+Rounds rounds_of(const RunArguments& arguments) {
+  if (const char* number = std::getenv(round_variable)) {
+    return {.first = static_cast<int>(std::strtol(number, nullptr, 10) % max_rounds),
+            .shuffled = true};
+  }
+  return {.count = arguments.round_count(), .shuffled = arguments.round_count() > 1};
+}
+
+Context initial_context(const RunArguments& arguments, const Rounds& rounds) {
   Context context = basic_context(arguments.command_line);
   context.suite = name_of(arguments.request.suite);
   context.seed = arguments.options.seed;
   context.cache = name_of(arguments.options.cache);
+  context.launch = name_of(arguments.options.launch);
+  context.rounds = rounds.count;
+  context.shard = arguments.shard;
   return context;
 }
 
@@ -42,22 +55,29 @@ void check_machine(const Context& context, const RunArguments& arguments) {
 int run_and_report(const Plan& plan, const ResultFile& file, const RunArguments& arguments) {
   std::filesystem::path saved;
   const Progress progress;
+  const Rounds rounds = rounds_of(arguments);
+  Position reached{.total = plan.size()};
+  const auto in_round = [&] {
+    return rounds.count > 1 ? fmt::format(" in round {} of {}", reached.round, rounds.count) : "";
+  };
+  const auto on_progress = [&](const Results& so_far, const Position& position) {
+    check_machine(so_far.context, arguments);
+    saved = file.save(so_far);
+    reached = position;
+    if (!position.next.empty()) {
+      progress.show(position.done, position.total, position.next, in_round());
+    }
+  };
   const auto [results, signal] =
-      supervise(plan, arguments.options, initial_context(arguments), [&](const Results& so_far) {
-        check_machine(so_far.context, arguments);
-        saved = file.save(so_far);
-        if (!so_far.context.complete) {
-          progress.show(so_far.entries.size(), plan.size(), plan[so_far.entries.size()].name);
-        }
-      });
+      run_rounds(plan, arguments.options, rounds, initial_context(arguments, rounds), on_progress);
   progress.clear();
 
   if (!saved.empty()) {
     fmt::print("{}Results: {}\n", render_table(results), saved.string());
   }
   if (signal) {
-    fmt::print(stderr, "cubscope: interrupted after {} of {} configurations\n",
-               results.entries.size(), plan.size());
+    fmt::print(stderr, "cubscope: interrupted after {} of {} configurations{}\n", reached.done,
+               reached.total, in_round());
     return exit_status::interrupted_by(*signal);
   }
   return results.has_failure() ? exit_status::failure : exit_status::success;
@@ -66,7 +86,8 @@ int run_and_report(const Plan& plan, const ResultFile& file, const RunArguments&
 }  // namespace
 
 int run_command(const Registry& registry, const RunArguments& arguments) {
-  const Plan plan = make_plan(registry, arguments.request);
+  const Plan plan =
+      take_shard(make_plan(registry, arguments.request), arguments.shard.value_or(Shard{}));
   const ResultFile file = arguments.out ? ResultFile(*arguments.out) : ResultFile::dated("results");
   try {
     return run_and_report(plan, file, arguments);

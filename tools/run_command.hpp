@@ -9,13 +9,27 @@
 
 namespace cubscope {
 
+/// Enough to find a 3% change; docs/comparing.md has the measured rates.
+constexpr int gate_rounds = 5;
+
 struct RunArguments {
   Request request;
   RunOptions options;
   bool require_gpu = false;
   std::optional<std::string> out;
   std::vector<std::string> command_line;  ///< Recorded in the results; starts with the program.
+  std::optional<int> rounds;
+  std::optional<Shard> shard;
+
+  /// As asked, or else the suite's.
+  [[nodiscard]] int round_count() const {
+    return rounds.value_or(request.suite == Suite::ci && !options.profile ? gate_rounds : 1);
+  }
 };
+
+/// Set to a number, it makes `run` do that one round of several. `compare --exec` asks in this way
+/// since a build that knows no rounds would refuse a flag.
+constexpr const char* round_variable = "CUBSCOPE_ROUND";
 
 /// `cubscope run`. Returns the exit status, or throws `UsageError`.
 int run_command(const Registry& registry, const RunArguments& arguments);

@@ -1,8 +1,10 @@
 #include "bench/timing/gpu.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <string>
 
@@ -37,6 +39,8 @@ GpuInfo select_and_describe(int index) {
       .memory_clock_mhz = clock_mhz(cudaDevAttrMemoryClockRate, index),
       .ecc = properties.ECCEnabled != 0,
       .driver_cuda = fmt::format("{}.{}", driver_cuda / 1000, driver_cuda % 1000 / 10),
+      .uuid = fmt::format(
+          "{:02x}", fmt::join(std::bit_cast<std::array<std::uint8_t, 16>>(properties.uuid), "")),
   };
 }
 

@@ -2,14 +2,10 @@
 
 #include <cstdint>
 
+#include "bench/timing/device_clock.cuh"
+
 namespace cubscope {
 namespace {
-
-__device__ std::uint64_t nanoseconds_now() {
-  std::uint64_t now = 0;
-  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
-  return now;
-}
 
 __global__ void wait_until_open(StreamGate::Flags* flags, std::uint64_t limit_ns) {
   const std::uint64_t start = nanoseconds_now();

@@ -1,0 +1,79 @@
+#include "bench/run/rounds.hpp"
+
+#include <algorithm>
+#include <map>
+#include <random>
+#include <set>
+#include <utility>
+
+#include "bench/run/child_process.hpp"
+#include "reports/merge.hpp"
+#include "validators/hash.hpp"
+
+namespace cubscope {
+namespace {
+
+/// The entries of all rounds so far.
+class Pool {
+ public:
+  Pool(const Plan& plan, const Context& context) : results{context} {
+    for (const Configuration& configuration : plan) {
+      ranks_.emplace(configuration.name, ranks_.size());
+    }
+  }
+
+  void add(const Entry& entry) {
+    const auto place =
+        std::ranges::lower_bound(results.entries, ranks_.at(entry.name), {},
+                                 [&](const Entry& pooled) { return ranks_.at(pooled.name); });
+    if (place != results.entries.end() && place->name == entry.name) {
+      add_rounds(*place, entry);
+    } else {
+      results.entries.insert(place, entry);
+    }
+    if (is_failure(entry.status)) {
+      failed.insert(entry.name);
+    }
+  }
+
+  Results results;
+  std::set<std::string> failed;
+
+ private:
+  std::map<std::string, std::size_t> ranks_;
+};
+
+}  // namespace
+
+SupervisedRun run_rounds(const Plan& plan, const RunOptions& options, const Rounds& rounds,
+                         const Context& context,
+                         const std::function<void(const Results&, const Position&)>& on_progress) {
+  // Holds a signal that comes between two rounds for the next one.
+  const Interrupts interrupts;
+  Pool pool(plan, context);
+  std::optional<int> signal;
+  for (int round = 1; !signal && !pool.results.context.complete; ++round) {
+    Plan order = plan;
+    std::erase_if(order, [&](const Configuration& one) { return pool.failed.contains(one.name); });
+    if (rounds.shuffled) {
+      const auto number = static_cast<std::uint64_t>(rounds.first + round - 1);
+      std::ranges::shuffle(order, std::mt19937_64(mix(options.seed, number)));
+    }
+
+    std::size_t done = 0;
+    const auto absorb = [&](const Results& so_far) {
+      for (; done < so_far.entries.size(); ++done) {
+        pool.add(so_far.entries[done]);
+      }
+      add_findings(pool.results.findings, so_far.findings);
+      pool.results.context = so_far.context;
+      pool.results.context.complete &= round == rounds.count || pool.failed.size() == plan.size();
+      on_progress(pool.results,
+                  {round, done, order.size(), done < order.size() ? order[done].name : ""});
+    };
+    signal = supervise(order, options, pool.results.context, absorb).signal;
+  }
+  return {std::move(pool.results), signal};
+}
+
+}  // namespace cubscope

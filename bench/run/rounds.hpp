@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+#include "bench/run/supervisor.hpp"
+
+namespace cubscope {
+
+constexpr int max_rounds = 100;
+
+struct Rounds {
+  int count = 1;
+  int first = 1;  ///< Each round's number and the seed choose its order.
+  bool shuffled = false;
+};
+
+/// How far a run has come.
+struct Position {
+  int round = 1;
+  std::size_t done = 0;   ///< In this round.
+  std::size_t total = 0;  ///< In this round.
+  std::string next;       ///< Empty at the end of the round.
+};
+
+/// Runs a plan once a round, each time in fresh processes, and pools the entries in the plan's
+/// order. What has failed is not run again. Otherwise as `supervise`.
+SupervisedRun run_rounds(const Plan& plan, const RunOptions& options, const Rounds& rounds,
+                         const Context& context,
+                         const std::function<void(const Results&, const Position&)>& on_progress);
+
+}  // namespace cubscope

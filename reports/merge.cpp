@@ -1,0 +1,210 @@
+#include "reports/merge.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "core/usage_error.hpp"
+#include "reports/setup.hpp"
+
+namespace cubscope {
+namespace {
+
+void add_clocks(std::optional<Clocks>& pooled, const std::optional<Clocks>& more) {
+  if (!pooled || !more) {
+    pooled = pooled ? pooled : more;
+    return;
+  }
+  pooled->sm_mhz_min = std::min(pooled->sm_mhz_min, more->sm_mhz_min);
+  pooled->sm_mhz_max = std::max(pooled->sm_mhz_max, more->sm_mhz_max);
+  for (const std::string& cause : more->throttled_by) {
+    if (std::ranges::count(pooled->throttled_by, cause) == 0) {
+      pooled->throttled_by.push_back(cause);
+    }
+  }
+}
+
+void add_measurement(Measurement& pooled, Measurement more) {
+  const auto added = static_cast<double>(more.rounds.size());
+  pooled.cpu_time += (more.cpu_time - pooled.cpu_time) * added /
+                     (static_cast<double>(pooled.rounds.size()) + added);
+  pooled.iterations += more.iterations;
+  pooled.temporary_bytes = std::max(pooled.temporary_bytes, more.temporary_bytes);
+  pooled.device_allocations = std::max(pooled.device_allocations, more.device_allocations);
+  if (more.stopped_by != "precision") {
+    pooled.stopped_by = more.stopped_by;
+  }
+  add_clocks(pooled.clocks, more.clocks);
+  std::ranges::move(more.rounds, std::back_inserter(pooled.rounds));
+  summarise_rounds(pooled);
+}
+
+/// Why two parts cannot be one run.
+std::optional<std::string> conflict(const Results& first, const Results& second) {
+  if (first.check && second.check) {
+    return "each holds the check of a program";
+  }
+  if (!first.entries.empty() && !second.entries.empty()) {
+    for (const Difference& difference : differences(first.context, second.context)) {
+      if (difference.divides_runs) {
+        return fmt::format("the {} differs ({} and {})", difference.what, difference.base,
+                           difference.latest);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+/// A run in the making.
+class Merger {
+ public:
+  explicit Merger(std::string name) : run_{std::move(name)} {}
+
+  [[nodiscard]] bool fits_beside(const Results& part) const {
+    return !conflict(run_.results, part) &&
+           std::ranges::none_of(part.entries,
+                                [&](const Entry& entry) { return index_.contains(entry.name); });
+  }
+
+  void add(NamedResults part) {
+    Results& run = run_.results;
+    Results& more = part.results;
+    if (const std::optional<std::string> cause = conflict(run, more)) {
+      throw UsageError(fmt::format("cannot merge '{}' and '{}': {}", run_.name, part.name, *cause));
+    }
+    if (is_repeat(more)) {
+      throw UsageError(fmt::format("cannot merge '{}': the same run is there already", part.name));
+    }
+    add_context(more);
+    for (Entry& entry : more.entries) {
+      if (const auto [found, is_new] = index_.emplace(entry.name, run.entries.size()); is_new) {
+        run.entries.push_back(std::move(entry));
+      } else {
+        add_rounds(run.entries[found->second], std::move(entry));
+      }
+    }
+    add_findings(run.findings, more.findings);
+    run.check = more.check ? more.check : run.check;
+    if (more.diagnoses) {
+      std::ranges::move(
+          *more.diagnoses,
+          std::back_inserter(run.diagnoses ? *run.diagnoses : run.diagnoses.emplace()));
+    }
+  }
+
+  NamedResults finish() && {
+    Context& context = run_.results.context;
+    context.complete = complete_;
+    if (parts_ > 1) {
+      context.shard.reset();
+      context.rounds.reset();
+      for (const auto& [count, present] : shards_) {
+        context.complete = context.complete && std::cmp_equal(present.size(), count);
+      }
+      run_.name += fmt::format(" and {} more", parts_ - 1);
+    }
+    return std::move(run_);
+  }
+
+ private:
+  /// Counting a run twice would narrow its intervals for nothing.
+  bool is_repeat(const Results& part) {
+    std::string times;
+    for (const Entry& entry : part.entries) {
+      times +=
+          entry.measurement ? fmt::format("{} {} ", entry.name, entry.measurement->real_time) : "";
+    }
+    return !times.empty() && !seen_.insert(part.context.date + times).second;
+  }
+
+  void add_context(const Results& part) {
+    Context& context = run_.results.context;
+    const Context& more = part.context;
+    if (parts_++ == 0 || (run_.results.entries.empty() && !part.entries.empty())) {
+      context = more;
+    }
+    context.gpu_bandwidth = context.gpu_bandwidth ? context.gpu_bandwidth : more.gpu_bandwidth;
+    context.host_bandwidth = context.host_bandwidth ? context.host_bandwidth : more.host_bandwidth;
+    complete_ = complete_ && more.complete;
+    if (more.shard) {
+      shards_[more.shard->count].insert(more.shard->index);
+    }
+  }
+
+  NamedResults run_;
+  std::map<std::string, std::size_t> index_;
+  std::map<int, std::set<int>> shards_;
+  std::set<std::string> seen_;
+  int parts_ = 0;
+  bool complete_ = true;
+};
+
+}  // namespace
+
+void summarise_rounds(Measurement& measured) {
+  const std::vector<double> medians = measured.round_medians();
+  const double time = median(medians);
+  const double speed_up = measured.real_time / time;
+  measured.real_time = time;
+  measured.interval = median_interval(medians);
+  measured.items_per_second *= speed_up;
+  measured.bytes_per_second *= speed_up;
+  if (measured.bandwidth_share) {
+    *measured.bandwidth_share *= speed_up;
+  }
+}
+
+void add_rounds(Entry& pooled, Entry more) {
+  if (is_failure(pooled.status) || more.status == Status::skipped) {
+    return;
+  }
+  if (pooled.measurement && more.measurement) {
+    add_measurement(*pooled.measurement, std::move(*more.measurement));
+  } else {
+    pooled = std::move(more);
+  }
+}
+
+void add_findings(std::vector<ReportedFinding>& findings,
+                  const std::vector<ReportedFinding>& more) {
+  if (more.empty()) {
+    return;
+  }
+  const auto key = [](const ReportedFinding& reported) {
+    return std::pair(reported.benchmark, to_string(reported.finding));
+  };
+  std::set<std::pair<std::string, std::string>> known;
+  std::ranges::transform(findings, std::inserter(known, known.end()), key);
+  std::ranges::copy_if(more, std::back_inserter(findings), [&](const ReportedFinding& reported) {
+    return !known.contains(key(reported));
+  });
+}
+
+Results merge(std::vector<NamedResults> parts) {
+  Merger merger(parts.front().name);
+  for (NamedResults& part : parts) {
+    merger.add(std::move(part));
+  }
+  return std::move(merger).finish().results;
+}
+
+std::vector<NamedResults> join_shards(std::vector<NamedResults> parts) {
+  std::vector<Merger> mergers;
+  for (NamedResults& part : parts) {
+    const auto found = std::ranges::find_if(
+        mergers, [&](const Merger& merger) { return merger.fits_beside(part.results); });
+    Merger& merger = found == mergers.end() ? mergers.emplace_back(part.name) : *found;
+    merger.add(std::move(part));
+  }
+  std::vector<NamedResults> runs;
+  runs.reserve(mergers.size());
+  for (Merger& merger : mergers) {
+    runs.push_back(std::move(merger).finish());
+  }
+  return runs;
+}
+
+}  // namespace cubscope
