@@ -70,6 +70,9 @@ struct Diagnosis {
   }
 };
 
+/// A word or two, for a cell of an investigation.
+std::string summary_of(const Attempt& attempt);
+
 /// Symptom, evidence, cause and fix, for a terminal.
 std::string render_diagnosis(const Diagnosis& diagnosis);
 

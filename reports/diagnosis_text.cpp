@@ -66,19 +66,6 @@ std::vector<std::string> or_else(std::vector<std::string> texts, const char* oth
   return texts.empty() ? std::vector<std::string>{otherwise} : std::move(texts);
 }
 
-std::string cell_text(const Attempt& attempt) {
-  if (attempt.failure) {
-    return "fault";
-  }
-  if (attempt.remark) {
-    return *attempt.remark;
-  }
-  if (const Finding* error = first_error(attempt.symptoms)) {
-    return std::string(name_of(error->rule));
-  }
-  return first_error(attempt.evidence) != nullptr ? "right by luck" : "right";
-}
-
 std::string render_cells(const Investigation& investigation) {
   std::vector<std::vector<std::string>> table{{""}};
   table[0].insert(table[0].end(), investigation.columns.begin(), investigation.columns.end());
@@ -86,7 +73,7 @@ std::string render_cells(const Investigation& investigation) {
   for (const std::string& row : investigation.rows) {
     table.push_back({row});
     for (std::size_t column = 0; column < investigation.columns.size(); ++column) {
-      table.back().push_back(cell_text(*cell++));
+      table.back().push_back(summary_of(*cell++));
     }
   }
   std::vector<std::size_t> widths(table[0].size());
@@ -127,6 +114,19 @@ std::string render_attempts(const Diagnosis& diagnosis, const Attempt& wrong,
 }
 
 }  // namespace
+
+std::string summary_of(const Attempt& attempt) {
+  if (attempt.failure) {
+    return "fault";
+  }
+  if (attempt.remark) {
+    return *attempt.remark;
+  }
+  if (const Finding* error = first_error(attempt.symptoms)) {
+    return std::string(name_of(error->rule));
+  }
+  return first_error(attempt.evidence) != nullptr ? "right by luck" : "right";
+}
 
 std::string render_diagnosis(const Diagnosis& diagnosis) {
   std::string text =

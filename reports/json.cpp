@@ -2,96 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
 #include <stdexcept>
-#include <type_traits>
 
+#include "reports/json_codec.hpp"
 #include "reports/json_fields.hpp"
 
 namespace cubscope {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-template <class T>
-constexpr bool is_optional = false;
-template <class T>
-constexpr bool is_optional<std::optional<T>> = true;
-
-template <class T>
-constexpr bool is_list = false;
-template <class T>
-constexpr bool is_list<std::vector<T>> = true;
-
-template <class T>
-constexpr bool is_scalar = std::is_arithmetic_v<T> || std::is_same_v<T, std::string>;
-
-// Numeric axes become numbers, so that scripts can plot them as they are.
-Json encode(std::vector<Parameter>& parameters) {
-  Json object = Json::object();
-  for (const auto& [axis, value] : parameters) {
-    const Json parsed = Json::parse(value, nullptr, false);
-    object[axis] = parsed.is_number() && parsed.dump() == value ? parsed : Json(value);
-  }
-  return object;
-}
-
-template <class T>
-Json encode(T& value) {
-  if constexpr (is_scalar<T>) {
-    return value;
-  } else if constexpr (std::is_enum_v<T>) {
-    return name_of(value);
-  } else if constexpr (is_optional<T>) {
-    return value ? encode(*value) : Json();
-  } else if constexpr (is_list<T>) {
-    Json array = Json::array();
-    for (auto& element : value) {
-      array.push_back(encode(element));
-    }
-    return array;
-  } else {
-    Json object;
-    auto write = [&](const char* key, auto& member) { object[key] = encode(member); };
-    visit_fields(write, value);
-    return object;
-  }
-}
-
-void decode(const Json& json, std::vector<Parameter>& parameters) {
-  for (const auto& item : json.items()) {
-    const Json& value = item.value();
-    parameters.push_back({item.key(), value.is_string() ? value.get<std::string>() : value.dump()});
-  }
-}
-
-template <class T>
-void decode(const Json& json, T& value) {
-  if constexpr (is_scalar<T>) {
-    json.get_to(value);
-  } else if constexpr (std::is_enum_v<T>) {
-    const std::optional<T> named = from_name<T>(json.get<std::string>());
-    if (!named) {
-      throw std::runtime_error(fmt::format("unknown value {}", json.dump()));
-    }
-    value = *named;
-  } else if constexpr (is_optional<T>) {
-    if (!json.is_null()) {
-      decode(json, value.emplace());
-    }
-  } else if constexpr (is_list<T>) {
-    for (const Json& element : json) {
-      decode(element, value.emplace_back());
-    }
-  } else {
-    auto read = [&]<class Member>(const char* key, Member& member) {
-      if (!is_optional<Member> || json.contains(key)) {
-        decode(json.at(key), member);
-      }
-    };
-    visit_fields(read, value);
-  }
-}
 
 /// Starts with the keys that Google Benchmark's tools look for.
 Json encode_benchmark(Entry& entry, std::size_t index) {
@@ -104,15 +21,62 @@ Json encode_benchmark(Entry& entry, std::size_t index) {
   return benchmark;
 }
 
+void refuse_other_units(const Json& benchmark) {
+  const Json& unit = member_of(benchmark, "time_unit");
+  reading([] { return "time_unit"; }, [&] { expect(unit == "us", "\"us\"", unit); });
+}
+
+}  // namespace
+
 std::string dump(const Json& json, JsonLayout layout) {
   const int indent = layout == JsonLayout::indented ? 1 : -1;
   return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-}  // namespace
+void expect(bool holds, const char* expected, const Json& found) {
+  if (holds) {
+    return;
+  }
+  std::string shown = found.is_null() ? "null, NaN or infinity" : concat("an ", found.type_name());
+  if (found.is_primitive() && !found.is_null()) {
+    constexpr std::size_t longest = 60;
+    shown = found.dump(-1, ' ', true).substr(0, longest);
+  }
+  throw std::runtime_error(fmt::format("expected {}, not {}", expected, shown));
+}
+
+const Json& member_of(const Json& object, const char* key) {
+  static const Json absent;
+  expect(object.is_object(), "an object", object);
+  const auto found = object.find(key);
+  return found == object.end() ? absent : *found;
+}
+
+std::string name_element(const Json& element, std::size_t index) {
+  const auto name = element.find("name");
+  return name != element.end() && name->is_string() ? name->dump()
+                                                    : fmt::format("item {}", index + 1);
+}
+
+// Numeric axes become numbers, so that scripts can plot them as they are.
+Json encode(std::vector<Parameter>& parameters) {
+  Json object = Json::object();
+  for (const auto& [axis, value] : parameters) {
+    const Json parsed = Json::parse(value, nullptr, false);
+    object[axis] = parsed.is_number() && parsed.dump() == value ? parsed : Json(value);
+  }
+  return object;
+}
+
+void decode(const Json& json, std::vector<Parameter>& parameters) {
+  expect(json.is_object(), "an object", json);
+  for (const auto& item : json.items()) {
+    const Json& value = item.value();
+    parameters.push_back({item.key(), value.is_string() ? value.get<std::string>() : value.dump()});
+  }
+}
 
 std::string to_json(const Results& results, JsonLayout layout) {
-  // One field list serves both directions, so it needs something that it could change.
   Results copy = results;
   Json benchmarks = Json::array();
   Json unmeasured = Json::array();
@@ -134,21 +98,25 @@ std::string to_json(const Results& results, JsonLayout layout) {
   return dump(document, layout);
 }
 
-Results results_from_json(std::string_view text) {
-  const Json document = Json::parse(text);
-  if (const Json& version = document.at("schema_version"); version != schema_version) {
-    throw std::runtime_error(fmt::format("schema_version is {}, but this build reads only {}",
-                                         version.dump(), schema_version));
+Results decode_results(const Json& document) {
+  if (const auto version = read_member<int>(document, "schema_version");
+      version != schema_version) {
+    throw std::runtime_error(fmt::format("schema_version is {}, but this build reads only {}{}",
+                                         version, schema_version,
+                                         version > schema_version ? "; use a newer cubscope" : ""));
   }
   Results results;
-  decode(document.at("context"), results.context);
-  decode(document.at("benchmarks"), results.entries);
-  decode(document.at("unmeasured"), results.entries);
-  decode(document.at("findings"), results.findings);
-  decode(document.value("check", Json()), results.check);
-  decode(document.value("diagnoses", Json()), results.diagnoses);
+  decode_member(document, "context", results.context);
+  decode_member(document, "benchmarks", results.entries);
+  for_each_element(document.at("benchmarks"), refuse_other_units);
+  decode_member(document, "unmeasured", results.entries);
+  decode_member(document, "findings", results.findings);
+  decode_member(document, "check", results.check);
+  decode_member(document, "diagnoses", results.diagnoses);
   return results;
 }
+
+Results results_from_json(std::string_view text) { return decode_results(Json::parse(text)); }
 
 std::string to_json(Attempt attempt) { return dump(encode(attempt), JsonLayout::indented); }
 

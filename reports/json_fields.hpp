@@ -92,6 +92,7 @@ void visit_fields(auto& field, Clocks& clocks) {
 
 void visit_fields(auto& field, Round& round) {
   field("median", round.median);
+  field("order", round.order);
   field("samples", round.samples);
 }
 

@@ -64,9 +64,9 @@ class Merger {
   explicit Merger(std::string name) : run_{std::move(name)} {}
 
   [[nodiscard]] bool fits_beside(const Results& part) const {
-    return !conflict(run_.results, part) &&
-           std::ranges::none_of(part.entries,
-                                [&](const Entry& entry) { return index_.contains(entry.name); });
+    return std::ranges::none_of(part.entries,
+                                [&](const Entry& entry) { return index_.contains(entry.name); }) &&
+           !conflict(run_.results, part);
   }
 
   void add(NamedResults part) {
@@ -74,9 +74,6 @@ class Merger {
     Results& more = part.results;
     if (const std::optional<std::string> cause = conflict(run, more)) {
       throw UsageError(fmt::format("cannot merge '{}' and '{}': {}", run_.name, part.name, *cause));
-    }
-    if (is_repeat(more)) {
-      throw UsageError(fmt::format("cannot merge '{}': the same run is there already", part.name));
     }
     add_context(more);
     for (Entry& entry : more.entries) {
@@ -98,28 +95,25 @@ class Merger {
   NamedResults finish() && {
     Context& context = run_.results.context;
     context.complete = complete_;
-    if (parts_ > 1) {
+    // Repeats of one shard are still that shard.
+    if (shards_.size() > 1) {
       context.shard.reset();
-      context.rounds.reset();
-      for (const auto& [count, present] : shards_) {
-        context.complete = context.complete && std::cmp_equal(present.size(), count);
+      std::map<int, int> present;
+      for (const auto& [count, index] : shards_) {
+        ++present[count];
       }
+      for (const auto& [count, found] : present) {
+        context.complete = context.complete && found == count;
+      }
+    }
+    if (parts_ > 1) {
+      context.rounds.reset();
       run_.name += fmt::format(" and {} more", parts_ - 1);
     }
     return std::move(run_);
   }
 
  private:
-  /// Counting a run twice would narrow its intervals for nothing.
-  bool is_repeat(const Results& part) {
-    std::string times;
-    for (const Entry& entry : part.entries) {
-      times +=
-          entry.measurement ? fmt::format("{} {} ", entry.name, entry.measurement->real_time) : "";
-    }
-    return !times.empty() && !seen_.insert(part.context.date + times).second;
-  }
-
   void add_context(const Results& part) {
     Context& context = run_.results.context;
     const Context& more = part.context;
@@ -130,14 +124,13 @@ class Merger {
     context.host_bandwidth = context.host_bandwidth ? context.host_bandwidth : more.host_bandwidth;
     complete_ = complete_ && more.complete;
     if (more.shard) {
-      shards_[more.shard->count].insert(more.shard->index);
+      shards_.emplace(more.shard->count, more.shard->index);
     }
   }
 
   NamedResults run_;
   std::map<std::string, std::size_t> index_;
-  std::map<int, std::set<int>> shards_;
-  std::set<std::string> seen_;
+  std::set<std::pair<int, int>> shards_;
   int parts_ = 0;
   bool complete_ = true;
 };
@@ -181,6 +174,22 @@ void add_findings(std::vector<ReportedFinding>& findings,
   std::ranges::copy_if(more, std::back_inserter(findings), [&](const ReportedFinding& reported) {
     return !known.contains(key(reported));
   });
+}
+
+void refuse_repeats(const std::vector<NamedResults>& parts) {
+  std::map<std::string, const std::string*> seen;
+  for (const auto& [name, results] : parts) {
+    std::string times;
+    for (const Entry& entry : results.entries) {
+      times +=
+          entry.measurement ? fmt::format("{} {} ", entry.name, entry.measurement->real_time) : "";
+    }
+    const auto [earlier, is_new] = seen.emplace(results.context.date + times, &name);
+    if (!is_new && !times.empty()) {
+      throw UsageError(
+          fmt::format("cannot merge '{}' and '{}': they are one run", *earlier->second, name));
+    }
+  }
 }
 
 Results merge(std::vector<NamedResults> parts) {

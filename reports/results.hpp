@@ -49,6 +49,7 @@ inline std::string workload_name(const std::vector<Parameter>& parameters) {
 struct Round {
   double median = 0;
   std::vector<double> samples;
+  std::optional<int> order;  ///< Which of the seed's shuffles the process ran, if any.
 };
 
 struct Clocks {
@@ -75,6 +76,8 @@ struct Measurement {
   std::vector<Round> rounds;
   std::optional<bool> is_floor;  ///< True for a lower bound on the time, which is not ranked.
 
+  [[nodiscard]] bool was_throttled() const { return clocks && !clocks->throttled_by.empty(); }
+
   [[nodiscard]] std::vector<double> round_medians() const {
     std::vector<double> medians(rounds.size());
     std::ranges::transform(rounds, medians.begin(), &Round::median);
@@ -90,6 +93,9 @@ struct Entry {
   Status status = Status::skipped;
   std::string reason;                      ///< Unless `status` is ok.
   std::optional<Measurement> measurement;  ///< Only if `status` is ok.
+
+  /// "skipped: k is larger than n"
+  [[nodiscard]] std::string outcome() const { return concat(name_of(status), ": ", reason); }
 };
 
 struct ReportedFinding {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/math/distributions/binomial.hpp>
+#include <boost/math/distributions/students_t.hpp>
 #include <cstddef>
 
 namespace cubscope {
@@ -9,6 +10,10 @@ namespace cubscope {
 double median(std::vector<double> samples) {
   std::ranges::sort(samples);
   return (samples[(samples.size() - 1) / 2] + samples[samples.size() / 2]) / 2;
+}
+
+double critical_t(double degrees_of_freedom, double risk) {
+  return quantile(complement(boost::math::students_t(degrees_of_freedom), risk / 2));
 }
 
 Interval median_interval(std::vector<double> samples) {

@@ -3,31 +3,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <map>
-#include <utility>
 #include <vector>
 
+#include "reports/ranking.hpp"
 #include "reports/units.hpp"
 
 namespace cubscope {
 namespace {
-
-using Entries = std::vector<const Entry*>;
-
-/// Keeps the order in which keys first appear.
-std::vector<std::pair<std::string, Entries>> group_by(const Entries& entries, auto key_of) {
-  std::vector<std::pair<std::string, Entries>> groups;
-  std::map<std::string, std::size_t> positions;
-  for (const Entry* entry : entries) {
-    const auto [found, is_new] = positions.emplace(key_of(*entry), groups.size());
-    if (is_new) {
-      groups.emplace_back(found->first, Entries{});
-    }
-    groups[found->second].second.push_back(entry);
-  }
-  return groups;
-}
 
 std::string render_bandwidth(const std::optional<Bandwidth>& bandwidth) {
   return bandwidth ? fmt::format("; reads {}B/s, copies {}B/s", format_rate(bandwidth->read),
@@ -77,29 +59,17 @@ std::string render_row(const std::string& variant, const Measurement& measured,
 }
 
 std::string render_workload(const Entries& entries) {
-  std::multimap<double, std::pair<const std::string*, const Measurement*>> by_time;
-  Entries unmeasured;
-  std::string floors;
-  for (const Entry* entry : entries) {
-    const auto& measured = entry->measurement;
-    if (!measured) {
-      unmeasured.push_back(entry);
-    } else if (measured->is_floor.value_or(false)) {
-      floors += render_row(entry->variant, *measured, "floor");
-    } else {
-      by_time.emplace(measured->real_time, std::pair(&entry->variant, &*measured));
-    }
-  }
+  const auto [fastest_first, floors, unmeasured] = rank(entries);
   std::string text;
-  for (const auto& [time, row] : by_time) {
-    text += render_row(*row.first, *row.second,
-                       fmt::format("{:.2f}x", relative(time, by_time.begin()->first)));
+  for (const auto [entry, measured] : fastest_first) {
+    const double best = fastest_first.front().measured->real_time;
+    text += render_row(entry->variant, *measured,
+                       fmt::format("{:.2f}x", relative(measured->real_time, best)));
   }
-  text += floors;
-  const auto outcome_of = [](const Entry& entry) {
-    return fmt::format("{}: {}", name_of(entry.status), entry.reason);
-  };
-  for (const auto& [outcome, group] : group_by(unmeasured, outcome_of)) {
+  for (const auto [entry, measured] : floors) {
+    text += render_row(entry->variant, *measured, "floor");
+  }
+  for (const auto& [outcome, group] : group_by(unmeasured, &Entry::outcome)) {
     std::vector<std::string> variants;
     for (const Entry* entry : group) {
       variants.push_back(entry->variant);
@@ -110,21 +80,8 @@ std::string render_workload(const Entries& entries) {
 }
 
 std::string render_totals(const Results& results) {
-  std::map<Status, int> counts{{Status::ok, 0}};
-  int throttled = 0;
-  for (const Entry& entry : results.entries) {
-    ++counts[entry.status];
-    const auto& measured = entry.measurement;
-    throttled += measured && measured->clocks && !measured->clocks->throttled_by.empty() ? 1 : 0;
-  }
-  std::vector<std::string> parts;
-  parts.reserve(counts.size());
-  for (const auto& [status, count] : counts) {
-    parts.push_back(fmt::format("{} {}", count,
-                                status == Status::ok ? "validated and timed" : name_of(status)));
-  }
-  std::string text = fmt::format("{}.\n", fmt::join(parts, ", "));
-  if (throttled != 0) {
+  std::string text = count_statuses(results) + ".\n";
+  if (const std::size_t throttled = count_throttled(results); throttled != 0) {
     text += fmt::format("The GPU's clock was throttled during {} of them.\n", throttled);
   }
   const Context& context = results.context;
@@ -141,15 +98,10 @@ std::string render_totals(const Results& results) {
 }  // namespace
 
 std::string render_table(const Results& results) {
-  Entries entries;
-  for (const Entry& entry : results.entries) {
-    entries.push_back(&entry);
-  }
-  const auto family_of = [](const Entry& entry) { return entry.family; };
-  const auto workload_of = [](const Entry& entry) { return workload_name(entry.params); };
+  const auto workload_of = [](const Entry* entry) { return workload_name(entry->params); };
 
   std::string text = render_machine(results.context);
-  for (const auto& [family, of_family] : group_by(entries, family_of)) {
+  for (const auto& [family, of_family] : group_by(all_entries(results), &Entry::family)) {
     text +=
         '\n' + finish_line(fmt::format(row_format, "variant", "median", "+/-", "ratio", "items/s",
                                        "bytes/s", "bandwidth", "temporary", "allocs", "timing"));

@@ -28,6 +28,8 @@ std::string format_rate(double per_second) {
   return scale(per_second, 1000, 3, {"", "k", "M", "G", "T"});
 }
 
+std::string format_change(double ratio) { return fmt::format("{:+.1f}%", 100 * (ratio - 1)); }
+
 std::string format_bytes(double bytes) {
   return bytes < 1000 ? fmt::format("{:.0f} B", bytes)
                       : scale(bytes, 1024, 3, {"B", "KiB", "MiB", "GiB", "TiB", "PiB"});

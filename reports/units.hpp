@@ -10,6 +10,9 @@ std::string format_time(double microseconds);
 /// "4.21 G", for a unit to follow.
 std::string format_rate(double per_second);
 
+/// "+3.1%" for 1.031.
+std::string format_change(double ratio);
+
 /// "767 B", "1.03 GiB"
 std::string format_bytes(double bytes);
 

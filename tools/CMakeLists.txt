@@ -1,12 +1,15 @@
 cubscope_library(commands STATIC
   SOURCES
+    alternate.cpp
     check_command.cpp
     checked_run.cpp
     command_line.cpp
+    compare_command.cpp
     context.cpp
     diagnose_command.cpp
     list_command.cpp
     progress.cpp
+    report_commands.cpp
     run_command.cpp
     subprocess.cpp
   PUBLIC cubscope::bench
@@ -26,7 +29,7 @@ target_link_libraries(cubscope PRIVATE cubscope::cases cubscope::main)
 add_dependencies(cubscope cubscope_checker cubscope_misuse)
 set_target_properties(cubscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-# For gate_rates/measure.py.
+# For gate_rates/rates.py.
 if(CUBSCOPE_BUILD_TESTS)
   add_executable(cubscope_slowed gate_rates/delay.cu gate_rates/slowed.cpp)
   cubscope_compile_settings(cubscope_slowed)

@@ -1,11 +1,9 @@
 #include "tools/command_line.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <charconv>
 #include <cstdint>
 #include <exception>
 #include <limits>
@@ -17,61 +15,16 @@
 #include "bench/run/rounds.hpp"
 #include "core/usage_error.hpp"
 #include "tools/check_command.hpp"
+#include "tools/compare_command.hpp"
 #include "tools/diagnose_command.hpp"
 #include "tools/exit_status.hpp"
 #include "tools/list_command.hpp"
+#include "tools/option_types.hpp"
+#include "tools/report_commands.hpp"
 #include "tools/run_command.hpp"
 
 namespace cubscope {
 namespace {
-
-template <class Enum, class Take>
-CLI::Option* add_enum(CLI::App& command, const std::string& flag, Take take,
-                      const std::string& help) {
-  const std::vector<std::string> names(EnumNames<Enum>::values.begin(),
-                                       EnumNames<Enum>::values.end());
-  const auto assign = [take, flag, names](const std::string& typed) {
-    const std::optional<Enum> value = from_name<Enum>(CLI::ignore_case(typed));
-    if (!value) {
-      throw UsageError(fmt::format("{} has no value '{}'; did you mean '{}'? It takes {}", flag,
-                                   typed, nearest(typed, names), fmt::join(names, ", ")));
-    }
-    take(*value);
-  };
-  return command.add_option_function<std::string>(flag, assign, help)
-      ->type_name(fmt::format("{}", fmt::join(names, "|")));
-}
-
-template <class Enum>
-void add_choice(CLI::App& command, const std::string& flag, Enum& target, const std::string& help) {
-  add_enum<Enum>(
-      command, flag, [&target](Enum value) { target = value; }, help)
-      ->default_str(std::string(name_of(target)));
-}
-
-/// CLI11's own conversion wraps -1 round to a huge unsigned number and reads 010 as octal.
-template <class Number>
-Number parse_number(const std::string& flag, const std::string& typed, Number min, Number max) {
-  Number number{};
-  const char* end = typed.data() + typed.size();
-  const auto [stop, error] = std::from_chars(typed.data(), end, number);
-  if (error != std::errc() || stop != end || !(number >= min && number <= max)) {
-    throw UsageError(
-        fmt::format("{} takes a number from {} to {}, not '{}'", flag, min, max, typed));
-  }
-  return number;
-}
-
-template <class Number>
-void add_number(CLI::App& command, const std::string& flag, Number& target, Number min, Number max,
-                const std::string& help) {
-  const auto assign = [&target, flag, min, max](const std::string& typed) {
-    target = parse_number(flag, typed, min, max);
-  };
-  command.add_option_function<std::string>(flag, assign, help)
-      ->type_name("N")
-      ->default_str(fmt::to_string(target));
-}
 
 void add_out(CLI::App& command, std::optional<std::string>& out, const std::string& help) {
   command
@@ -80,7 +33,8 @@ void add_out(CLI::App& command, std::optional<std::string>& out, const std::stri
       ->type_name("FILE.json");
 }
 
-void add_run_options(CLI::App& run, RunArguments& arguments, double& timeout_seconds) {
+/// Those that `compare --exec` takes too.
+void add_timing_options(CLI::App& run, RunArguments& arguments, double& timeout_seconds) {
   RunOptions& options = arguments.options;
   add_choice(run, "--suite", arguments.request.suite, "Which axis values to run");
   run.add_option("--filter", arguments.request.filter, "Run only names that contain a match")
@@ -96,7 +50,7 @@ void add_run_options(CLI::App& run, RunArguments& arguments, double& timeout_sec
          [&arguments](const std::string& typed) {
            arguments.rounds = parse_number("--rounds", typed, 1, max_rounds);
          },
-         "Repeat in this many fresh processes; by default 5 for the ci suite, else 1")
+         "Repeat in this many fresh processes; by default 5 for ci or --exec, else 1")
       ->type_name("N");
   run.add_option_function<std::string>(
          "--shard",
@@ -105,11 +59,16 @@ void add_run_options(CLI::App& run, RunArguments& arguments, double& timeout_sec
       ->type_name("I/N");
   add_number(run, "--device", options.device, 0, 1023, "Which GPU to use");
   run.add_flag("--require-gpu", arguments.require_gpu, "Exit with 3 if there is no usable GPU");
-  run.add_flag("--profile", options.profile, "Launch once and validate, for a profiler; no times");
   add_number(run, "--timeout", timeout_seconds, 0.1, 86400.0, "Seconds allowed a configuration");
   run.add_flag_callback(
       "--no-guards", [&options] { options.guard_bytes = 0; },
       "Allocate exact sizes, so that compute-sanitizer sees every overrun");
+}
+
+void add_run_options(CLI::App& run, RunArguments& arguments, double& timeout_seconds) {
+  RunOptions& options = arguments.options;
+  add_timing_options(run, arguments, timeout_seconds);
+  run.add_flag("--profile", options.profile, "Launch once and validate, for a profiler; no times");
   const auto use_guard_pages = [&options](GuardPages::Exact exact) {
     options.guard_pages = exact;
     // Buffers that end on a page start unaligned, which would change the times.
@@ -144,6 +103,89 @@ void add_diagnose_options(CLI::App& diagnose, DiagnoseArguments& arguments) {
                       "Entries, or rules whose entries to take; by default all");
   diagnose.add_flag("--list", arguments.list, "Explain the entries, and run none");
   add_out(diagnose, arguments.out, "Where to write the diagnoses");
+}
+
+void add_tolerance(CLI::App& command, Tolerance& tolerance) {
+  const auto set_threshold = [&tolerance](std::string typed) {
+    typed.resize(typed.size() - (typed.ends_with('%') ? 1 : 0));
+    tolerance.threshold = parse_number("--threshold", typed, 0.0, 1000.0) / 100;
+  };
+  command
+      .add_option_function<std::string>("--threshold", set_threshold,
+                                        "The least change that counts")
+      ->type_name("PERCENT")
+      ->default_str(fmt::to_string(100 * tolerance.threshold));
+  add_number(command, "--floor", tolerance.floor, 0.0, 1e9, "The least microseconds that count");
+}
+
+CLI::Option* add_outs(CLI::App& command, std::vector<std::string>& outs, const char* extensions) {
+  return command.add_option("--out", outs, "Write a file in this format; may be repeated")
+      ->type_name(fmt::format("FILE.{{{}}}", extensions))
+      ->allow_extra_args(false);
+}
+
+constexpr const char* exec_group = "With --exec, for both programs";
+
+void add_compare_options(CLI::App& compare, CompareArguments& arguments,
+                         RunArguments& run_arguments, double& timeout_seconds) {
+  compare.add_option("BASE", arguments.base, "Results, or a folder of shards or repeats")
+      ->required();
+  compare.add_option("NEW", arguments.latest, "The results to judge")->required();
+  add_tolerance(compare, arguments.gate.tolerance);
+  compare.add_flag("--allow-removed", arguments.gate.allow_removed,
+                   "Accept configurations that NEW does not have");
+  add_outs(compare, arguments.outs, "html,md,csv,xml,json");
+  CLI::Option* exec = compare.add_flag("--exec", arguments.exec,
+                                       "BASE and NEW are builds of cubscope: run them in turn");
+  compare.option_defaults()->group(exec_group);
+  compare
+      .add_option_function<std::string>(
+          "--keep", [&arguments](const std::string& folder) { arguments.keep = folder; },
+          "Save the results there, as base.json and new.json")
+      ->type_name("DIR");
+  add_timing_options(compare, run_arguments, timeout_seconds);
+  for (CLI::Option* option : compare.get_options()) {
+    if (option->get_group() == exec_group) {
+      option->needs(exec)->allow_extra_args(false);
+    }
+  }
+  compare.footer(
+      "Examples:\n"
+      "  cubscope compare base.json new.json --out summary.md\n"
+      "  cubscope compare --exec old/cubscope new/cubscope --filter '^sort/cub_'");
+}
+
+/// As they were typed, so that each program applies its own defaults.
+std::vector<std::string> options_to_pass_on(const CLI::App& compare) {
+  std::vector<std::string> words;
+  for (const CLI::Option* option : compare.get_options()) {
+    const std::string name = option->get_name();
+    if (option->get_group() != exec_group || name == "--rounds" || name == "--keep") {
+      continue;
+    }
+    for (const std::string& value : option->results()) {
+      words.push_back(name);
+      if (option->get_expected_min() > 0) {
+        words.push_back(value);
+      }
+    }
+  }
+  return words;
+}
+
+void add_history_options(CLI::App& history, ReportArguments& arguments) {
+  history.add_option("DIR", arguments.inputs, "A folder of results")->required();
+  add_tolerance(history, arguments.tolerance);
+  add_outs(history, arguments.outs, "html,md,csv,json");
+}
+
+void add_report_options(CLI::App& report, ReportArguments& arguments) {
+  report.add_option("FILE", arguments.inputs, "Results, or folders of them")->required();
+  add_tolerance(report, arguments.tolerance);
+  add_outs(report, arguments.outs, "html,md,csv,xml,json")->required();
+  report.footer(
+      "Shards are joined, and other runs are overlaid. Example:\n"
+      "  cubscope report h100.json h200.json --out report.html");
 }
 
 /// Says more than CLI11 would about a word that it does not know.
@@ -190,6 +232,18 @@ int parse_and_run(int argc, const char* const* argv) {
   CLI::App* diagnose = app.add_subcommand("diagnose", "Reproduce common mistakes, and their fixes");
   add_diagnose_options(*diagnose, diagnose_arguments);
 
+  CompareArguments compare_arguments;
+  CLI::App* compare =
+      app.add_subcommand("compare", "Find regressions; exit with 1 if there is one");
+  add_compare_options(*compare, compare_arguments, arguments, timeout_seconds);
+
+  ReportArguments report_arguments;
+  CLI::App* history = app.add_subcommand("history", "Find the commits at which times changed");
+  add_history_options(*history, report_arguments);
+  CLI::App* report =
+      app.add_subcommand("report", "Write HTML, Markdown, CSV, JUnit or merged JSON");
+  add_report_options(*report, report_arguments);
+
   // What follows -- is the checked program's, and CLI11 must not interpret it.
   const auto* end = argv + argc;
   if (argc > 1 && argv[1] == check->get_name()) {
@@ -201,7 +255,7 @@ int parse_and_run(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? exit_status::success : exit_status::bad_usage;
   }
-  for (const CLI::App* command : {&app, list, run, check, diagnose}) {
+  for (const CLI::App* command : {&app, list, run, check, diagnose, compare, history, report}) {
     reject_leftovers(*command);
   }
   if (check->parsed()) {
@@ -209,6 +263,15 @@ int parse_and_run(int argc, const char* const* argv) {
   }
   if (diagnose->parsed()) {
     return diagnose_command(diagnose_arguments);
+  }
+  if (compare->parsed()) {
+    compare_arguments.rounds = arguments.rounds.value_or(gate_rounds);
+    compare_arguments.run_options = options_to_pass_on(*compare);
+    return compare_command(compare_arguments);
+  }
+  if (history->parsed() || report->parsed()) {
+    (history->parsed() ? history_command : report_command)(report_arguments);
+    return exit_status::success;
   }
   if (list->parsed()) {
     list_command(Registry::global(), as_json);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <stdexcept>
@@ -9,6 +10,7 @@
 #include "bench/plan/shard.hpp"
 #include "bench/run/rounds.hpp"
 #include "core/usage_error.hpp"
+#include "reports/document/escape.hpp"
 #include "reports/result_file.hpp"
 #include "reports/table.hpp"
 #include "tools/context.hpp"
@@ -25,7 +27,8 @@ class GpuRequired : public std::runtime_error {
 
 Rounds rounds_of(const RunArguments& arguments) {
   if (const char* number = std::getenv(round_variable)) {
-    return {.first = static_cast<int>(std::strtol(number, nullptr, 10) % max_rounds),
+    return {.first =
+                static_cast<int>(std::clamp<long>(std::strtol(number, nullptr, 10), 1, max_rounds)),
             .shuffled = true};
   }
   return {.count = arguments.round_count(), .shuffled = arguments.round_count() > 1};
@@ -73,7 +76,11 @@ int run_and_report(const Plan& plan, const ResultFile& file, const RunArguments&
   progress.clear();
 
   if (!saved.empty()) {
-    fmt::print("{}Results: {}\n", render_table(results), saved.string());
+    const std::filesystem::path file_name = saved.string().starts_with('-') ? "." / saved : saved;
+    fmt::print("{}For charts: {} report {} --out {}\nResults: {}\n", render_table(results),
+               escape_shell(arguments.command_line.front()), escape_shell(file_name.string()),
+               escape_shell(std::filesystem::path(file_name).replace_extension("html").string()),
+               saved.string());
   }
   if (signal) {
     fmt::print(stderr, "cubscope: interrupted after {} of {} configurations{}\n", reached.done,

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <random>
 #include <set>
 #include <utility>
 
@@ -22,17 +21,20 @@ class Pool {
     }
   }
 
-  void add(const Entry& entry) {
+  void add(Entry entry, std::optional<int> order) {
+    if (entry.measurement) {
+      entry.measurement->rounds.front().order = order;
+    }
+    if (is_failure(entry.status)) {
+      failed.insert(entry.name);
+    }
     const auto place =
         std::ranges::lower_bound(results.entries, ranks_.at(entry.name), {},
                                  [&](const Entry& pooled) { return ranks_.at(pooled.name); });
     if (place != results.entries.end() && place->name == entry.name) {
-      add_rounds(*place, entry);
+      add_rounds(*place, std::move(entry));
     } else {
-      results.entries.insert(place, entry);
-    }
-    if (is_failure(entry.status)) {
-      failed.insert(entry.name);
+      results.entries.insert(place, std::move(entry));
     }
   }
 
@@ -42,6 +44,15 @@ class Pool {
  private:
   std::map<std::string, std::size_t> ranks_;
 };
+
+/// What ran earlier decides where a case's buffers lie, and that can move its time by 2%. So a
+/// round has the same order in every run, even after cases are added, and `compare` pairs rounds.
+void shuffle(Plan& plan, std::uint64_t seed, int number) {
+  const std::uint64_t salt = mix(seed, static_cast<std::uint64_t>(number));
+  std::ranges::sort(plan, {}, [&](const Configuration& configuration) {
+    return mix(salt, std::hash<std::string>{}(configuration.name));
+  });
+}
 
 }  // namespace
 
@@ -55,15 +66,15 @@ SupervisedRun run_rounds(const Plan& plan, const RunOptions& options, const Roun
   for (int round = 1; !signal && !pool.results.context.complete; ++round) {
     Plan order = plan;
     std::erase_if(order, [&](const Configuration& one) { return pool.failed.contains(one.name); });
-    if (rounds.shuffled) {
-      const auto number = static_cast<std::uint64_t>(rounds.first + round - 1);
-      std::ranges::shuffle(order, std::mt19937_64(mix(options.seed, number)));
+    const auto number = rounds.shuffled ? std::optional(rounds.first + round - 1) : std::nullopt;
+    if (number) {
+      shuffle(order, options.seed, *number);
     }
 
     std::size_t done = 0;
     const auto absorb = [&](const Results& so_far) {
       for (; done < so_far.entries.size(); ++done) {
-        pool.add(so_far.entries[done]);
+        pool.add(so_far.entries[done], number);
       }
       add_findings(pool.results.findings, so_far.findings);
       pool.results.context = so_far.context;

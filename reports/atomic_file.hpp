@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace cubscope {
+
+/// Where a write to `path` would go, past a symbolic link. Throws `UsageError` if it would fail.
+std::filesystem::path writable_path(const std::filesystem::path& path);
+
+/// A kill at any moment leaves the old contents or the new. Throws `UsageError`.
+void replace_file(const std::filesystem::path& path, const std::string& text);
+
+[[noreturn]] void refuse_to_write(const std::filesystem::path& path, const std::string& cause);
+
+}  // namespace cubscope

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "reports/charts/scale.hpp"
+#include "reports/charts/svg.hpp"
+
+// The three kinds of chart. Each function returns inline SVG.
+
+namespace cubscope {
+
+struct Datum {
+  Spot value;
+  std::string tip;  ///< A datum without one gets no marker.
+};
+
+struct Series {
+  std::string label;
+  std::size_t colour = 0;  ///< Also chooses the marker.
+  std::size_t dashes = 0;  ///< 0 is a solid line.
+  std::vector<Datum> data;
+};
+
+/// A level to hold the series against.
+struct Limit {
+  double value = 0;
+  std::string label;
+  std::size_t dashes = 0;
+};
+
+struct LineChart {
+  Scale x;
+  Scale y;
+  std::vector<Series> series;
+  std::vector<Limit> limits;
+};
+
+std::string draw(const LineChart& chart);
+
+struct MapCell {
+  std::string text;
+  std::string detail;  ///< A second line.
+  std::string tip;
+  std::size_t colour = 0;
+};
+
+struct MapChart {
+  std::string description;
+  std::vector<std::string> rows;
+  std::vector<std::string> columns;
+  std::map<std::pair<std::size_t, std::size_t>, MapCell> cells;  ///< By row and column.
+};
+
+std::string draw(const MapChart& chart);
+
+/// Changes are in per cent.
+struct IntervalRow {
+  std::string label;
+  std::string tip;
+  double change = 0;
+  std::optional<Extent> interval;
+  double tolerance = 0;
+  std::size_t colour = 0;
+};
+
+/// `rows` is not empty.
+std::string draw(const std::vector<IntervalRow>& rows);
+
+}  // namespace cubscope

@@ -1,0 +1,234 @@
+#include "reports/pages/comparison_page.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "reports/charts/charts.hpp"
+#include "reports/document/junit.hpp"
+#include "reports/document/sheet.hpp"
+#include "reports/json_codec.hpp"
+#include "reports/json_fields.hpp"
+#include "reports/units.hpp"
+
+namespace cubscope {
+
+void visit_fields(auto& field, Difference& difference) {
+  field("what", difference.what);
+  field("base", difference.base);
+  field("new", difference.latest);
+}
+
+void visit_fields(auto& field, ComparedCase& one) {
+  field("name", one.name);
+  field("verdict", one.ruling);
+  field("fails", one.fails);
+  field("base_time", one.base_time);
+  field("new_time", one.new_time);
+  field("ratio", one.ratio);
+  field("interval", one.interval);
+  field("base_rounds", one.base_rounds);
+  field("new_rounds", one.new_rounds);
+  field("remark", one.remark);
+}
+
+namespace {
+
+constexpr std::size_t most_intervals_drawn = 60;
+
+Tone tone_of(Ruling ruling) {
+  if (ruling <= Ruling::slower) {
+    return Tone::bad;
+  }
+  if (ruling == Ruling::inconclusive) {
+    return Tone::doubtful;
+  }
+  return ruling == Ruling::faster ? Tone::good : Tone::plain;
+}
+
+std::string interval_of(const ComparedCase& one) {
+  return one.interval ? fmt::format("{} to {}", format_change(one.interval->low),
+                                    format_change(one.interval->high))
+                      : "";
+}
+
+/// "slower: 100.0 us to 103.0 us, +3.0% (+2.5% to +3.5%)"
+std::string describe(const ComparedCase& one) {
+  std::string text(name_of(one.ruling));
+  if (one.ratio && one.base_time && one.new_time) {
+    text += fmt::format(": {} to {}, {}", format_time(*one.base_time), format_time(*one.new_time),
+                        format_change(*one.ratio));
+    text += one.interval ? fmt::format(" ({})", interval_of(one)) : "";
+  }
+  return one.remark.empty() ? text : fmt::format("{}; {}", text, one.remark);
+}
+
+Table table_of(const Comparison& comparison, Ruling first, Ruling last) {
+  Table table{{{"verdict"},
+               {"change", true},
+               {"interval", true},
+               {"base", true},
+               {"new", true},
+               {"configuration"},
+               {"remark"}}};
+  const auto time = [](std::optional<double> value) { return value ? format_time(*value) : ""; };
+  for (const ComparedCase& one : comparison.cases) {
+    if (one.ruling >= first && one.ruling <= last) {
+      table.rows.push_back({{std::string(name_of(one.ruling)), tone_of(one.ruling)},
+                            one.ratio ? format_change(*one.ratio) : "",
+                            interval_of(one),
+                            time(one.base_time),
+                            time(one.new_time),
+                            one.name,
+                            one.remark});
+    }
+  }
+  return table;
+}
+
+std::vector<Block> intervals(const Comparison& comparison) {
+  const std::map<Tone, std::size_t> colours{
+      {Tone::bad, 5}, {Tone::doubtful, 1}, {Tone::good, 0}, {Tone::plain, 6}};
+  std::vector<IntervalRow> rows;
+  std::size_t compared = 0;
+  for (const ComparedCase& one : comparison.cases) {
+    if (!one.ratio || !one.base_time || ++compared > most_intervals_drawn) {
+      continue;
+    }
+    IntervalRow& row = rows.emplace_back(
+        IntervalRow{.label = fmt::format("{}: {}", name_of(one.ruling), one.name),
+                    .tip = fmt::format("{} {}", one.name, describe(one)),
+                    .change = 100 * (*one.ratio - 1),
+                    .tolerance = 100 * comparison.tolerance.share_of(*one.base_time),
+                    .colour = colours.at(tone_of(one.ruling))});
+    if (one.interval) {
+      row.interval = {100 * (one.interval->low - 1), 100 * (one.interval->high - 1)};
+    }
+  }
+  if (rows.empty()) {
+    return {};
+  }
+  const std::string caption = fmt::format(
+      "{} of {} configurations, the gravest first. The intervals hold together with "
+      "{:g}% confidence.",
+      rows.size(), compared, 100 * (1 - false_alarm_risk));
+  return {Gallery{{{caption, draw(rows)}}}};
+}
+
+Text answer(const Comparison& comparison) {
+  const std::string counts = count_rulings(comparison);
+  if (comparison.fails()) {
+    return {fmt::format("Failed: {}.", counts), Tone::bad};
+  }
+  if (!comparison.gates_times) {
+    return fmt::format("Compared: {}.", counts);
+  }
+  const bool is_settled =
+      std::ranges::count(comparison.cases, Ruling::inconclusive, &ComparedCase::ruling) == 0;
+  return {fmt::format("No regression found: {}.", counts),
+          is_settled ? Tone::good : Tone::doubtful};
+}
+
+Sheet sheet_of(const Comparison& comparison) {
+  Sheet sheet{{"name", "verdict", "fails", "base_us", "new_us", "ratio", "ratio_low", "ratio_high",
+               "base_rounds", "new_rounds", "remark"}};
+  for (const ComparedCase& one : comparison.cases) {
+    const auto& interval = one.interval;
+    sheet.push_back(
+        {one.name, std::string(name_of(one.ruling)), one.fails ? "yes" : "no", one.base_time,
+         one.new_time, one.ratio, interval ? std::optional(interval->low) : std::nullopt,
+         interval ? std::optional(interval->high) : std::nullopt,
+         static_cast<double>(one.base_rounds), static_cast<double>(one.new_rounds), one.remark});
+  }
+  return sheet;
+}
+
+TestSuite tests_of(const Comparison& comparison) {
+  TestSuite suite{fmt::format("{} against {}", comparison.new_name, comparison.base_name)};
+  for (const std::string& fault : comparison.faults) {
+    suite.cases.push_back({"run", fault, TestOutcome::failure, fault});
+  }
+  for (const ComparedCase& one : comparison.cases) {
+    const bool is_decided = one.ratio && one.ruling != Ruling::inconclusive;
+    const TestOutcome otherwise = is_decided ? TestOutcome::passed : TestOutcome::skipped;
+    suite.cases.push_back(
+        {one.family, one.name, one.fails ? TestOutcome::failure : otherwise, describe(one)});
+  }
+  return suite;
+}
+
+Json json_of(Comparison comparison) {
+  return {{"cubscope_summary", "comparison"},
+          {"base", comparison.base_name},
+          {"new", comparison.new_name},
+          {"fails", comparison.fails()},
+          {"gates_times", comparison.gates_times},
+          {"threshold", comparison.tolerance.threshold},
+          {"floor", comparison.tolerance.floor},
+          {"differences", encode(comparison.differences)},
+          {"faults", comparison.faults},
+          {"notes", comparison.notes},
+          {"cases", encode(comparison.cases)}};
+}
+
+}  // namespace
+
+std::string count_rulings(const Comparison& comparison) {
+  std::map<Ruling, int> counts;
+  for (const ComparedCase& one : comparison.cases) {
+    ++counts[one.ruling];
+  }
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [ruling, count] : counts) {
+    parts.push_back(fmt::format("{} {}", count, name_of(ruling)));
+  }
+  return parts.empty() ? "no configurations" : fmt::to_string(fmt::join(parts, ", "));
+}
+
+Document comparison_document(const Comparison& comparison) {
+  Document document{"cubscope comparison", {answer(comparison)}};
+  for (const std::string& fault : comparison.faults) {
+    document.conclusions.emplace_back(fault, Tone::bad);
+  }
+  document.conclusions.emplace_back(
+      fmt::format("The base is {}, and the new run is {}. A change counts above {:g}% and {:g} us.",
+                  comparison.base_name, comparison.new_name, 100 * comparison.tolerance.threshold,
+                  comparison.tolerance.floor));
+  for (const std::string& note : comparison.notes) {
+    document.conclusions.emplace_back(note, Tone::quiet);
+  }
+
+  Table contexts{{{"what"}, {"base"}, {"new"}}};
+  for (const Difference& difference : comparison.differences) {
+    contexts.rows.push_back({difference.what, difference.base, difference.latest});
+  }
+  Table rest = table_of(comparison, Ruling::same, Ruling::unmeasured);
+  rest.fold = fmt::format("{} configurations", rest.rows.size());
+  document.sections = {
+      {"Changes", unless_empty(table_of(comparison, Ruling::failed, Ruling::added))},
+      {"What differs between the runs", unless_empty(std::move(contexts))},
+      {"Intervals", intervals(comparison)},
+      {"Unchanged", unless_empty(std::move(rest))},
+  };
+  return document;
+}
+
+std::string render_comparison(const Comparison& comparison, Format format) {
+  switch (format) {
+    case Format::html:
+      return render_html(comparison_document(comparison));
+    case Format::md:
+      return render_markdown(comparison_document(comparison));
+    case Format::csv:
+      return render_csv(sheet_of(comparison));
+    case Format::xml:
+      return render_junit({tests_of(comparison)});
+    default:
+      return dump(json_of(comparison));
+  }
+}
+
+}  // namespace cubscope

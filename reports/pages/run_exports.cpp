@@ -1,0 +1,156 @@
+#include "reports/pages/run_exports.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "reports/setup.hpp"
+#include "reports/units.hpp"
+
+namespace cubscope {
+namespace {
+
+/// A column for each, unless there are too many. The names have them in any case.
+std::vector<std::string> axes_of(const std::vector<NamedResults>& runs) {
+  constexpr std::size_t most_axes = 100;
+  std::vector<std::string> axes;
+  for (const NamedResults& run : runs) {
+    for (const Entry& entry : run.results.entries) {
+      for (const Parameter& parameter : entry.params) {
+        if (std::ranges::count(axes, parameter.axis) == 0) {
+          axes.push_back(parameter.axis);
+        }
+        if (axes.size() > most_axes) {
+          return {};
+        }
+      }
+    }
+  }
+  return axes;
+}
+
+std::vector<SheetCell> cells_of(const Measurement& measured) {
+  return {measured.real_time,        measured.interval.low,
+          measured.interval.high,    static_cast<double>(measured.rounds.size()),
+          measured.items_per_second, measured.bytes_per_second,
+          measured.bandwidth_share,  static_cast<double>(measured.temporary_bytes),
+          measured.timing_mode};
+}
+
+Sheet findings_as_sheet(const std::vector<NamedResults>& runs) {
+  Sheet sheet{
+      {"name", "severity", "rule", "api", "file", "line", "message", "fix", "count", "run"}};
+  for (const NamedResults& run : runs) {
+    for (const auto& [benchmark, finding, count] : run.results.findings) {
+      sheet.push_back({benchmark, std::string(name_of(finding.severity)),
+                       std::string(name_of(finding.rule)), finding.api, finding.file,
+                       static_cast<double>(finding.line), finding.message, finding.fix,
+                       static_cast<double>(count.value_or(1)), run.name});
+    }
+  }
+  return sheet;
+}
+
+TestCase test_of(const Entry& entry) {
+  constexpr std::array outcomes{TestOutcome::passed, TestOutcome::failure, TestOutcome::error,
+                                TestOutcome::error, TestOutcome::skipped};
+  return {entry.family, entry.name, outcomes.at(static_cast<std::size_t>(entry.status)),
+          entry.measurement ? format_time(entry.measurement->real_time) : entry.outcome()};
+}
+
+TestCase test_of(const Diagnosis& diagnosis) {
+  const TestOutcome otherwise =
+      diagnosis.outcome == Reproduction::skipped ? TestOutcome::skipped : TestOutcome::passed;
+  return {
+      "diagnose", diagnosis.name, diagnosis.is_failure() ? TestOutcome::failure : otherwise,
+      diagnosis.fix_is_clean == false ? "the fix failed" : std::string(name_of(diagnosis.outcome))};
+}
+
+TestCase test_of(const CheckSummary& check) {
+  if (!check.checked) {
+    return {"check", "program", TestOutcome::error, "it was not built with the checker"};
+  }
+  return check.exit_status == 0 ? TestCase{"check", "program"}
+                                : TestCase{"check", "program", TestOutcome::error, "it failed"};
+}
+
+TestSuite tests_of(const NamedResults& run) {
+  const Results& results = run.results;
+  TestSuite suite{run.name};
+  std::vector<TestCase>& tests = suite.cases;
+  for (const Entry& entry : results.entries) {
+    tests.push_back(test_of(entry));
+  }
+  for (const Diagnosis& diagnosis : results.diagnoses.value_or(std::vector<Diagnosis>{})) {
+    tests.push_back(test_of(diagnosis));
+  }
+  std::map<std::string, std::size_t> places;
+  for (std::size_t i = 0; i < tests.size(); ++i) {
+    places.emplace(tests[i].name, i);
+  }
+  for (const auto& [benchmark, finding, count] : results.findings) {
+    if (const auto owner = places.find(benchmark); owner != places.end()) {
+      tests[owner->second].details += to_string(finding) + '\n';
+    } else {
+      tests.push_back(
+          {"check",
+           fmt::format("{}:{} [{}] {}", finding.file, finding.line, name_of(finding.rule),
+                       finding.api),
+           finding.severity == Severity::error ? TestOutcome::failure : TestOutcome::passed,
+           finding.message, to_string(finding)});
+    }
+  }
+  if (results.check) {
+    tests.push_back(test_of(*results.check));
+  }
+  if (!results.context.complete) {
+    tests.push_back({"run", "complete", TestOutcome::error, "it was cut short, or lacks a shard"});
+  }
+  return suite;
+}
+
+}  // namespace
+
+Sheet runs_as_sheet(const std::vector<NamedResults>& runs) {
+  if (std::ranges::all_of(runs,
+                          [](const NamedResults& run) { return run.results.entries.empty(); })) {
+    return findings_as_sheet(runs);
+  }
+  Sheet sheet{{"name", "family", "variant", "status", "reason", "run", "gpu", "cub_version",
+               "commit", "time_us", "low_us", "high_us", "rounds", "items_per_second",
+               "bytes_per_second", "bandwidth_share", "temporary_bytes", "timing_mode"}};
+  const std::size_t fixed_columns = sheet.front().size();
+  const std::vector<std::string> axes = axes_of(runs);
+  for (const std::string& axis : axes) {
+    sheet.front().emplace_back("params." + axis);
+  }
+  for (const NamedResults& run : runs) {
+    const Context& context = run.results.context;
+    for (const Entry& entry : run.results.entries) {
+      std::vector<SheetCell> row{
+          entry.name,          entry.family, entry.variant,     std::string(name_of(entry.status)),
+          entry.reason,        run.name,     gpu_name(context), context.build.cub,
+          context.build.commit};
+      if (entry.measurement) {
+        std::ranges::move(cells_of(*entry.measurement), std::back_inserter(row));
+      }
+      row.resize(fixed_columns);
+      for (const std::string& axis : axes) {
+        const auto found = std::ranges::find(entry.params, axis, &Parameter::axis);
+        row.emplace_back(found == entry.params.end() ? "" : found->value);
+      }
+      sheet.push_back(std::move(row));
+    }
+  }
+  return sheet;
+}
+
+std::vector<TestSuite> runs_as_tests(const std::vector<NamedResults>& runs) {
+  std::vector<TestSuite> suites(runs.size());
+  std::ranges::transform(runs, suites.begin(), tests_of);
+  return suites;
+}
+
+}  // namespace cubscope

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reports/merge.hpp"
+#include "reports/setup.hpp"
+#include "reports/trends/ratio.hpp"
+
+namespace cubscope {
+
+/// From the gravest down.
+enum class Ruling : std::uint8_t {
+  failed,   ///< Now invalid, crashed or timed out.
+  missing,  ///< It had a time, and has no entry now.
+  skipped,  ///< It had a time.
+  slower,
+  inconclusive,
+  faster,
+  removed,  ///< Missing, and allowed to be.
+  added,    ///< It has a time, and had none.
+  same,
+  unmeasured,  ///< It had no time, and nothing new is wrong.
+};
+
+template <>
+struct EnumNames<Ruling> {
+  static constexpr std::array values{"failed", "missing", "skipped", "slower", "inconclusive",
+                                     "faster", "removed", "added",   "same",   "unmeasured"};
+};
+
+struct ComparedCase {
+  std::string name;
+  std::string family;
+  Ruling ruling = Ruling::unmeasured;
+  bool fails = false;  ///< Whether it fails the gate.
+  std::optional<double> base_time;
+  std::optional<double> new_time;
+  std::optional<double> ratio;
+  std::optional<Interval> interval;
+  std::size_t base_rounds = 0;
+  std::size_t new_rounds = 0;
+  std::string remark;  ///< The cause, or what would settle it.
+};
+
+struct GateOptions {
+  Tolerance tolerance;
+  bool allow_removed = false;
+};
+
+struct Comparison {
+  std::string base_name;
+  std::string new_name;
+  Tolerance tolerance;
+  bool gates_times = true;  ///< Not across different GPUs.
+  std::vector<Difference> differences;
+  std::vector<std::string> faults;  ///< Of the new run as a whole. Each fails the gate.
+  std::vector<std::string> notes;
+  std::vector<ComparedCase> cases;  ///< The gravest first, and then the largest change.
+
+  [[nodiscard]] bool fails() const;
+  /// Whether any configuration has a time on both sides.
+  [[nodiscard]] bool has_ratio() const;
+};
+
+Comparison compare(const NamedResults& base, const NamedResults& latest,
+                   const GateOptions& options);
+
+}  // namespace cubscope

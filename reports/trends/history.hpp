@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "reports/merge.hpp"
+#include "reports/trends/level_changes.hpp"
+
+namespace cubscope {
+
+struct PastRun {
+  std::string file;
+  Context context;
+
+  /// Its commit, or failing that its file's name.
+  [[nodiscard]] std::string label() const;
+};
+
+/// One configuration on one kind of GPU.
+struct Trend {
+  std::string machine;
+  std::string name;
+  std::vector<std::size_t> runs;  ///< Those that timed it, as indices into `History::runs`.
+  std::vector<double> times;
+  std::vector<LevelChange> changes;          ///< Their indices are into `times`.
+  std::optional<std::size_t> failing_since;  ///< A run; only if none has timed it since.
+};
+
+struct History {
+  Tolerance tolerance;
+  bool by_date = true;        ///< Otherwise some have none, and runs stay in the order given.
+  std::vector<PastRun> runs;  ///< The oldest first.
+  std::vector<Trend> trends;  ///< By machine and name.
+
+  [[nodiscard]] const PastRun& run_of(const Trend& trend, std::size_t point) const {
+    return runs[trend.runs[point]];
+  }
+};
+
+/// Keeps one time for each configuration of each run, so that many runs fit in memory.
+class HistoryBuilder {
+ public:
+  void add(const NamedResults& run);
+  History finish(const Tolerance& tolerance) &&;
+
+ private:
+  struct Sighting {
+    std::size_t run = 0;
+    std::optional<double> time;  ///< None for a failure.
+  };
+
+  std::vector<PastRun> runs_;
+  std::map<std::string, std::map<std::string, std::vector<Sighting>>> sightings_;
+};
+
+}  // namespace cubscope

@@ -1,0 +1,224 @@
+#include "reports/trends/level_changes.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "reports/statistics.hpp"
+#include "reports/trends/ramp.hpp"
+
+namespace cubscope {
+namespace {
+
+/// No timer repeats better, and with no noise at all every wobble would be a change.
+constexpr double least_noise = 0.0005;
+
+/// The standard deviation between runs, from neighbours, which steps and drift hardly affect.
+double noise_of(const std::vector<double>& values) {
+  std::vector<double> moves(values.size() - 1);
+  for (std::size_t i = 0; i < moves.size(); ++i) {
+    moves[i] = values[i + 1] - values[i];
+  }
+  const double typical = median(moves);
+  for (double& move : moves) {
+    move = std::abs(move - typical);
+  }
+  constexpr double deviation_per_median_move = 1.048;
+  return std::max(deviation_per_median_move * median(moves), least_noise);
+}
+
+/// Puts a value that stands apart from those around it, alone or in a pair, at their median.
+std::vector<double> without_spikes(const std::vector<double>& values, double noise) {
+  const std::size_t size = values.size();
+  // The noise of a short series is itself uncertain; a median uses about 40% of the information.
+  const double far = noise * std::max(4.0, critical_t(0.4 * static_cast<double>(size), 0.01));
+  std::vector<double> smoothed = values;
+  for (std::size_t i = 0; i < size; ++i) {
+    const std::size_t width = size >= 6 && i >= 2 ? 5 : 3;
+    const auto begin = values.begin() + static_cast<std::ptrdiff_t>(
+                                            std::min(i - std::min(i, width / 2), size - width));
+    const double around = median({begin, begin + static_cast<std::ptrdiff_t>(width)});
+    if (std::abs(values[i] - around) > far) {
+      smoothed[i] = around;
+    }
+  }
+  return smoothed;
+}
+
+/// Cuts a series into stretches of one level. A drift becomes a staircase.
+class Levels {
+ public:
+  Levels(const std::vector<double>& values, double noise)
+      : fitter_(values),
+        least_gain_((4 + (3 * std::log(static_cast<double>(values.size())))) * noise * noise),
+        bounds_{0} {
+    for (std::vector<Stretch> pending{{0, values.size()}}; !pending.empty();) {
+      const Stretch stretch = pending.back();
+      pending.pop_back();
+      if (const std::optional<std::size_t> cut = find_cut(stretch)) {
+        pending.push_back({*cut, stretch.end});
+        pending.push_back({stretch.begin, *cut});
+      } else {
+        bounds_.push_back(stretch.end);
+      }
+    }
+    settle_cuts();
+  }
+
+  [[nodiscard]] const RampFitter& fitter() const { return fitter_; }
+  [[nodiscard]] std::size_t count() const { return bounds_.size() - 1; }
+
+  /// The levels from `first` to `last` inclusive.
+  [[nodiscard]] Stretch stretch(std::size_t first, std::size_t last) const {
+    return {bounds_[first], bounds_[last + 1]};
+  }
+
+  /// The step into a level from the one before.
+  [[nodiscard]] Ramp step_into(std::size_t level) const {
+    return fitter_.fit(stretch(level - 1, level), bounds_[level] - 1, bounds_[level]);
+  }
+
+  [[nodiscard]] double error(std::size_t first, std::size_t last) const {
+    double sum = 0;
+    for (std::size_t level = first; level <= last; ++level) {
+      sum += fitter_.error(stretch(level, level));
+    }
+    return sum;
+  }
+
+ private:
+  /// Looks through ever narrower windows, since a short regression is lost in a long one.
+  [[nodiscard]] std::optional<std::size_t> find_cut(Stretch stretch) const {
+    for (std::size_t width = stretch.size(); width >= 4; width /= 2) {
+      Ramp best;
+      for (std::size_t begin = stretch.begin; begin + (width / 2) < stretch.end;
+           begin += width / 2) {
+        const Ramp step = fitter_.best_step({begin, std::min(begin + width, stretch.end)});
+        best = step.gain > best.gain ? step : best;
+      }
+      if (best.gain > least_gain_) {
+        return best.to;
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// A cut was placed before its neighbours were known: it may belong elsewhere, or nowhere.
+  void settle_cuts() {
+    std::vector<std::size_t> settled{0};
+    for (std::size_t next = 2; next < bounds_.size(); ++next) {
+      if (const Ramp step = fitter_.best_step({settled.back(), bounds_[next]});
+          step.gain > least_gain_) {
+        settled.push_back(step.to);
+      }
+    }
+    settled.push_back(bounds_.back());
+    bounds_ = std::move(settled);
+  }
+
+  RampFitter fitter_;
+  double least_gain_;
+  std::vector<std::size_t> bounds_;
+};
+
+/// Decides which of the cuts are steps, and which add up to a drift.
+class ChangeFinder {
+ public:
+  ChangeFinder(const std::vector<double>& values, double noise, const Tolerance& tolerance,
+               std::size_t series)
+      : levels_(values, noise),
+        tolerance_(tolerance),
+        noise_(noise),
+        total_error_(levels_.error(0, levels_.count() - 1)),
+        size_(static_cast<double>(values.size())),
+        // Each run of each series is a place where noise might look like a change.
+        risk_(false_alarm_risk / (size_ * static_cast<double>(series))) {}
+
+  [[nodiscard]] std::vector<LevelChange> find() const {
+    std::vector<LevelChange> changes;
+    const auto rises = [&](std::size_t level) {
+      const Ramp step = levels_.step_into(level);
+      return step.after > step.before;
+    };
+    for (std::size_t level = 1; level < levels_.count(); ++level) {
+      if (is_step(level)) {
+        changes.push_back(change_of(levels_.step_into(level)));
+        continue;
+      }
+      const std::size_t first = level - 1;
+      while (level + 1 < levels_.count() && rises(level + 1) == rises(level) &&
+             !is_step(level + 1)) {
+        ++level;
+      }
+      const Ramp ramp = levels_.fitter().best_ramp(levels_.stretch(first, level));
+      if (counts(ramp, first, level)) {
+        changes.push_back(change_of(ramp));
+      }
+    }
+    return changes;
+  }
+
+ private:
+  static LevelChange change_of(const Ramp& ramp) {
+    return {ramp.to == ramp.from + 1 ? ChangeKind::step : ChangeKind::drift, ramp.from, ramp.to,
+            std::exp(ramp.before), std::exp(ramp.after)};
+  }
+
+  /// Whether a ramp over these levels is large enough, and more than noise.
+  [[nodiscard]] bool counts(const Ramp& ramp, std::size_t first, std::size_t last) const {
+    if (!tolerance_.is_exceeded(std::exp(ramp.before), std::exp(ramp.after))) {
+      return false;
+    }
+    const double error = total_error_ - levels_.error(first, last) +
+                         levels_.fitter().error(levels_.stretch(first, last)) - ramp.gain;
+    const double freedom = size_ - static_cast<double>(levels_.count() - (last - first - 1));
+    const double variance = std::max(error / freedom, least_noise * least_noise);
+    return std::sqrt(ramp.gain / variance) > critical_t(freedom, risk_);
+  }
+
+  [[nodiscard]] bool is_step(std::size_t level) const {
+    // What a ramp's two free ends can gain from noise alone, in variances.
+    constexpr double luck = 12;
+    const RampFitter& fitter = levels_.fitter();
+    const Stretch both = levels_.stretch(level - 1, level);
+    const Ramp step = levels_.step_into(level);
+    return counts(step, level - 1, level) &&
+           step.gain > fitter.fit(both, both.begin, both.end - 1).gain &&
+           fitter.best_ramp(both).gain - step.gain < luck * noise_ * noise_;
+  }
+
+  Levels levels_;
+  Tolerance tolerance_;
+  double noise_;
+  double total_error_;
+  double size_;
+  double risk_;
+};
+
+}  // namespace
+
+std::vector<LevelChange> find_level_changes(const std::vector<double>& times,
+                                            const Tolerance& tolerance, std::size_t series) {
+  if (times.size() < min_runs_for_trend) {
+    return {};
+  }
+  std::vector<double> values(times.size());
+  std::ranges::transform(times, values.begin(), [](double time) { return std::log(time); });
+  const double noise = noise_of(values);
+  // Three spikes among five runs leave one or two after the first pass.
+  const std::vector<double> smoothed = without_spikes(without_spikes(values, noise), noise);
+  std::vector<LevelChange> changes = ChangeFinder(smoothed, noise, tolerance, series).find();
+
+  std::size_t apart = values.size();
+  while (apart > 1 && values[apart - 1] != smoothed[apart - 1] &&
+         tolerance.is_exceeded(std::exp(smoothed[apart - 1]), times[apart - 1])) {
+    --apart;
+  }
+  if (apart < values.size()) {
+    changes.push_back(
+        {ChangeKind::unconfirmed, apart - 1, apart, std::exp(smoothed[apart - 1]), times.back()});
+  }
+  return changes;
+}
+
+}  // namespace cubscope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "core/text.hpp"
+#include "reports/trends/tolerance.hpp"
+
+// Where one configuration's times changed their level. docs/history.md gives the method.
+
+namespace cubscope {
+
+constexpr std::size_t min_runs_for_trend = 4;
+
+enum class ChangeKind : std::uint8_t {
+  step,
+  drift,
+  unconfirmed,  ///< The last run or two stand apart, which may yet be a step or a disturbance.
+};
+
+template <>
+struct EnumNames<ChangeKind> {
+  static constexpr std::array values{"step", "drift", "unconfirmed"};
+};
+
+struct LevelChange {
+  ChangeKind kind = ChangeKind::step;
+  std::size_t from = 0;  ///< The last time at the old level.
+  std::size_t to = 0;    ///< The first at the new.
+  double before = 0;
+  double after = 0;
+};
+
+/// In order. The test is made stricter for `series` such searches.
+std::vector<LevelChange> find_level_changes(const std::vector<double>& times,
+                                            const Tolerance& tolerance, std::size_t series);
+
+}  // namespace cubscope
