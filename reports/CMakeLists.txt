@@ -7,6 +7,7 @@ cubscope_library(reports STATIC
     charts/svg.cpp
     diagnosis.cpp
     diagnosis_text.cpp
+    document/document.cpp
     document/escape.cpp
     document/html.cpp
     document/junit.cpp
@@ -33,6 +34,7 @@ cubscope_library(reports STATIC
     statistics.cpp
     table.cpp
     trends/comparison.cpp
+    trends/estimate.cpp
     trends/history.cpp
     trends/level_changes.cpp
     trends/ramp.cpp

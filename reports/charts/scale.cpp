@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <cmath>
 #include <utility>
 
@@ -48,8 +47,26 @@ Scale linear_scale(std::string title, Extent data) {
 }
 
 Scale decade_scale(std::string title, Extent data) {
-  return logarithmic_scale(std::move(title), data, 10,
-                           [](double value) { return fmt::format("{:g}", value); });
+  const auto label = [](double value) { return fmt::format("{:g}", value); };
+  Scale scale = logarithmic_scale(std::move(title), data, 10, label);
+  if (data.high > 200 * data.low) {
+    return scale;
+  }
+  // A few decades have room for 2 and 5 as well.
+  std::vector<Tick> ticks;
+  for (const Tick& decade : scale.ticks) {
+    for (const double value : {decade.value, 2 * decade.value, 5 * decade.value}) {
+      if (value <= data.low) {
+        ticks.clear();
+      }
+      if (ticks.size() < 2 || ticks.back().value < data.high) {
+        ticks.push_back({value, label(value)});
+      }
+    }
+  }
+  scale.extent = {ticks.front().value, ticks.back().value};
+  scale.ticks = std::move(ticks);
+  return scale;
 }
 
 Scale power_of_two_scale(std::string title, Extent data) {
@@ -61,12 +78,7 @@ std::string format_count(double count) {
   if (count < 4096 || std::frexp(count, &exponent) != 0.5) {
     return fmt::format("{:.15g}", count);
   }
-  constexpr std::array raised{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
-  std::string text = "2";
-  for (const char digit : fmt::to_string(exponent - 1)) {
-    text += raised.at(static_cast<std::size_t>(digit - '0'));
-  }
-  return text;
+  return fmt::format("2^{}", exponent - 1);
 }
 
 }  // namespace cubscope

@@ -38,7 +38,7 @@ Scale linear_scale(std::string title, Extent data);
 Scale decade_scale(std::string title, Extent data);
 Scale power_of_two_scale(std::string title, Extent data);
 
-/// "2²⁰" for a large power of two, and else the number.
+/// "2^20" for a large power of two, and else the number.
 std::string format_count(double count);
 
 }  // namespace cubscope

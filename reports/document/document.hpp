@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -53,19 +52,12 @@ struct Section {
   std::string title;
   std::vector<Block> blocks;  ///< A section without any is left out.
 
-  [[nodiscard]] bool has_words() const {
-    return !std::ranges::all_of(
-        blocks, [](const Block& block) { return std::holds_alternative<Gallery>(block); });
-  }
+  [[nodiscard]] bool has_words() const;
 };
 
-inline std::vector<Block> unless_empty(Table table) {
-  return table.rows.empty() ? std::vector<Block>{} : std::vector<Block>{std::move(table)};
-}
-
-inline std::vector<Block> unless_empty(Gallery gallery) {
-  return gallery.figures.empty() ? std::vector<Block>{} : std::vector<Block>{std::move(gallery)};
-}
+/// Nothing if it has no rows. Columns without any text are dropped.
+std::vector<Block> unless_empty(Table table);
+std::vector<Block> unless_empty(Gallery gallery);
 
 struct Document {
   std::string title;

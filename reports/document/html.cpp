@@ -42,7 +42,13 @@ std::string render(const Table& table) {
     }
     html += "</tr>\n";
   }
-  return folded(table.fold, html + "</tbody></table></div>\n");
+  html += "</tbody></table></div>\n";
+  // A long table scrolls in its box, and some systems hide scroll bars.
+  constexpr std::size_t rows_in_view = 12;
+  if (table.fold.empty() && table.rows.size() > rows_in_view) {
+    html += fmt::format("<p class=\"count quiet\">{} rows</p>\n", table.rows.size());
+  }
+  return folded(table.fold, html);
 }
 
 std::string render(const Gallery& gallery) {
@@ -86,7 +92,7 @@ std::string render_html(const Document& document) {
 <style>{1}</style></head>
 <body><header><h1>{0}</h1>
 {2}</header>
-<nav>{3}<input type="search" placeholder="Filter rows and charts" aria-label="Filter" hidden></nav>
+<nav>{3}<input type="search" placeholder="Filter" aria-label="Filter rows and charts" hidden></nav>
 <main>{4}</main>
 <script>{5}</script></body></html>
 )",

@@ -37,7 +37,7 @@ nav {
   background: var(--page); border-bottom: 1px solid var(--line);
 }
 a { color: var(--good); text-decoration: none; }
-input { margin-left: auto; padding: .2rem .5rem; font: inherit; }
+input { width: 8rem; margin-left: auto; padding: .2rem .5rem; font: inherit; }
 summary { margin: .4rem 0; cursor: pointer; }
 .good { color: var(--good); }
 .doubtful { color: var(--doubtful); }
@@ -53,6 +53,7 @@ th { position: sticky; top: 0; background: var(--panel); }
 th, td { padding: .25rem .6rem; text-align: left; vertical-align: top; }
 td { border-top: 1px solid var(--line); }
 .number { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap; }
+.count { margin-top: -.4rem; font-size: 12px; text-align: right; }
 .gallery { display: flex; flex-wrap: wrap; gap: .8rem; align-items: flex-start; margin: .6rem 0; }
 figure {
   box-sizing: border-box; width: min-content; max-width: 100%; margin: 0; padding: .5rem .7rem;

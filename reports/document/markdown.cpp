@@ -14,6 +14,14 @@ std::string render_inline(const Text& text) {
              : escaped;
 }
 
+std::string render_row(const std::vector<Text>& row) {
+  std::string line;
+  for (const Text& cell : row) {
+    line += fmt::format("| {} ", render_inline(cell));
+  }
+  return line + "|\n";
+}
+
 class Writer {
  public:
   /// Nothing more is taken once something has not fitted.
@@ -42,20 +50,21 @@ class Writer {
     if (!add(fmt::format("{}{}|\n{}|\n", opening, titles, alignments))) {
       return;
     }
-    for (const std::vector<Text>& row : table.rows) {
-      std::string line;
-      for (const Text& cell : row) {
-        line += fmt::format("| {} ", render_inline(cell));
-      }
-      add(line + "|\n");
+    // One table must not crowd out the later sections. Folded ones come last.
+    const std::size_t end = folds ? max_markdown_bytes : text_.size() + (max_markdown_bytes / 3);
+    auto row = table.rows.begin();
+    while (row != table.rows.end() && text_.size() < end && add(render_row(*row))) {
+      ++row;
+    }
+    if (row != table.rows.end()) {
+      text_ +=
+          fmt::format("\nAnd {} more rows, which HTML and CSV have.\n", table.rows.end() - row);
     }
     text_ += folds ? "\n</details>\n\n" : "\n";
   }
 
   std::string finish() && {
-    return std::move(text_) +
-           (is_cut_ ? "The rest is left out, to fit in a comment. HTML and CSV have it all.\n"
-                    : "");
+    return std::move(text_) + (is_cut_ ? "The rest is left out, to fit in a comment.\n" : "");
   }
 
  private:

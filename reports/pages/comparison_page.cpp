@@ -15,13 +15,14 @@
 
 namespace cubscope {
 
-void visit_fields(auto& field, Difference& difference) {
+// Outside the unnamed namespace, where `encode` would not find them.
+static void visit_fields(auto& field, Difference& difference) {
   field("what", difference.what);
   field("base", difference.base);
   field("new", difference.latest);
 }
 
-void visit_fields(auto& field, ComparedCase& one) {
+static void visit_fields(auto& field, ComparedCase& one) {
   field("name", one.name);
   field("verdict", one.ruling);
   field("fails", one.fails);
@@ -29,6 +30,7 @@ void visit_fields(auto& field, ComparedCase& one) {
   field("new_time", one.new_time);
   field("ratio", one.ratio);
   field("interval", one.interval);
+  field("tolerance", one.tolerance);
   field("base_rounds", one.base_rounds);
   field("new_rounds", one.new_rounds);
   field("remark", one.remark);
@@ -94,15 +96,15 @@ std::vector<Block> intervals(const Comparison& comparison) {
   std::vector<IntervalRow> rows;
   std::size_t compared = 0;
   for (const ComparedCase& one : comparison.cases) {
-    if (!one.ratio || !one.base_time || ++compared > most_intervals_drawn) {
+    if (!one.ratio || ++compared > most_intervals_drawn) {
       continue;
     }
-    IntervalRow& row = rows.emplace_back(
-        IntervalRow{.label = fmt::format("{}: {}", name_of(one.ruling), one.name),
-                    .tip = fmt::format("{} {}", one.name, describe(one)),
-                    .change = 100 * (*one.ratio - 1),
-                    .tolerance = 100 * comparison.tolerance.share_of(*one.base_time),
-                    .colour = colours.at(tone_of(one.ruling))});
+    IntervalRow& row =
+        rows.emplace_back(IntervalRow{.label = fmt::format("{}: {}", name_of(one.ruling), one.name),
+                                      .tip = fmt::format("{} {}", one.name, describe(one)),
+                                      .change = 100 * (*one.ratio - 1),
+                                      .tolerance = 100 * one.tolerance.value_or(0),
+                                      .colour = colours.at(tone_of(one.ruling))});
     if (one.interval) {
       row.interval = {100 * (one.interval->low - 1), 100 * (one.interval->high - 1)};
     }

@@ -83,7 +83,7 @@ std::vector<const ReportedFinding*> unexpected_findings(const Results& results) 
 
 std::vector<Block> finding_blocks(const Overlay& overlay) {
   constexpr std::array tones{Tone::bad, Tone::doubtful, Tone::quiet};
-  Table table{{{"severity"}, {"rule", true}, {"where"}, {"what"}, {"fix"}}};
+  Table table{{{"severity"}, {"rule"}, {"where"}, {"what"}, {"fix"}}};
   for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
     for (const Layer& layer : overlay) {
       for (const auto& [benchmark, finding, count] : layer.results().findings) {
@@ -149,8 +149,7 @@ std::vector<Text> finding_conclusions(const Layer& layer) {
     const auto failures = std::ranges::count_if(diagnoses, &Diagnosis::is_failure);
     conclusions.emplace_back(
         fmt::format(
-            "Of {} mistakes made on purpose, {} were reproduced, {} were latent and {} were "
-            "not run{}.",
+            "Of {} mistakes made on purpose: {} reproduced, {} latent, {} not run{}.",
             diagnoses.size(), count(Reproduction::reproduced), count(Reproduction::latent),
             count(Reproduction::skipped),
             failures == 0 ? "" : concat("; ", failures, " went unseen or had a fix that failed")),

@@ -16,13 +16,16 @@
 namespace cubscope {
 namespace {
 
-std::string describe_machine(const Context& context) {
+std::string describe_run(const NamedResults& run) {
+  const Context& context = run.results.context;
   if (context.origin != Origin::cubscope) {
-    return concat(name_of(context.origin), context.gpu ? " on " + context.gpu->name : "");
+    return fmt::format("Measured by {}{} ({}).", name_of(context.origin),
+                       context.gpu ? " on " + context.gpu->name : "", run.name);
   }
-  std::string text = fmt::format("{}, CUB {}", gpu_name(context), context.build.cub);
+  std::string text = fmt::format("Measured with {} and CUB {} ({}).", gpu_name(context),
+                                 context.build.cub, run.name);
   if (const auto& bandwidth = context.gpu_bandwidth) {
-    text += fmt::format("; it reads {}B/s and copies {}B/s", format_rate(bandwidth->read),
+    text += fmt::format(" The GPU reads {}B/s and copies {}B/s.", format_rate(bandwidth->read),
                         format_rate(bandwidth->copy));
   }
   return text;
@@ -31,8 +34,7 @@ std::string describe_machine(const Context& context) {
 void add_conclusions(std::vector<Text>& conclusions, const Layer& layer) {
   const Results& results = layer.results();
   const Context& context = results.context;
-  conclusions.emplace_back(
-      fmt::format("Run {} used {}.", layer.run->name, describe_machine(context)));
+  conclusions.emplace_back(describe_run(*layer.run));
   if (!results.entries.empty()) {
     const bool failed = results.has_failure();
     conclusions.emplace_back(
@@ -97,8 +99,10 @@ std::vector<Block> winners(const Overlay& overlay) {
       const Measurement& best = *ranked.front().measured;
       rows.push_back(
           {workload,
-           {layer.qualify(workload), ranked.front().entry->variant, format_time(best.real_time),
-            share_of(best),
+           {layer.qualify(workload),
+            ranked.front().entry->variant +
+                (best.timing_mode == "net" ? " (data on the chip)" : ""),
+            format_time(best.real_time), share_of(best),
             ranked.size() == 1 ? ""
                                : fmt::format("{}, {:.2f}×", ranked[1].entry->variant,
                                              ranked[1].measured->real_time / best.real_time)}});
@@ -233,7 +237,7 @@ Document report_document(const std::vector<NamedResults>& runs, const Tolerance&
       {"Throughput", throughput_figures(overlay)},
       {"Top-k winners", topk_figures(overlay)},
       {"Block-sort penalty", block_sort_figures(overlay)},
-      {"Aliasing and other investigations", investigation_blocks(overlay)},
+      {"Investigations", investigation_blocks(overlay)},
       {"Findings", finding_blocks(overlay)},
       {"Catalogue", catalogue_blocks(overlay)},
       {"Comparison", comparisons(overlay, tolerance, document.conclusions)},

@@ -247,16 +247,15 @@ std::vector<Block> throughput_figures(const Overlay& overlay) {
                       "Throughput counts the least that must move: each input read once, and "
                       "each output written once."};
   std::vector<Block> folds;
-  auto families = group_by(all, [](const Plotted& point) { return point.entry->family; });
-  for (const auto& [family, of_family] : families) {
-    auto sweeps = group_by(
-        of_family, [](const Plotted& point) { return workload_without(*point.entry, {"n"}); });
-    const std::size_t fewest_sizes =
-        std::ranges::any_of(sweeps, [](const auto& sweep) { return count_sizes(sweep.second) > 1; })
-            ? 2
-            : 1;
-    std::erase_if(sweeps,
-                  [&](const auto& sweep) { return count_sizes(sweep.second) < fewest_sizes; });
+  auto all_sweeps =
+      group_by(all, [](const Plotted& point) { return workload_without(*point.entry, {"n"}); });
+  // One size makes a poor chart, but is better than none.
+  const auto is_one_size = [](const auto& sweep) { return count_sizes(sweep.second) == 1; };
+  if (!std::ranges::all_of(all_sweeps, is_one_size)) {
+    std::erase_if(all_sweeps, is_one_size);
+  }
+  const auto family_of = [](const auto& sweep) { return sweep.second.front().entry->family; };
+  for (auto& [family, sweeps] : group_by(all_sweeps, family_of)) {
     Gallery more{.fold = fmt::format("{}: {} more", family, sweeps.size() - 1),
                  .note = note_on_omitted(most_figures, sweeps.size())};
     sweeps.resize(std::min(sweeps.size(), most_figures));

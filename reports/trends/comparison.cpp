@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 #include <tuple>
 
 namespace cubscope {
@@ -82,34 +83,53 @@ std::pair<Ruling, std::string> rule_on_status(const Sides& sides, bool may_be_re
   return {measurement_of(base) != nullptr ? Ruling::skipped : Ruling::unmeasured, latest->reason};
 }
 
-ComparedCase compare_case(const Sides& sides, const GateOptions& options, std::size_t timed,
-                          const Context& context) {
+ComparedCase case_of(const Sides& sides) {
   const Entry& entry = *(sides.latest == nullptr ? sides.base : sides.latest);
-  const Measurement* base = measurement_of(sides.base);
-  const Measurement* latest = measurement_of(sides.latest);
   ComparedCase result{entry.name, entry.family};
-  if (base != nullptr) {
+  if (const Measurement* base = measurement_of(sides.base)) {
     result.base_time = base->real_time;
     result.base_rounds = base->rounds.size();
   }
-  if (latest != nullptr) {
+  if (const Measurement* latest = measurement_of(sides.latest)) {
     result.new_time = latest->real_time;
     result.new_rounds = latest->rounds.size();
   }
-  if (base == nullptr || latest == nullptr) {
-    // What an incomplete run lacks was not removed.
-    std::tie(result.ruling, result.remark) =
-        rule_on_status(sides, options.allow_removed && context.complete);
-    return result;
-  }
-  const TimeRatio times = compare_rounds(base->rounds, latest->rounds, options.tolerance, timed);
-  result.ruling = ruling_of(times.speed);
-  result.base_time = times.base_time;
-  result.new_time = times.new_time;
-  result.ratio = times.ratio();
-  result.interval = times.interval;
-  result.remark = remark_on(times, *base, *latest, context.origin);
   return result;
+}
+
+std::vector<ComparedCase> compare_cases(const std::vector<Sides>& all, const GateOptions& options,
+                                        const Context& context) {
+  std::vector<ComparedCase> cases;
+  std::vector<Sides> timed;
+  std::vector<Contest> contests;
+  for (const Sides& sides : all) {
+    const Measurement* base = measurement_of(sides.base);
+    const Measurement* latest = measurement_of(sides.latest);
+    if (base != nullptr && latest != nullptr) {
+      timed.push_back(sides);
+      contests.push_back({base->rounds, latest->rounds,
+                          options.tolerance.for_call(base->timing_mode == "blocking")});
+    } else {
+      ComparedCase& one = cases.emplace_back(case_of(sides));
+      // What an incomplete run lacks was not removed.
+      std::tie(one.ruling, one.remark) =
+          rule_on_status(sides, options.allow_removed && context.complete);
+    }
+  }
+  const std::vector<TimeRatio> ratios = compare_rounds(contests);
+  for (std::size_t i = 0; i < timed.size(); ++i) {
+    const TimeRatio& times = ratios[i];
+    ComparedCase& one = cases.emplace_back(case_of(timed[i]));
+    one.ruling = ruling_of(times.speed);
+    one.base_time = times.base_time;
+    one.new_time = times.new_time;
+    one.ratio = times.ratio();
+    one.interval = times.interval;
+    one.tolerance = contests[i].tolerance.share_of(times.base_time);
+    one.remark = remark_on(times, *measurement_of(timed[i].base), *measurement_of(timed[i].latest),
+                           context.origin);
+  }
+  return cases;
 }
 
 void judge_contexts(Comparison& comparison, const Context& base, const Context& latest) {
@@ -151,10 +171,8 @@ void note_cases(Comparison& comparison, const Context& latest) {
            one.ratio > 1 + tolerance.threshold;
   });
   if (below_floor != 0) {
-    comparison.notes.push_back(
-        fmt::format("{} rose by more than the threshold but less than the floor of {:g} us; "
-                    "--floor 0 counts such changes too.",
-                    below_floor, tolerance.floor));
+    comparison.notes.push_back(fmt::format(
+        "Only the floor keeps {} from counting as slower; --floor 0 turns it off.", below_floor));
   }
   if (latest.complete &&
       std::ranges::count(comparison.cases, Ruling::missing, &ComparedCase::ruling) != 0) {
@@ -188,15 +206,14 @@ Comparison compare(const NamedResults& base, const NamedResults& latest,
   for (const Entry& entry : base.results.entries) {
     by_name[entry.name].base = &entry;
   }
-  std::size_t timed = 0;
   for (const Entry& entry : latest.results.entries) {
-    Sides& sides = by_name[entry.name];
-    sides.latest = &entry;
-    timed += entry.measurement && measurement_of(sides.base) != nullptr ? 1U : 0U;
+    by_name[entry.name].latest = &entry;
   }
+  const auto sides = std::views::values(by_name);
+  comparison.cases = compare_cases({sides.begin(), sides.end()}, options, context);
+
   const Ruling mildest_failure = comparison.gates_times ? Ruling::slower : Ruling::failed;
-  for (const auto& [name, sides] : by_name) {
-    ComparedCase& one = comparison.cases.emplace_back(compare_case(sides, options, timed, context));
+  for (ComparedCase& one : comparison.cases) {
     one.fails = one.ruling <= mildest_failure;
   }
   std::ranges::stable_sort(comparison.cases, {}, [](const ComparedCase& one) {

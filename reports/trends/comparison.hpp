@@ -41,6 +41,7 @@ struct ComparedCase {
   std::optional<double> new_time;
   std::optional<double> ratio;
   std::optional<Interval> interval;
+  std::optional<double> tolerance;  ///< The share by which it may change.
   std::size_t base_rounds = 0;
   std::size_t new_rounds = 0;
   std::string remark;  ///< The cause, or what would settle it.

@@ -47,7 +47,8 @@ void HistoryBuilder::add(const NamedResults& run) {
   auto& by_name = sightings_[machine_of(run.results.context)];
   for (const Entry& entry : run.results.entries) {
     if (entry.measurement) {
-      by_name[entry.name].push_back({runs_.size(), entry.measurement->real_time});
+      by_name[entry.name].push_back({runs_.size(), entry.measurement->real_time,
+                                     entry.measurement->timing_mode == "blocking"});
     } else if (is_failure(entry.status)) {
       by_name[entry.name].push_back({runs_.size()});
     }
@@ -75,10 +76,11 @@ History HistoryBuilder::finish(const Tolerance& tolerance) && {
     for (auto& [name, sightings] : by_name) {
       std::ranges::sort(sightings, {}, [&](const Sighting& one) { return place[one.run]; });
       Trend& trend = history.trends.emplace_back(Trend{machine, name});
-      for (const auto& [run, time] : sightings) {
+      for (const auto& [run, time, blocks] : sightings) {
         if (time) {
           trend.runs.push_back(place[run]);
           trend.times.push_back(*time);
+          trend.blocks = blocks;
           trend.failing_since.reset();
         } else {
           trend.failing_since = trend.failing_since.value_or(place[run]);
@@ -87,7 +89,8 @@ History HistoryBuilder::finish(const Tolerance& tolerance) && {
     }
   }
   for (Trend& trend : history.trends) {
-    trend.changes = find_level_changes(trend.times, tolerance, history.trends.size());
+    trend.changes =
+        find_level_changes(trend.times, tolerance.for_call(trend.blocks), history.trends.size());
   }
   return history;
 }

@@ -26,6 +26,7 @@ struct Trend {
   std::string name;
   std::vector<std::size_t> runs;  ///< Those that timed it, as indices into `History::runs`.
   std::vector<double> times;
+  bool blocks = false;                       ///< Whether the latest was timed in that mode.
   std::vector<LevelChange> changes;          ///< Their indices are into `times`.
   std::optional<std::size_t> failing_since;  ///< A run; only if none has timed it since.
 };
@@ -51,6 +52,7 @@ class HistoryBuilder {
   struct Sighting {
     std::size_t run = 0;
     std::optional<double> time;  ///< None for a failure.
+    bool blocks = false;
   };
 
   std::vector<PastRun> runs_;

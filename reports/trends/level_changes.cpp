@@ -13,6 +13,9 @@ namespace {
 /// No timer repeats better, and with no noise at all every wobble would be a change.
 constexpr double least_noise = 0.0005;
 
+/// In fewer, two runs that agree are a level and not a pair of spikes.
+constexpr int min_runs_for_pairs = 6;
+
 /// The standard deviation between runs, from neighbours, which steps and drift hardly affect.
 double noise_of(const std::vector<double>& values) {
   std::vector<double> moves(values.size() - 1);
@@ -31,10 +34,10 @@ double noise_of(const std::vector<double>& values) {
 std::vector<double> without_spikes(const std::vector<double>& values, double noise) {
   const std::size_t size = values.size();
   // The noise of a short series is itself uncertain; a median uses about 40% of the information.
-  const double far = noise * std::max(4.0, critical_t(0.4 * static_cast<double>(size), 0.01));
+  const double far = noise * std::max(3.0, critical_t(0.4 * static_cast<double>(size), 0.01));
   std::vector<double> smoothed = values;
   for (std::size_t i = 0; i < size; ++i) {
-    const std::size_t width = size >= 6 && i >= 2 ? 5 : 3;
+    const std::size_t width = size >= min_runs_for_pairs && i >= 2 ? 5 : 3;
     const auto begin = values.begin() + static_cast<std::ptrdiff_t>(
                                             std::min(i - std::min(i, width / 2), size - width));
     const double around = median({begin, begin + static_cast<std::ptrdiff_t>(width)});
@@ -166,13 +169,17 @@ class ChangeFinder {
 
   /// Whether a ramp over these levels is large enough, and more than noise.
   [[nodiscard]] bool counts(const Ramp& ramp, std::size_t first, std::size_t last) const {
-    if (!tolerance_.is_exceeded(std::exp(ramp.before), std::exp(ramp.after))) {
+    const Stretch stretch = levels_.stretch(first, last);
+    // Two runs alone may be spikes that were too small to be taken out.
+    const bool is_pair = ramp.to == ramp.from + 1 && size_ >= min_runs_for_pairs &&
+                         (stretch.end - ramp.to < 3 || (first > 0 && ramp.to - stretch.begin < 3));
+    if (is_pair || !tolerance_.is_exceeded(std::exp(ramp.before), std::exp(ramp.after))) {
       return false;
     }
-    const double error = total_error_ - levels_.error(first, last) +
-                         levels_.fitter().error(levels_.stretch(first, last)) - ramp.gain;
+    const double error =
+        total_error_ - levels_.error(first, last) + levels_.fitter().error(stretch) - ramp.gain;
     const double freedom = size_ - static_cast<double>(levels_.count() - (last - first - 1));
-    const double variance = std::max(error / freedom, least_noise * least_noise);
+    const double variance = std::max(error / freedom, noise_ * noise_);
     return std::sqrt(ramp.gain / variance) > critical_t(freedom, risk_);
   }
 

@@ -8,7 +8,7 @@
 #include "reports/results.hpp"
 #include "reports/trends/tolerance.hpp"
 
-// Whether one configuration's time has changed. docs/comparing.md gives the method.
+// Whether times have changed. docs/comparing.md gives the method.
 
 namespace cubscope {
 
@@ -25,8 +25,14 @@ struct TimeRatio {
   [[nodiscard]] double ratio() const { return new_time / base_time; }
 };
 
-/// The interval is widened for `configurations` such tests. Neither side is empty.
-TimeRatio compare_rounds(const std::vector<Round>& base, const std::vector<Round>& latest,
-                         const Tolerance& tolerance, std::size_t configurations);
+/// One configuration's rounds in two runs. Neither side is empty.
+struct Contest {
+  std::vector<Round> base;
+  std::vector<Round> latest;
+  Tolerance tolerance;
+};
+
+/// One for each. Their intervals hold together with the confidence of `false_alarm_risk`.
+std::vector<TimeRatio> compare_rounds(const std::vector<Contest>& contests);
 
 }  // namespace cubscope

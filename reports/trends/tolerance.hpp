@@ -14,6 +14,12 @@ struct Tolerance {
   /// Microseconds. The fixed cost of a launch differs by about 0.3 from one process to the next.
   double floor = 0.5;
 
+  /// A call that blocks includes the host's time, which wanders by several microseconds over
+  /// minutes. All the rounds of a run share that, so their spread does not show it.
+  [[nodiscard]] Tolerance for_call(bool blocks) const {
+    return {threshold, blocks ? 10 * floor : floor};
+  }
+
   /// The largest share of `before` by which a time may change.
   [[nodiscard]] double share_of(double before) const { return std::max(threshold, floor / before); }
 

@@ -46,7 +46,9 @@ def calibrate(plain: Path, slowed: Path, folder: Path) -> Path:
             "".join(f"{name} {max(round(us * 1e3), 0)}\n" for name, us in delays.items())
         )
 
-    run(plain, folder / "trial-plain.json")
+    # The first run on an idle GPU is a little slow.
+    for _ in range(2):
+        run(plain, folder / "trial-plain.json")
     before = graph_times(folder / "trial-plain.json")
     wanted = {name: SLOWDOWN * us for name, us in before.items() if us > SHORTEST_SLOWED_US}
     write(wanted)
@@ -56,16 +58,15 @@ def calibrate(plain: Path, slowed: Path, folder: Path) -> Path:
     return path
 
 
-def take_runs(build: Path, folder: Path, pairs: int) -> None:
+def take_runs(build: Path, folder: Path, comparisons: int) -> None:
     plain, slowed = build / "cubscope", build / "tools" / "cubscope_slowed"
     folder.mkdir(parents=True)
     start = time.monotonic()
     delays = calibrate(plain, slowed, folder)
-    for pair in range(pairs):
-        run(plain, folder / f"base-{pair}.json")
-        run(plain, folder / f"same-{pair}.json")
-        if pair % 2 == 0:
-            run(slowed, folder / f"slowed-{pair}.json", delays)
+    for number in range(comparisons + 1):
+        run(plain, folder / f"plain-{number:03}.json")
+        if number % 2 == 1:
+            run(slowed, folder / f"slowed-{number:03}.json", delays)
     print(f"The runs took {time.monotonic() - start:.0f} s.")
 
 
@@ -85,18 +86,18 @@ def print_false_alarms(title: str, comparisons: list[list[dict[str, Any]]]) -> N
 
 
 def print_rates(build: Path, folder: Path) -> None:
-    def against_base(kind: str) -> list[list[dict[str, Any]]]:
-        runs = sorted(folder.glob(f"{kind}-*.json"))
-        return [compare(build, new.with_name(new.name.replace(kind, "base")), new) for new in runs]
-
-    plain = sorted([*folder.glob("base-*.json"), *folder.glob("same-*.json")])
+    plain = sorted(folder.glob("plain-*.json"))
     print(json.loads(plain[0].read_text())["context"]["gpu"]["name"])
-    print_false_alarms("Separate pairs", against_base("same"))
+    print_false_alarms("In turn", [compare(build, *pair) for pair in itertools.pairwise(plain)])
     every_pair = [compare(build, base, new) for base, new in itertools.permutations(plain, 2)]
     print_false_alarms("Every pair", every_pair)
 
     planted = (folder / "delays.txt").read_text().split()[::2]
-    cases = [case for cases in against_base("slowed") for case in cases]
+    cases = [
+        case
+        for new in folder.glob("slowed-*.json")
+        for case in compare(build, new.with_name(new.name.replace("slowed", "plain")), new)
+    ]
     slowed = [case for case in cases if case["name"] in planted]
     sizes = sorted(
         statistics.fmean(case["ratio"] - 1 for case in slowed if case["name"] == name)
@@ -111,10 +112,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="for the runs; those already there are used")
     parser.add_argument("--build", type=Path, default=Path("build"))
-    parser.add_argument("--pairs", type=int, default=20)
+    parser.add_argument("--comparisons", type=int, default=20)
     arguments = parser.parse_args()
     if not arguments.folder.exists():
-        take_runs(arguments.build, arguments.folder, arguments.pairs)
+        take_runs(arguments.build, arguments.folder, arguments.comparisons)
     print_rates(arguments.build, arguments.folder)
 
 
