@@ -12,7 +12,11 @@ add_executable(unit_tests
   bench/sampler_test.cpp
   core/keys_test.cpp
   reports/diagnosis_test.cpp
+  reports/fuzz_target.cpp
   reports/json_test.cpp
+  reports/level_changes_test.cpp
+  reports/ratio_test.cpp
+  reports/read_test.cpp
   reports/statistics_test.cpp
   reports/table_test.cpp
   validators/argument_rules_test.cpp
@@ -27,7 +31,8 @@ cubscope_compile_settings(unit_tests)
 target_link_libraries(unit_tests
   PRIVATE cubscope::bench cubscope::calls GTest::gmock_main nlohmann_json::nlohmann_json)
 target_compile_definitions(unit_tests PRIVATE
-  FAKE_NVML="$<TARGET_FILE:fake_nvml>" FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+  FAKE_NVML="$<TARGET_FILE:fake_nvml>" FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
+  CORPUS="${CMAKE_CURRENT_SOURCE_DIR}/reports/corpus")
 add_dependencies(unit_tests fake_nvml)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 

@@ -72,6 +72,12 @@ def build(request):
     return request.config.getoption("--build").resolve()
 
 
+@pytest.fixture(scope="session")
+def fixtures():
+    """Files that releases wrote."""
+    return sorted(Path(__file__).parent.glob("fixtures/*.json"))
+
+
 @pytest.fixture
 def cubscope(build, tmp_path):
     return Program(build / "cubscope", tmp_path)

@@ -1,5 +1,9 @@
+#include <unistd.h>
+
+#include <algorithm>
 #include <csignal>
 #include <cstdlib>
+#include <fstream>
 #include <thread>
 
 #include "tests/faulty/problem.hpp"
@@ -78,6 +82,25 @@ void throws(CopyProblem& problem, Trial& trial) {
   copy_then(problem, trial, [] { throw std::runtime_error("thrown on purpose"); });
 }
 
+/// Adds its process and size to the file FAULTY_RECORD, and is wrong on the visit FAULTY_VISIT.
+/// It takes a millisecond or more if FAULTY_SLEEP is set.
+void records(CopyProblem& problem, Trial& trial) {
+  const auto setting = [](const char* name) {
+    const char* value = std::getenv(name);
+    return std::string(value == nullptr ? "" : value);
+  };
+  std::ofstream(setting("FAULTY_RECORD"), std::ios::app)
+      << getpid() << ' ' << problem.input.size << '\n';
+  std::ifstream record(setting("FAULTY_RECORD"));
+  const bool is_wrong =
+      setting("FAULTY_VISIT") == concat(std::count(std::istreambuf_iterator(record), {}, '\n'));
+  const std::chrono::milliseconds sleep(setting("FAULTY_SLEEP").empty() ? 0 : 1);
+  trial.measure([&] {
+    problem.copy(trial, is_wrong ? 1 : 0);
+    std::this_thread::sleep_for(sleep);
+  });
+}
+
 void never_measures(CopyProblem& problem, Trial& trial) { problem.copy(trial); }
 
 void out_of_memory(CopyProblem& /*problem*/, Trial& trial) {
@@ -96,6 +119,7 @@ void out_of_memory(CopyProblem& /*problem*/, Trial& trial) {
     on_host("out_of_memory", out_of_memory),
     on_host("overruns", overruns),
     on_host("overruns_scratch", overruns_scratch),
+    on_host("records", records),
     on_host("segfaults", segfaults),
     on_host("stops_working", stops_working),
     on_host("throws", throws),

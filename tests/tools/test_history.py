@@ -1,0 +1,88 @@
+"""Trends over a folder of runs."""
+
+import csv
+import random
+
+import pytest
+from support.made_up import google_benchmark, nvbench, results, save, timed, untimed
+
+
+@pytest.fixture
+def past(cubscope):
+    """Forty runs on each of two GPUs, in files whose names are not in the order of their dates."""
+    noise = random.Random(3)
+    for run in range(40):
+        for gpu, scale in (("GPU A", 1), ("GPU B", 2)):
+            levels = {
+                "f/steady": 100,
+                "f/step": 110 if run >= 25 and gpu == "GPU A" else 100,
+                "f/drift": 100 + run / 5,
+                "f/spike": 150 if run == 12 else 100,
+            }
+            entries = [timed(k, scale * v * noise.gauss(1, 0.003)) for k, v in levels.items()]
+            entries.append(timed("f/breaks", 100) if run < 37 else untimed("f/breaks", "invalid"))
+            # Zones that alternate would scramble an order by text.
+            hour, zone = (f"{12 + 2 * (run % 2)}", f"+0{2 * (run % 2)}:00")
+            document = results(
+                *entries,
+                gpu_name=gpu,
+                commit=f"c{run}",
+                date=f"2026-01-01T{hour}:{run:02}:00{zone}",
+                cub_version="3.0.1" if run < 25 else "3.2.0",
+            )
+            save(cubscope.folder / "past" / gpu / f"{noise.random()}.json", document)
+    return cubscope.folder / "past"
+
+
+def test_steps_drift_and_failures_are_named_for_each_gpu(cubscope, past):
+    run = cubscope.with_results("history", past, "--out", "trends.csv")
+    assert run.status == 0
+    trends = {(one["gpu"], one["name"]): one for one in run.results["trends"]}
+    common = {"f/steady": "steady", "f/drift": "drift", "f/spike": "steady", "f/breaks": "failing"}
+    assert {key: one["trend"] for key, one in trends.items()} == {
+        **{(gpu, name): trend for gpu in ("GPU A", "GPU B") for name, trend in common.items()},
+        ("GPU A", "f/step"): "step",
+        ("GPU B", "f/step"): "steady",
+    }
+    (step,) = trends["GPU A", "f/step"]["changes"]
+    assert (step["last_at_old_level"], step["first_at_new_level"]) == ("c24", "c25")
+    (drift,) = trends["GPU B", "f/drift"]["changes"]
+    assert drift["after"] / drift["before"] == pytest.approx(1.078, abs=0.01)
+
+    lines = run.stdout.splitlines()
+    assert any(
+        "f/step" in line and "c25" in line and "CUB 3.0.1 to 3.2.0" in line for line in lines
+    )
+    assert any("f/breaks" in line and "c37" in line for line in lines)
+    with (cubscope.folder / "trends.csv").open() as file:
+        assert [r["first_at_new_level"] for r in csv.DictReader(file) if r["kind"] == "step"] == [
+            "c25"
+        ]
+
+
+def test_its_own_summary_in_the_folder_is_passed_over(cubscope, past):
+    first, second = (
+        cubscope.call("history", past, "--out", past / "history.json") for _ in range(2)
+    )
+    assert (second.status, second.stdout) == (0, first.stdout)
+
+
+def test_warm_and_cold_runs_are_separate_series(cubscope):
+    for run in range(12):
+        cache, time = ("cold", 100) if run < 6 else ("warm", 50)
+        save(cubscope.folder / "past" / f"{run}.json", results(timed("f/v", time), cache=cache))
+    trends = cubscope.with_results("history", "past").results["trends"]
+    assert [(one["gpu"], one["trend"]) for one in trends] == [
+        ("GPU A", "steady"),
+        ("GPU A, warm cache", "steady"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "make", [nvbench, lambda factor: google_benchmark(("BM_a", 100 * factor, "us", 0))]
+)
+def test_files_without_dates_or_commits_go_by_their_names(cubscope, make):
+    for run in range(1, 15):
+        save(cubscope.folder / "past" / f"run{run}.json", make(1 if run < 10 else 1.2))
+    for trend in cubscope.with_results("history", "past").results["trends"]:
+        assert [change["first_at_new_level"] for change in trend["changes"]] == ["run10.json"]

@@ -1,0 +1,221 @@
+"""Each format of report, read back by another program."""
+
+import csv
+import json
+import shlex
+import shutil
+import subprocess
+import sys
+import xml.etree.ElementTree as ET
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from support.made_up import CORPUS, REAL, results, save, timed, untimed
+
+AWKWARD = [
+    "<script>alert(1)</script>",
+    "a|b \\| c",
+    "\"double\", 'single'; &amp;",
+    "=1+1",
+    "@all *a* _b_ `c` [d](e) ![f](g) ~~h~~ $i$ http://j.k www.l.m n@o.pq",
+    "]]> --> </svg></title> é 😀",
+]
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.rows, self.in_cell = [], [], False
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+        if tag == "tr":
+            self.rows.append([])
+        elif tag == "td":
+            self.rows[-1].append("")
+            self.in_cell = True
+
+    def handle_endtag(self, tag):
+        self.in_cell &= tag != "td"
+
+    def handle_data(self, data):
+        if self.in_cell:
+            self.rows[-1][-1] += data
+
+    @property
+    def cells(self):
+        return {cell for row in self.rows for cell in row}
+
+
+def written(cubscope, extension, *arguments):
+    run = cubscope.call(*arguments, "--out", f"out.{extension}")
+    assert run.status in (0, 1), run.stderr
+    return (cubscope.folder / f"out.{extension}").read_text()
+
+
+@pytest.fixture(params=["report runs", "compare runs/0.json runs/7.json", "history runs"])
+def awkward(request, cubscope):
+    """A command over runs in which every name is awkward."""
+    for run in range(8):
+        time = 100 if run < 4 else 120
+        entries = [
+            timed(name, time, family="topk", variant=name, params={"n": 8, name: name})
+            for name in AWKWARD
+        ]
+        document = results(*entries, gpu_name=AWKWARD[0], commit=f"{AWKWARD[1]}{run}")
+        save(cubscope.folder / "runs" / f"{run}.json", document)
+    return request.param.split()
+
+
+def test_names_stay_text_in_html(cubscope, awkward):
+    page = Page(written(cubscope, "html", *awkward))
+    assert page.cells >= set(AWKWARD)
+    assert page.tags.count("script") == 1
+    assert "svg" in page.tags
+
+
+def test_names_stay_text_in_githubs_markdown(cubscope, awkward):
+    if not shutil.which("cmark-gfm"):
+        pytest.skip("no cmark-gfm")
+    command = "cmark-gfm --unsafe -e table -e autolink -e strikethrough".split()
+    markdown = written(cubscope, "md", *awkward)
+    page = Page(subprocess.check_output(command, input=markdown, text=True))
+    assert page.cells >= set(AWKWARD)
+    assert not {"script", "a", "img", "em", "del"} & set(page.tags)
+
+
+def test_names_stay_text_in_csv(cubscope, awkward):
+    rows = list(csv.DictReader(written(cubscope, "csv", *awkward).splitlines()))
+    assert {row["name"] for row in rows} == {"'" * (name[0] in "=@") + name for name in AWKWARD}
+    assert not [cell for row in rows for cell in row.values() if cell.startswith(("=", "@"))]
+
+
+def test_names_stay_text_in_xml_and_in_a_log(cubscope):
+    names = [*AWKWARD, "line\n::error::injected \x1b[2J \uffff"]
+    file = save(cubscope.folder / "run.json", results(*(timed(name, 1) for name in names)))
+    for command in (["report", file], ["compare", file, file]):
+        cases = ET.fromstring(written(cubscope, "xml", *command)).iter("testcase")
+        assert {case.get("name") for case in cases} == {
+            *AWKWARD,
+            "line ::error::injected  [2J \ufffd",
+        }
+    log = cubscope.call("compare", file, file).stdout
+    assert "\x1b" not in log
+    assert "\n::" not in log
+
+
+def test_the_hint_after_a_run_is_a_command_that_works(cubscope):
+    out = "it's $(a) run.json"
+    run = cubscope.call("run", "--filter", "^reduce/host_std/", "--axis", "n=100", "--out", out)
+    hint = run.stdout.split("For charts: ")[1].splitlines()[0]
+    assert shlex.split(hint)[1:3] == ["report", out]
+    subprocess.run(hint, shell=True, cwd=cubscope.folder, check=True)
+    assert "<svg" in (cubscope.folder / "it's $(a) run.html").read_text()
+
+
+def test_conclusions_come_first_and_floors_are_not_ranked(cubscope):
+    document = results(
+        timed("f/slow/n:8", 30),
+        timed("f/quick/n:8", 20),
+        timed("f/floor/n:8", 10, is_floor=True),
+        untimed("f/wrong/n:8", "invalid", "[order] out of order"),
+    )
+    html = written(cubscope, "html", "report", save(cubscope.folder / "run.json", document))
+    header = html[html.index("<header>") : html.index("</header>")]
+    assert "GPU A" in header
+    assert "Some failed: 3 validated and timed, 1 invalid." in header
+    failure, winner = [row for row in Page(html).rows if row][:2]
+    assert failure == ["invalid", "f/wrong/n:8", "[order] out of order"]
+    assert (winner[:3], winner[-1]) == (["f n:8", "quick", "20.00 us"], "slow, 1.50×")
+
+
+def test_a_real_run_has_each_chart_and_its_findings_fix(cubscope):
+    html = written(cubscope, "html", "report", CORPUS / "cubscope.json")
+    times = {entry["variant"]: entry["real_time"] for entry in REAL["benchmarks"]}
+    for words in (
+        "throughput (GB/s)",
+        "read ceiling 3.18 TB/s",
+        f"fast {times['fast'] / times['read_floor']:.2f}×",
+        f"global: {times['global'] / times['shared']:.2f}×",
+        "wrong rows",
+    ):
+        assert any(words in chart.split("</svg>")[0] for chart in html.split("<svg")[1:]), words
+    assert REAL["findings"][0]["fix"] in Page(html).cells
+
+
+@pytest.mark.parametrize(
+    ("other", "labels"),
+    [
+        ({"gpu_name": "GPU B"}, ("GPU A", "GPU B")),
+        ({"cub_version": "3.2.0"}, ("CUB 3.0.1", "CUB 3.2.0")),
+        ({}, ("a.json", "b.json")),
+    ],
+)
+def test_runs_overlay_under_what_sets_them_apart(cubscope, other, labels):
+    for name, time, context in (("a", 100, {}), ("b", 50, other)):
+        entries = [timed(f"f/v/n:{n}", time) for n in (1024, 4096)]
+        save(cubscope.folder / f"{name}.json", results(*entries, **context))
+    html = written(cubscope, "html", "report", "a.json", "b.json")
+    chart = html.split("<svg")[1].split("</svg>")[0]
+    assert all(f">v, {label}<" in chart for label in labels)
+    assert f"With {labels[1]} against {labels[0]}: 2 faster." in html
+
+
+def test_csv_and_junit_have_every_configuration(cubscope):
+    statuses = ["invalid", "crashed", "timeout", "skipped"]
+    document = results(timed("f/ok/n:8", 12.5), *(untimed(f"f/{s}/n:8", s) for s in statuses))
+    file = save(cubscope.folder / "run.json", document)
+    rows = csv.DictReader(written(cubscope, "csv", "report", file).splitlines())
+    assert [(row["status"], row["time_us"], row["params.n"]) for row in rows] == [
+        ("ok", "12.5", "8"),
+        *((status, "", "8") for status in statuses),
+    ]
+    (suite,) = ET.fromstring(written(cubscope, "xml", "report", file))
+    assert [suite.get(key) for key in ("tests", "failures", "errors", "skipped")] == list("5121")
+    assert [case[0].tag for case in suite][1:] == ["failure", "error", "error", "skipped"]
+
+
+def test_a_checks_errors_fail_in_junit(cubscope):
+    findings = json.loads((CORPUS / "check.json").read_text())["findings"]
+    errors = [finding for finding in findings if finding["severity"] == "error"]
+    xml = ET.fromstring(written(cubscope, "xml", "report", CORPUS / "check.json"))
+    assert errors
+    assert [one.get("message") for one in xml.iter("failure")] == [e["message"] for e in errors]
+
+
+def test_markdown_fits_in_a_comment_and_says_what_it_left_out(cubscope):
+    for name, time in (("a", 100), ("b", 110)):
+        save(
+            cubscope.folder / f"{name}.json",
+            results(*(timed(f"f/v/n:{n}", time) for n in range(5000))),
+        )
+    for command in ("report", "compare"):
+        markdown = written(cubscope, "md", command, "a.json", "b.json")
+        assert len(markdown) < 65536
+        assert "5000 slower" in markdown[:1000]
+        assert "more rows" in markdown
+
+
+def test_google_benchmarks_compare_script_reads_our_json(faulty):
+    script = Path("/usr/share/benchmark/compare.py")
+    if not script.exists():
+        pytest.skip("no libbenchmark-tools")
+    for name in ("a", "b"):
+        faulty.call("run", "--filter", "/(a_right|one_wrong)/", "--rounds=2", f"--out={name}.json")
+    command = [
+        sys.executable,
+        script,
+        "--no-color",
+        "-d",
+        "d.json",
+        "benchmarks",
+        "a.json",
+        "b.json",
+    ]
+    subprocess.run(command, cwd=faulty.folder, check=True)
+    a, b, theirs = (json.loads((faulty.folder / f"{name}.json").read_text()) for name in "abd")
+    assert theirs[0]["name"] == "faulty/a_right/n:1000"
+    change = b["benchmarks"][0]["real_time"] / a["benchmarks"][0]["real_time"] - 1
+    assert theirs[0]["measurements"][0]["time"] == pytest.approx(change)
