@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-FIXTURES = sorted((ROOT / "tests" / "fixtures").glob("*.json"))
 
 
 @pytest.fixture(scope="module")
@@ -22,14 +21,17 @@ def violations(schema, results):
     return [f"{error.json_path}: {error.message[:200]}" for error in schema.iter_errors(results)]
 
 
-@pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: path.name)
-def test_fixtures_keep_to_the_schema(schema, fixture):
-    assert violations(schema, json.loads(fixture.read_text())) == []
+def test_fixtures_keep_to_the_schema(schema, fixtures):
+    assert fixtures
+    for fixture in fixtures:
+        assert violations(schema, json.loads(fixture.read_text())) == [], fixture.name
 
 
 def test_fresh_output_keeps_to_the_schema(schema, cubscope, faulty):
     right = cubscope.run(".", axes="n=100 rows=2 tiles=2 tile=512x2")
     wrong = faulty.run("/(one_wrong|throws|hangs)/", "--timeout", "1")
+    shard = cubscope.run("^scan/", "--rounds", "2", "--shard", "1/1", axes="n=100")
+    assert violations(schema, shard.results) == []
     assert {entry["status"] for entry in wrong.entries} == {"invalid", "crashed", "timeout"}
     assert violations(schema, right.results) + violations(schema, wrong.results) == []
 
