@@ -127,9 +127,10 @@ class Levels {
 /// Decides which of the cuts are steps, and which add up to a drift.
 class ChangeFinder {
  public:
-  ChangeFinder(const std::vector<double>& values, double noise, const Tolerance& tolerance,
-               std::size_t series)
+  ChangeFinder(const std::vector<double>& values, const std::vector<double>& with_spikes,
+               double noise, const Tolerance& tolerance, std::size_t series)
       : levels_(values, noise),
+        with_spikes_(with_spikes),
         tolerance_(tolerance),
         noise_(noise),
         total_error_(levels_.error(0, levels_.count() - 1)),
@@ -180,7 +181,11 @@ class ChangeFinder {
         total_error_ - levels_.error(first, last) + levels_.fitter().error(stretch) - ramp.gain;
     const double freedom = size_ - static_cast<double>(levels_.count() - (last - first - 1));
     const double variance = std::max(error / freedom, noise_ * noise_);
-    return std::sqrt(ramp.gain / variance) > critical_t(freedom, risk_);
+    // Levelling the spikes must not itself make the evidence.
+    const double gain = std::min(ramp.gain, with_spikes_.fit(stretch, ramp.from, ramp.to).gain);
+    // Where other cuts bound the stretch, its ends were chosen to fit as well.
+    const double choices = static_cast<double>(stretch.size()) < size_ ? size_ : 1;
+    return std::sqrt(gain / variance) > critical_t(freedom, risk_ / choices);
   }
 
   [[nodiscard]] bool is_step(std::size_t level) const {
@@ -195,6 +200,7 @@ class ChangeFinder {
   }
 
   Levels levels_;
+  RampFitter with_spikes_;
   Tolerance tolerance_;
   double noise_;
   double total_error_;
@@ -214,7 +220,8 @@ std::vector<LevelChange> find_level_changes(const std::vector<double>& times,
   const double noise = noise_of(values);
   // Three spikes among five runs leave one or two after the first pass.
   const std::vector<double> smoothed = without_spikes(without_spikes(values, noise), noise);
-  std::vector<LevelChange> changes = ChangeFinder(smoothed, noise, tolerance, series).find();
+  std::vector<LevelChange> changes =
+      ChangeFinder(smoothed, values, noise, tolerance, series).find();
 
   std::size_t apart = values.size();
   while (apart > 1 && values[apart - 1] != smoothed[apart - 1] &&

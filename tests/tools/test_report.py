@@ -79,7 +79,7 @@ def test_names_stay_text_in_html(cubscope, awkward):
 def test_names_stay_text_in_githubs_markdown(cubscope, awkward):
     if not shutil.which("cmark-gfm"):
         pytest.skip("no cmark-gfm")
-    command = "cmark-gfm --unsafe -e table -e autolink -e strikethrough".split()
+    command = ["cmark-gfm", "--unsafe", "-e", "table", "-e", "autolink", "-e", "strikethrough"]
     markdown = written(cubscope, "md", *awkward)
     page = Page(subprocess.check_output(command, input=markdown, text=True))
     assert page.cells >= set(AWKWARD)
