@@ -115,7 +115,7 @@ Measurement CheckedTrial::time(const Action& launch, const LaunchTraits& traits,
   const Work work = configuration_.work();
   Samples samples;
   const Rates rates = run_in_google_benchmark(configuration_.name, work, [&] {
-    samples = collect_samples(take);
+    samples = collect_samples(take, options_.stopping);
     if (median(samples.times) <= 0) {
       throw std::runtime_error("the launch took no longer than its baseline");
     }

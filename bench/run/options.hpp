@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "bench/timing/sampler.hpp"
 #include "bench/timing/stopwatch.hpp"
 #include "bench/timing/timer.hpp"
 #include "validators/guard_pages.hpp"
@@ -20,6 +21,7 @@ struct RunOptions {
   std::size_t guard_bytes = default_guard_bytes;
   Seconds timeout{120};  ///< For each configuration.
   std::optional<GuardPages::Exact> guard_pages;
+  StoppingRule stopping;
 };
 
 }  // namespace cubscope

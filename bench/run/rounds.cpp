@@ -62,6 +62,10 @@ SupervisedRun run_rounds(const Plan& plan, const RunOptions& options, const Roun
   // Holds a signal that comes between two rounds for the next one.
   const Interrupts interrupts;
   Pool pool(plan, context);
+  // More rounds say more than more samples do, so they share the time of one.
+  constexpr int most_shares = 5;
+  RunOptions of_round = options;
+  of_round.stopping.time_limit /= std::min(rounds.count, most_shares);
   std::optional<int> signal;
   for (int round = 1; !signal && !pool.results.context.complete; ++round) {
     Plan order = plan;
@@ -82,7 +86,7 @@ SupervisedRun run_rounds(const Plan& plan, const RunOptions& options, const Roun
       on_progress(pool.results,
                   {round, done, order.size(), done < order.size() ? order[done].name : ""});
     };
-    signal = supervise(order, options, pool.results.context, absorb).signal;
+    signal = supervise(order, of_round, pool.results.context, absorb).signal;
   }
   return {std::move(pool.results), signal};
 }
