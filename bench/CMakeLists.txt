@@ -10,6 +10,8 @@ cubscope_library(bench STATIC
   SOURCES
     data/allocation_watch.cpp
     data/generate.cu
+    data/labels.cu
+    data/segmentation.cu
     data/workspace.cpp
     plan/axis.cpp
     plan/nearest.cpp

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -36,6 +37,11 @@ struct RegisterVariant {
   }
 };
 
+/// Defining one at namespace scope adds to the list of CUB's known bugs.
+struct RegisterKnownBug {
+  explicit RegisterKnownBug(KnownBug bug) { Registry::global().add_known_bug(std::move(bug)); }
+};
+
 /// The element types that a family or a variant is compiled for. The first is the default.
 template <class... Types>
 struct TypeList {
@@ -65,6 +71,35 @@ inline Objection limit_to_int_count(double items) {
 /// Keeps a host variant's whole trial, with generation and validation, to a few seconds.
 inline Objection limit_host_items(double items, std::size_t limit = std::size_t{1} << 26) {
   return limit_items(items, limit, "to keep one thread's run short");
+}
+
+/// For a family that passes n to CUB as an int.
+inline Objection declines_past_int(const Params& params) {
+  return limit_to_int_count(params.number("n"));
+}
+
+/// A variant on the CPU that is there as a second opinion, and so takes only small sizes.
+inline VariantSpec small_host_variant(const char* api) {
+  return {.name = "host_std",
+          .api = api,
+          .space = Space::host,
+          .declines = [](const Params& params) {
+            return limit_host_items(params.number("n"), 1 << 20);
+          }};
+}
+
+inline Axis item_count_axis(std::uint64_t min = 0) {
+  return Axis::count("n", 1 << 20, min, "the number of items");
+}
+
+inline Axis values_axis() {
+  return Axis::choice("values", {"none", "u32"}, "what moves with each key");
+}
+
+/// The elements of an array on the host.
+template <class T>
+std::span<T> items_of(Array array) {
+  return {array.as<T>(), array.size};
 }
 
 }  // namespace cubscope

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <functional>
 #include <source_location>
-#include <stdexcept>
 
 #include "bench/data/workspace.hpp"
 #include "validators/cuda_error.hpp"
@@ -14,11 +13,6 @@
 namespace cubscope {
 
 using Action = std::function<void()>;
-
-/// Thrown by a variant that finds it cannot take the workload, which is then skipped.
-struct Declined : std::logic_error {
-  using std::logic_error::logic_error;
-};
 
 struct LaunchTraits {
   /// The launch synchronises or allocates, so the stream cannot be held while it is queued.
@@ -50,10 +44,16 @@ class Trial {
   /// For CUB's two-phase convention: `call(void* scratch, size_t& bytes)` returns a status.
   template <class Call>
   void measure_two_phase(Call call, std::source_location site = std::source_location::current()) {
+    measure_two_phase(call, LaunchTraits{}, site);
+  }
+
+  template <class Call>
+  void measure_two_phase(Call call, const LaunchTraits& traits,
+                         std::source_location site = std::source_location::current()) {
     std::size_t bytes = 0;
     check_cuda(call(nullptr, bytes), "asking for the scratch size");
     void* scratch = workspace_.scratch<std::uint8_t>("temp_storage", bytes);
-    measure([&] { check_cuda(call(scratch, bytes), "launching"); }, {}, site);
+    measure([&] { check_cuda(call(scratch, bytes), "launching"); }, traits, site);
   }
 
  private:

@@ -6,7 +6,7 @@
 #include "bench/case.hpp"
 #include "validators/sums.hpp"
 
-// What the reduce and scan families have in common.
+// What the families of sums have in common.
 
 namespace cubscope {
 
@@ -28,15 +28,16 @@ inline Objection declines_on_host(const Params& params) {
   return limit_host_items(params.number("n"));
 }
 
+inline Objection sums_to_nan(const Params& params) {
+  return is_float(params.type()) && params.distribution() == Distribution::special
+             ? Objection("a sum that is NaN cannot be checked")
+             : std::nullopt;
+}
+
 inline FamilySpec sum_family(const char* summary, Work (*work)(const Params&)) {
-  const auto nonsense = [](const Params& params) {
-    return is_float(params.type()) && params.distribution() == Distribution::special
-               ? Objection("a sum that is NaN cannot be checked")
-               : std::nullopt;
-  };
   return {
       .summary = summary,
-      .axes = {SumTypes::axis(), Axis::count("n", 1 << 20, 0, "the number of items"),
+      .axes = {SumTypes::axis(), item_count_axis(),
                Axis::distributions()},
       .suites =
           {
@@ -46,8 +47,8 @@ inline FamilySpec sum_family(const char* summary, Work (*work)(const Params&)) {
                        "type=f32,f64 n=2^22,2^28 dist=normal,ascending,equal,narrow,zipf"},
           },
       .work = work,
-      .nonsense = nonsense,
-      .declines = [](const Params& params) { return limit_to_int_count(params.number("n")); },
+      .nonsense = sums_to_nan,
+      .declines = declines_past_int,
   };
 }
 

@@ -93,6 +93,7 @@ struct Context {
   std::optional<int> rounds;
   std::optional<Shard> shard;
   Origin origin = Origin::cubscope;  ///< Not written: only our own results are.
+  std::optional<std::string> input;  ///< Identifies the keys of `--input`.
 };
 
 }  // namespace cubscope

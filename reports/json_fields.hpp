@@ -69,6 +69,7 @@ void visit_fields(auto& field, Context& context) {
   field("launch", context.launch);
   field("rounds", context.rounds);
   field("shard", context.shard);
+  field("input", context.input);
   field("gpu_count", context.gpu_count);
   field("gpu", context.gpu);
   field("no_gpu_reason", context.no_gpu_reason);
@@ -96,6 +97,11 @@ void visit_fields(auto& field, Round& round) {
   field("samples", round.samples);
 }
 
+void visit_fields(auto& field, SumBits& sums) {
+  field("checksum", sums.checksum);
+  field("repeat", sums.repeat);
+}
+
 void visit_fields(auto& field, Measurement& measurement) {
   field("iterations", measurement.iterations);
   field("real_time", measurement.real_time);
@@ -113,6 +119,7 @@ void visit_fields(auto& field, Measurement& measurement) {
   field("validators", measurement.validators);
   field("rounds", measurement.rounds);
   field("is_floor", measurement.is_floor);
+  field("float_sums", measurement.sums);
 }
 
 void visit_fields(auto& field, Entry& entry) {
@@ -123,6 +130,9 @@ void visit_fields(auto& field, Entry& entry) {
   field("status", entry.status);
   if (entry.status != Status::ok) {
     field("reason", entry.reason);
+    field("known_bug", entry.known_bug);
+    field("reproduce", entry.reproduce);
+    field("shrunk", entry.shrunk);
     return;
   }
   visit_fields(field, entry.measurement ? *entry.measurement : entry.measurement.emplace());

@@ -37,6 +37,9 @@ void add_measurement(Measurement& pooled, Measurement more) {
   if (more.stopped_by != "precision") {
     pooled.stopped_by = more.stopped_by;
   }
+  if (pooled.sums && more.sums) {
+    pooled.sums->repeat &= more.sums->repeat && more.sums->checksum == pooled.sums->checksum;
+  }
   add_clocks(pooled.clocks, more.clocks);
   std::ranges::move(more.rounds, std::back_inserter(pooled.rounds));
   summarise_rounds(pooled);
@@ -151,7 +154,7 @@ void summarise_rounds(Measurement& measured) {
 }
 
 void add_rounds(Entry& pooled, Entry more) {
-  if (is_failure(pooled.status) || more.status == Status::skipped) {
+  if (pooled.fails() || (pooled.known_bug && !more.fails()) || more.status == Status::skipped) {
     return;
   }
   if (pooled.measurement && more.measurement) {

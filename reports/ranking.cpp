@@ -43,8 +43,13 @@ std::string count_statuses(const Results& results) {
   for (const auto& [status, count] : counts) {
     parts.push_back(fmt::format("{} {}", count, status == Status::ok ? timed : name_of(status)));
   }
-  return fmt::to_string(fmt::join(parts, ", "));
+  const auto known = std::ranges::count_if(results.entries,
+                                           [](const Entry& entry) { return entry.known_bug.has_value(); });
+  return fmt::format("{}{}", fmt::join(parts, ", "),
+                     known == 0 ? "" : fmt::format("; known bugs of CUB account for {}", known));
 }
+
+std::string describe(const SumBits& sums) { return sums.repeat ? "sums repeat" : "sums vary"; }
 
 std::size_t count_throttled(const Results& results) {
   return static_cast<std::size_t>(std::ranges::count_if(results.entries, [](const Entry& entry) {

@@ -48,6 +48,8 @@ Ranking rank(const Entries& workload);
 /// "110 validated and timed, 9 skipped"
 std::string count_statuses(const Results& results);
 
+std::string describe(const SumBits& sums);
+
 std::size_t count_throttled(const Results& results);
 
 }  // namespace cubscope

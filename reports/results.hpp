@@ -58,6 +58,12 @@ struct Clocks {
   std::vector<std::string> throttled_by;
 };
 
+/// Whether floating sums have the same bits each time.
+struct SumBits {
+  std::string checksum;  ///< Of the first launch.
+  bool repeat = false;   ///< In every launch that was looked at, of every round.
+};
+
 struct Measurement {
   std::uint64_t iterations = 0;
   double real_time = 0;
@@ -75,6 +81,7 @@ struct Measurement {
   std::vector<std::string> validators;
   std::vector<Round> rounds;
   std::optional<bool> is_floor;  ///< True for a lower bound on the time, which is not ranked.
+  std::optional<SumBits> sums;
 
   [[nodiscard]] bool was_throttled() const { return clocks && !clocks->throttled_by.empty(); }
 
@@ -93,6 +100,11 @@ struct Entry {
   Status status = Status::skipped;
   std::string reason;                      ///< Unless `status` is ok.
   std::optional<Measurement> measurement;  ///< Only if `status` is ok.
+  std::optional<std::string> known_bug;    ///< The cause, if it is invalid by CUB's known fault.
+  std::optional<std::string> reproduce;    ///< For a failure, the command that runs it alone.
+  std::optional<std::string> shrunk;       ///< The same for the smaller input of `--shrink`.
+
+  [[nodiscard]] bool fails() const { return is_failure(status) && !known_bug; }
 
   /// "skipped: k is larger than n"
   [[nodiscard]] std::string outcome() const { return concat(name_of(status), ": ", reason); }
@@ -112,7 +124,7 @@ struct Results {
   std::optional<std::vector<Diagnosis>> diagnoses;
 
   [[nodiscard]] bool has_failure() const {
-    return std::ranges::any_of(entries, is_failure, &Entry::status);
+    return std::ranges::any_of(entries, &Entry::fails);
   }
 };
 

@@ -34,6 +34,7 @@ std::vector<SetupFact> setup_facts(const Context& context) {
       {"cache", context.cache, true},
       {"launch", context.launch.value_or(""), true},
       {"seed", context.origin == Origin::cubscope ? fmt::to_string(context.seed) : "", true},
+      {"input", context.input.value_or(""), true},
       {"host", context.host.host_name},
       {"CPUs", if_known(context.host.num_cpus, "")},
       {"harness", std::string(name_of(context.origin)), true},

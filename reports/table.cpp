@@ -43,6 +43,7 @@ double relative(double value, double base) { return base > 0 ? value / base : 1;
 std::string render_row(const std::string& variant, const Measurement& measured,
                        const std::string& ratio) {
   std::string notes = measured.timing_mode == "graph" ? "" : measured.timing_mode + ' ';
+  notes += measured.sums ? describe(*measured.sums) + ' ' : "";
   if (measured.clocks && !measured.clocks->throttled_by.empty()) {
     notes += fmt::format("THROTTLED ({})", fmt::join(measured.clocks->throttled_by, ", "));
   }
@@ -111,6 +112,14 @@ std::string render_table(const Results& results) {
   }
   for (const ReportedFinding& reported : results.findings) {
     text += fmt::format("\n{}\n{}\n", reported.benchmark, to_string(reported.finding));
+  }
+  for (const Entry& entry : results.entries) {
+    if (entry.reproduce) {
+      text += fmt::format("\nTo reproduce {}:\n  {}\n", entry.name, *entry.reproduce);
+    }
+    if (entry.shrunk) {
+      text += fmt::format("or, shrunk:\n  {}\n", *entry.shrunk);
+    }
   }
   return text + '\n' + render_totals(results);
 }

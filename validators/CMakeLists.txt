@@ -3,6 +3,7 @@ cubscope_library(validators STATIC
     bit_coverage.cu
     contents.cu
     executor.cpp
+    extremes.cu
     guard_pages.cpp
     guarded_buffer.cu
     host_parts.cpp
@@ -11,6 +12,7 @@ cubscope_library(validators STATIC
     order.cu
     overlap.cpp
     permutation.cpp
+    segment_sums.cu
     selection.cu
     sums.cu
     topk.cu

@@ -64,6 +64,23 @@ Findings check_equal(Executor executor, Array output, Array reference) {
                        "check the call's arguments, and that its input was ready.")};
 }
 
+Findings check_element(Executor executor, Array output, std::size_t i, std::uint64_t raw) {
+  if (fetch_raw(executor, output, i) == raw) {
+    return {};
+  }
+  return {make_finding(Rule::value,
+                       concat(describe_element(executor, output, i), ", but should be ",
+                              key_to_string(output.type, raw), '.'),
+                       "check the call's arguments, and that its input was ready.")};
+}
+
+bool has_nan(Executor executor, Array array) {
+  const auto is_nan = [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
+    return (array.raw(i) & ~sign_bit(array.type)) > infinity_bits(array.type);
+  };
+  return is_float(array.type) && find_all(executor, array.size, is_nan).any();
+}
+
 Findings check_word_sum(Executor executor, Array input, Array parts) {
   const auto* halves = input.as<std::uint16_t>();
   const auto half_word = [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {

@@ -26,6 +26,11 @@ std::optional<std::size_t> first_difference(Executor executor, Array first, Arra
 /// Rule `value`: `output` holds the same bits as `reference`, an array of the same type and size.
 Findings check_equal(Executor executor, Array output, Array reference);
 
+/// Rule `value`: `output[i]` has these raw bits.
+Findings check_element(Executor executor, Array output, std::size_t i, std::uint64_t raw);
+
+bool has_nan(Executor executor, Array array);
+
 /// Rule `value`: `parts`, of u32, add up to the sum of the input's 32-bit words, modulo 2^32. The
 /// input's size in bytes is even.
 Findings check_word_sum(Executor executor, Array input, Array parts);

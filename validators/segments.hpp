@@ -27,6 +27,11 @@ struct Segments {
     return listed() ? items : array_size;
   }
 
+  /// Of a listed segment.
+  [[nodiscard]] CUBSCOPE_HOST_DEVICE std::size_t length(std::size_t segment) const {
+    return items_before[segment + 1] - items_before[segment];
+  }
+
   /// Where no segments are listed, an `even_length` other than 0 cuts the array into such.
   [[nodiscard]] CUBSCOPE_HOST_DEVICE Place locate(std::size_t item,
                                                   std::size_t even_length = 0) const {

@@ -5,6 +5,7 @@
 #include "core/finding.hpp"
 #include "validators/array.hpp"
 #include "validators/executor.hpp"
+#include "validators/segments.hpp"
 
 // Integer sums must be exact, modulo 2^width. Floating sums (f32 and f64, of finite items) must
 // lie within a rounding allowance of a compensated reference; docs/validators.md derives it.
@@ -22,5 +23,13 @@ Findings check_sum(Executor executor, Array input, Array output, Summation summa
 
 /// Rule `value`: `output[i]` is the sum of the items before `input[i]`.
 Findings check_exclusive_sums(Executor executor, Array input, Array output, Summation summation);
+
+/// Rule `value`: `output[s]` is the sum of segment s. The segments are listed, and have no gaps.
+Findings check_segment_sums(Executor executor, Array input, Segments segments, Array output,
+                            Summation summation);
+
+/// Rule `value`: `output[i]` is the sum of its segment up to and including `input[i]`.
+Findings check_inclusive_sums(Executor executor, Array input, Segments segments, Array output,
+                              Summation summation);
 
 }  // namespace cubscope

@@ -18,7 +18,7 @@ Array Workspace::allocate(Role role, const char* name, KeyType type, std::size_t
   return array;
 }
 
-Array Workspace::add_input(const char* name, KeyType type, std::size_t size,
+Array Workspace::custom_input(const char* name, KeyType type, std::size_t size,
                            std::function<void(Array)> fill) {
   const Array array = allocate(Role::input, name, type, size);
   fill(array);
@@ -28,23 +28,41 @@ Array Workspace::add_input(const char* name, KeyType type, std::size_t size,
 
 Array Workspace::input(const char* name, KeyType type, std::size_t size, Distribution distribution,
                        std::size_t row_length) {
+  if (const KeyList* keys = std::exchange(given_keys_, nullptr)) {
+    if (keys->type != type || keys->size() != size) {
+      throw Declined(concat("takes ", size, " keys of ", name_of(type), ", and the file has ",
+                            keys->size(), " of ", name_of(keys->type)));
+    }
+    return custom_input(name, type, size, [keys, executor = executor_](Array array) {
+      executor.copy(array.data, keys->bytes.data(), array.bytes());
+    });
+  }
   std::uint64_t seed = seed_;
   for (const char letter : std::string_view(name)) {
     seed = mix(seed, static_cast<unsigned char>(letter));
   }
-  return add_input(name, type, size, [=, executor = executor_](Array array) {
+  return custom_input(name, type, size, [=, executor = executor_](Array array) {
     generate(executor, array, distribution, seed, row_length);
   });
 }
 
 Array Workspace::positions(const char* name, std::size_t size, std::size_t row_length) {
-  return add_input(name, KeyType::u32, size, [=, executor = executor_](Array array) {
+  return custom_input(name, KeyType::u32, size, [=, executor = executor_](Array array) {
     generate_positions(executor, array, row_length);
   });
 }
 
 Array Workspace::output(const char* name, KeyType type, std::size_t size) {
   return allocate(Role::output, name, type, size);
+}
+
+Array Workspace::sums(const char* name, KeyType type, std::size_t size) {
+  const Array array = output(name, type, size);
+  return is_float(type) ? floating_sums_.emplace_back(array) : array;
+}
+
+Array Workspace::reference(const char* name, KeyType type, std::size_t size) {
+  return allocate(Role::reference, name, type, size);
 }
 
 Array Workspace::spare(const char* name, Array like) {
@@ -60,6 +78,14 @@ cudaError_t* Workspace::device_status() {
   const Array status = allocate(Role::status, "device_status", KeyType::u32, 1);
   executor_.fill(status.data, 0, status.bytes());
   return status.as<cudaError_t>();
+}
+
+std::optional<std::uint64_t> Workspace::checksum_of_sums() const {
+  std::optional<std::uint64_t> all;
+  for (const Array array : floating_sums_) {
+    all = mix(all.value_or(0), checksum(executor_, array));
+  }
+  return all;
 }
 
 void Workspace::restore() const {
@@ -111,9 +137,9 @@ std::vector<Array> Workspace::with_role(Role role) const {
 
 std::vector<Array> Workspace::outputs() const { return with_role(Role::output); }
 
-std::size_t Workspace::scratch_bytes() const {
+std::size_t Workspace::bytes_of(Role role) const {
   std::size_t bytes = 0;
-  for (const Array array : with_role(Role::scratch)) {
+  for (const Array array : with_role(role)) {
     bytes += array.bytes();
   }
   return bytes;

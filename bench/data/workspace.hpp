@@ -6,10 +6,12 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
 #include "bench/data/distribution.hpp"
+#include "bench/data/key_list.hpp"
 #include "core/finding.hpp"
 #include "validators/array.hpp"
 #include "validators/executor.hpp"
@@ -17,6 +19,11 @@
 #include "validators/guarded_buffer.hpp"
 
 namespace cubscope {
+
+/// Thrown by a family or a variant that finds it cannot take the workload, which is then skipped.
+struct Declined : std::logic_error {
+  using std::logic_error::logic_error;
+};
 
 /// Owns the buffers of one configuration, each between guard zones, and knows what each is for.
 /// Names are string literals. Allocating throws `OutOfMemory`.
@@ -28,16 +35,25 @@ class Workspace {
       : executor_(executor), seed_(seed), guard_bytes_(guard_bytes), guard_pages_(guard_pages) {}
 
   [[nodiscard]] Executor executor() const { return executor_; }
+  [[nodiscard]] std::uint64_t seed() const { return seed_; }
 
   // For families and variants:
 
   /// Seeded data that a launch must leave unchanged. Inputs of different names are independent.
+  /// With `run --input`, the first such input holds the user's keys instead.
   Array input(const char* name, KeyType type, std::size_t size, Distribution distribution,
               std::size_t row_length = 0);
   /// An input of u32 that holds each element's index in its row.
   Array positions(const char* name, std::size_t size, std::size_t row_length = 0);
+  /// An input that `fill` makes, on the executor. It may be called again, and must do the same.
+  Array custom_input(const char* name, KeyType type, std::size_t size,
+                     std::function<void(Array)> fill);
   /// A launch must write all of it.
   Array output(const char* name, KeyType type, std::size_t size);
+  /// An output of sums. If they are floats, the result says whether their bits repeat.
+  Array sums(const char* name, KeyType type, std::size_t size);
+  /// For the check alone: no launch reads it, and it counts as no one's bytes.
+  Array reference(const char* name, KeyType type, std::size_t size);
   /// A second output that a launch may or may not use, such as the other half of a DoubleBuffer.
   Array spare(const char* name, Array like);
   /// Counts as temporary bytes. A launch may assume nothing about its contents.
@@ -52,6 +68,13 @@ class Workspace {
 
   // For the engine:
 
+  /// For the next call of `input`. They outlive this.
+  void give_keys(const KeyList* keys) { given_keys_ = keys; }
+  [[nodiscard]] bool has_unused_keys() const { return given_keys_ != nullptr; }
+  /// Absent if there is none.
+  [[nodiscard]] Array first_input() const { return inputs_.empty() ? Array{} : inputs_[0].array; }
+  /// Of the floating sums, if there are any.
+  [[nodiscard]] std::optional<std::uint64_t> checksum_of_sums() const;
   void restore() const;
   /// Fills outputs, spares and scratch.
   void poison(std::uint8_t byte) const;
@@ -60,12 +83,14 @@ class Workspace {
   [[nodiscard]] Findings check_guards() const;
   [[nodiscard]] Findings check_inputs() const;
   [[nodiscard]] std::vector<Array> outputs() const;
-  [[nodiscard]] std::size_t scratch_bytes() const;
+  [[nodiscard]] std::size_t input_bytes() const { return bytes_of(Role::input); }
+  [[nodiscard]] std::size_t output_bytes() const { return bytes_of(Role::output); }
+  [[nodiscard]] std::size_t scratch_bytes() const { return bytes_of(Role::scratch); }
   [[nodiscard]] std::size_t total_bytes() const;
   [[nodiscard]] std::size_t guard_bytes() const { return guard_bytes_; }
 
  private:
-  enum class Role : std::uint8_t { input, output, spare, scratch, status };
+  enum class Role : std::uint8_t { input, output, spare, scratch, status, reference };
 
   struct Buffer {
     Role role;
@@ -79,9 +104,8 @@ class Workspace {
   };
 
   Array allocate(Role role, const char* name, KeyType type, std::size_t size);
-  Array add_input(const char* name, KeyType type, std::size_t size,
-                  std::function<void(Array)> fill);
   [[nodiscard]] std::vector<Array> with_role(Role role) const;
+  [[nodiscard]] std::size_t bytes_of(Role role) const;
 
   Executor executor_;
   std::uint64_t seed_;
@@ -91,6 +115,8 @@ class Workspace {
   std::vector<GuardPages> between_pages_;
   std::vector<Buffer> buffers_;
   std::vector<Input> inputs_;
+  std::vector<Array> floating_sums_;
+  const KeyList* given_keys_ = nullptr;
   std::vector<std::pair<Array, Array>> restorations_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <stdexcept>
@@ -13,6 +14,9 @@
 #include "reports/results.hpp"
 
 namespace cubscope {
+
+/// Marks a workload from `run --input`, in any family.
+inline Parameter given_keys_parameter() { return {"dist", "file"}; }
 
 /// One workload: a value for each of its family's axes, in their order.
 struct Params {
@@ -40,7 +44,14 @@ struct Params {
   }
 
   [[nodiscard]] KeyType type() const { return choice<KeyType>("type"); }
-  [[nodiscard]] Distribution distribution() const { return choice<Distribution>("dist"); }
+  /// The user's keys replace only the first input, so beside them any other is uniform.
+  [[nodiscard]] Distribution distribution() const {
+    return has_given_keys() ? Distribution::uniform : choice<Distribution>("dist");
+  }
+
+  [[nodiscard]] bool has_given_keys() const {
+    return std::ranges::count(values, given_keys_parameter()) != 0;
+  }
 };
 
 }  // namespace cubscope

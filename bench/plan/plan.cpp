@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 #include <regex>
 #include <set>
@@ -11,6 +12,7 @@
 #include <utility>
 
 #include "bench/plan/nearest.hpp"
+#include "bench/run/build_info.hpp"
 #include "core/usage_error.hpp"
 
 namespace cubscope {
@@ -112,16 +114,39 @@ std::vector<Params> combinations(const Family& family, const Settings& settings)
 
 Objection find_nonsense(const Family& family, const Params& params) {
   for (const Axis& axis : family.axes) {
-    if (const Objection objection = axis.objection_to(params.text(axis.name))) {
+    const Parameter parameter{axis.name, params.text(axis.name)};
+    if (const Objection objection = axis.objection_to(parameter.value);
+        objection && parameter != given_keys_parameter()) {
       return fmt::format("in {}, {}", family.name, *objection);
     }
   }
   return family.nonsense ? family.nonsense(params) : std::nullopt;
 }
 
-void add_family(Plan& plan, const Family& family, Suite suite, const Settings& overrides) {
+Objection fit_to_keys(const Family& family, Params& params, const KeyList& keys) {
+  const std::size_t rows =
+      family.find_axis("rows") != nullptr ? std::max<std::size_t>(params.count("rows"), 1) : 1;
+  if (family.find_axis("dist") == nullptr && !params.has_given_keys()) {
+    params.values.push_back(given_keys_parameter());
+  }
+  for (auto& [axis, value] : params.values) {
+    if (axis == "type") {
+      value = name_of(keys.type);
+    } else if (axis == "n") {
+      value = fmt::to_string(keys.size() / rows);
+    } else if (axis == "dist") {
+      value = given_keys_parameter().value;
+    }
+  }
+  return keys.size() % rows == 0
+             ? std::nullopt
+             : Objection(fmt::format("{} keys do not make {} equal rows", keys.size(), rows));
+}
+
+void add_family(Plan& plan, const Family& family, const Sweeps& sweeps, const Settings& overrides,
+                const std::shared_ptr<const KeyList>& keys) {
   std::set<std::string> seen;
-  for (const std::string& sweep : family.suites[suite]) {
+  for (const std::string& sweep : sweeps) {
     Settings settings = overrides;
     settings.merge(parse_sweep(family, sweep));
     for (const Params& params : combinations(family, settings)) {
@@ -130,9 +155,7 @@ void add_family(Plan& plan, const Family& family, Suite suite, const Settings& o
         continue;
       }
       for (const auto& [variant_name, variant] : family.variants) {
-        plan.push_back({&family, &variant, params,
-                        fmt::format("{}/{}/{}", family.name, variant_name, workload),
-                        find_nonsense(family, params)});
+        plan.push_back(configure(family, variant, params, keys));
       }
       check_size(plan.size());
     }
@@ -173,7 +196,65 @@ void apply_filter(Plan& plan, const Request& request) {
   }
 }
 
+void add_families_for_keys(Plan& plan, const Registry& registry, const Request& request,
+                           Settings overrides) {
+  for (const char* axis : {"type", "n", "dist"}) {
+    if (overrides.contains(axis)) {
+      throw UsageError(fmt::format("--input decides the axis {}, so --axis cannot{}", axis,
+                                   axis == std::string_view("type") ? "; use --type" : ""));
+    }
+  }
+  overrides.try_emplace("rows", std::vector{fmt::to_string(request.keys->rows)});
+  for (const auto& [name, family] : registry.families()) {
+    add_family(plan, family, family.on_input, overrides, request.keys);
+  }
+  // The other families take the keys only when asked for, as when a shrunk input is run again.
+  const std::regex pattern = compile_filter(request.filter);
+  if (std::ranges::none_of(
+          plan, [&](const Configuration& one) { return std::regex_search(one.name, pattern); })) {
+    for (const auto& [name, family] : registry.families()) {
+      add_family(plan, family, family.on_input.empty() ? Sweeps{""} : Sweeps{}, overrides,
+                 request.keys);
+    }
+  }
+}
+
+void mark_known_bugs(Plan& plan, const Registry& registry) {
+  const std::string version = cub_version();
+  for (const KnownBug& bug : registry.known_bugs()) {
+    if (strverscmp(bug.versions[0].c_str(), version.c_str()) <= 0 &&
+        strverscmp(version.c_str(), bug.versions[1].c_str()) <= 0) {
+      const std::regex names(bug.names);
+      for (Configuration& one : plan) {
+        one.known_bug = std::regex_search(one.name, names) ? &bug : one.known_bug;
+      }
+    }
+  }
+}
+
 }  // namespace
+
+Work Configuration::work(const Workspace* workspace) const {
+  if (variant->floor) {
+    return variant->floor(params);
+  }
+  Work least = family->least_work(params);
+  if (!family->work && workspace != nullptr) {
+    const std::size_t read = workspace->input_bytes();
+    const std::size_t written = workspace->output_bytes();
+    least.bytes = static_cast<double>(read + written);
+    least.ceiling = written < read / 4 ? Ceiling::read : Ceiling::copy;
+  }
+  return least;
+}
+
+Configuration configure(const Family& family, const Variant& variant, Params params,
+                        std::shared_ptr<const KeyList> keys) {
+  Objection nonsense = keys ? fit_to_keys(family, params, *keys) : std::nullopt;
+  nonsense = nonsense ? nonsense : find_nonsense(family, params);
+  std::string name = concat(family.name, '/', variant.name, '/', workload_name(params.values));
+  return {&family, &variant, std::move(params), std::move(name), nonsense, std::move(keys)};
+}
 
 Entry Configuration::entry(Status status, std::string reason) const {
   return {name, family->name, variant->name, params.values, status, std::move(reason)};
@@ -182,10 +263,15 @@ Entry Configuration::entry(Status status, std::string reason) const {
 Plan make_plan(const Registry& registry, const Request& request) {
   const Settings overrides = parse_overrides(registry, request.axes);
   Plan plan;
-  for (const auto& [name, family] : registry.families()) {
-    add_family(plan, family, request.suite, overrides);
+  if (request.keys) {
+    add_families_for_keys(plan, registry, request, overrides);
+  } else {
+    for (const auto& [name, family] : registry.families()) {
+      add_family(plan, family, family.suites[request.suite], overrides, nullptr);
+    }
   }
   apply_filter(plan, request);
+  mark_known_bugs(plan, registry);
   if (std::ranges::all_of(plan, &Objection::has_value, &Configuration::nonsense)) {
     throw UsageError(fmt::format("nothing is left to run: {} ({})",
                                  plan.front().nonsense.value_or(""), plan.front().name));

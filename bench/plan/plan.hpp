@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,7 @@ struct Request {
   Suite suite = Suite::quick;
   std::string filter;             ///< An ECMAScript pattern, searched for in each name.
   std::vector<std::string> axes;  ///< Each is "NAME=V1,V2".
+  std::shared_ptr<const KeyList> keys;  ///< From `--input`, if it was given.
 };
 
 /// One variant on one workload.
@@ -25,16 +27,21 @@ struct Configuration {
   Params params;
   std::string name;
   Objection nonsense;  ///< If set, `params` may hold values that the family does not have.
+  std::shared_ptr<const KeyList> keys;  ///< If set, they replace the first input.
+  const KnownBug* known_bug = nullptr;
 
-  [[nodiscard]] Work work() const {
-    return (variant->floor ? variant->floor : family->work)(params);
-  }
+  /// Without the problem's workspace, it may be too little.
+  [[nodiscard]] Work work(const Workspace* workspace = nullptr) const;
 
   /// Its entry in the results, as yet without a measurement.
   [[nodiscard]] Entry entry(Status status, std::string reason = {}) const;
 };
 
 using Plan = std::vector<Configuration>;
+
+/// With `keys`, it sets the axes that they decide: `type`, `n` and `dist`.
+Configuration configure(const Family& family, const Variant& variant, Params params,
+                        std::shared_ptr<const KeyList> keys);
 
 /// By family, then workload, then variant. Throws `UsageError`, naming the cause and the nearest
 /// valid name, unless something is left that makes sense to run.

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "bench/data/workspace.hpp"
@@ -59,9 +60,12 @@ struct FamilySpec {
   std::string summary;
   std::vector<Axis> axes;
   Suites suites;
+  /// Optional where there is an axis `n`: the default is n items, and the bytes of the inputs and
+  /// outputs that the problem took from its workspace.
   std::function<Work(const Params&)> work;
   Objector nonsense;  ///< Optional: combinations that mean nothing, such as k > n.
   Objector declines;  ///< Optional: workloads that none of the variants can take.
+  Sweeps on_input;    ///< Optional: what `run --input` runs, whatever the suite.
 };
 
 struct VariantSpec {
@@ -83,8 +87,22 @@ struct Family : FamilySpec {
   std::function<std::unique_ptr<Problem>(const Params&, Workspace&)> make_problem;
   std::map<std::string, Variant> variants;
 
+  /// What is known before anything is allocated.
+  [[nodiscard]] Work least_work(const Params& params) const {
+    return work ? work(params) : Work{params.number("n"), params.number("n")};
+  }
+
   /// Null if it has none of that name.
   [[nodiscard]] const Axis* find_axis(const std::string& axis_name) const;
+};
+
+/// A wrong result that is CUB's own. It is reported, but fails no run.
+struct KnownBug {
+  std::string names;  ///< An ECMAScript pattern, searched for in a configuration's name.
+  /// The first and the last version that it was seen in. In any other, a wrong result fails.
+  std::array<std::string, 2> versions;
+  std::string cause;
+  std::string fix;
 };
 
 /// Families and their variants, which may be added in any order. Adding a name twice throws.
@@ -96,12 +114,16 @@ class Registry {
   void add_family(const std::string& name, FamilySpec spec,
                   decltype(Family::make_problem) make_problem);
   void add_variant(const std::string& family, Variant variant);
+  void add_known_bug(KnownBug bug) { known_bugs_.push_back(std::move(bug)); }
+
+  [[nodiscard]] const std::vector<KnownBug>& known_bugs() const { return known_bugs_; }
 
   /// Throws if a variant's family was never added.
   [[nodiscard]] const std::map<std::string, Family>& families() const;
 
  private:
   std::map<std::string, Family> families_;
+  std::vector<KnownBug> known_bugs_;
 };
 
 }  // namespace cubscope

@@ -1,14 +1,18 @@
 #include "bench/run/build_info.hpp"
 
+#include <cstdlib>
+
 #include "generated/build_settings.hpp"
 #include "generated/commit.hpp"
 
 namespace cubscope {
 
 BuildInfo build_info() {
+  // A project with cases of its own has commits of its own.
+  const char* commit = std::getenv("CUBSCOPE_COMMIT");
   return {
       .version = build_settings::version,
-      .commit = build_settings::commit,
+      .commit = commit != nullptr && *commit != 0 ? commit : build_settings::commit,
       .toolkit = build_settings::toolkit,
       .cub = cub_version(),
       .compiler = build_settings::compiler,

@@ -40,13 +40,29 @@ void CheckedTrial::validate_and_time(const Action& launch, const LaunchTraits& t
   const Seconds first_launch = launch_guarded(launch, first_poison);
   validate(launch, first_poison);
   if (verdict_.valid() && !options_.profile) {
+    const std::optional<std::uint64_t> first_sums = workspace().checksum_of_sums();
     Measurement measured = time(launch, traits, first_launch < slow_launch);
     validate(launch, last_poison);
     if (verdict_.valid()) {
       measured.validators = verdict_.validators;
+      if (first_sums) {
+        measured.sums = {concat(std::hex, *first_sums), sums_repeat(launch, *first_sums)};
+      }
       measurement_ = std::move(measured);
     }
   }
+}
+
+bool CheckedTrial::sums_repeat(const Action& launch, std::uint64_t first_checksum) {
+  // On a GPU the order of additions can depend on timing, so two launches may agree by luck.
+  for (int more = gpu_ != nullptr ? 6 : 0; workspace().checksum_of_sums() == first_checksum;
+       --more) {
+    if (more == 0) {
+      return true;
+    }
+    launch_guarded(launch, first_poison);
+  }
+  return false;
 }
 
 Findings CheckedTrial::findings() const {
@@ -112,7 +128,7 @@ Measurement CheckedTrial::time(const Action& launch, const LaunchTraits& traits,
     warm_up(take);
   }
 
-  const Work work = configuration_.work();
+  const Work work = configuration_.work(&workspace());
   Samples samples;
   const Rates rates = run_in_google_benchmark(configuration_.name, work, [&] {
     samples = collect_samples(take, options_.stopping);

@@ -45,6 +45,8 @@ class CheckedTrial final : public Trial {
   /// Judges a launch that started from `poison`.
   void validate(const Action& launch, std::uint8_t poison);
   Findings find_unwritten(const Action& launch, std::uint8_t poison);
+  /// Whether the latest launch, and some more, give the floating sums of the first.
+  bool sums_repeat(const Action& launch, std::uint64_t first_checksum);
 
   const Configuration& configuration_;
   const RunOptions& options_;

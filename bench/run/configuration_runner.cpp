@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <memory>
 #include <new>
 #include <optional>
 #include <stdexcept>
 #include <string>
 
+#include "bench/run/build_info.hpp"
 #include "bench/run/checked_trial.hpp"
 #include "bench/run/nvtx_range.hpp"
 #include "reports/units.hpp"
@@ -56,6 +58,21 @@ Entry conclude(const Configuration& configuration, const CheckedTrial& trial,
   return entry;
 }
 
+/// The bug accounts for wrong values only: a stray write beside them still fails.
+void blame_known_bug(Outcome& outcome, const KnownBug& bug) {
+  if (!std::ranges::all_of(outcome.findings,
+                           [](const Finding& finding) { return finding.rule == Rule::value; })) {
+    return;
+  }
+  outcome.entry.known_bug = bug.cause;
+  outcome.entry.reason = fmt::format("a known bug of CUB {}: {}", cub_version(), bug.cause);
+  for (Finding& finding : outcome.findings) {
+    finding.rule = Rule::cub_bug;
+    finding.severity = Severity::warning;
+    finding.fix = bug.fix;
+  }
+}
+
 Outcome run_trial(const Configuration& configuration, const RunOptions& options,
                   const std::optional<Bandwidth>& bandwidth, const Gpu* gpu) {
   const Executor executor = executor_of(gpu);
@@ -77,7 +94,7 @@ Outcome run_trial(const Configuration& configuration, const RunOptions& options,
   try {
     {
       const NvtxRange set_up("set-up");
-      problem = configuration.family->make_problem(configuration.params, workspace);
+      problem = make_problem(configuration, workspace);
     }
     configuration.variant->run(*problem,
                                trial.emplace(configuration, options, gpu, workspace, *problem));
@@ -97,11 +114,23 @@ Outcome run_trial(const Configuration& configuration, const RunOptions& options,
   if (const Finding* error = first_error(outcome.findings)) {
     outcome.entry = configuration.entry(
         Status::invalid, fmt::format("[{}] {}", name_of(error->rule), error->message));
+    if (configuration.known_bug != nullptr) {
+      blame_known_bug(outcome, *configuration.known_bug);
+    }
   }
   return outcome;
 }
 
 }  // namespace
+
+std::unique_ptr<Problem> make_problem(const Configuration& configuration, Workspace& workspace) {
+  workspace.give_keys(configuration.keys.get());
+  auto problem = configuration.family->make_problem(configuration.params, workspace);
+  if (workspace.has_unused_keys()) {
+    throw Declined("has no input that any keys would do for");
+  }
+  return problem;
+}
 
 Outcome run_configuration(const Configuration& configuration, const RunOptions& options,
                           const Context& context, const Gpu* gpu) {

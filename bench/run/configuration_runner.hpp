@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "bench/plan/plan.hpp"
 #include "bench/run/options.hpp"
 #include "bench/timing/gpu.hpp"
@@ -12,6 +14,9 @@ struct Outcome {
   Entry entry;
   Findings findings;
 };
+
+/// With the configuration's own keys, if it has any. Throws `Declined` if they do not suit.
+std::unique_ptr<Problem> make_problem(const Configuration& configuration, Workspace& workspace);
 
 /// Runs one configuration in this process; whatever it throws becomes its status. `gpu` is null
 /// if there is none.

@@ -4,7 +4,7 @@ namespace cubscope {
 
 ReduceProblem::ReduceProblem(const Params& params, Workspace& workspace)
     : input(workspace.input("input", params.type(), params.count("n"), params.distribution())),
-      sum(workspace.output("sum", input.type, 1)) {}
+      sum(workspace.sums("sum", input.type, 1)) {}
 
 void ReduceProblem::check(Executor executor, Verdict& verdict) const {
   verdict.add("sum", check_sum(executor, input, sum, summation));

@@ -4,7 +4,7 @@ namespace cubscope {
 
 ScanProblem::ScanProblem(const Params& params, Workspace& workspace)
     : input(workspace.input("input", params.type(), params.count("n"), params.distribution())),
-      output(workspace.output("output", input.type, input.size)) {}
+      output(workspace.sums("output", input.type, input.size)) {}
 
 void ScanProblem::check(Executor executor, Verdict& verdict) const {
   verdict.add("prefix-sums", check_exclusive_sums(executor, input, output, summation));

@@ -1,14 +1,24 @@
 #include <cmath>
 
+#include "bench/data/labels.hpp"
 #include "cases/select_indexed/problem.hpp"
+#include "validators/contents.hpp"
 #include "validators/selection.hpp"
 
 namespace cubscope {
 namespace {
 
-/// The input is uniform in [0, 1). Just below 1 - selectivity, so that 1 takes zeros too.
-float threshold_for(const Params& params) {
-  return std::nextafter(static_cast<float>(1 - params.number("selectivity")), -1.0F);
+/// Just below the key at 1 - selectivity, so that 1 takes the least too.
+float threshold_for(const Params& params, Executor executor, Array input) {
+  const double share = 1 - params.number("selectivity");
+  if (!params.has_given_keys()) {
+    // The input is uniform in [0, 1).
+    return std::nextafter(static_cast<float>(share), -1.0F);
+  }
+  if (has_nan(executor, input)) {
+    throw Declined("NaN is not above or below a threshold");
+  }
+  return std::nextafter(from_raw_bits<float>(key_at_share(executor, input, share)), -INFINITY);
 }
 
 Work work(const Params& params) {
@@ -21,7 +31,7 @@ Work work(const Params& params) {
 
 const RegisterFamily<SelectProblem> family({
     .summary = "the f32 items above a threshold, with their indices, in order",
-    .axes = {Axis::count("n", 1 << 20, 0, "the number of items"),
+    .axes = {item_count_axis(),
              Axis::fraction("selectivity", 0.5, "the share of them that is selected")},
     .suites =
         {
@@ -30,14 +40,15 @@ const RegisterFamily<SelectProblem> family({
             .full = {"n=2^12,2^16,2^20,2^24,2^28 selectivity=0,0.001,0.01,0.1,0.5,1"},
         },
     .work = work,
-    .declines = [](const Params& params) { return limit_to_int_count(params.number("n")); },
+    .declines = declines_past_int,
+    .on_input = {"selectivity=0.5"},
 });
 
 }  // namespace
 
 SelectProblem::SelectProblem(const Params& params, Workspace& workspace)
     : input(workspace.input("input", KeyType::f32, params.count("n"), Distribution::uniform)),
-      threshold(threshold_for(params)),
+      threshold(threshold_for(params, workspace.executor(), input)),
       values(workspace.output("values", input.type,
                               count_above(workspace.executor(), input, ordered_bits(threshold)))),
       indices(workspace.output("indices", key_type_of<Index>(), values.size)) {}

@@ -2,6 +2,7 @@
 
 #include "cases/sort/comparator.cuh"
 #include "cases/sort/problem.hpp"
+#include "validators/contents.hpp"
 
 namespace cubscope {
 namespace {
@@ -20,19 +21,15 @@ void measure(Sort sort, Trial& trial) {
 }
 
 void run(SortProblem& problem, Trial& trial) {
+  if (has_nan(trial.workspace().executor(), problem.keys_in)) {
+    throw Declined("< is no strict weak order on NaN");
+  }
   problem.start_from_outputs(trial);
   problem.visit([&](auto sort) { measure(sort, trial); });
 }
 
-Objection declines(const Params& params) {
-  if (is_float(params.type()) && params.distribution() == Distribution::special) {
-    return "< is no strict weak order on NaN";
-  }
-  return declines_bit_range(params);
-}
-
 const RegisterVariant<SortProblem> variant(
-    {.name = "cub_merge", .api = "cub::DeviceMergeSort", .declines = declines}, run);
+    {.name = "cub_merge", .api = "cub::DeviceMergeSort", .declines = declines_bit_range}, run);
 
 }  // namespace
 }  // namespace cubscope

@@ -1,3 +1,6 @@
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
 #include "cases/sort/problem.hpp"
 #include "cases/sort/radix_call.cuh"
 
@@ -19,7 +22,7 @@ void measure(Sort sort, Trial& trial) {
 }
 
 void run(SortProblem& problem, Trial& trial) {
-  problem.visit([&](auto sort) { measure(sort, trial); });
+  problem.visit<SortProblem::AllKeys>([&](auto sort) { measure(sort, trial); });
 }
 
 const RegisterVariant<SortProblem> variant({.name = "cub_radix", .api = "cub::DeviceRadixSort"},

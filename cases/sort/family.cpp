@@ -59,8 +59,8 @@ Objection declines(const Params& params) {
 
 const RegisterFamily<SortProblem> family({
     .summary = "one array of keys, or of key-value pairs, sorted stably",
-    .axes = {SortProblem::Keys::axis(),
-             Axis::choice("values", {"none", "u32"}, "what moves with each key"),
+    .axes = {SortProblem::AllKeys::axis(),
+             values_axis(),
              Axis::count("n", 1 << 20, 0, "the number of keys"), Axis::distributions(),
              Axis::choice("bits", {"all", "tight"},
                           "sort on the whole key, or only on the bits in which the keys differ"),
@@ -81,6 +81,7 @@ const RegisterFamily<SortProblem> family({
         },
     .work = work,
     .declines = declines,
+    .on_input = {"values=none,u32 bits=all,tight"},
 });
 
 }  // namespace

@@ -1,3 +1,6 @@
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
 #include <algorithm>
 #include <span>
 
@@ -33,7 +36,7 @@ void measure_pairs(Sort sort, std::size_t n, Trial& trial) {
 }
 
 void run(SortProblem& problem, Trial& trial) {
-  problem.visit([&]<class Sort>(Sort sort) {
+  problem.visit<SortProblem::AllKeys>([&]<class Sort>(Sort sort) {
     if constexpr (Sort::pairs) {
       measure_pairs(sort, problem.keys_in.size, trial);
     } else {

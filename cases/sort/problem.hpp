@@ -29,7 +29,8 @@ struct TypedSort {
 class SortProblem : public Problem {
  public:
   static constexpr const char* family = "sort";
-  using Keys = TypeList<std::uint32_t, std::uint16_t, std::uint64_t, std::int32_t, float>;
+  using Keys = TypeList<std::uint32_t, std::uint16_t, std::uint64_t, std::int32_t, float, std::int64_t, double>;
+  using AllKeys = TypeList<std::uint32_t, std::uint16_t, std::uint64_t, std::int32_t, float, std::int64_t, double, std::uint8_t, std::int8_t, std::int16_t, __half, __nv_bfloat16>;
 
   SortProblem(const Params& params, Workspace& workspace);
   void check(Executor executor, Verdict& verdict) const override;
@@ -38,10 +39,10 @@ class SortProblem : public Problem {
   void start_from_outputs(Trial& trial) const;
 
   /// Calls `visitor` with this problem's `TypedSort`.
-  template <class Visitor>
+  template <class Types = Keys, class Visitor>
   void visit(Visitor visitor) const {
     if (keys_in.type != KeyType::u32) {
-      Keys::visit(keys_in.type, [&](auto key) { visit_as<decltype(key), false, int>(visitor); });
+      Types::visit(keys_in.type, [&](auto key) { visit_as<decltype(key), false, int>(visitor); });
     } else if (ordering.descending) {
       visit_u32<true>(visitor);
     } else {

@@ -62,6 +62,7 @@ const RegisterFamily<TopKProblem> family({
     .work = work,
     .nonsense = nonsense,
     .declines = declines,
+    .on_input = {"k=1,32"},
 });
 
 }  // namespace

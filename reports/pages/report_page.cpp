@@ -68,7 +68,7 @@ std::vector<Block> failures(const Overlay& overlay) {
   for (const Layer& layer : overlay) {
     for (const Entry& entry : layer.results().entries) {
       if (is_failure(entry.status)) {
-        table.rows.push_back({{std::string(name_of(entry.status)), Tone::bad},
+        table.rows.push_back({{std::string(name_of(entry.status)), entry.fails() ? Tone::bad : Tone::doubtful},
                               layer.qualify(entry.name),
                               entry.reason});
       }
@@ -183,7 +183,7 @@ std::vector<Text> row_of(const Entry& entry) {
   if (!entry.measurement) {
     return {
         entry.name, "", "", "",
-        "",         "", "", {entry.outcome(), is_failure(entry.status) ? Tone::bad : Tone::quiet}};
+        "",         "", "", {entry.outcome(), entry.fails() ? Tone::bad : Tone::quiet}};
   }
   const Measurement& measured = *entry.measurement;
   return {entry.name,
@@ -193,7 +193,8 @@ std::vector<Text> row_of(const Entry& entry) {
           measured.bytes_per_second > 0 ? format_rate(measured.bytes_per_second) + "B/s" : "",
           share_of(measured),
           format_bytes(static_cast<double>(measured.temporary_bytes)),
-          measured.timing_mode + (measured.was_throttled() ? ", throttled" : "")};
+          concat(measured.timing_mode, measured.was_throttled() ? ", throttled" : "",
+measured.sums ? ", " + describe(*measured.sums) : "")};
 }
 
 std::vector<Block> all_results(const Overlay& overlay) {

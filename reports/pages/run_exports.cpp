@@ -56,7 +56,8 @@ Sheet findings_as_sheet(const std::vector<NamedResults>& runs) {
 TestCase test_of(const Entry& entry) {
   constexpr std::array outcomes{TestOutcome::passed, TestOutcome::failure, TestOutcome::error,
                                 TestOutcome::error, TestOutcome::skipped};
-  return {entry.family, entry.name, outcomes.at(static_cast<std::size_t>(entry.status)),
+  const Status status = entry.known_bug ? Status::skipped : entry.status;
+  return {entry.family, entry.name, outcomes.at(static_cast<std::size_t>(status)),
           entry.measurement ? format_time(entry.measurement->real_time) : entry.outcome()};
 }
 

@@ -76,9 +76,12 @@ std::pair<Ruling, std::string> rule_on_status(const Sides& sides, bool may_be_re
     return {Ruling::added, base == nullptr ? "not in the base" : "was " + base->outcome()};
   }
   if (is_failure(latest->status)) {
-    return base != nullptr && base->status == latest->status
-               ? std::pair(Ruling::unmeasured, "still " + latest->outcome())
-               : std::pair(Ruling::failed, latest->outcome());
+    if (base != nullptr && base->status == latest->status && base->fails() == latest->fails()) {
+      return {Ruling::unmeasured, "still " + latest->outcome()};
+    }
+    // A known bug is a regression only where the base was right.
+    return {latest->fails() || measurement_of(base) != nullptr ? Ruling::failed : Ruling::unmeasured,
+            latest->outcome()};
   }
   return {measurement_of(base) != nullptr ? Ruling::skipped : Ruling::unmeasured, latest->reason};
 }

@@ -16,7 +16,8 @@ std::string machine_of(const Context& context) {
   const bool knows_gpu = context.origin != Origin::google_benchmark;
   return concat(knows_gpu ? gpu_name(context) : name_of(context.origin),
                 context.cache == "warm" ? ", warm cache" : "",
-                context.launch == "stream" ? ", stream launches" : "");
+                context.launch == "stream" ? ", stream launches" : "",
+ context.input ? ", " + *context.input : "");
 }
 
 /// From ISO 8601, with or without a zone.
@@ -49,7 +50,7 @@ void HistoryBuilder::add(const NamedResults& run) {
     if (entry.measurement) {
       by_name[entry.name].push_back({runs_.size(), entry.measurement->real_time,
                                      entry.measurement->timing_mode == "blocking"});
-    } else if (is_failure(entry.status)) {
+    } else if (entry.fails()) {
       by_name[entry.name].push_back({runs_.size()});
     }
   }

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "validators/inspections/arithmetic.hpp"
-#include "validators/inspections/prefix.cuh"
+#include "validators/prefix.cuh"
 
 namespace cubscope {
 namespace {

@@ -81,7 +81,7 @@ inline Findings explain_wrong(Executor executor, Array output, const Witness& wr
     return {};
   }
   return {make_finding(Rule::value, describe(executor, output, wrong) + '.',
-                       "mend this call's other findings.")};
+                       "mend this call's other findings, and check its arguments.")};
 }
 
 /// For outputs that hold counts or indices.

@@ -1,6 +1,6 @@
 #include "validators/inspections/defects.hpp"
 #include "validators/inspections/placement.hpp"
-#include "validators/inspections/prefix.cuh"
+#include "validators/prefix.cuh"
 
 namespace cubscope {
 

@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "validators/inspections/defects.hpp"
-#include "validators/inspections/prefix.cuh"
+#include "validators/prefix.cuh"
 #include "validators/inspections/runs.hpp"
 
 namespace cubscope {

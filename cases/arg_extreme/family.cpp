@@ -1,0 +1,33 @@
+#include "cases/arg_extreme/problem.hpp"
+#include "validators/contents.hpp"
+#include "validators/extremes.hpp"
+
+namespace cubscope {
+namespace {
+
+const RegisterFamily<ArgExtremeProblem> family({
+    .summary = "the least or largest item, with its first index",
+    .axes = {ArgExtremeProblem::Items::axis(), Axis::choice("find", {"min", "max"}, "which extreme"), item_count_axis(1), Axis::distributions()},
+    .suites = {.quick = {"n=2^12,2^24"}, .ci = {"type=f32 find=min,max n=2^26"}, .full = {"type=i32,u64,f32 find=min,max n=2^16,2^28", "n=2^24 dist=small,descending"}},
+});
+
+}  // namespace
+
+ArgExtremeProblem::ArgExtremeProblem(const Params& params, Workspace& workspace)
+    : largest(params.text("find") == "max"),
+      input(workspace.input("input", params.type(), params.count("n"), params.distribution())),
+      value(workspace.output("value", input.type, 1)),
+      index(workspace.output("index", KeyType::i64, 1)) {
+  if (has_nan(workspace.executor(), input)) {
+    throw Declined("NaN is neither less nor larger");
+  }
+}
+
+void ArgExtremeProblem::check(Executor executor, Verdict& verdict) const {
+  const std::size_t right = find_extreme(executor, input, largest);
+  Findings findings = check_element(executor, index, 0, right);
+  append(findings, check_element(executor, value, 0, fetch_raw(executor, input, right)));
+  verdict.add("extreme", findings);
+}
+
+}  // namespace cubscope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "cases/segmented.hpp"
+
+namespace cubscope {
+
+/// The sum of each segment; 0 for an empty one.
+class SegmentedReduceProblem : public Problem {
+ public:
+  static constexpr const char* family = "segmented_reduce";
+
+  SegmentedReduceProblem(const Params& params, Workspace& workspace);
+  void check(Executor executor, Verdict& verdict) const override;
+
+  Array input;
+  Segments segments;
+  Array offsets;
+  Array sums;
+  /// A block of at least this many threads shares a segment, and then adds in a tree.
+  Summation summation{.items_per_link = 128};
+};
+
+}  // namespace cubscope

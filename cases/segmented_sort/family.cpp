@@ -1,0 +1,37 @@
+#include "cases/segmented_sort/problem.hpp"
+#include "validators/order.hpp"
+#include "validators/permutation.hpp"
+
+namespace cubscope {
+namespace {
+
+const RegisterFamily<SegmentedSortProblem> family({
+    .summary = "each segment of keys, or of key-value pairs, sorted apart",
+    .axes = {SegmentedSortProblem::Keys::axis(), values_axis(), item_count_axis(), segment_axis(true), Axis::distributions()},
+    .suites = {.quick = {"n=2^12,2^22"}, .ci = {"values=u32 n=2^22 segments=medium,skewed"}, .full = {"values=none,u32 n=2^16,2^22 segments=medium,tiny,huge,skewed,empty", "type=u64 values=u32 n=2^24 dist=uniform,small"}},
+    .declines = declines_past_int,
+});
+
+}  // namespace
+
+SegmentedSortProblem::SegmentedSortProblem(const Params& params, Workspace& workspace)
+    : keys_in(workspace.input("keys_in", params.type(), params.count("n"), params.distribution())),
+      keys_out(workspace.output("keys_out", keys_in.type, keys_in.size)),
+      segments(segments_of(params, workspace)),
+      offsets(offsets_input(workspace, segments)) {
+  if (params.text("values") != "none") {
+    values_in = workspace.positions("values_in", keys_in.size);
+    values_out = workspace.output("values_out", values_in.type, keys_out.size);
+  }
+}
+
+void SegmentedSortProblem::check(Executor executor, Verdict& verdict) const {
+  const Ordering ordering{.bits = {0, bit_width(keys_in.type)}, .segments = segments};
+  verdict.add("order", check_order(executor, keys_out, ordering));
+  verdict.add("permutation", check_permutation(executor, {keys_in, values_in, 0, segments}, {keys_out, values_out, 0, segments}));
+  if (stable && values_in.present()) {
+    verdict.add("stability", check_stability(executor, keys_out, values_out, ordering));
+  }
+}
+
+}  // namespace cubscope
