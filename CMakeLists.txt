@@ -5,6 +5,8 @@ project(cubscope VERSION 0.1.0 LANGUAGES CXX CUDA)
 
 option(CUBSCOPE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CUBSCOPE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+set(CUBSCOPE_FAMILIES all CACHE STRING "The families to build, such as sort;topk")
+set(CUBSCOPE_CCCL "" CACHE PATH "A prefix or a checkout of CCCL, in place of the toolkit's")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -14,6 +16,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 # With the runtime linked in, the program starts on a machine without a driver.
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+# The toolkit's CUPTI is seldom on the loader's path.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 find_package(CUDAToolkit 13.0 REQUIRED)
 find_package(benchmark 1.7 REQUIRED)
@@ -23,7 +27,16 @@ find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
 
+include(cmake/ChooseCccl.cmake)
+include_directories(SYSTEM BEFORE ${cccl_headers})
+
+include(cmake/CudaStandard.cmake)
+cubscope_allow_cuda_20()
 include(cmake/Targets.cmake)
+
+include(GNUInstallDirs)
+set(installed_files ${CMAKE_INSTALL_LIBDIR}/cubscope)
+set(installed_headers ${CMAKE_INSTALL_INCLUDEDIR}/cubscope)
 
 add_subdirectory(core)
 add_subdirectory(kernels)
@@ -32,6 +45,14 @@ add_subdirectory(reports)
 add_subdirectory(bench)
 add_subdirectory(cases)
 add_subdirectory(tools)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
+else()
+  cubscope_allow_cuda_20(PARENT_SCOPE)
+  # Another project builds only what it links.
+  set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 if(CUBSCOPE_BUILD_TESTS)
   enable_testing()

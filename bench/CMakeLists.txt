@@ -13,6 +13,12 @@ cubscope_library(bench STATIC
     data/labels.cu
     data/segmentation.cu
     data/workspace.cpp
+    input/binary_keys.cpp
+    input/key_file.cpp
+    input/key_text.cpp
+    input/npy.cpp
+    input/text_keys.cpp
+    input/text_table.cpp
     plan/axis.cpp
     plan/nearest.cpp
     plan/plan.cpp
@@ -25,6 +31,8 @@ cubscope_library(bench STATIC
     run/cub_version.cu
     run/google_benchmark.cpp
     run/rounds.cpp
+    run/shrink.cpp
+    run/smaller_keys.cpp
     run/supervisor.cpp
     run/worker.cpp
     timing/bandwidth.cpp
@@ -36,8 +44,11 @@ cubscope_library(bench STATIC
     timing/streaming_read.cu
     timing/timer.cpp
   PUBLIC cubscope::reports cubscope::validators
-  PRIVATE benchmark::benchmark Boost::headers fmt::fmt ${CMAKE_DL_LIBS})
+  PRIVATE benchmark::benchmark $<BUILD_INTERFACE:Boost::headers> fmt::fmt ${CMAKE_DL_LIBS})
 add_dependencies(cubscope_bench cubscope_commit)
+# What the cases of other projects need too.
+target_compile_options(cubscope_bench INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>")
+target_include_directories(cubscope_bench SYSTEM INTERFACE ${cccl_headers})
 
 # Routes these calls through data/allocation_watch.cpp.
 foreach(call cudaMalloc cudaMallocAsync cudaMallocManaged cudaFree)

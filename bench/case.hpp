@@ -80,12 +80,10 @@ inline Objection declines_past_int(const Params& params) {
 
 /// A variant on the CPU that is there as a second opinion, and so takes only small sizes.
 inline VariantSpec small_host_variant(const char* api) {
-  return {.name = "host_std",
-          .api = api,
-          .space = Space::host,
-          .declines = [](const Params& params) {
-            return limit_host_items(params.number("n"), 1 << 20);
-          }};
+  return {
+      .name = "host_std", .api = api, .space = Space::host, .declines = [](const Params& params) {
+        return limit_host_items(params.number("n"), 1 << 20);
+      }};
 }
 
 inline Axis item_count_axis(std::uint64_t min = 0) {

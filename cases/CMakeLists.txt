@@ -1,29 +1,51 @@
 # Linking this brings in every case.
-add_library(cubscope_cases INTERFACE)
-add_library(cubscope::cases ALIAS cubscope_cases)
+cubscope_library(cases INTERFACE PUBLIC cubscope::bench cubscope::calls cubscope::kernels)
 
-# An OBJECT library, because nothing refers to a case: an archive would be left out of the link.
-function(cubscope_family name)
-  list(TRANSFORM ARGN PREPEND "${name}/")
-  cubscope_library(cases_${name} OBJECT SOURCES ${ARGN} PUBLIC cubscope::bench cubscope::kernels)
-  target_link_libraries(cubscope_cases INTERFACE $<TARGET_OBJECTS:cubscope_cases_${name}>)
-  add_dependencies(cubscope_cases cubscope_cases_${name})
+# Nothing refers to a case, so the linker must be told to take it.
+function(cubscope_link_cases library)
+  target_link_libraries(cubscope_cases INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,cubscope::${library}>")
 endfunction()
 
+string(REPLACE "," ";" chosen "${CUBSCOPE_FAMILIES}")
+set(families "")
+
+function(cubscope_family name)
+  set(families ${families} ${name} PARENT_SCOPE)
+  if(name IN_LIST chosen OR "all" IN_LIST chosen)
+    list(TRANSFORM ARGN PREPEND "${name}/")
+    cubscope_library(cases_${name} STATIC SOURCES ${ARGN}
+      PUBLIC cubscope::bench cubscope::calls cubscope::kernels)
+    cubscope_link_cases(cases_${name})
+  endif()
+endfunction()
+
+cubscope_family(adjacent_difference family.cu cub.cu host_std.cpp)
+cubscope_family(arg_extreme family.cpp cub.cu host_std.cpp)
+cubscope_family(batched_copy family.cu cub.cu host_std.cpp)
 cubscope_family(block_sort family.cpp device.cu global.cu resident.cu shared.cu)
+cubscope_family(for_each family.cu cub.cu host_std.cpp)
+cubscope_family(histogram family.cu cub.cu host_std.cpp known_bugs.cpp)
+cubscope_family(merge family.cu cub.cu host_std.cpp)
+cubscope_family(partition family.cpp cub.cu host_std.cpp)
 cubscope_family(reduce family.cpp cub.cu host_std.cpp)
+cubscope_family(reduce_by_key family.cpp cub.cu host_std.cpp)
+cubscope_family(run_length family.cu cub.cu host_std.cpp)
 cubscope_family(scan family.cpp cub.cu host_std.cpp)
+cubscope_family(scan_by_key family.cpp cub.cu host_std.cpp)
+cubscope_family(segmented_reduce family.cpp cub.cu host_std.cpp)
+cubscope_family(segmented_sort family.cpp cub.cu cub_radix.cu host_std.cpp)
+cubscope_family(select family.cpp cub.cu host_std.cpp)
 cubscope_family(select_indexed family.cpp cub.cu host_std.cpp kernel.cu thrust.cu)
+cubscope_family(select_unique family.cu cub.cu host_std.cpp)
 cubscope_family(sort
   family.cpp cub_merge.cu cub_radix.cu cub_radix_double_buffer.cu host_std.cpp thrust.cu)
 cubscope_family(topk family.cpp cub_sort.cu cub_topk.cu fast.cu heap.cu host_std.cpp read_floor.cu)
+cubscope_family(transform family.cu cub.cu host_std.cpp)
 
-# RAFT brings a CCCL of its own, which only this file sees.
-find_package(raft 26.10 CONFIG QUIET GLOBAL)
-if(raft_FOUND)
-  cubscope_library(cases_topk_raft STATIC SOURCES topk/raft.cu PRIVATE cubscope::bench raft::raft)
-  target_link_libraries(cubscope_cases INTERFACE
-    "$<LINK_LIBRARY:WHOLE_ARCHIVE,cubscope_cases_topk_raft>")
+list(REMOVE_ITEM chosen all ${families})
+if(chosen)
+  list(JOIN families ", " families)
+  message(FATAL_ERROR "CUBSCOPE_FAMILIES has ${chosen}, but the families are ${families}.")
 endif()
 
 # Launching from the device needs -rdc=true, which changes the registers that CUB's kernels use.
@@ -35,8 +57,16 @@ function(cubscope_device_launches name source)
     CUDA_SEPARABLE_COMPILATION ON CUDA_RESOLVE_DEVICE_SYMBOLS ON)
 endfunction()
 
-cubscope_device_launches(cases_topk_cdp topk/cdp.cu)
-target_link_libraries(cubscope_cases INTERFACE
-  "$<LINK_LIBRARY:WHOLE_ARCHIVE,cubscope_cases_topk_cdp>")
+if(TARGET cubscope_cases_topk)
+  cubscope_device_launches(cases_topk_cdp topk/cdp.cu)
+  cubscope_link_cases(cases_topk_cdp)
+
+  # RAFT brings a CCCL of its own, which only this file sees.
+  find_package(raft 26.10 CONFIG QUIET GLOBAL)
+  if(raft_FOUND)
+    cubscope_library(cases_topk_raft STATIC SOURCES topk/raft.cu PRIVATE cubscope::bench raft::raft)
+    cubscope_link_cases(cases_topk_raft)
+  endif()
+endif()
 
 add_subdirectory(misuse)

@@ -15,7 +15,9 @@ inline FamilySpec elementwise_family(const char* summary) {
   return {
       .summary = summary,
       .axes = {ElementTypes::axis(), item_count_axis()},
-      .suites = {.quick = {"n=2^12,2^24"}, .ci = {"type=u32,u8 n=2^26"}, .full = {"type=u32,u8,u64 n=2^16,2^20,2^24,2^28"}},
+      .suites = {.quick = {"n=2^12,2^24"},
+                 .ci = {"type=u32,u8 n=2^26"},
+                 .full = {"type=u32,u8,u64 n=2^16,2^20,2^24,2^28"}},
   };
 }
 

@@ -11,7 +11,8 @@
 
 namespace cubscope {
 
-using SelectTypes = TypeList<std::uint32_t, std::uint64_t, std::int32_t, std::int64_t, float, double>;
+using SelectTypes =
+    TypeList<std::uint32_t, std::uint64_t, std::int32_t, std::int64_t, float, double>;
 
 template <class T>
 struct Below {

@@ -37,8 +37,7 @@ inline Objection sums_to_nan(const Params& params) {
 inline FamilySpec sum_family(const char* summary, Work (*work)(const Params&)) {
   return {
       .summary = summary,
-      .axes = {SumTypes::axis(), item_count_axis(),
-               Axis::distributions()},
+      .axes = {SumTypes::axis(), item_count_axis(), Axis::distributions()},
       .suites =
           {
               .quick = {"n=2^16,2^20,2^24,2^28", "type=f32"},

@@ -1,11 +1,3 @@
-# CMake knows nvcc's C++20 flag only from 3.25.2, and Debian 12 has 3.25.1.
-if(CMAKE_VERSION VERSION_LESS 3.25.2)
-  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-  list(APPEND CMAKE_CUDA_COMPILE_FEATURES cuda_std_20)
-  list(APPEND CMAKE_CUDA20_COMPILE_FEATURES cuda_std_20)
-endif()
-
 # The language level and warnings of the project's own code.
 function(cubscope_compile_settings target)
   # Designated initialisers leave out what has a default, on purpose.
@@ -23,11 +15,18 @@ function(cubscope_compile_settings target)
     COMPILE_WARNING_AS_ERROR ${CUBSCOPE_WARNINGS_AS_ERRORS})
 endfunction()
 
-# cubscope_library(name STATIC|OBJECT SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes cubscope::name.
+# cubscope_library(name KIND [SOURCES ...] [PUBLIC ...] [PRIVATE ...]) makes cubscope::name, which
+# has the same name once installed.
 function(cubscope_library name kind)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;PUBLIC;PRIVATE")
   add_library(cubscope_${name} ${kind} ${arg_SOURCES})
   add_library(cubscope::${name} ALIAS cubscope_${name})
-  target_link_libraries(cubscope_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  cubscope_compile_settings(cubscope_${name})
+  set_target_properties(cubscope_${name} PROPERTIES EXPORT_NAME ${name})
+  set_property(GLOBAL APPEND PROPERTY cubscope_libraries cubscope_${name})
+  if(kind STREQUAL "INTERFACE")
+    target_link_libraries(cubscope_${name} INTERFACE ${arg_PUBLIC})
+  else()
+    target_link_libraries(cubscope_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+    cubscope_compile_settings(cubscope_${name})
+  endif()
 endfunction()

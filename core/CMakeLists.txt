@@ -1,4 +1,4 @@
-add_library(cubscope_core INTERFACE)
-add_library(cubscope::core ALIAS cubscope_core)
-target_include_directories(cubscope_core INTERFACE "${PROJECT_SOURCE_DIR}")
+cubscope_library(core INTERFACE)
+target_include_directories(cubscope_core INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>" "$<INSTALL_INTERFACE:${installed_headers}>")
 target_compile_features(cubscope_core INTERFACE cxx_std_17)

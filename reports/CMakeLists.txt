@@ -41,4 +41,5 @@ cubscope_library(reports STATIC
     trends/ratio.cpp
     units.cpp
   PUBLIC cubscope::core
-  PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+  PRIVATE fmt::fmt Threads::Threads
+    $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

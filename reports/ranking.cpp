@@ -43,8 +43,8 @@ std::string count_statuses(const Results& results) {
   for (const auto& [status, count] : counts) {
     parts.push_back(fmt::format("{} {}", count, status == Status::ok ? timed : name_of(status)));
   }
-  const auto known = std::ranges::count_if(results.entries,
-                                           [](const Entry& entry) { return entry.known_bug.has_value(); });
+  const auto known = std::ranges::count_if(
+      results.entries, [](const Entry& entry) { return entry.known_bug.has_value(); });
   return fmt::format("{}{}", fmt::join(parts, ", "),
                      known == 0 ? "" : fmt::format("; known bugs of CUB account for {}", known));
 }

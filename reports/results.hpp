@@ -123,9 +123,7 @@ struct Results {
   std::optional<CheckSummary> check;
   std::optional<std::vector<Diagnosis>> diagnoses;
 
-  [[nodiscard]] bool has_failure() const {
-    return std::ranges::any_of(entries, &Entry::fails);
-  }
+  [[nodiscard]] bool has_failure() const { return std::ranges::any_of(entries, &Entry::fails); }
 };
 
 }  // namespace cubscope

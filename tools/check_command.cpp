@@ -8,12 +8,12 @@
 #include <filesystem>
 
 #include "core/usage_error.hpp"
-#include "generated/locations.hpp"
 #include "reports/annotations.hpp"
 #include "reports/result_file.hpp"
 #include "tools/checked_run.hpp"
 #include "tools/context.hpp"
 #include "tools/exit_status.hpp"
+#include "tools/locations.hpp"
 
 namespace cubscope {
 namespace {
@@ -159,12 +159,10 @@ int check_command(const CheckArguments& arguments) {
   if (arguments.print_flags == !arguments.program.empty()) {
     throw UsageError("check takes either --cflags, or a program: cubscope check -- ./app");
   }
-  if (!std::filesystem::exists(locations::checker)) {
-    throw UsageError(
-        fmt::format("{} is missing; build cubscope again where it now is", locations::checker));
-  }
+  // The flags are of no use without it.
+  locations::checker();
   if (arguments.print_flags) {
-    fmt::print("-I{} -I{}\n", locations::checked_headers, locations::generated_headers);
+    fmt::print("-I{}\n", fmt::join(locations::checked_headers(), " -I"));
     return exit_status::success;
   }
   return run_program(arguments);

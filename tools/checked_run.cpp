@@ -1,6 +1,6 @@
 #include "tools/checked_run.hpp"
 
-#include "generated/locations.hpp"
+#include "tools/locations.hpp"
 
 namespace cubscope {
 
@@ -10,7 +10,7 @@ CheckedRun::CheckedRun(const std::vector<std::string>& command, Level level,
       process_(command,
                {{variables::ledger, file_.path()},
                 // Another build's library may lay the ledger out differently.
-                {variables::library, locations::checker},
+                {variables::library, locations::checker()},
                 {variables::level, std::string(name_of(level))},
                 {variables::suppress, suppressions}},
                output) {}

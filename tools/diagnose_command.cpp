@@ -8,12 +8,12 @@
 #include "bench/plan/nearest.hpp"
 #include "bench/run/build_info.hpp"
 #include "core/usage_error.hpp"
-#include "generated/locations.hpp"
 #include "reports/json.hpp"
 #include "reports/result_file.hpp"
 #include "tools/checked_run.hpp"
 #include "tools/context.hpp"
 #include "tools/exit_status.hpp"
+#include "tools/locations.hpp"
 
 // The catalogue is a program of its own, because it is built with the checker, which must not be
 // present while times are taken.
@@ -31,10 +31,12 @@ struct Interrupted : std::exception {
 
 std::vector<Diagnosis> read_catalogue() {
   const TemporaryFile output;
-  Subprocess program({locations::catalogue, "list"}, {{variables::level, "off"}}, &output);
+  Subprocess program({locations::catalogue(), "list"},
+                     {{variables::level, "off"}, {variables::library, locations::checker()}},
+                     &output);
   if (const std::optional<Subprocess::Ending> ending = program.wait(time_limit);
       !ending || ending->status != 0) {
-    throw std::runtime_error(fmt::format("{} did not list its entries", locations::catalogue));
+    throw std::runtime_error(fmt::format("{} did not list its entries", locations::catalogue()));
   }
   return results_from_json(output.read()).diagnoses.value_or(std::vector<Diagnosis>{});
 }
@@ -66,7 +68,7 @@ std::vector<Diagnosis> choose(std::vector<Diagnosis> catalogue,
 /// `version` is "wrong", "fixed" or the number of an investigation's cell.
 Attempt attempt(const Diagnosis& entry, const std::string& version, const Interrupts& interrupts) {
   const TemporaryFile output;
-  CheckedRun run({locations::catalogue, entry.name, version},
+  CheckedRun run({locations::catalogue(), entry.name, version},
                  from_name<Level>(entry.level).value_or(Level::data), "", &output);
   std::optional<Subprocess::Ending> ending;
   for (const Stopwatch stopwatch; !ending && stopwatch.elapsed() < time_limit;) {

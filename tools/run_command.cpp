@@ -16,6 +16,8 @@
 #include "tools/context.hpp"
 #include "tools/exit_status.hpp"
 #include "tools/progress.hpp"
+#include "tools/reproduce.hpp"
+#include "validators/contents.hpp"
 
 namespace cubscope {
 namespace {
@@ -42,6 +44,11 @@ Context initial_context(const RunArguments& arguments, const Rounds& rounds) {
   context.launch = name_of(arguments.options.launch);
   context.rounds = rounds.count;
   context.shard = arguments.shard;
+  if (const auto& keys = arguments.request.keys) {
+    context.input =
+        fmt::format("{} (checksum {:016x})", valid_utf8(arguments.input.path.filename()),
+                    checksum(Executor::host(), keys->array()));
+  }
   return context;
 }
 
@@ -63,17 +70,23 @@ int run_and_report(const Plan& plan, const ResultFile& file, const RunArguments&
   const auto in_round = [&] {
     return rounds.count > 1 ? fmt::format(" in round {} of {}", reached.round, rounds.count) : "";
   };
-  const auto on_progress = [&](const Results& so_far, const Position& position) {
+  const auto on_progress = [&](Results so_far, const Position& position) {
     check_machine(so_far.context, arguments);
+    add_reproductions(so_far, plan, arguments);
     saved = file.save(so_far);
     reached = position;
     if (!position.next.empty()) {
       progress.show(position.done, position.total, position.next, in_round());
     }
   };
-  const auto [results, signal] =
+  auto [results, signal] =
       run_rounds(plan, arguments.options, rounds, initial_context(arguments, rounds), on_progress);
   progress.clear();
+  add_reproductions(results, plan, arguments);
+  if (arguments.shrink && !signal) {
+    signal = add_shrunk_inputs(results, plan, arguments, saved);
+    saved = file.save(results);
+  }
 
   if (!saved.empty()) {
     const std::filesystem::path file_name = saved.string().starts_with('-') ? "." / saved : saved;
@@ -90,9 +103,22 @@ int run_and_report(const Plan& plan, const ResultFile& file, const RunArguments&
   return results.has_failure() ? exit_status::failure : exit_status::success;
 }
 
+RunArguments with_keys_read(RunArguments arguments) {
+  const KeySource& input = arguments.input;
+  if (!input.path.empty()) {
+    KeyFile file = read_keys(input);
+    fmt::print("{}: {}\n", printable(input.path.string()), file.describe());
+    // A worker would otherwise inherit what is buffered.
+    std::fflush(stdout);
+    arguments.request.keys = std::make_shared<const KeyList>(std::move(file.keys));
+  }
+  return arguments;
+}
+
 }  // namespace
 
-int run_command(const Registry& registry, const RunArguments& arguments) {
+int run_command(const Registry& registry, const RunArguments& given) {
+  const RunArguments arguments = with_keys_read(given);
   const Plan plan =
       take_shard(make_plan(registry, arguments.request), arguments.shard.value_or(Shard{}));
   const ResultFile file = arguments.out ? ResultFile(*arguments.out) : ResultFile::dated("results");

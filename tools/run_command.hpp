@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "bench/input/key_file.hpp"
 #include "bench/plan/plan.hpp"
 #include "bench/run/options.hpp"
 
@@ -20,6 +21,8 @@ struct RunArguments {
   std::vector<std::string> command_line;  ///< Recorded in the results; starts with the program.
   std::optional<int> rounds;
   std::optional<Shard> shard;
+  KeySource input;  ///< Without a path, keys are generated.
+  bool shrink = false;
 
   /// As asked, or else the suite's.
   [[nodiscard]] int round_count() const {
@@ -32,6 +35,6 @@ struct RunArguments {
 constexpr const char* round_variable = "CUBSCOPE_ROUND";
 
 /// `cubscope run`. Returns the exit status, or throws `UsageError`.
-int run_command(const Registry& registry, const RunArguments& arguments);
+int run_command(const Registry& registry, const RunArguments& given);
 
 }  // namespace cubscope

@@ -61,13 +61,16 @@ set_target_properties(cubscope_checker PROPERTIES
   LINK_DEPENDS "${exports}" LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")
 
 # Linking cubscope::check puts the checked headers ahead of CUB's.
-set(library_path "${PROJECT_BINARY_DIR}/libcubscope_checker.so")
+set(library_path "R\"path(${PROJECT_BINARY_DIR}/libcubscope_checker.so)path\"")
 configure_file(checked/cubscope/library_path.hpp.in
   "${PROJECT_BINARY_DIR}/checked/cubscope/library_path.hpp" @ONLY)
-add_library(cubscope_check INTERFACE)
-add_library(cubscope::check ALIAS cubscope_check)
-target_include_directories(cubscope_check INTERFACE
-  "$<$<COMPILE_LANGUAGE:CUDA>:${CMAKE_CURRENT_SOURCE_DIR}/checked;${PROJECT_BINARY_DIR}/checked>")
+cubscope_library(check INTERFACE PUBLIC ${CMAKE_DL_LIBS})
+foreach(folder "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
+  target_include_directories(cubscope_check INTERFACE
+    "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CUDA>:${folder}/checked>>")
+endforeach()
+# CMake makes an imported target's folders system ones, which would come after the toolkit's CUB.
+target_compile_options(cubscope_check INTERFACE
+  "$<INSTALL_INTERFACE:$<$<COMPILE_LANGUAGE:CUDA>:-I$<INSTALL_PREFIX>/${installed_files}/checked>>")
 target_compile_features(cubscope_check INTERFACE cuda_std_17)
-target_link_libraries(cubscope_check INTERFACE ${CMAKE_DL_LIBS})
 add_dependencies(cubscope_check cubscope_checker)

@@ -50,10 +50,12 @@ struct ExactSum {
   }
 };
 
-inline Findings wrong_sum(Executor executor, Array output, std::size_t index, const std::string& right) {
+inline Findings wrong_sum(Executor executor, Array output, std::size_t index,
+                          const std::string& right) {
   return {make_finding(
       Rule::value,
-      concat(describe_element(executor, output, index), ", but the sum is ", right, '.'), "check the count, the initial value and the accumulator's type.")};
+      concat(describe_element(executor, output, index), ", but the sum is ", right, '.'),
+      "check the count, the initial value and the accumulator's type.")};
 }
 
 }  // namespace cubscope

@@ -13,7 +13,7 @@ constexpr std::size_t chunk_length = 1024;
 
 /// Appends the items of `input` from `begin` up to `end` or its size.
 CUBSCOPE_HOST_DEVICE ExactSum extend(ExactSum sum, Array input, std::size_t begin,
-                                      std::size_t end) {
+                                     std::size_t end) {
   for (std::size_t i = begin; i < end && i < input.size; ++i) {
     sum.add(ExactSum::of(float_at(input, i)));
   }

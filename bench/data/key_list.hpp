@@ -10,16 +10,19 @@ namespace cubscope {
 
 /// Keys on the host that take the place of generated ones.
 struct KeyList {
-  KeyType type = KeyType::u32;
-  std::vector<std::uint8_t> bytes;
-  std::size_t rows = 1;  ///< Equally long, and one after the other.
+  KeyList(KeyType key_type, std::size_t count)
+      : type(key_type), bytes(count * byte_width(key_type)) {}
 
   [[nodiscard]] std::size_t size() const { return bytes.size() / byte_width(type); }
 
-  /// To be read only.
+  /// As with any view, the caller must not write to a constant list.
   [[nodiscard]] Array array() const {
     return {"keys", type, const_cast<std::uint8_t*>(bytes.data()), size()};
   }
+
+  KeyType type;
+  std::vector<std::uint8_t> bytes;
+  std::size_t rows = 1;  ///< Equally long, and one after the other.
 };
 
 }  // namespace cubscope

@@ -18,7 +18,8 @@ std::uint64_t key_at_share(Executor executor, Array keys, double share) {
     return share <= 0 ? lowest : largest;
   }
   constexpr std::size_t most_sampled = 16384;
-  const GuardedBuffer buffer(executor, "sample", KeyType::u64, std::min(keys.size, most_sampled), 0);
+  const GuardedBuffer buffer(executor, "sample", KeyType::u64, std::min(keys.size, most_sampled),
+                             0);
   const Array drawn = fill_each(executor, buffer.array(), [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
     return keys.raw(keys.size <= most_sampled ? i : mix(i) % keys.size);
   });

@@ -68,8 +68,9 @@ Array run_keys_input(Workspace& workspace, Segments segments) {
 
 Findings check_keys_of_runs(Executor executor, Array keys, Array count) {
   Findings findings = check_element(executor, count, 0, keys.size);
-  append(findings, check_each(executor, keys,
-                              [] CUBSCOPE_HOST_DEVICE(std::size_t s) { return key_of_segment(s); }));
+  append(findings, check_each(executor, keys, [] CUBSCOPE_HOST_DEVICE(std::size_t s) {
+           return key_of_segment(s);
+         }));
   return findings;
 }
 

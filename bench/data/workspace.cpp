@@ -19,7 +19,7 @@ Array Workspace::allocate(Role role, const char* name, KeyType type, std::size_t
 }
 
 Array Workspace::custom_input(const char* name, KeyType type, std::size_t size,
-                           std::function<void(Array)> fill) {
+                              std::function<void(Array)> fill) {
   const Array array = allocate(Role::input, name, type, size);
   fill(array);
   inputs_.push_back({array, checksum(executor_, array), std::move(fill)});

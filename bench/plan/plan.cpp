@@ -198,10 +198,10 @@ void apply_filter(Plan& plan, const Request& request) {
 
 void add_families_for_keys(Plan& plan, const Registry& registry, const Request& request,
                            Settings overrides) {
-  for (const char* axis : {"type", "n", "dist"}) {
-    if (overrides.contains(axis)) {
+  for (const auto& [axis, values] : overrides) {
+    if (is_decided_by_keys(axis)) {
       throw UsageError(fmt::format("--input decides the axis {}, so --axis cannot{}", axis,
-                                   axis == std::string_view("type") ? "; use --type" : ""));
+                                   axis == "type" ? "; use --type" : ""));
     }
   }
   overrides.try_emplace("rows", std::vector{fmt::to_string(request.keys->rows)});

@@ -15,8 +15,8 @@ constexpr std::size_t max_filter_length = 1000;
 /// What the user asked to run.
 struct Request {
   Suite suite = Suite::quick;
-  std::string filter;             ///< An ECMAScript pattern, searched for in each name.
-  std::vector<std::string> axes;  ///< Each is "NAME=V1,V2".
+  std::string filter;                   ///< An ECMAScript pattern, searched for in each name.
+  std::vector<std::string> axes;        ///< Each is "NAME=V1,V2".
   std::shared_ptr<const KeyList> keys;  ///< From `--input`, if it was given.
 };
 
@@ -39,7 +39,11 @@ struct Configuration {
 
 using Plan = std::vector<Configuration>;
 
-/// With `keys`, it sets the axes that they decide: `type`, `n` and `dist`.
+inline bool is_decided_by_keys(const std::string& axis) {
+  return axis == "type" || axis == "n" || axis == "dist";
+}
+
+/// With `keys`, it sets the axes that they decide.
 Configuration configure(const Family& family, const Variant& variant, Params params,
                         std::shared_ptr<const KeyList> keys);
 

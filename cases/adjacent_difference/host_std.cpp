@@ -8,15 +8,19 @@ namespace {
 
 template <class T>
 void measure(const DifferenceProblem& problem, Trial& trial) {
-const auto input = items_of<T>(problem.input);
-trial.measure([&] { std::adjacent_difference(input.begin(), input.end(), problem.output.as<T>(), std::minus<T>{}); });
+  const auto input = items_of<T>(problem.input);
+  trial.measure([&] {
+    std::adjacent_difference(input.begin(), input.end(), problem.output.as<T>(), std::minus<T>{});
+  });
 }
 
 void run(DifferenceProblem& problem, Trial& trial) {
-  ElementTypes::visit(problem.output.type, [&](auto zero) { measure<decltype(zero)>(problem, trial); });
+  ElementTypes::visit(problem.output.type,
+                      [&](auto zero) { measure<decltype(zero)>(problem, trial); });
 }
 
-const RegisterVariant<DifferenceProblem> variant(small_host_variant("std::adjacent_difference"), run);
+const RegisterVariant<DifferenceProblem> variant(small_host_variant("std::adjacent_difference"),
+                                                 run);
 
 }  // namespace
 }  // namespace cubscope

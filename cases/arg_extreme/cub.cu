@@ -7,20 +7,25 @@ namespace {
 
 template <class T>
 void measure(const ArgExtremeProblem& problem, Trial& trial) {
-const T* input = problem.input.as<T>();
-T* value = problem.value.as<T>();
-auto* index = problem.index.as<std::int64_t>();
-const auto n = static_cast<std::int64_t>(problem.input.size);
-trial.measure_two_phase([&](void* scratch, std::size_t& bytes) {
-return problem.largest ? cub::DeviceReduce::ArgMax(scratch, bytes, input, value, index, n, trial.stream()) : cub::DeviceReduce::ArgMin(scratch, bytes, input, value, index, n, trial.stream());
-});
+  const T* input = problem.input.as<T>();
+  T* value = problem.value.as<T>();
+  auto* index = problem.index.as<std::int64_t>();
+  const auto n = static_cast<std::int64_t>(problem.input.size);
+  trial.measure_two_phase([&](void* scratch, std::size_t& bytes) {
+    return problem.largest
+               ? cub::DeviceReduce::ArgMax(scratch, bytes, input, value, index, n, trial.stream())
+               : cub::DeviceReduce::ArgMin(scratch, bytes, input, value, index, n, trial.stream());
+  });
 }
 
 void run(ArgExtremeProblem& problem, Trial& trial) {
-  ArgExtremeProblem::Items::visit(problem.input.type, [&](auto zero) { measure<decltype(zero)>(problem, trial); });
+  ArgExtremeProblem::Items::visit(problem.input.type,
+                                  [&](auto zero) { measure<decltype(zero)>(problem, trial); });
 }
 
-const RegisterVariant<ArgExtremeProblem> variant({.name = "cub", .api = "cub::DeviceReduce::ArgMin, ArgMax"}, run);
+const RegisterVariant<ArgExtremeProblem> variant({.name = "cub",
+                                                  .api = "cub::DeviceReduce::ArgMin, ArgMax"},
+                                                 run);
 
 }  // namespace
 }  // namespace cubscope

@@ -7,8 +7,13 @@ namespace {
 
 const RegisterFamily<ArgExtremeProblem> family({
     .summary = "the least or largest item, with its first index",
-    .axes = {ArgExtremeProblem::Items::axis(), Axis::choice("find", {"min", "max"}, "which extreme"), item_count_axis(1), Axis::distributions()},
-    .suites = {.quick = {"n=2^12,2^24"}, .ci = {"type=f32 find=min,max n=2^26"}, .full = {"type=i32,u64,f32 find=min,max n=2^16,2^28", "n=2^24 dist=small,descending"}},
+    .axes = {ArgExtremeProblem::Items::axis(),
+             Axis::choice("find", {"min", "max"}, "which extreme"), item_count_axis(1),
+             Axis::distributions()},
+    .suites = {.quick = {"n=2^12,2^24"},
+               .ci = {"type=f32 find=min,max n=2^26"},
+               .full = {"type=i32,u64,f32 find=min,max n=2^16,2^28",
+                        "n=2^24 dist=small,descending"}},
 });
 
 }  // namespace

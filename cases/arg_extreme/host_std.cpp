@@ -7,19 +7,22 @@ namespace {
 
 template <class T>
 void measure(const ArgExtremeProblem& problem, Trial& trial) {
-const auto input = items_of<T>(problem.input);
-trial.measure([&] {
-  const auto found = problem.largest ? std::ranges::max_element(input) : std::ranges::min_element(input);
-  *problem.value.as<T>() = *found;
-  *problem.index.as<std::int64_t>() = found - input.begin();
-});
+  const auto input = items_of<T>(problem.input);
+  trial.measure([&] {
+    const auto found =
+        problem.largest ? std::ranges::max_element(input) : std::ranges::min_element(input);
+    *problem.value.as<T>() = *found;
+    *problem.index.as<std::int64_t>() = found - input.begin();
+  });
 }
 
 void run(ArgExtremeProblem& problem, Trial& trial) {
-  ArgExtremeProblem::Items::visit(problem.input.type, [&](auto zero) { measure<decltype(zero)>(problem, trial); });
+  ArgExtremeProblem::Items::visit(problem.input.type,
+                                  [&](auto zero) { measure<decltype(zero)>(problem, trial); });
 }
 
-const RegisterVariant<ArgExtremeProblem> variant(small_host_variant("std::ranges::min_element, max_element"), run);
+const RegisterVariant<ArgExtremeProblem> variant(
+    small_host_variant("std::ranges::min_element, max_element"), run);
 
 }  // namespace
 }  // namespace cubscope

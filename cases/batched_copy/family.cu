@@ -14,7 +14,9 @@ Findings check_copies(Executor executor, Array input, Segments buffers, Array ou
 const RegisterFamily<BatchedCopyProblem> family({
     .summary = "many buffers of unequal lengths, each copied to a place of its own",
     .axes = {BatchedCopyProblem::Items::axis(), item_count_axis(), segment_axis(true)},
-    .suites = {.quick = {"n=2^12,2^24"}, .ci = {"n=2^24 segments=medium,skewed"}, .full = {"type=u32,u8 n=2^16,2^26 segments=medium,tiny,huge,skewed,empty"}},
+    .suites = {.quick = {"n=2^12,2^24"},
+               .ci = {"n=2^24 segments=medium,skewed"},
+               .full = {"type=u32,u8 n=2^16,2^26 segments=medium,tiny,huge,skewed,empty"}},
     .declines = declines_past_int,
 });
 

@@ -12,16 +12,20 @@ struct Increment {
 
 template <class T>
 void measure(const ForEachProblem& problem, Trial& trial) {
-trial.measure_two_phase([&](void* scratch, std::size_t& bytes) {
-return cub::DeviceFor::ForEachN(scratch, bytes, problem.output.as<T>(), static_cast<std::int64_t>(problem.output.size), Increment<T>{}, trial.stream());
-});
+  trial.measure_two_phase([&](void* scratch, std::size_t& bytes) {
+    return cub::DeviceFor::ForEachN(scratch, bytes, problem.output.as<T>(),
+                                    static_cast<std::int64_t>(problem.output.size), Increment<T>{},
+                                    trial.stream());
+  });
 }
 
 void run(ForEachProblem& problem, Trial& trial) {
-  ElementTypes::visit(problem.output.type, [&](auto zero) { measure<decltype(zero)>(problem, trial); });
+  ElementTypes::visit(problem.output.type,
+                      [&](auto zero) { measure<decltype(zero)>(problem, trial); });
 }
 
-const RegisterVariant<ForEachProblem> variant({.name = "cub", .api = "cub::DeviceFor::ForEachN"}, run);
+const RegisterVariant<ForEachProblem> variant({.name = "cub", .api = "cub::DeviceFor::ForEachN"},
+                                              run);
 
 }  // namespace
 }  // namespace cubscope

@@ -5,7 +5,8 @@ namespace cubscope {
 namespace {
 
 Findings check_increments(Executor executor, Array input, Array output) {
-  return check_each(executor, output, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) { return input.raw(i) + 1; });
+  return check_each(executor, output,
+                    [=] CUBSCOPE_HOST_DEVICE(std::size_t i) { return input.raw(i) + 1; });
 }
 
 const RegisterFamily<ForEachProblem> family(elementwise_family("one added to each item, in place"));
@@ -13,7 +14,8 @@ const RegisterFamily<ForEachProblem> family(elementwise_family("one added to eac
 }  // namespace
 
 ForEachProblem::ForEachProblem(const Params& params, Workspace& workspace)
-    : input(element_input("input", params, workspace)), output(workspace.output("output", input.type, input.size)) {
+    : input(element_input("input", params, workspace)),
+      output(workspace.output("output", input.type, input.size)) {
   workspace.restore_before_launch(output, input);
 }
 

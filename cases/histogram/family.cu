@@ -32,20 +32,29 @@ Findings check_counts(Executor executor, Array samples, Array levels, Array coun
       sample < Number::at(levels, middle) ? end = middle : above = middle + 1;
     }
     if (above != 0 && above != levels.size) {
-      cuda::atomic_ref<int, cuda::thread_scope_device>(expected.as<int>()[above - 1]).fetch_add(1, cuda::memory_order_relaxed);
+      cuda::atomic_ref<int, cuda::thread_scope_device>(expected.as<int>()[above - 1])
+          .fetch_add(1, cuda::memory_order_relaxed);
     }
   });
   return check_equal(executor, counts, expected);
 }
 
 Objection nonsense(const Params& params) {
-  return byte_width(params.type()) == 1 && params.count("bins") > 64 ? Objection("a byte has too few values for so many bins") : std::nullopt;
+  return byte_width(params.type()) == 1 && params.count("bins") > 64
+             ? Objection("a byte has too few values for so many bins")
+             : std::nullopt;
 }
 
 const RegisterFamily<HistogramProblem> family({
     .summary = "how many samples lie in each bin",
-    .axes = {HistogramProblem::Samples::axis(), Axis::choice("levels", {"even", "range"}, "equal bins, or a list of their bounds"), Axis::choice("bins", {"64", "2048"}, "the larger number does not fit shared memory"), item_count_axis(), Axis::distributions()},
-    .suites = {.quick = {"type=u32,i16 n=2^12,2^24"}, .ci = {"type=u8,i16,f32 n=2^24", "levels=range n=2^24"}, .full = {"type=u32,u8,i8,i16,i32,f32 levels=even,range n=2^16,2^26", "type=u32,f32 levels=even,range bins=2048 n=2^26 dist=uniform,normal"}},
+    .axes = {HistogramProblem::Samples::axis(),
+             Axis::choice("levels", {"even", "range"}, "equal bins, or a list of their bounds"),
+             Axis::choice("bins", {"64", "2048"}, "the larger number does not fit shared memory"),
+             item_count_axis(), Axis::distributions()},
+    .suites = {.quick = {"type=u32,i16 n=2^12,2^24"},
+               .ci = {"type=u8,i16,f32 n=2^24", "levels=range n=2^24"},
+               .full = {"type=u32,u8,i8,i16,i32,f32 levels=even,range n=2^16,2^26",
+                        "type=u32,f32 levels=even,range bins=2048 n=2^26 dist=uniform,normal"}},
     .nonsense = nonsense,
     .declines = declines_past_int,
 });
@@ -55,7 +64,9 @@ const RegisterFamily<HistogramProblem> family({
 HistogramProblem::HistogramProblem(const Params& params, Workspace& workspace)
     : even(params.text("levels") == "even"),
       samples(workspace.input("samples", params.type(), params.count("n"), params.distribution())),
-      levels(workspace.custom_input("levels", samples.type, params.count("bins") + 1, [this, &workspace](Array array) { fill_levels(workspace.executor(), array, even); })),
+      levels(workspace.custom_input(
+          "levels", samples.type, params.count("bins") + 1,
+          [this, &workspace](Array array) { fill_levels(workspace.executor(), array, even); })),
       counts(workspace.output("counts", KeyType::i32, params.count("bins"))) {}
 
 void HistogramProblem::check(Executor executor, Verdict& verdict) const {

@@ -9,7 +9,8 @@ namespace cubscope {
 class HistogramProblem : public Problem {
  public:
   static constexpr const char* family = "histogram";
-  using Samples = TypeList<std::uint32_t, std::uint8_t, std::int8_t, std::int16_t, std::int32_t, float>;
+  using Samples =
+      TypeList<std::uint32_t, std::uint8_t, std::int8_t, std::int16_t, std::int32_t, float>;
 
   HistogramProblem(const Params& params, Workspace& workspace);
   void check(Executor executor, Verdict& verdict) const override;

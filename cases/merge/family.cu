@@ -14,14 +14,18 @@ void fill_lists(Executor executor, Array keys, std::size_t split, bool apart, st
     const std::size_t place = i < split ? i : i - split;
     const std::size_t group = place / stride;
     const std::size_t rise = mix(mix(seed, i < split ? 0 : 1), group) % (stride + 1);
-    return (group * stride) + (place % stride * rise / stride) + (apart && i < split ? keys.size : 0);
+    return (group * stride) + (place % stride * rise / stride) +
+           (apart && i < split ? keys.size : 0);
   });
 }
 
 const RegisterFamily<MergeProblem> family({
     .summary = "two sorted lists of keys, or of key-value pairs, made one",
-    .axes = {MergeProblem::Keys::axis(), values_axis(), item_count_axis(), Axis::choice("lists", {"interleaved", "apart"}, "whether their keys overlap")},
-    .suites = {.quick = {"n=2^12,2^24"}, .ci = {"values=none,u32 n=2^26"}, .full = {"type=u32,u64 values=none,u32 n=2^16,2^27 lists=interleaved,apart"}},
+    .axes = {MergeProblem::Keys::axis(), values_axis(), item_count_axis(),
+             Axis::choice("lists", {"interleaved", "apart"}, "whether their keys overlap")},
+    .suites = {.quick = {"n=2^12,2^24"},
+               .ci = {"values=none,u32 n=2^26"},
+               .full = {"type=u32,u64 values=none,u32 n=2^16,2^27 lists=interleaved,apart"}},
     .declines = declines_past_int,
 });
 
@@ -29,9 +33,11 @@ const RegisterFamily<MergeProblem> family({
 
 MergeProblem::MergeProblem(const Params& params, Workspace& workspace)
     : split(params.count("n") * 2 / 5),
-      keys_in(workspace.custom_input("keys_in", params.type(), params.count("n"), [this, &workspace, apart = params.text("lists") == "apart"](Array keys) {
-        fill_lists(workspace.executor(), keys, split, apart, workspace.seed());
-      })),
+      keys_in(workspace.custom_input(
+          "keys_in", params.type(), params.count("n"),
+          [this, &workspace, apart = params.text("lists") == "apart"](Array keys) {
+            fill_lists(workspace.executor(), keys, split, apart, workspace.seed());
+          })),
       keys_out(workspace.output("keys_out", keys_in.type, keys_in.size)) {
   if (params.text("values") != "none") {
     values_in = workspace.positions("values_in", keys_in.size);
@@ -41,7 +47,8 @@ MergeProblem::MergeProblem(const Params& params, Workspace& workspace)
 
 void MergeProblem::check(Executor executor, Verdict& verdict) const {
   verdict.add("order", check_order(executor, keys_out, {.bits = {0, bit_width(keys_in.type)}}));
-  verdict.add("permutation", check_permutation(executor, {keys_in, values_in}, {keys_out, values_out}));
+  verdict.add("permutation",
+              check_permutation(executor, {keys_in, values_in}, {keys_out, values_out}));
 }
 
 }  // namespace cubscope

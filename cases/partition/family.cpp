@@ -5,8 +5,13 @@ namespace {
 
 const RegisterFamily<PartitionProblem> family({
     .summary = "the items split into two or three parts",
-    .axes = {PartitionProblem::Items::axis(), Axis::choice("by", {"if", "flagged", "three_way"}, "a predicate, a byte an item, or two predicates"), item_count_axis(), selectivity_axis(), Axis::distributions()},
-    .suites = {.quick = {"n=2^12,2^24"}, .ci = {"by=if,flagged,three_way n=2^26"}, .full = {"type=u32,f64 by=if,flagged,three_way n=2^16,2^27 selectivity=0.01,0.5"}},
+    .axes = {PartitionProblem::Items::axis(),
+             Axis::choice("by", {"if", "flagged", "three_way"},
+                          "a predicate, a byte an item, or two predicates"),
+             item_count_axis(), selectivity_axis(), Axis::distributions()},
+    .suites = {.quick = {"n=2^12,2^24"},
+               .ci = {"by=if,flagged,three_way n=2^26"},
+               .full = {"type=u32,f64 by=if,flagged,three_way n=2^16,2^27 selectivity=0.01,0.5"}},
     .declines = declines_past_int,
 });
 
@@ -17,7 +22,9 @@ PartitionProblem::PartitionProblem(const Params& params, Workspace& workspace)
       three_ways(params.text("by") == "three_way"),
       input(workspace.input("input", params.type(), params.count("n"), params.distribution())),
       first_limit(key_at_share(workspace.executor(), input, params.number("selectivity"))),
-      second_limit(three_ways ? key_at_share(workspace.executor(), input, (1 + params.number("selectivity")) / 2) : first_limit),
+      second_limit(three_ways ? key_at_share(workspace.executor(), input,
+                                             (1 + params.number("selectivity")) / 2)
+                              : first_limit),
       labels(make_labels(params, workspace, input, first_limit, second_limit)),
       counts(workspace.output("counts", KeyType::i32, three_ways ? 2 : 1)) {
   if (three_ways) {

@@ -3,7 +3,8 @@
 namespace cubscope {
 namespace {
 
-const RegisterFamily<ReduceByKeyProblem> family(segment_sum_family("the sum of each run of equal keys", false));
+const RegisterFamily<ReduceByKeyProblem> family(
+    segment_sum_family("the sum of each run of equal keys", false));
 
 }  // namespace
 

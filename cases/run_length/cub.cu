@@ -6,12 +6,17 @@ namespace cubscope {
 namespace {
 
 void run(RunLengthProblem& problem, Trial& trial) {
-trial.measure_two_phase([&](void* scratch, std::size_t& bytes) {
-return cub::DeviceRunLengthEncode::Encode(scratch, bytes, problem.keys_in.as<const std::uint32_t>(), problem.keys_out.as<std::uint32_t>(), problem.lengths.as<int>(), problem.count.as<int>(), static_cast<int>(problem.keys_in.size), trial.stream());
-});
+  trial.measure_two_phase([&](void* scratch, std::size_t& bytes) {
+    return cub::DeviceRunLengthEncode::Encode(
+        scratch, bytes, problem.keys_in.as<const std::uint32_t>(),
+        problem.keys_out.as<std::uint32_t>(), problem.lengths.as<int>(), problem.count.as<int>(),
+        static_cast<int>(problem.keys_in.size), trial.stream());
+  });
 }
 
-const RegisterVariant<RunLengthProblem> variant({.name = "cub", .api = "cub::DeviceRunLengthEncode::Encode"}, run);
+const RegisterVariant<RunLengthProblem> variant({.name = "cub",
+                                                 .api = "cub::DeviceRunLengthEncode::Encode"},
+                                                run);
 
 }  // namespace
 }  // namespace cubscope

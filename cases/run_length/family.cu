@@ -5,13 +5,16 @@ namespace cubscope {
 namespace {
 
 Findings check_lengths(Executor executor, Array lengths, Segments runs) {
-  return check_each(executor, lengths, [=] CUBSCOPE_HOST_DEVICE(std::size_t run) { return runs.length(run); });
+  return check_each(executor, lengths,
+                    [=] CUBSCOPE_HOST_DEVICE(std::size_t run) { return runs.length(run); });
 }
 
 const RegisterFamily<RunLengthProblem> family({
     .summary = "the key and length of each run of equal u32 keys",
     .axes = {item_count_axis(), segment_axis(false)},
-    .suites = {.quick = {"n=2^12,2^24"}, .ci = {"n=2^24 segments=medium,tiny"}, .full = {"n=2^16,2^26 segments=medium,tiny,huge,skewed"}},
+    .suites = {.quick = {"n=2^12,2^24"},
+               .ci = {"n=2^24 segments=medium,tiny"},
+               .full = {"n=2^16,2^26 segments=medium,tiny,huge,skewed"}},
     .declines = declines_past_int,
 });
 

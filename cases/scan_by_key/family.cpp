@@ -3,7 +3,8 @@
 namespace cubscope {
 namespace {
 
-const RegisterFamily<ScanByKeyProblem> family(segment_sum_family("inclusive sums within each run of equal keys", false));
+const RegisterFamily<ScanByKeyProblem> family(
+    segment_sum_family("inclusive sums within each run of equal keys", false));
 
 }  // namespace
 

@@ -7,18 +7,20 @@ namespace {
 
 template <class T>
 void measure(const SegmentedReduceProblem& problem, Trial& trial) {
-const T* input = problem.input.as<T>();
-const int* offsets = problem.offsets.as<int>();
-trial.measure([&] {
-  for (std::size_t s = 0; s < problem.sums.size; ++s) {
-    problem.sums.as<T>()[s] = static_cast<T>(std::accumulate(input + offsets[s], input + offsets[s + 1], HostAccumulator<T>{}));
-  }
-});
+  const T* input = problem.input.as<T>();
+  const int* offsets = problem.offsets.as<int>();
+  trial.measure([&] {
+    for (std::size_t s = 0; s < problem.sums.size; ++s) {
+      problem.sums.as<T>()[s] = static_cast<T>(
+          std::accumulate(input + offsets[s], input + offsets[s + 1], HostAccumulator<T>{}));
+    }
+  });
 }
 
 void run(SegmentedReduceProblem& problem, Trial& trial) {
   allow_for_one_thread(problem.summation, problem.input.type);
-  SegmentSumTypes::visit(problem.input.type, [&](auto zero) { measure<decltype(zero)>(problem, trial); });
+  SegmentSumTypes::visit(problem.input.type,
+                         [&](auto zero) { measure<decltype(zero)>(problem, trial); });
 }
 
 const RegisterVariant<SegmentedReduceProblem> variant(small_host_variant("std::accumulate"), run);

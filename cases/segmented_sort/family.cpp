@@ -7,8 +7,12 @@ namespace {
 
 const RegisterFamily<SegmentedSortProblem> family({
     .summary = "each segment of keys, or of key-value pairs, sorted apart",
-    .axes = {SegmentedSortProblem::Keys::axis(), values_axis(), item_count_axis(), segment_axis(true), Axis::distributions()},
-    .suites = {.quick = {"n=2^12,2^22"}, .ci = {"values=u32 n=2^22 segments=medium,skewed"}, .full = {"values=none,u32 n=2^16,2^22 segments=medium,tiny,huge,skewed,empty", "type=u64 values=u32 n=2^24 dist=uniform,small"}},
+    .axes = {SegmentedSortProblem::Keys::axis(), values_axis(), item_count_axis(),
+             segment_axis(true), Axis::distributions()},
+    .suites = {.quick = {"n=2^12,2^22"},
+               .ci = {"values=u32 n=2^22 segments=medium,skewed"},
+               .full = {"values=none,u32 n=2^16,2^22 segments=medium,tiny,huge,skewed,empty",
+                        "type=u64 values=u32 n=2^24 dist=uniform,small"}},
     .declines = declines_past_int,
 });
 
@@ -28,7 +32,8 @@ SegmentedSortProblem::SegmentedSortProblem(const Params& params, Workspace& work
 void SegmentedSortProblem::check(Executor executor, Verdict& verdict) const {
   const Ordering ordering{.bits = {0, bit_width(keys_in.type)}, .segments = segments};
   verdict.add("order", check_order(executor, keys_out, ordering));
-  verdict.add("permutation", check_permutation(executor, {keys_in, values_in, 0, segments}, {keys_out, values_out, 0, segments}));
+  verdict.add("permutation", check_permutation(executor, {keys_in, values_in, 0, segments},
+                                               {keys_out, values_out, 0, segments}));
   if (stable && values_in.present()) {
     verdict.add("stability", check_stability(executor, keys_out, values_out, ordering));
   }

@@ -19,7 +19,8 @@ class SegmentedSortProblem : public Problem {
   void visit(Visitor visitor) const {
     Keys::visit(keys_in.type, [&]<class Key>(Key) {
       if (values_in.present()) {
-        visitor(keys_in.as<const Key>(), keys_out.as<Key>(), values_in.as<const Value>(), values_out.as<Value>());
+        visitor(keys_in.as<const Key>(), keys_out.as<Key>(), values_in.as<const Value>(),
+                values_out.as<Value>());
       } else {
         visitor(keys_in.as<const Key>(), keys_out.as<Key>());
       }

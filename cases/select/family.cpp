@@ -5,8 +5,12 @@ namespace {
 
 const RegisterFamily<FilterProblem> family({
     .summary = "the items below a limit, in order",
-    .axes = {SelectTypes::axis(), Axis::choice("by", {"if", "flagged"}, "a predicate, or a byte an item"), item_count_axis(), selectivity_axis(), Axis::distributions()},
-    .suites = {.quick = {"n=2^12,2^24"}, .ci = {"by=if,flagged n=2^26"}, .full = {"type=u32,f64 by=if,flagged n=2^16,2^28 selectivity=0.01,0.5,1"}},
+    .axes = {SelectTypes::axis(),
+             Axis::choice("by", {"if", "flagged"}, "a predicate, or a byte an item"),
+             item_count_axis(), selectivity_axis(), Axis::distributions()},
+    .suites = {.quick = {"n=2^12,2^24"},
+               .ci = {"by=if,flagged n=2^26"},
+               .full = {"type=u32,f64 by=if,flagged n=2^16,2^28 selectivity=0.01,0.5,1"}},
     .on_input = {"by=if,flagged"},
 });
 

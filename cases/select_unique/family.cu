@@ -27,8 +27,12 @@ Array make_keys(const Params& params, Workspace& workspace) {
 
 const RegisterFamily<UniqueProblem> family({
     .summary = "the first of each run of equal keys, or of key-value pairs",
-    .axes = {SelectTypes::axis(), values_axis(), item_count_axis(), Axis::count("repeats", 4, 1, "how often each key stands in a row"), Axis::distributions()},
-    .suites = {.quick = {"n=2^12,2^24"}, .ci = {"values=none,u32 n=2^26"}, .full = {"type=u32,f64 values=none,u32 n=2^16,2^27 repeats=1,4,1000"}},
+    .axes = {SelectTypes::axis(), values_axis(), item_count_axis(),
+             Axis::count("repeats", 4, 1, "how often each key stands in a row"),
+             Axis::distributions()},
+    .suites = {.quick = {"n=2^12,2^24"},
+               .ci = {"values=none,u32 n=2^26"},
+               .full = {"type=u32,f64 values=none,u32 n=2^16,2^27 repeats=1,4,1000"}},
     .declines = declines_past_int,
     .on_input = {"values=none,u32 repeats=1"},
 });

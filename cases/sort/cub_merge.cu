@@ -25,7 +25,7 @@ void run(SortProblem& problem, Trial& trial) {
     throw Declined("< is no strict weak order on NaN");
   }
   problem.start_from_outputs(trial);
-  problem.visit([&](auto sort) { measure(sort, trial); });
+  problem.visit<SortProblem::MoreKeys>([&](auto sort) { measure(sort, trial); });
 }
 
 const RegisterVariant<SortProblem> variant(

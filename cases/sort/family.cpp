@@ -59,8 +59,7 @@ Objection declines(const Params& params) {
 
 const RegisterFamily<SortProblem> family({
     .summary = "one array of keys, or of key-value pairs, sorted stably",
-    .axes = {SortProblem::AllKeys::axis(),
-             values_axis(),
+    .axes = {SortProblem::AllKeys::axis(), values_axis(),
              Axis::count("n", 1 << 20, 0, "the number of keys"), Axis::distributions(),
              Axis::choice("bits", {"all", "tight"},
                           "sort on the whole key, or only on the bits in which the keys differ"),

@@ -29,8 +29,13 @@ struct TypedSort {
 class SortProblem : public Problem {
  public:
   static constexpr const char* family = "sort";
-  using Keys = TypeList<std::uint32_t, std::uint16_t, std::uint64_t, std::int32_t, float, std::int64_t, double>;
-  using AllKeys = TypeList<std::uint32_t, std::uint16_t, std::uint64_t, std::int32_t, float, std::int64_t, double, std::uint8_t, std::int8_t, std::int16_t, __half, __nv_bfloat16>;
+  using Keys = TypeList<std::uint32_t, std::uint16_t, std::uint64_t, std::int32_t, float>;
+  /// With the two that NumPy takes by default.
+  using MoreKeys = TypeList<std::uint32_t, std::uint16_t, std::uint64_t, std::int32_t, float,
+                            std::int64_t, double>;
+  using AllKeys =
+      TypeList<std::uint32_t, std::uint16_t, std::uint64_t, std::int32_t, float, std::int64_t,
+               double, std::uint8_t, std::int8_t, std::int16_t, __half, __nv_bfloat16>;
 
   SortProblem(const Params& params, Workspace& workspace);
   void check(Executor executor, Verdict& verdict) const override;

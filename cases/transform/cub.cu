@@ -9,15 +9,24 @@ namespace {
 
 template <class T>
 void measure(const TransformProblem& problem, Trial& trial) {
-const auto inputs = cuda::std::make_tuple(problem.left.as<const T>(), problem.right.as<const T>());
-trial.measure([&] { check_cuda(cub::DeviceTransform::Transform(inputs, problem.output.as<T>(), static_cast<std::int64_t>(problem.output.size), cuda::std::plus<T>{}, trial.stream()), "launching"); });
+  const auto inputs =
+      cuda::std::make_tuple(problem.left.as<const T>(), problem.right.as<const T>());
+  trial.measure([&] {
+    check_cuda(cub::DeviceTransform::Transform(inputs, problem.output.as<T>(),
+                                               static_cast<std::int64_t>(problem.output.size),
+                                               cuda::std::plus<T>{}, trial.stream()),
+               "launching");
+  });
 }
 
 void run(TransformProblem& problem, Trial& trial) {
-  ElementTypes::visit(problem.output.type, [&](auto zero) { measure<decltype(zero)>(problem, trial); });
+  ElementTypes::visit(problem.output.type,
+                      [&](auto zero) { measure<decltype(zero)>(problem, trial); });
 }
 
-const RegisterVariant<TransformProblem> variant({.name = "cub", .api = "cub::DeviceTransform::Transform"}, run);
+const RegisterVariant<TransformProblem> variant({.name = "cub",
+                                                 .api = "cub::DeviceTransform::Transform"},
+                                                run);
 
 }  // namespace
 }  // namespace cubscope

@@ -68,9 +68,10 @@ std::vector<Block> failures(const Overlay& overlay) {
   for (const Layer& layer : overlay) {
     for (const Entry& entry : layer.results().entries) {
       if (is_failure(entry.status)) {
-        table.rows.push_back({{std::string(name_of(entry.status)), entry.fails() ? Tone::bad : Tone::doubtful},
-                              layer.qualify(entry.name),
-                              entry.reason});
+        table.rows.push_back(
+            {{std::string(name_of(entry.status)), entry.fails() ? Tone::bad : Tone::doubtful},
+             layer.qualify(entry.name),
+             entry.reason});
       }
     }
   }
@@ -181,9 +182,8 @@ std::vector<Block> setups(const Overlay& overlay) {
 
 std::vector<Text> row_of(const Entry& entry) {
   if (!entry.measurement) {
-    return {
-        entry.name, "", "", "",
-        "",         "", "", {entry.outcome(), entry.fails() ? Tone::bad : Tone::quiet}};
+    return {entry.name, "", "", "",
+            "",         "", "", {entry.outcome(), entry.fails() ? Tone::bad : Tone::quiet}};
   }
   const Measurement& measured = *entry.measurement;
   return {entry.name,
@@ -194,7 +194,7 @@ std::vector<Text> row_of(const Entry& entry) {
           share_of(measured),
           format_bytes(static_cast<double>(measured.temporary_bytes)),
           concat(measured.timing_mode, measured.was_throttled() ? ", throttled" : "",
-measured.sums ? ", " + describe(*measured.sums) : "")};
+                 measured.sums ? ", " + describe(*measured.sums) : "")};
 }
 
 std::vector<Block> all_results(const Overlay& overlay) {

@@ -80,8 +80,9 @@ std::pair<Ruling, std::string> rule_on_status(const Sides& sides, bool may_be_re
       return {Ruling::unmeasured, "still " + latest->outcome()};
     }
     // A known bug is a regression only where the base was right.
-    return {latest->fails() || measurement_of(base) != nullptr ? Ruling::failed : Ruling::unmeasured,
-            latest->outcome()};
+    return {
+        latest->fails() || measurement_of(base) != nullptr ? Ruling::failed : Ruling::unmeasured,
+        latest->outcome()};
   }
   return {measurement_of(base) != nullptr ? Ruling::skipped : Ruling::unmeasured, latest->reason};
 }

@@ -17,7 +17,7 @@ std::string machine_of(const Context& context) {
   return concat(knows_gpu ? gpu_name(context) : name_of(context.origin),
                 context.cache == "warm" ? ", warm cache" : "",
                 context.launch == "stream" ? ", stream launches" : "",
- context.input ? ", " + *context.input : "");
+                context.input ? ", " + *context.input : "");
 }
 
 /// From ISO 8601, with or without a zone.

@@ -3,8 +3,8 @@
 #include <unordered_map>
 
 #include "validators/inspections/defects.hpp"
-#include "validators/prefix.cuh"
 #include "validators/inspections/runs.hpp"
+#include "validators/prefix.cuh"
 
 namespace cubscope {
 namespace {

@@ -14,7 +14,8 @@ namespace cubscope::checked {
 
 inline CheckCall load_library() {
   const char* chosen = std::getenv("CUBSCOPE_LIBRARY");
-  void* library = dlopen(chosen != nullptr ? chosen : library_path, RTLD_NOW | RTLD_NODELETE);
+  void* library =
+      dlopen(chosen != nullptr ? chosen : library_path().c_str(), RTLD_NOW | RTLD_NODELETE);
   void* attach = library != nullptr ? dlsym(library, "cubscope_attach_v1") : nullptr;
   if (attach == nullptr) {
     std::fprintf(stderr, "cubscope: this program runs unchecked: %s\n", dlerror());

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "core/key_type.hpp"
+#include "validators/number.hpp"
+
+// From numbers as people write them to keys, without a silent loss.
+
+namespace cubscope {
+
+/// Decimal with an optional sign, point and exponent; 0x and hexadecimal digits; inf or nan.
+bool is_number(std::string_view text);
+
+/// The key's raw bits. A fraction rounds to the nearest float, but an integer must be exact.
+/// Throws `UsageError` if it is no number or does not fit.
+std::uint64_t parse_key(std::string_view text, KeyType type);
+
+/// The raw bits of the key that has exactly this value, if there is one.
+std::optional<std::uint64_t> exact_key(const Number& value, KeyType type);
+
+/// Finds a type for numbers: the first of u32, i32, u64 and i64 that holds them all, if they are
+/// written as integers; otherwise f32 if that keeps every digit, and else f64.
+class TypeGuess {
+ public:
+  /// Ignores what is no number.
+  void add(std::string_view text);
+  [[nodiscard]] KeyType type() const;
+
+ private:
+  Whole least_ = 0;
+  Whole largest_ = 0;
+  bool are_integers_ = true;
+  bool fit_f32_ = true;
+};
+
+}  // namespace cubscope

@@ -1,0 +1,94 @@
+#include "bench/run/shrink.hpp"
+
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "bench/input/key_file.hpp"
+#include "bench/input/npy.hpp"
+#include "bench/run/configuration_runner.hpp"
+#include "bench/run/smaller_keys.hpp"
+#include "reports/atomic_file.hpp"
+
+namespace cubscope {
+namespace {
+
+/// Larger lists are not worth a write at every step.
+constexpr std::size_t most_bytes_saved_early = std::size_t{16} << 20;
+
+Configuration on_keys(const Configuration& original, KeyList keys) {
+  Params params = original.params;
+  for (auto& [axis, value] : params.values) {
+    value = axis == "rows" ? std::to_string(keys.rows) : value;
+  }
+  return configure(*original.family, *original.variant, std::move(params),
+                   std::make_shared<const KeyList>(std::move(keys)));
+}
+
+KeyList keys_of(const Configuration& configuration, Executor executor, std::uint64_t seed) {
+  Workspace workspace(executor, seed, 0);
+  const auto problem = make_problem(configuration, workspace);
+  const Array input = workspace.first_input();
+  KeyList keys(input.type, input.size);
+  executor.copy(keys.bytes.data(), input.data, input.bytes());
+  executor.synchronize();
+  if (configuration.family->find_axis("rows") != nullptr) {
+    keys.rows = configuration.params.count("rows");
+  }
+  return keys;
+}
+
+/// Sends the keys' type after each save.
+void search(const Configuration& invalid, RunOptions options, const Context& context,
+            const std::filesystem::path& path, const ChildProcess::Send& send) {
+  const auto gpu =
+      invalid.variant->space == Space::device ? std::make_unique<Gpu>(options.device) : nullptr;
+  const auto broken_rule = [&](const KeyList& keys) {
+    const Outcome outcome = run_configuration(on_keys(invalid, keys), options, context, gpu.get());
+    const Finding* error = first_error(outcome.findings);
+    return error != nullptr ? std::optional(error->rule) : std::nullopt;
+  };
+  const auto save = [&](const KeyList& keys) {
+    replace_file(path, to_npy(keys));
+    send(name_of(keys.type));
+  };
+
+  KeyList keys = keys_of(invalid, executor_of(gpu.get()), options.seed);
+  // One launch is quickest, but some faults show only in a later one.
+  options.profile = true;
+  std::optional<Rule> rule = broken_rule(keys);
+  if (!rule) {
+    options.profile = false;
+    options.stopping.time_limit = {};
+    rule = broken_rule(keys);
+  }
+  if (rule && keys.size() != 0) {
+    save(find_smaller_keys(std::move(keys), [&](const KeyList& smaller) {
+      const bool fails = broken_rule(smaller) == rule;
+      if (fails && smaller.bytes.size() <= most_bytes_saved_early) {
+        save(smaller);
+      }
+      return fails;
+    }));
+  }
+}
+
+}  // namespace
+
+std::optional<Configuration> shrink(const Configuration& invalid, RunOptions options,
+                                    const Context& context, const std::filesystem::path& path,
+                                    const Interrupts& interrupts) {
+  ChildProcess worker(
+      [&](const ChildProcess::Send& send) { search(invalid, options, context, path, send); });
+  std::optional<KeyType> type;
+  const Stopwatch stopwatch;
+  ChildProcess::News news{ChildProcess::Event::lines};
+  while (news.event == ChildProcess::Event::lines && stopwatch.elapsed() < options.timeout) {
+    news = worker.wait(options.timeout - stopwatch.elapsed(), interrupts);
+    type = news.lines.empty() ? type : from_name<KeyType>(news.lines.back());
+  }
+  worker.end();
+  return type ? std::optional(on_keys(invalid, read_keys({path, type}).keys)) : std::nullopt;
+}
+
+}  // namespace cubscope

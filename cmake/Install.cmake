@@ -1,0 +1,44 @@
+# What `cmake --install` and CPack give. Nothing in it names the prefix, which may therefore move.
+
+get_property(libraries GLOBAL PROPERTY cubscope_libraries)
+# No other project links these.
+list(REMOVE_ITEM libraries cubscope_checker cubscope_misuse_device_launch)
+install(TARGETS cubscope ${libraries} EXPORT cubscopeTargets
+  ARCHIVE DESTINATION ${installed_files} OBJECTS DESTINATION ${installed_files})
+install(TARGETS cubscope_checker cubscope_misuse DESTINATION ${installed_files})
+
+install(DIRECTORY bench cases core kernels reports tools validators DESTINATION ${installed_headers}
+  FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN main.cpp
+  REGEX "/(checked|checker_cost|gate_rates|misuse|__pycache__)$" EXCLUDE)
+install(DIRECTORY validators/checked DESTINATION ${installed_files}
+  FILES_MATCHING PATTERN *.hpp PATTERN *.cuh)
+# This header lies two folders below the library.
+set(library_path
+  [[std::string(__FILE__, sizeof(__FILE__) - sizeof("library_path.hpp")) + "../../libcubscope_checker.so"]])
+configure_file(validators/checked/cubscope/library_path.hpp.in installed/library_path.hpp @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/installed/library_path.hpp"
+  DESTINATION ${installed_files}/checked/cubscope)
+
+include(CMakePackageConfigHelpers)
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/cubscope)
+write_basic_package_version_file(cubscopeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(EXPORT cubscopeTargets NAMESPACE cubscope:: DESTINATION ${package})
+install(FILES cmake/cubscopeConfig.cmake cmake/CudaStandard.cmake
+  "${PROJECT_BINARY_DIR}/cubscopeConfigVersion.cmake" DESTINATION ${package})
+
+install(FILES cmake/completion.bash RENAME cubscope
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC)
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Benchmarks NVIDIA's CUB primitives, and finds their misuse")
+set(CPACK_PACKAGE_VENDOR "The cubscope maintainers")
+set(CPACK_PACKAGE_CONTACT "${CPACK_PACKAGE_VENDOR}")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "It reports a time only for a result that it has checked.")
+# The CUDA toolkit is left out, since it need not come from a package.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libbenchmark-dev, libfmt-dev, libstdc++6")
+include(CPack)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+// Where the checker and the catalogue are: in an installed prefix, or else in the build's folders.
+
+namespace cubscope::locations {
+
+/// For a program that links an installed cubscope, and so lies elsewhere.
+void use_installed(const std::filesystem::path& folder);
+
+/// These throw `UsageError` if the file is missing.
+std::string checker();
+std::string catalogue();
+
+std::vector<std::string> checked_headers();
+
+}  // namespace cubscope::locations
