@@ -10,6 +10,8 @@ install(TARGETS cubscope_checker cubscope_misuse DESTINATION ${installed_files})
 install(DIRECTORY bench cases core kernels reports tools validators DESTINATION ${installed_headers}
   FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN main.cpp
   REGEX "/(checked|checker_cost|gate_rates|misuse|__pycache__)$" EXCLUDE)
+install(FILES validators/checked/cubscope/call.hpp validators/checked/cubscope/mailbox.hpp
+  DESTINATION ${installed_headers}/validators/checked/cubscope)
 install(DIRECTORY validators/checked DESTINATION ${installed_files}
   FILES_MATCHING PATTERN *.hpp PATTERN *.cuh)
 # This header lies two folders below the library.

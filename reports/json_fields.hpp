@@ -130,9 +130,11 @@ void visit_fields(auto& field, Entry& entry) {
   field("status", entry.status);
   if (entry.status != Status::ok) {
     field("reason", entry.reason);
-    field("known_bug", entry.known_bug);
-    field("reproduce", entry.reproduce);
-    field("shrunk", entry.shrunk);
+    if (is_failure(entry.status)) {
+      field("known_bug", entry.known_bug);
+      field("reproduce", entry.reproduce);
+      field("shrunk", entry.shrunk);
+    }
     return;
   }
   visit_fields(field, entry.measurement ? *entry.measurement : entry.measurement.emplace());

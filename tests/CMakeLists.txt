@@ -8,8 +8,11 @@ add_executable(unit_tests
   bench/allocation_watch_test.cpp
   bench/clock_monitor_test.cpp
   bench/generate_test.cpp
+  bench/key_text_test.cpp
   bench/plan_test.cpp
   bench/sampler_test.cpp
+  bench/smaller_keys_test.cpp
+  core/bit_advice_test.cpp
   core/keys_test.cpp
   reports/diagnosis_test.cpp
   reports/fuzz_target.cpp
@@ -45,8 +48,14 @@ cubscope_compile_settings(kernel_tests)
 target_link_libraries(kernel_tests PRIVATE cubscope::bench cubscope::kernels GTest::gmock_main)
 gtest_discover_tests(kernel_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
+add_executable(case_tests cases/planted_faults_test.cpp)
+cubscope_compile_settings(case_tests)
+target_link_libraries(case_tests PRIVATE cubscope::cases GTest::gmock_main)
+gtest_discover_tests(case_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
 # The real command line over cases that go wrong on purpose.
-add_executable(cubscope_faulty faulty/family.cpp faulty/gpu_variants.cu faulty/host_variants.cpp)
+add_executable(cubscope_faulty
+  faulty/family.cpp faulty/gpu_variants.cu faulty/host_variants.cpp faulty/sums.cpp)
 cubscope_compile_settings(cubscope_faulty)
 target_link_libraries(cubscope_faulty PRIVATE cubscope::main)
 

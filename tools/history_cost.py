@@ -37,7 +37,7 @@ def measure(program: Path, real: dict[str, Any], runs: int) -> None:
         size = sum(path.stat().st_size for path in folder.iterdir())
         out = folder / "changes.csv"
         start = time.monotonic()
-        command = [program, "history", folder, "--out", out, "--out", out.with_suffix(".html")]
+        command = [str(program), "history", name, f"--out={out}", f"--out={out}.html"]
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
         usage = os.wait4(process.pid, 0)[2]
         seconds = time.monotonic() - start

@@ -108,8 +108,6 @@ RunArguments with_keys_read(RunArguments arguments) {
   if (!input.path.empty()) {
     KeyFile file = read_keys(input);
     fmt::print("{}: {}\n", printable(input.path.string()), file.describe());
-    // A worker would otherwise inherit what is buffered.
-    std::fflush(stdout);
     arguments.request.keys = std::make_shared<const KeyList>(std::move(file.keys));
   }
   return arguments;

@@ -68,8 +68,9 @@ KeyList read_binary_keys(std::istream& file, const BinaryLayout& layout, KeyType
     throw std::bad_alloc();
   }
   KeyList keys(wanted, count);
-  const auto row = std::find_if(shape.rbegin(), shape.rend(), [](std::size_t n) { return n > 1; });
-  keys.rows = row == shape.rend() ? 1 : count / *row;
+  for (const std::size_t extent : shape) {
+    keys.rows = extent > 1 ? count / extent : keys.rows;
+  }
   if (layout.type == wanted && !layout.big_endian && !layout.first_index_fastest) {
     read_into(file, keys.array());
   } else {

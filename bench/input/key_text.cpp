@@ -187,7 +187,7 @@ KeyType TypeGuess::type() const {
     return fit_f32_ ? KeyType::f32 : KeyType::f64;
   }
   if (least_ >= 0) {
-    return largest_ <= UINT32_MAX ? KeyType::u32 : KeyType::u64;
+    return largest_ < (Whole{1} << 32) ? KeyType::u32 : KeyType::u64;
   }
   return least_ >= INT32_MIN && largest_ <= INT32_MAX ? KeyType::i32 : KeyType::i64;
 }

@@ -50,7 +50,7 @@ void search(const Configuration& invalid, RunOptions options, const Context& con
   };
   const auto save = [&](const KeyList& keys) {
     replace_file(path, to_npy(keys));
-    send(name_of(keys.type));
+    send(concat(name_of(keys.type), '\n'));
   };
 
   KeyList keys = keys_of(invalid, executor_of(gpu.get()), options.seed);

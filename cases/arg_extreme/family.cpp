@@ -12,7 +12,7 @@ const RegisterFamily<ArgExtremeProblem> family({
              Axis::distributions()},
     .suites = {.quick = {"n=2^12,2^24"},
                .ci = {"type=f32 find=min,max n=2^26"},
-               .full = {"type=i32,u64,f32 find=min,max n=2^16,2^28",
+               .full = {"type=u32,i64,f32 find=min,max n=2^16,2^28",
                         "n=2^24 dist=small,descending"}},
 });
 

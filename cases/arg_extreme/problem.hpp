@@ -8,7 +8,7 @@ namespace cubscope {
 class ArgExtremeProblem : public Problem {
  public:
   static constexpr const char* family = "arg_extreme";
-  using Items = TypeList<std::int32_t, std::uint64_t, float>;
+  using Items = TypeList<std::uint32_t, std::int64_t, float>;
 
   ArgExtremeProblem(const Params& params, Workspace& workspace);
   void check(Executor executor, Verdict& verdict) const override;

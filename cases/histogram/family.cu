@@ -16,7 +16,8 @@ void fill_levels(Executor executor, Array levels, bool even) {
       return raw_bits(0.25F + (static_cast<float>(place) / static_cast<float>(6 * bins)));
     }
     const std::uint64_t eighth = sign_bit(levels.type) / 4;
-    return (is_signed_integer(levels.type) ? -3 * eighth : eighth) + (2 * eighth / bins * place);
+    return (is_signed_integer(levels.type) ? 0 - (3 * eighth) : eighth) +
+           (2 * eighth / bins * place);
   });
 }
 

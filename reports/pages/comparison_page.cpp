@@ -15,7 +15,7 @@
 
 namespace cubscope {
 
-// Outside the unnamed namespace, where `encode` would not find them.
+// NOLINTBEGIN(misc-use-anonymous-namespace): `encode` would not find them there.
 static void visit_fields(auto& field, Difference& difference) {
   field("what", difference.what);
   field("base", difference.base);
@@ -35,6 +35,7 @@ static void visit_fields(auto& field, ComparedCase& one) {
   field("new_rounds", one.new_rounds);
   field("remark", one.remark);
 }
+// NOLINTEND(misc-use-anonymous-namespace)
 
 namespace {
 

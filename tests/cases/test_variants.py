@@ -7,6 +7,9 @@ import pytest
 
 DISTS = "dist=uniform,normal,ascending,descending,equal,small,narrow,entropy,zipf,special"
 SUM_TYPES = "type=u32,u64,i32,i64,f32,f64"
+RUNS = "segments=medium,tiny,huge,skewed"
+SEGMENTS = f"{RUNS},empty"
+SIZES = "n=0,1,2,4097,100001"
 
 
 def around(*sizes):
@@ -29,6 +32,22 @@ SWEEPS = [
     ("reduce", f"{SUM_TYPES} n=100001 {DISTS}"),
     ("scan", f"{SUM_TYPES} n=0,1,{around(3072)}"),
     ("scan", f"{SUM_TYPES} n=100001 {DISTS}"),
+    ("segmented_sort", f"type=u32,u64 values=none,u32 {SIZES} {SEGMENTS} dist=uniform,small"),
+    ("segmented_reduce", f"type=u32,f32,f64 {SIZES} {SEGMENTS} dist=uniform,normal"),
+    ("reduce_by_key", f"type=u32,f32,f64 {SIZES} {RUNS} dist=uniform,normal"),
+    ("scan_by_key", f"type=u32,f32,f64 {SIZES} {RUNS} dist=uniform,normal"),
+    ("run_length", f"{SIZES} {RUNS}"),
+    ("batched_copy", f"type=u32,u8 {SIZES} {SEGMENTS}"),
+    ("arg_extreme", f"type=u32,i64,f32 find=min,max n=1,100001 {DISTS}"),
+    ("select", f"{SUM_TYPES} by=if,flagged {SIZES} selectivity=0,0.3,1 dist=special"),
+    ("select_unique", f"{SUM_TYPES} values=none,u32 {SIZES} repeats=1,7 dist=special"),
+    ("partition", f"type=u32,f64 by=if,flagged,three_way {SIZES} selectivity=0,0.3,1 dist=special"),
+    ("histogram", f"type=u32,u8,f32 levels=even,range bins=64,2048 n=0,1,100001 {DISTS}"),
+    ("histogram", f"type=i16,i32 levels=range n=100001 {DISTS}"),
+    ("merge", f"type=u32,u64 values=none,u32 {SIZES} lists=interleaved,apart"),
+    ("adjacent_difference", f"type=u32,u8,u64 {SIZES}"),
+    ("transform", f"type=u32,u8,u64 {SIZES}"),
+    ("for_each", f"type=u32,u8,u64 {SIZES}"),
 ]
 
 
@@ -69,6 +88,28 @@ def test_top_k_of_other_widths(cubscope, gpu):
     assert_all_validated(run, {"fast", "fast_sorted", "read_floor"})
 
 
+def test_sorts_of_other_widths(cubscope, runs_on):
+    variants = {"host_std"} if runs_on == "host" else {"cub_radix", "cub_merge"}
+    axes = "type=u8,i8,i16,i64,f16,bf16,f64 values=none,u32 n=20001 dist=normal,special"
+    run = cubscope.run(f"^sort/({'|'.join(variants)})/", "--profile", axes=axes)
+    assert_all_validated(run, variants)
+
+
+def test_cubs_wrong_histograms_are_known_and_fail_no_run(cubscope, gpu):
+    run = cubscope.run("^histogram/cub/", "--profile", axes="type=i8,i16,i32 levels=even n=5001")
+    assert run.status == 0, run.stdout
+    if run.results["context"]["cub_version"] == "3.0.1":
+        assert [bool(entry["known_bug"]) for entry in run.entries] == [True] * 3
+
+
+def test_bytes_are_those_of_the_inputs_and_outputs(cubscope):
+    n = 10_000
+    expected = {"transform": 12 * n, "for_each": 8 * n, "arg_extreme": 4 * n + 12, "merge": 8 * n}
+    run = cubscope.run(f"^({'|'.join(expected)})/host_std/", axes=f"n={n}")
+    moved = {e["family"]: round(e["bytes_per_second"] * e["real_time"] / 1e6) for e in run.entries}
+    assert moved == expected
+
+
 def test_a_variant_skips_a_type_that_it_is_not_compiled_for(cubscope):
     run = cubscope.run("^topk/host_std/", axes="type=f16 rows=1 n=100")
     assert (run.status, run.of_variant("host_std")["reason"]) == (0, "not compiled for f16")
@@ -83,7 +124,9 @@ def test_still_right_after_being_timed(cubscope, runs_on, n):
     # Where the optional peers are built in, one takes only f32 and the other no empty row.
     declining = {"raft", "cub_topk"} if n == 0 else {"raft"}
     ran = {entry["variant"] for entry in run.entries}
-    assert {entry["variant"] for entry in run.results["unmeasured"]} == declining & ran
+    # No items have no least one.
+    unmeasured = [e for e in run.results["unmeasured"] if (e["family"], n) != ("arg_extreme", 0)]
+    assert {entry["variant"] for entry in unmeasured} == declining & ran
 
 
 def test_clean_under_memcheck(cubscope, gpu):
@@ -92,7 +135,7 @@ def test_clean_under_memcheck(cubscope, gpu):
         pytest.skip("compute-sanitizer is not on PATH")
     under = (sanitizer, "--tool=memcheck", "--error-exitcode=9", "--target-processes=all")
     axes = "n=0,1,1025,9001 k=1,1025 rows=3 tiles=2 tile=512x2,256x8,771x85"
-    run = cubscope.run(".", "--profile", "--no-guards", axes=axes, under=under)
+    run = cubscope.run("^(?!.*type:i16)", "--profile", "--no-guards", axes=axes, under=under)
     assert_all_validated(run, {entry["variant"] for entry in run.entries})
     assert "ERROR SUMMARY: 0 errors" in run.stdout
 

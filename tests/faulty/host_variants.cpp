@@ -35,6 +35,14 @@ void one_wrong(CopyProblem& problem, Trial& trial) {
   copy_then(problem, trial, [&] { problem.output.set_raw(500, 499); });
 }
 
+/// Wrong only where the input has both of two keys.
+void loses_400_after_17(CopyProblem& problem, Trial& trial) {
+  copy_then(problem, trial, [&] {
+    const auto items = items_of<std::uint32_t>(problem.output);
+    std::replace(std::ranges::find(items, 17U), items.end(), 400U, 17U);
+  });
+}
+
 void in_place(CopyProblem& problem, Trial& trial) {
   problem.output.data = problem.input.data;
   trial.measure([] {});
@@ -112,6 +120,7 @@ void out_of_memory(CopyProblem& /*problem*/, Trial& trial) {
     on_host("exits", exits),
     on_host("hangs", hangs),
     on_host("in_place", in_place),
+    on_host("loses_400_after_17", loses_400_after_17),
     on_host("modifies_input", modifies_input),
     on_host("never_measures", never_measures),
     on_host("one_short", one_short),

@@ -33,7 +33,7 @@ TEST(ResultJson, AFailureHasAReasonAndNoTime) {
   EXPECT_EQ(document["benchmarks"], Json::array());
   EXPECT_EQ(document["unmeasured"], Json::parse(R"([{"name": "f/v/n:8/tile:4x2", "family": "f",
       "variant": "v", "params": {"n": 8, "tile": "4x2"}, "status": "invalid",
-      "reason": "wrong"}])"));
+      "reason": "wrong", "known_bug": null, "reproduce": null, "shrunk": null}])"));
 }
 
 TEST(ResultJson, AnyTextSurvivesOnOneLine) {

@@ -31,8 +31,10 @@ TEST(Reading, ReleasedFilesPassTheChecksAndLoseOnlyTheirSamples) {
     Results brief = parse_results(text, Detail::medians);
     for (Results* results : {&whole, &brief}) {
       for (Entry& entry : results->entries) {
-        for (std::size_t i = 0; entry.measurement && i < entry.measurement->rounds.size(); ++i) {
-          entry.measurement->rounds[i].samples.clear();
+        if (std::optional<Measurement>& measured = entry.measurement) {
+          for (Round& round : measured->rounds) {
+            round.samples.clear();
+          }
         }
       }
     }
@@ -46,7 +48,7 @@ TEST(Reading, WordsInsideStringsAreLeftAlone) {
       R"({"benchmarks": [{"name": ")" + name + R"(", "real_time": 2, "time_unit": "ms",
           "counter": NaN, "other": -Infinity}]})",
       Detail::medians);
-  EXPECT_EQ(results.entries.at(0).name, Json::parse('"' + name + '"'));
+  EXPECT_EQ(results.entries.at(0).name, Json::parse('"' + name + '"').get<std::string>());
 }
 
 // Real files, and inputs that the fuzzer found. Those named refused-* must be refused.

@@ -103,3 +103,45 @@ def test_only_guard_pages_see_a_stray_read(faulty, gpu, flag, crashed):
     run = faulty.run("/(gpu_reads_.*|gpu_z_right)/", flag)
     assert [entry["variant"] for entry in run.entries if entry["status"] == "crashed"] == crashed
     assert (run.status, len(run.entries), run.results["benchmarks"]) == (len(crashed), 3, [])
+
+
+def run_sum(faulty, variant, *arguments):
+    return faulty.run(f"^faulty_sum/{variant}/", "--suite", "full", *arguments)
+
+
+def test_a_known_bug_is_reported_without_a_time_and_fails_no_run(faulty):
+    run = run_sum(faulty, "(known|steady)")
+    entry = run.of_variant("known")
+    assert (run.status, entry["status"], entry["known_bug"]) == (0, "invalid", "planted")
+    assert "real_time" not in entry
+    assert [(f["rule"], f["severity"]) for f in run.findings] == [("cub-bug", "warning")]
+    assert "a known bug of CUB" in run.stdout
+    assert faulty.call("compare", "out.json", "out.json").status == 0
+
+
+@pytest.mark.parametrize(
+    ("variant", "status"),
+    [
+        ("known_but_mended", "ok"),
+        ("known_but_overruns", "invalid"),
+        ("of_another_version", "invalid"),
+    ],
+)
+def test_a_known_bug_excuses_nothing_else(faulty, variant, status):
+    run = run_sum(faulty, variant)
+    assert (run.status, run.of_variant(variant)["status"]) == (int(status != "ok"), status)
+
+
+@pytest.mark.parametrize(
+    ("variant", "rounds", "repeat"),
+    [
+        ("steady", 2, True),
+        ("varies_by_launch", 1, False),
+        ("varies_by_process", 1, True),
+        ("varies_by_process", 3, False),
+    ],
+)
+def test_whether_floating_sums_repeat(faulty, variant, rounds, repeat):
+    run = run_sum(faulty, variant, f"--rounds={rounds}")
+    assert run.of_variant(variant)["float_sums"]["repeat"] is repeat
+    assert ("sums repeat" if repeat else "sums vary") in run.stdout

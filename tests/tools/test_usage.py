@@ -18,10 +18,12 @@ def test_list_names_every_variant_in_text_and_json(cubscope):
         family["name"]: [v["name"] for v in family["variants"] if v["name"] not in optional]
         for family in families
     }
-    assert variants == {
+    plain = """adjacent_difference arg_extreme for_each histogram merge partition reduce
+        reduce_by_key run_length scan scan_by_key segmented_reduce select select_unique transform"""
+    assert variants == dict.fromkeys(plain.split(), ["cub", "host_std"]) | {
+        "batched_copy": ["cub_copy", "cub_memcpy", "host_std"],
         "block_sort": ["device", "global", "resident", "shared"],
-        "reduce": ["cub", "host_std"],
-        "scan": ["cub", "host_std"],
+        "segmented_sort": ["cub", "cub_radix", "cub_stable", "host_std"],
         "select_indexed": ["cub", "host_std", "kernel", "thrust", "thrust_cached"],
         "sort": ["cub_merge", "cub_radix", "cub_radix_double_buffer", "host_std", "thrust"],
         "topk": ["cdp", "cub_sort", "fast", "fast_sorted", "heap", "host_std", "read_floor"],
@@ -42,6 +44,8 @@ def test_list_names_every_variant_in_text_and_json(cubscope):
         ("run --filter ^topk --axis n=4 --axis k=5", "k is larger than n"),
         ("run --filter ^topk --axis type=u16", "type must be one of f32"),
         ("run --seed -1", "--seed takes a number"),
+        ("run --type u8", "--type requires --input"),
+        ("run --input missing.npy", "No such file or directory"),
         ("run --out missing/out.json", "No such file or directory"),
         ("run --out .", "not a regular file"),
         ("run --out /dev/null", "not a regular file"),
@@ -52,6 +56,40 @@ def test_bad_usage_exits_2_before_any_work(cubscope, arguments, message):
     assert (run.status, run.stdout) == (2, "")
     assert message in run.stderr
     assert list(cubscope.folder.iterdir()) == []
+
+
+def test_the_version_is_that_of_the_results(cubscope):
+    context = cubscope.with_results("run", *SMALL).results["context"]
+    run = cubscope.call("--version")
+    assert run.status == 0
+    assert run.stdout.startswith(f"cubscope {context['cubscope_version']} ")
+    assert f"CUB {context['cub_version']}," in run.stdout
+
+
+@pytest.mark.parametrize("command", ["", "run", "check", "diagnose", "bits", "compare", "history"])
+def test_help_has_an_example(cubscope, command):
+    examples = cubscope.call(*command.split(), "--help").stdout.split("Example")[1]
+    assert f"cubscope {command}" in examples
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("com", "compare completion"),
+        ("run --sh", "--shard --shrink"),
+        ("run --suite ''", "ci full quick"),
+        ("run --axis sel", "selectivity="),
+        ("compare --exec --filter topk/fa", "topk/fast/ topk/fast_sorted/"),
+        ("bits --type f", "f16 f32 f64"),
+        ("run --input ''", ""),
+    ],
+)
+def test_completion_in_bash(cubscope, typed, offered):
+    script = f"""{cubscope.call("completion").stdout}
+        COMP_WORDS=(cubscope {typed}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+        _cubscope; echo "${{COMPREPLY[*]}}" """
+    done = subprocess.run(["bash", "-c", script], capture_output=True, text=True, check=True)
+    assert (done.stdout.strip(), done.stderr) == (offered, "")
 
 
 def test_each_run_gets_a_new_dated_file(cubscope):

@@ -81,5 +81,35 @@ TEST_P(PrefixSums, OfFloatsFindOneWrongItemAnywhere) {
   }
 }
 
+class SegmentSums : public OnBoth {
+ protected:
+  Segments segments(const std::vector<std::uint64_t>& bounds) {
+    const auto* list = upload("bounds", bounds).as<std::uint64_t>();
+    return {list, list, bounds.size() - 1, bounds.back()};
+  }
+};
+CUBSCOPE_ON_BOTH(SegmentSums);
+
+TEST_P(SegmentSums, OfASmallSegmentAreNotExcusedByALargeNeighbour) {
+  const Array input = upload<float>("input", {1e9F, 1e9F, 1, 2});
+  const auto check = [&](const std::vector<float>& sums) {
+    return check_segment_sums(executor(), input, segments({0, 2, 2, 4}), upload("sums", sums),
+                              in_tiles);
+  };
+  EXPECT_THAT(check({std::nextafter(2e9F, 0.0F), 0, 3}), IsEmpty());
+  EXPECT_THAT(check({2e9F, 0, 3.001F}), ElementsAre(breaks(Rule::value, "sums[2]")));
+  EXPECT_THAT(check({2e9F, 1e-30F, 3}), ElementsAre(breaks(Rule::value, "sums[1]")));
+}
+
+TEST_P(SegmentSums, MustStartAgainWithEachSegment) {
+  const Array input = upload("input", Words{1, 2, 3, 4});
+  const auto check = [&](const Words& sums) {
+    return check_inclusive_sums(executor(), input, segments({0, 2, 4}), upload("sums", sums), {});
+  };
+  EXPECT_THAT(check({1, 3, 3, 7}), IsEmpty());
+  EXPECT_THAT(check({1, 3, 6, 10}),
+              ElementsAre(breaks(Rule::value, "sums[2] = 6, but the sum is 3")));
+}
+
 }  // namespace
 }  // namespace cubscope

@@ -65,7 +65,7 @@ def take_runs(build: Path, folder: Path, comparisons: int) -> None:
     delays = calibrate(plain, slowed, folder)
     for number in range(comparisons + 1):
         run(plain, folder / f"plain-{number:03}.json")
-        if number % 2 == 1:
+        if number % 4 == 1:
             run(slowed, folder / f"slowed-{number:03}.json", delays)
     print(f"The runs took {time.monotonic() - start:.0f} s.")
 
