@@ -1,12 +1,20 @@
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/discard_iterator.h>
-#include <thrust/iterator/tabulate_output_iterator.h>
 
 #include <algorithm>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_select.cuh>
 
 #include "cases/topk/problem.hpp"
+
+// CCCL 3.2 deprecates Thrust's iterator for one that 3.0 lacks.
+#if CUB_VERSION >= 300200
+#include <cuda/iterator>
+namespace iterators = cuda;
+#else
+#include <thrust/iterator/tabulate_output_iterator.h>
+namespace iterators = thrust;
+#endif
 
 // Top-k as it is often first written: one thread a row, calling CUB's device-wide algorithms
 // through CUDA dynamic parallelism. It sorts the row to learn the k-th key, then selects.
@@ -71,7 +79,7 @@ struct Wave {
                                          std::uint64_t kth, bool above, int first_slot) const {
     const Key* keys = input + (row * n);
     const std::size_t slot = (row * k) + first_slot;
-    const auto output = thrust::make_tabulate_output_iterator(
+    const auto output = iterators::make_tabulate_output_iterator(
         WriteSelected<Key>{keys, values + slot, indices + slot, k - first_slot});
     return cub::DeviceSelect::If(storage, bytes, thrust::make_counting_iterator(Index{0}), output,
                                  thrust::make_discard_iterator(), n,
