@@ -15,9 +15,9 @@ void fill_levels(Executor executor, Array levels, bool even) {
     if (is_float(levels.type)) {
       return raw_bits(0.25F + (static_cast<float>(place) / static_cast<float>(6 * bins)));
     }
-    const std::uint64_t eighth = sign_bit(levels.type) / 4;
-    return (is_signed_integer(levels.type) ? 0 - (3 * eighth) : eighth) +
-           (2 * eighth / bins * place);
+    // Six eighths of the type's range; half that for i32, of which CUB refuses so wide a span.
+    const std::uint64_t part = sign_bit(levels.type) / (levels.type == KeyType::i32 ? 8 : 4);
+    return (is_signed_integer(levels.type) ? 0 - (3 * part) : part) + (2 * part / bins * place);
   });
 }
 

@@ -6,7 +6,7 @@ namespace cubscope {
 namespace {
 
 const RegisterKnownBug wide_histogram_range({
-    .names = "^histogram/cub/type:i(16|32)/levels:even/",
+    .names = "^histogram/cub/type:i16/levels:even/",
     .versions = {"3.0.1", "3.2.0"},
     .cause = "upper_level - lower_level overflows the levels' signed type",
     .fix = "pass the levels in a wider type (NVIDIA/cccl 10975 to 10977).",

@@ -42,8 +42,8 @@ SWEEPS = [
     ("select", f"{SUM_TYPES} by=if,flagged {SIZES} selectivity=0,0.3,1 dist=special"),
     ("select_unique", f"{SUM_TYPES} values=none,u32 {SIZES} repeats=1,7 dist=special"),
     ("partition", f"type=u32,f64 by=if,flagged,three_way {SIZES} selectivity=0,0.3,1 dist=special"),
-    ("histogram", f"type=u32,u8,f32 levels=even,range bins=64,2048 n=0,1,100001 {DISTS}"),
-    ("histogram", f"type=i16,i32 levels=range n=100001 {DISTS}"),
+    ("histogram", f"type=u32,i32,u8,f32 levels=even,range bins=64,2048 n=0,1,100001 {DISTS}"),
+    ("histogram", f"type=i16 levels=range n=100001 {DISTS}"),
     ("merge", f"type=u32,u64 values=none,u32 {SIZES} lists=interleaved,apart"),
     ("adjacent_difference", f"type=u32,u8,u64 {SIZES}"),
     ("transform", f"type=u32,u8,u64 {SIZES}"),
@@ -96,10 +96,10 @@ def test_sorts_of_other_widths(cubscope, runs_on):
 
 
 def test_cubs_wrong_histograms_are_known_and_fail_no_run(cubscope, gpu):
-    run = cubscope.run("^histogram/cub/", "--profile", axes="type=i8,i16,i32 levels=even n=5001")
+    run = cubscope.run("^histogram/cub/", "--profile", axes="type=i8,i16 levels=even n=5001")
     assert run.status == 0, run.stdout
-    if run.results["context"]["cub_version"] == "3.0.1":
-        assert [bool(entry["known_bug"]) for entry in run.entries] == [True] * 3
+    if run.results["context"]["cub_version"] in ("3.0.1", "3.2.0"):
+        assert [bool(entry["known_bug"]) for entry in run.entries] == [True] * 2
 
 
 def test_bytes_are_those_of_the_inputs_and_outputs(cubscope):
