@@ -89,7 +89,7 @@ double draw_legend(Svg& svg, const LineChart& chart, Spot corner, double right) 
     if (next.x > corner.x && next.x + width > right) {
       next = {corner.x, next.y + row_height};
     }
-    const Spot key = std::exchange(next, {next.x + width + 10, next.y});
+    const Spot key = std::exchange(next, {next.x + width + 16, next.y});
     svg.line(key, {key.x + key_width, key.y}, classes);
     svg.text({key.x + key_width + 4, key.y}, words, Anchor::start);
     return Spot{key.x + (key_width / 2), key.y};
@@ -109,7 +109,7 @@ double draw_legend(Svg& svg, const LineChart& chart, Spot corner, double right) 
 }  // namespace
 
 std::string draw(const LineChart& chart) {
-  constexpr double width = 560;
+  constexpr double width = 520;
   const Plot plot{{64, width - 34}, {10, 230}};
   Svg svg;
   draw_x_axis(svg, plot, chart.x);

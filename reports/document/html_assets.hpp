@@ -59,7 +59,7 @@ figure {
   box-sizing: border-box; width: min-content; max-width: 100%; margin: 0; padding: .5rem .7rem;
   overflow-x: auto; border: 1px solid var(--line); border-radius: 6px;
 }
-figcaption { font-size: 13px; font-weight: 600; }
+figcaption { font-size: 12px; font-weight: 600; }
 svg { display: block; font-size: 11px; }
 svg text { fill: var(--ink); }
 svg text.quiet { fill: var(--quiet); }

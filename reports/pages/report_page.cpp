@@ -37,8 +37,11 @@ void add_conclusions(std::vector<Text>& conclusions, const Layer& layer) {
   conclusions.emplace_back(describe_run(*layer.run));
   if (!results.entries.empty()) {
     const bool failed = results.has_failure();
+    const char* otherwise = std::ranges::any_of(results.entries, is_failure, &Entry::status)
+                                ? "Nothing new failed"
+                                : "Nothing failed";
     conclusions.emplace_back(
-        fmt::format("{}: {}.", failed ? "Some failed" : "Nothing failed", count_statuses(results)),
+        fmt::format("{}: {}.", failed ? "Some failed" : otherwise, count_statuses(results)),
         failed ? Tone::bad : Tone::good);
   }
   if (!context.complete) {
@@ -102,7 +105,7 @@ std::vector<Block> winners(const Overlay& overlay) {
           {workload,
            {layer.qualify(workload),
             ranked.front().entry->variant +
-                (best.timing_mode == "net" ? " (data on the chip)" : ""),
+                (best.timing_mode == "net" ? " (on chip)" : ""),
             format_time(best.real_time), share_of(best),
             ranked.size() == 1 ? ""
                                : fmt::format("{}, {:.2f}×", ranked[1].entry->variant,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <functional>
 #include <map>
 #include <set>
 
@@ -254,6 +255,9 @@ std::vector<Block> throughput_figures(const Overlay& overlay) {
   if (!std::ranges::all_of(all_sweeps, is_one_size)) {
     std::erase_if(all_sweeps, is_one_size);
   }
+  // The charts with the most sizes say the most.
+  std::ranges::stable_sort(all_sweeps, std::greater{},
+                           [](const auto& sweep) { return count_sizes(sweep.second); });
   const auto family_of = [](const auto& sweep) { return sweep.second.front().entry->family; };
   for (auto& [family, sweeps] : group_by(all_sweeps, family_of)) {
     Gallery more{.fold = fmt::format("{}: {} more", family, sweeps.size() - 1),

@@ -131,6 +131,21 @@ def test_conclusions_come_first_and_floors_are_not_ranked(cubscope):
     assert (winner[:3], winner[-1]) == (["f n:8", "quick", "20.00 us"], "slow, 1.50×")
 
 
+def test_a_known_bug_is_neither_hidden_nor_called_new(cubscope):
+    known = untimed("f/wrong/n:8", "invalid") | {"known_bug": "it overflows"}
+    path = save(cubscope.folder / "run.json", results(timed("f/right/n:8", 20), known))
+    html = written(cubscope, "html", "report", path)
+    assert "Nothing new failed: 1 validated and timed, 1 invalid" in html
+
+
+def test_the_chart_with_the_most_sizes_leads(cubscope):
+    sizes = {"few": (8, 16), "many": (8, 16, 32)}
+    entries = [timed(f"{family}/v/n:{n}", 20) for family in sizes for n in sizes[family]]
+    path = save(cubscope.folder / "run.json", results(*entries))
+    captions = written(cubscope, "html", "report", path).split("<figcaption>")[1:]
+    assert [caption.split()[0] for caption in captions] == ["many", "few"]
+
+
 def test_a_real_run_has_each_chart_and_its_findings_fix(cubscope):
     html = written(cubscope, "html", "report", CORPUS / "cubscope.json")
     times = {entry["variant"]: entry["real_time"] for entry in REAL["benchmarks"]}
