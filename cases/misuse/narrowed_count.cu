@@ -4,6 +4,9 @@
 
 #include "cases/misuse/entry.hpp"
 
+// Later versions take a count of any width.
+#if CUB_VERSION < 300100
+
 namespace cubscope::misuse::narrowed_count {
 namespace {
 
@@ -39,3 +42,5 @@ const Entry entry({
 
 }  // namespace
 }  // namespace cubscope::misuse::narrowed_count
+
+#endif

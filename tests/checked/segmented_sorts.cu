@@ -56,8 +56,10 @@ SCENARIO(segmented_sort_mistakes) {
   FINDS("error overlap: d_keys_out is d_keys_in", Sort::SortKeys, keys, keys, 5, 1, whole,
         whole + 1);
   FINDS("warning bit-range: [0, 4)", Radix::SortKeys, keys, out, 5, 1, whole, whole + 1, 0, 4);
+#if CUB_VERSION < 300100  // Later versions keep the whole count.
   FINDS("error overflow: makes it 5", Radix::SortKeys, keys, out, (std::size_t{1} << 32) + 5, 1,
         whole, whole + 1);
+#endif
   FINDS("error out-of-bounds: d_end_offsets", Radix::SortKeys, keys, out, 5, 2, whole, whole + 1);
 }
 

@@ -79,8 +79,10 @@ SCENARIO(selection_mistakes) {
   FINDS("error out-of-bounds: d_out needs 10 items", Select::If, in, nine, count, 100, Below{10});
   FINDS("error out-of-bounds: d_num_selected_out needs 2", Partition::If, in, out, out + 10,
         out + 20, count, 30, Below{10}, Below{20});
+#if CUB_VERSION < 300100  // Later versions keep the whole count.
   FINDS("error overflow: makes it 1", Encode::Encode, in, out, nine, count,
         (std::size_t{1} << 32) + 1);
+#endif
   FINDS("note surprise: adjacent", Select::Unique, unsorted, out, count, 3);
   FINDS("warning surprise: a bool is 0 or 1", Select::Flagged, in, odd_bools, out, count, 3);
 }
