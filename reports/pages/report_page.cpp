@@ -104,8 +104,7 @@ std::vector<Block> winners(const Overlay& overlay) {
       rows.push_back(
           {workload,
            {layer.qualify(workload),
-            ranked.front().entry->variant +
-                (best.timing_mode == "net" ? " (on chip)" : ""),
+            ranked.front().entry->variant + (best.timing_mode == "net" ? " (on chip)" : ""),
             format_time(best.real_time), share_of(best),
             ranked.size() == 1 ? ""
                                : fmt::format("{}, {:.2f}×", ranked[1].entry->variant,
