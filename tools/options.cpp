@@ -159,10 +159,7 @@ void add_compare_options(CLI::App& compare, CompareArguments& arguments,
   CLI::Option* exec = compare.add_flag("--exec", arguments.exec,
                                        "BASE and NEW are builds of cubscope: run them in turn");
   compare.option_defaults()->group(exec_group);
-  compare
-      .add_option_function<std::string>(
-          "--keep", [&arguments](const std::string& folder) { arguments.keep = folder; },
-          "Save the results there, as base.json and new.json")
+  add_text(compare, "--keep", arguments.keep, "Save the results there, as base.json and new.json")
       ->type_name("DIR");
   add_timing_options(compare, run_arguments, timeout_seconds);
   for (CLI::Option* option : compare.get_options()) {

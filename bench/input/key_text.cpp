@@ -104,7 +104,7 @@ std::string range_of(KeyType type) {
 }
 
 [[noreturn]] void refuse(std::string_view text, const std::string& cause) {
-  throw UsageError(fmt::format("'{}' {}", shortened(printable(text), 40), cause));
+  throw UsageError(fmt::format("{} {}", quote(text), cause));
 }
 
 std::uint64_t parse_float(std::string_view text, const Written& written, KeyType type) {
@@ -125,6 +125,8 @@ std::uint64_t parse_float(std::string_view text, const Written& written, KeyType
 }
 
 }  // namespace
+
+std::string quote(std::string_view text) { return '\'' + shortened(printable(text), 40) + '\''; }
 
 bool is_number(std::string_view text) { return parse(text).has_value(); }
 

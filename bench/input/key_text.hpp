@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "core/key_type.hpp"
@@ -10,6 +11,9 @@
 // From numbers as people write them to keys, without a silent loss.
 
 namespace cubscope {
+
+/// A user's text for a message: in quotes, on one line, and short.
+std::string quote(std::string_view text);
 
 /// Decimal with an optional sign, point and exponent; 0x and hexadecimal digits; inf or nan.
 bool is_number(std::string_view text);

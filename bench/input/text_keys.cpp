@@ -11,7 +11,6 @@
 #include "bench/input/key_text.hpp"
 #include "bench/input/text_table.hpp"
 #include "core/usage_error.hpp"
-#include "reports/document/escape.hpp"
 
 namespace cubscope {
 namespace {
@@ -21,8 +20,6 @@ using Row = TextTable::Row;
 using Column = std::optional<std::size_t>;
 
 constexpr std::size_t most_listed = 12;
-
-std::string quote(const std::string& cell) { return '\'' + shortened(printable(cell), 40) + '\''; }
 
 std::string label(const TextTable& table, std::size_t column) {
   const TextTable::Cells& header = table.header();

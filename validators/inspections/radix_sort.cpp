@@ -1,3 +1,4 @@
+#include "core/bit_advice.hpp"
 #include "validators/bit_coverage.hpp"
 #include "validators/inspections/inspection.hpp"
 #include "validators/inspections/keys.hpp"
@@ -9,9 +10,6 @@
 namespace cubscope {
 namespace {
 
-/// As in a large sort on sm_90.
-int passes(BitRange range) { return (range.end - range.begin + 7) / 8; }
-
 Findings check_range(const Inspection& inspection, Array keys, BitRange range,
                      std::uint64_t varying) {
   if ((varying & ~range.mask()) != 0) {
@@ -20,15 +18,15 @@ Findings check_range(const Inspection& inspection, Array keys, BitRange range,
   // Below this, a sort takes the time of its launch.
   constexpr std::size_t worth_tuning = 512;
   const BitRange tight = tight_range(varying);
-  if (varying == 0 || keys.size < worth_tuning || 2 * passes(tight) > passes(range)) {
+  if (varying == 0 || keys.size < worth_tuning || 2 * radix_passes(tight) > radix_passes(range)) {
     return {};
   }
-  return {make_note(
-      Rule::slow_shape,
-      concat("the keys differ only in bits ", to_string(tight), " of ", to_string(range), ", so ",
-             passes(range) - passes(tight), " of ", passes(range), " passes change nothing."),
-      concat("if that always holds, pass begin_bit = ", tight.begin, " and end_bit = ", tight.end,
-             '.'))};
+  return {make_note(Rule::slow_shape,
+                    concat("the keys differ only in bits ", to_string(tight), " of ",
+                           to_string(range), ", so ", radix_passes(range) - radix_passes(tight),
+                           " of ", radix_passes(range), " passes change nothing."),
+                    concat("if that always holds, pass begin_bit = ", tight.begin,
+                           " and end_bit = ", tight.end, '.'))};
 }
 
 Finding explain_nan(const Inspection& inspection, Array keys, std::size_t index) {
