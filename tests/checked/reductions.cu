@@ -94,6 +94,10 @@ SCENARIO(reduce_mistakes) {
   FINDS("error out-of-bounds: d_in needs 101", Segmented::Sum, in, out, 2, offsets, offsets + 1);
   FINDS("warning overflow: 32 bits", Reduce::Reduce, large, wide, 3, cuda::std::plus(), 0);
   FINDS("warning overflow: 3221225472", Segmented::Sum, large, out, 1, offsets, offsets + 1);
+  _CCCL_SUPPRESS_DEPRECATED_PUSH
+  FINDS("error overflow: makes it 1", Reduce::ArgMin, in, space<Pair>(1),
+        (std::size_t{1} << 32) + 1);
+  _CCCL_SUPPRESS_DEPRECATED_POP
   FINDS("warning operator: not commutative", Reduce::Reduce, in, out, 100, First(), 0);
   FINDS("warning surprise: finite limit", Reduce::Min, infinite, real, 2);
 }

@@ -54,14 +54,21 @@ using Plus = ::cuda::std::plus<>;
 template <class... Types>
 struct Tag {};
 
-/// A count that CUB takes as an `int`.
+/// A count that CUB may take as an `int`.
 struct AsInt {
   std::int64_t given;
+  bool narrows;
 };
 
 template <class Given>
 AsInt as_int(Given given) {
-  return {static_cast<std::int64_t>(given)};
+  return {static_cast<std::int64_t>(given), true};
+}
+
+/// For the counts that later versions widen.
+template <class Given>
+AsInt as_int_in_3_0(Given given) {
+  return {static_cast<std::int64_t>(given), CUB_VERSION < 300100};
 }
 
 template <class... Counts>
@@ -252,8 +259,7 @@ class Contract {
   }
 
   static Count count(const char* name, AsInt count) {
-    // The `int` parameters are those of CUB 3.0; later versions widen them.
-    return {name, count.given, CUB_VERSION < 300100 ? static_cast<int>(count.given) : count.given};
+    return {name, count.given, count.narrows ? static_cast<int>(count.given) : count.given};
   }
 
   template <class Samples, class Counter>

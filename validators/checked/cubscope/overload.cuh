@@ -42,9 +42,10 @@
 
 // A using-directive would make these clash with the user's global names.
 #define CUBSCOPE_VOCABULARY                                                                        \
-  using ::cubscope::checked::as_int, ::cubscope::checked::Call, ::cubscope::checked::Contract,     \
-      ::cubscope::checked::Operation, ::cubscope::checked::OutputValue, ::cubscope::checked::Plus, \
-      ::cubscope::checked::Primitive, ::cubscope::checked::Tag, ::cubscope::checked::Value
+  using ::cubscope::checked::as_int, ::cubscope::checked::as_int_in_3_0,                           \
+      ::cubscope::checked::Call, ::cubscope::checked::Contract, ::cubscope::checked::Operation,    \
+      ::cubscope::checked::OutputValue, ::cubscope::checked::Plus, ::cubscope::checked::Primitive, \
+      ::cubscope::checked::Tag, ::cubscope::checked::Value
 
 /// The body. `arguments`, in parentheses, are those between the scratch and the stream.
 #define CUBSCOPE_CHECK(Name, arguments, ...) \

@@ -30,7 +30,7 @@
                        .keys(CUBSCOPE_IN(d_in), CUBSCOPE_OUT(runs))                   \
                        .with(&Call::values_out, CUBSCOPE_OUT(lengths))                \
                        .counted_in(CUBSCOPE_OUT(d_num_runs_out))                      \
-                       .items(as_int(num_items)));                                    \
+                       .items(as_int_in_3_0(num_items)));                             \
   }
 
 CUB_NAMESPACE_BEGIN

@@ -31,8 +31,8 @@
                    Contract(Primitive::segmented_radix_sort)                                       \
                        .descending(is_descending)                                                  \
                        .stable(true)                                                               \
-                       .roles.items(as_int(num_items))                                             \
-                       .segments(as_int(num_segments), d_begin_offsets, d_end_offsets)             \
+                       .roles.items(as_int_in_3_0(num_items))                                      \
+                       .segments(as_int_in_3_0(num_segments), d_begin_offsets, d_end_offsets)      \
                        .bits(begin_bit, end_bit));                                                 \
   }
 
