@@ -28,6 +28,10 @@ CUBSCOPE_HOST_DEVICE constexpr std::uint64_t infinity_bits(KeyType type) {
   return low_bits(bit_width(type) - 1) & ~low_bits(digits(type) - 1);
 }
 
+CUBSCOPE_HOST_DEVICE constexpr bool is_nan(KeyType type, std::uint64_t raw) {
+  return is_float(type) && (raw & ~sign_bit(type)) > infinity_bits(type);
+}
+
 template <class T>
 CUBSCOPE_HOST_DEVICE std::uint64_t raw_bits(T key) {
   static_assert(sizeof(T) <= sizeof(std::uint64_t));

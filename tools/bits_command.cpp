@@ -44,7 +44,7 @@ Survey survey_bounds(const std::string& min, const std::string& max, std::option
   };
   const std::uint64_t low = parse("--min", min);
   const std::uint64_t high = parse("--max", max);
-  if (Number::of(type, low).is_nan() || Number::of(type, high).is_nan()) {
+  if (is_nan(type, low) || is_nan(type, high)) {
     throw UsageError("NaN is no bound");
   }
   if (ordered_bits(type, low) > ordered_bits(type, high)) {

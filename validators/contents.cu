@@ -7,6 +7,8 @@
 namespace cubscope {
 namespace {
 
+constexpr const char* wrong_value_fix = "check the call's arguments, and that its input was ready.";
+
 std::string describe_changes(Executor executor, Array input,
                              const std::function<void(Array)>& recreate) {
   const Memory memory(executor, input.bytes());
@@ -61,7 +63,7 @@ Findings check_equal(Executor executor, Array output, Array reference) {
                        concat(describe_element(executor, output, wrong.first), ", but should be ",
                               fetch_text(executor, reference, wrong.first), " (", wrong.count,
                               " of ", output.size, " items differ)."),
-                       "check the call's arguments, and that its input was ready.")};
+                       wrong_value_fix)};
 }
 
 Findings check_element(Executor executor, Array output, std::size_t i, std::uint64_t raw) {
@@ -71,14 +73,13 @@ Findings check_element(Executor executor, Array output, std::size_t i, std::uint
   return {make_finding(Rule::value,
                        concat(describe_element(executor, output, i), ", but should be ",
                               key_to_string(output.type, raw), '.'),
-                       "check the call's arguments, and that its input was ready.")};
+                       wrong_value_fix)};
 }
 
 bool has_nan(Executor executor, Array array) {
-  const auto is_nan = [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
-    return (array.raw(i) & ~sign_bit(array.type)) > infinity_bits(array.type);
-  };
-  return is_float(array.type) && find_all(executor, array.size, is_nan).any();
+  const auto nan_at = [=]
+      CUBSCOPE_HOST_DEVICE(std::size_t i) { return is_nan(array.type, array.raw(i)); };
+  return is_float(array.type) && find_all(executor, array.size, nan_at).any();
 }
 
 Findings check_word_sum(Executor executor, Array input, Array parts) {

@@ -35,6 +35,14 @@ TEST(FloatKeys, ZerosTieAndNansLieBeyondInfinity) {
   EXPECT_LT(ordered_bits(-nan), ordered_bits(-infinity));
 }
 
+TEST(FloatKeys, AreNanOnlyBeyondInfinity) {
+  EXPECT_TRUE(is_nan(KeyType::f16, 0x7C01));
+  EXPECT_TRUE(is_nan(KeyType::f16, 0xFC01));
+  EXPECT_FALSE(is_nan(KeyType::f16, 0xFC00));
+  EXPECT_FALSE(is_nan(KeyType::bf16, 0x7C01));
+  EXPECT_FALSE(is_nan(KeyType::i16, 0x7FFF));
+}
+
 TEST(FloatKeys, DecodeToTheirValues) {
   std::mt19937_64 random(2);
   for (int trial = 0; trial < 10'000; ++trial) {

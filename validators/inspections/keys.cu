@@ -25,12 +25,10 @@ std::optional<std::size_t> find_nan(const Inspection& inspection, Array keys, bo
     return std::nullopt;
   }
   const Segments segments = inspection.segments;
-  const std::uint64_t sign = sign_bit(keys.type);
-  const std::uint64_t infinity = infinity_bits(keys.type);
   const auto nan_at = [=] CUBSCOPE_HOST_DEVICE(std::size_t item) {
     const std::size_t i = segments.locate(item).index;
-    return Hits::at(
-        i, only_negative ? keys.raw(i) > (sign | infinity) : (keys.raw(i) & ~sign) > infinity);
+    const std::uint64_t raw = keys.raw(i);
+    return Hits::at(i, is_nan(keys.type, raw) && (!only_negative || raw > sign_bit(keys.type)));
   };
   const auto nans = fold<Hits>(inspection.executor, segments.items_in(keys.size), nan_at);
   return nans.any() ? std::optional(nans.first) : std::nullopt;
