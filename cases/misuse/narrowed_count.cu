@@ -4,14 +4,14 @@
 
 #include "cases/misuse/entry.hpp"
 
-// Later versions take a count of any width.
-#if CUB_VERSION < 300100
-
 namespace cubscope::misuse::narrowed_count {
 namespace {
 
 /// Encodes one run of 2^32 + 1 items, in calls of at most `part` items.
 void encode(Lab& lab, std::size_t part) {
+  if (CUB_VERSION >= 300100) {
+    return lab.skip("after CUB 3.0, Encode takes a count of any width");
+  }
   constexpr std::size_t n = (std::size_t{1} << 32) + 1;
   auto* key = lab.allocate<int>("key", 1);
   auto* length = lab.allocate<int>("length", 1);
@@ -42,5 +42,3 @@ const Entry entry({
 
 }  // namespace
 }  // namespace cubscope::misuse::narrowed_count
-
-#endif
