@@ -57,10 +57,8 @@ cubscope_library(checker MODULE
   PRIVATE cubscope::calls CUDA::cupti)
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map")
 target_link_options(cubscope_checker PRIVATE "LINKER:--version-script=${exports}" "LINKER:-z,defs")
-# Conda's libstdc++ may be newer than the system's, which a checked program has already loaded.
-if(CMAKE_CXX_COMPILER MATCHES "-conda-")
-  target_link_options(cubscope_checker PRIVATE -static-libstdc++)
-endif()
+# A checked program may have loaded an older libstdc++ than this compiler's.
+target_link_options(cubscope_checker PRIVATE -static-libstdc++)
 set_target_properties(cubscope_checker PROPERTIES
   LINK_DEPENDS "${exports}" LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")
 
