@@ -31,6 +31,21 @@ struct Job {
   Stream stream = make_stream(cudaStreamNonBlocking);
 };
 
+__global__ void hold_stream() {
+  for (int millisecond = 0; millisecond < 50; ++millisecond) {
+    __nanosleep(1'000'000);
+  }
+}
+
+/// Otherwise the first sort may end before the host has queued the second.
+void start_together(cudaStream_t first, cudaStream_t second) {
+  const Event start = make_event();
+  hold_stream<<<1, 1, 0, first>>>();
+  check_launch("holding the stream");
+  check_cuda(cudaEventRecord(start.get(), first), "recording the start");
+  check_cuda(cudaStreamWaitEvent(second, start.get()), "waiting for the start");
+}
+
 void sort_both(Lab& lab, bool shares) {
   const Job first(lab, 1);
   const Job second(lab, 2);
@@ -38,6 +53,11 @@ void sort_both(Lab& lab, bool shares) {
   check_cuda(first.sort(nullptr, bytes), "asking for the size");
   void* scratch = lab.allocate<std::uint8_t>("temp_storage", bytes);
   void* other_scratch = shares ? scratch : lab.allocate<std::uint8_t>("other_temp_storage", bytes);
+  // The first launch of a kernel waits for the whole device, which would hide the mistake.
+  check_cuda(first.sort(scratch, bytes), "warming up");
+  Lab::wait();
+
+  start_together(first.stream.get(), second.stream.get());
   check_cuda(first.sort(scratch, bytes), "sorting");
   check_cuda(second.sort(other_scratch, bytes), "sorting");
   Lab::wait();

@@ -27,6 +27,7 @@ def test_every_mistake_is_seen_and_every_fix_is_clean(gpu, cubscope):
     assert run.status == 0, run.stdout
     entries = {entry["name"]: entry for entry in run.results["diagnoses"]}
     assert entries["aliased-keys"]["outcome"] == "latent"
+    assert entries["shared-scratch"]["outcome"] == "reproduced"
     aliased = entries["aliased-pairs"]["wrong"]
     assert {"overlap", "duplicate"} <= {
         found["rule"] for found in aliased["evidence"] + aliased["symptoms"]
