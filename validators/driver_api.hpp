@@ -12,10 +12,12 @@ namespace cubscope {
 /// Throws `CudaError` if there is no driver.
 template <class Function>
 Function* driver_function(const char* name) {
+  // A driver runs programs from any toolkit of its major version, but refuses to look a function
+  // up by a version later than its own.
+  constexpr unsigned version = CUDA_VERSION / 1000 * 1000;
   void* function = nullptr;
-  check_cuda(
-      cudaGetDriverEntryPointByVersion(name, &function, CUDA_VERSION, cudaEnableLegacyStream),
-      name);
+  check_cuda(cudaGetDriverEntryPointByVersion(name, &function, version, cudaEnableLegacyStream),
+             name);
   check_cuda(function != nullptr ? cudaSuccess : cudaErrorNotSupported, name);
   return reinterpret_cast<Function*>(function);
 }
