@@ -6,6 +6,7 @@
 
 #include "tests/support/on_both.hpp"
 #include "validators/calls/checker.hpp"
+#include "validators/cuda_error.hpp"
 
 namespace cubscope {
 
@@ -24,6 +25,7 @@ struct FakePlatform : Platform {
   int generation() override { return major_version; }
   Executor executor_on(cudaStream_t /*stream*/) override {
     ++inspections;
+    check_cuda(inspection_status, "inspecting");
     return Executor::host();
   }
   void set_checking(bool /*checking*/) override {}
@@ -32,6 +34,7 @@ struct FakePlatform : Platform {
   Capture capture;
   int major_version = 8;
   int inspections = 0;
+  cudaError_t inspection_status = cudaSuccess;
 };
 
 using Ints = std::vector<int>;

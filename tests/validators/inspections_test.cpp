@@ -244,5 +244,14 @@ TEST_F(Inspections, Histograms) {
   expect_only_this_passes(call, {{channel.histogram, {1, 5}}});
 }
 
+TEST_F(Inspections, OneThatCannotRunSaysSoUnlessThereIsNoGpu) {
+  const Call call = over_values(Primitive::reduce, {1, 2});
+  platform.inspection_status = cudaErrorNoKernelImageForDevice;
+  EXPECT_THAT(check(call), only(note, Rule::surprise, "cudaErrorNoKernelImageForDevice"));
+  EXPECT_EQ(status, cudaSuccess);
+  platform.major_version = 0;
+  EXPECT_THAT(check(call), IsEmpty());
+}
+
 }  // namespace
 }  // namespace cubscope

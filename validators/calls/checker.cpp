@@ -185,9 +185,14 @@ class Checker::Run {
       publish({make_note(Rule::surprise,
                          "the data was not checked: no memory is left for a copy of it.",
                          "check a smaller input, or use level args.")});
-    } catch (const CudaError&) {
-      // The device was lost earlier, or there is none. The program hears of that from CUB.
+    } catch (const CudaError& error) {
       inspection_.reset();
+      // Without a device, the program hears of that from CUB.
+      if (platform_.generation() != 0) {
+        publish({make_note(Rule::surprise, concat("the data was not checked: ", error.what(), '.'),
+                           "mend any earlier fault. If there is none, build cubscope for this GPU "
+                           "(CMAKE_CUDA_ARCHITECTURES).")});
+      }
     }
   }
 
