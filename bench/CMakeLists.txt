@@ -14,6 +14,7 @@ cubscope_library(bench STATIC
     data/segmentation.cu
     data/workspace.cpp
     input/binary_keys.cpp
+    input/bracket_list.cpp
     input/key_file.cpp
     input/key_text.cpp
     input/npy.cpp

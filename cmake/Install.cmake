@@ -30,7 +30,7 @@ install(FILES cmake/cubscopeConfig.cmake cmake/CudaStandard.cmake
 
 install(FILES cmake/completion.bash RENAME cubscope
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 set(CPACK_GENERATOR TGZ DEB)

@@ -10,6 +10,15 @@ namespace cubscope {
 /// The passes of a large radix sort on sm_90, which takes eight bits in each.
 constexpr int radix_passes(BitRange range) { return (range.end - range.begin + 7) / 8; }
 
+/// The bits on which a sort orders keys as it would on all. `varying` are those of `ordered_bits`
+/// in which the keys differ. A descending sort takes a floating zero for -0, whose bits are all the
+/// opposite, so it then needs every one.
+constexpr std::uint64_t needed_bits(KeyType type, std::uint64_t varying, bool has_zero,
+                                    bool descending) {
+  return descending && is_float(type) && has_zero && varying != 0 ? low_bits(bit_width(type))
+                                                                  : varying;
+}
+
 /// Which bits a radix sort must look at, to order some keys as it would on all bits.
 class BitAdvice {
  public:
@@ -21,6 +30,8 @@ class BitAdvice {
     BitAdvice advice(type, min);
     advice.add(max);
     advice.varying_ = low_bits(advice.range().end);
+    advice.has_zero_ = ordered_bits(type, min) <= ordered_bits(type, 0) &&
+                       ordered_bits(type, 0) <= ordered_bits(type, max);
     return advice;
   }
 
@@ -38,9 +49,8 @@ class BitAdvice {
   [[nodiscard]] std::uint64_t max() const { return max_; }
   [[nodiscard]] BitRange range() const { return tight_range(varying_); }
 
-  /// A descending sort takes a floating zero for -0, whose other bits are all the opposite.
   [[nodiscard]] bool is_for_ascending_only() const {
-    return is_float(type_) && has_zero_ && varying_ != 0 && range().end < bit_width(type_);
+    return (needed_bits(type_, varying_, has_zero_, true) & ~range().mask()) != 0;
   }
 
  private:

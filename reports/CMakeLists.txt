@@ -5,6 +5,7 @@ cubscope_library(reports STATIC
     charts/charts.cpp
     charts/scale.cpp
     charts/svg.cpp
+    checks.cpp
     diagnosis.cpp
     diagnosis_text.cpp
     document/document.cpp
@@ -21,6 +22,7 @@ cubscope_library(reports STATIC
     input/read.cpp
     json.cpp
     merge.cpp
+    output_guard.cpp
     pages/comparison_page.cpp
     pages/finding_blocks.cpp
     pages/history_page.cpp
@@ -28,6 +30,7 @@ cubscope_library(reports STATIC
     pages/report_page.cpp
     pages/run_exports.cpp
     pages/speed_figures.cpp
+    programs.cpp
     ranking.cpp
     result_file.cpp
     setup.cpp

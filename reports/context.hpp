@@ -64,6 +64,8 @@ struct HostInfo {
 struct Shard {
   int index = 1;
   int count = 1;
+
+  bool operator==(const Shard&) const = default;
 };
 
 /// The harness that wrote a file.
@@ -94,6 +96,9 @@ struct Context {
   std::optional<Shard> shard;
   Origin origin = Origin::cubscope;  ///< Not written: only our own results are.
   std::optional<std::string> input;  ///< Identifies the keys of `--input`.
+
+  /// Complete, and not merely one shard of several.
+  [[nodiscard]] bool is_whole() const { return complete && (!shard || shard->count == 1); }
 };
 
 }  // namespace cubscope

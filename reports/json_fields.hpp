@@ -156,10 +156,16 @@ void visit_fields(auto& field, ReportedFinding& reported) {
   field("count", reported.count);
 }
 
+void visit_fields(auto& field, NamedCount& named) {
+  field("name", named.name);
+  field("count", named.count);
+}
+
 void visit_fields(auto& field, CheckedCalls& calls) {
   field("api", calls.api);
   field("calls", calls.calls);
   field("validated", calls.validated);
+  field("not_validated", calls.not_validated);
 }
 
 void visit_fields(auto& field, CheckSummary& check) {
@@ -172,6 +178,12 @@ void visit_fields(auto& field, CheckSummary& check) {
   field("suppressed", check.suppressed);
   field("dropped", check.dropped);
   field("calls", check.calls);
+  field("fail_on", check.fail_on);
+  field("collectives", check.collectives);
+  field("failed_without_gpu", check.failed_without_gpu);
+  field("unchecked_kernels", check.unchecked_kernels);
+  field("unchecked_programs", check.unchecked_programs);
+  field("programs_to_rebuild", check.programs_to_rebuild);
 }
 
 void visit_fields(auto& field, Attempt& attempt) {

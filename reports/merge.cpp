@@ -52,9 +52,8 @@ std::optional<std::string> conflict(const Results& first, const Results& second)
   }
   if (!first.entries.empty() && !second.entries.empty()) {
     for (const Difference& difference : differences(first.context, second.context)) {
-      if (difference.divides_runs) {
-        return fmt::format("the {} differs ({} and {})", difference.what, difference.base,
-                           difference.latest);
+      if (difference.bearing >= Bearing::divides_runs) {
+        return difference.describe();
       }
     }
   }
@@ -141,7 +140,7 @@ class Merger {
 }  // namespace
 
 void summarise_rounds(Measurement& measured) {
-  const std::vector<double> medians = measured.round_medians();
+  const std::vector<double> medians = medians_of(measured.rounds);
   const double time = median(medians);
   const double speed_up = measured.real_time / time;
   measured.real_time = time;

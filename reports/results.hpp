@@ -52,6 +52,12 @@ struct Round {
   std::optional<int> order;  ///< Which of the seed's shuffles the process ran, if any.
 };
 
+inline std::vector<double> medians_of(const std::vector<Round>& rounds) {
+  std::vector<double> medians(rounds.size());
+  std::ranges::transform(rounds, medians.begin(), &Round::median);
+  return medians;
+}
+
 struct Clocks {
   unsigned sm_mhz_min = 0;
   unsigned sm_mhz_max = 0;
@@ -84,12 +90,6 @@ struct Measurement {
   std::optional<SumBits> sums;
 
   [[nodiscard]] bool was_throttled() const { return clocks && !clocks->throttled_by.empty(); }
-
-  [[nodiscard]] std::vector<double> round_medians() const {
-    std::vector<double> medians(rounds.size());
-    std::ranges::transform(rounds, medians.begin(), &Round::median);
-    return medians;
-  }
 };
 
 struct Entry {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -12,23 +13,34 @@ namespace cubscope {
 /// The GPU's model, or "no GPU".
 std::string gpu_name(const Context& context);
 
-struct SetupFact {
-  std::string what;
-  std::string value;          ///< Empty if the file does not say.
-  bool divides_runs = false;  ///< Times that differ in this cannot be parts of one run.
+/// What it means that two runs differ in a fact. Each implies those before it.
+enum class Bearing : std::uint8_t {
+  worth_knowing,
+  divides_runs,  ///< Their times cannot be parts of one run.
+  bars_gate,     ///< One being slower says nothing of the code.
 };
 
-/// The same facts in the same order for every context.
+struct SetupFact {
+  std::string what;
+  std::string value;  ///< Empty if the file does not say.
+  Bearing bearing = Bearing::worth_knowing;
+};
+
+/// The same facts in the same order for every context. None of them identifies a machine.
 std::vector<SetupFact> setup_facts(const Context& context);
 
 struct Difference {
   std::string what;
   std::string base;
   std::string latest;
-  bool divides_runs = false;
+  Bearing bearing = Bearing::worth_knowing;
+
+  /// "the cache differs (cold and warm)"
+  [[nodiscard]] std::string describe() const;
 };
 
-/// Leaves out what only one of them states.
+/// Leaves out what only one of them states. It says that the host or the card differs, but does
+/// not name them.
 std::vector<Difference> differences(const Context& base, const Context& latest);
 
 }  // namespace cubscope

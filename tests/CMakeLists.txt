@@ -12,6 +12,7 @@ add_executable(unit_tests
   bench/plan_test.cpp
   bench/sampler_test.cpp
   bench/smaller_keys_test.cpp
+  bench/text_layouts_test.cpp
   core/bit_advice_test.cpp
   core/keys_test.cpp
   reports/diagnosis_test.cpp
@@ -22,6 +23,8 @@ add_executable(unit_tests
   reports/read_test.cpp
   reports/statistics_test.cpp
   reports/table_test.cpp
+  validators/accounting_test.cpp
+  validators/advice_test.cpp
   validators/argument_rules_test.cpp
   validators/inspections_test.cpp
   validators/ledger_test.cpp

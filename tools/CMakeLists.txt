@@ -16,7 +16,10 @@ cubscope_library(commands STATIC
     report_commands.cpp
     reproduce.cpp
     run_command.cpp
+    source_paths.cpp
     subprocess.cpp
+    suppression_file.cpp
+    terminal.cpp
   PUBLIC cubscope::bench
   PRIVATE cubscope::calls fmt::fmt $<BUILD_INTERFACE:Boost::headers>
     $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -9,6 +9,7 @@
 #include "tools/exit_status.hpp"
 #include "tools/run_command.hpp"
 #include "tools/subprocess.hpp"
+#include "tools/terminal.hpp"
 
 namespace cubscope {
 namespace {
@@ -61,7 +62,7 @@ std::array<NamedResults, 2> alternate(const std::array<std::string, 2>& programs
     const std::size_t first = round % 2 == 1 ? 0 : 1;
     for (const std::size_t side : {first, 1 - first}) {
       const std::string& program = programs.at(side);
-      fmt::print(stderr, "Round {} of {}: {}\n", round, rounds, program);
+      terminal::print_error("Round {} of {}: {}\n", round, rounds, program);
       parts.at(side).push_back({fmt::format("round {} of {}", round, program),
                                 run_round(program, run_options, round, interrupts)});
     }

@@ -8,6 +8,7 @@
 #include "bench/input/key_text.hpp"
 #include "core/bit_advice.hpp"
 #include "core/usage_error.hpp"
+#include "tools/terminal.hpp"
 
 namespace cubscope {
 namespace {
@@ -17,23 +18,27 @@ using Json = nlohmann::ordered_json;
 struct Survey {
   BitAdvice advice;
   std::string subject;
-  std::optional<std::size_t> count;
+  std::optional<KeyFile> file;
 };
 
 Survey survey_file(const KeySource& source) {
-  const KeyFile file = read_keys(source);
+  KeyFile file = read_keys(source);
   const Array keys = file.keys.array();
   BitAdvice advice(keys.type, keys.raw(0));
   for (std::size_t i = 1; i < keys.size; ++i) {
     advice.add(keys.raw(i));
   }
-  return {advice, file.describe(), keys.size};
+  return {advice, file.describe(), std::move(file)};
 }
 
 Survey survey_bounds(const std::string& min, const std::string& max, std::optional<KeyType> given) {
   TypeGuess guess;
   guess.add(min);
   guess.add(max);
+  if (concat(min, max).find(',') != std::string::npos) {
+    throw UsageError(
+        "a comma in a bound may mark decimals or thousands; write it with a point, and ungrouped");
+  }
   const KeyType type = given.value_or(guess.type());
   const auto parse = [type](const char* flag, const std::string& text) {
     try {
@@ -80,7 +85,7 @@ std::vector<std::string> notes_on(const Survey& survey) {
   if (advice.is_for_ascending_only()) {
     notes.emplace_back("A descending sort needs all bits, since it takes a zero for -0.");
   }
-  if (survey.count && range.end - range.begin < bit_width(type)) {
+  if (survey.file && range.end - range.begin < bit_width(type)) {
     notes.emplace_back("The range holds for these keys. For others, give --min and --max.");
   }
   return notes;
@@ -99,8 +104,18 @@ void print_json(const Survey& survey) {
   const BitAdvice& advice = survey.advice;
   const KeyType type = advice.type();
   const BitRange range = advice.range();
+  Json skipped = Json::array();
+  std::vector<std::string> notes = notes_on(survey);
+  if (const std::optional<KeyFile>& file = survey.file) {
+    for (const auto& [line, text] : file->skipped) {
+      skipped.push_back({{"line", line}, {"text", text}});
+    }
+    if (file->note) {
+      notes.push_back(*file->note);
+    }
+  }
   const Json json{{"type", name_of(type)},
-                  {"count", survey.count ? Json(*survey.count) : Json()},
+                  {"count", survey.file ? Json(survey.file->keys.size()) : Json()},
                   {"min", json_of(type, advice.min())},
                   {"max", json_of(type, advice.max())},
                   {"begin_bit", range.begin},
@@ -108,20 +123,23 @@ void print_json(const Survey& survey) {
                   {"passes", radix_passes(range)},
                   {"passes_saved", passes_on_all_bits(type) - radix_passes(range)},
                   {"call", call_to_paste(range)},
-                  {"notes", notes_on(survey)}};
-  fmt::print("{}\n", json.dump(2));
+                  {"notes", notes},
+                  {"read", survey.file ? Json(survey.file->place) : Json()},
+                  {"skipped", skipped}};
+  terminal::print_verbatim(json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n');
 }
 
 void print_text(const Survey& survey) {
   const BitAdvice& advice = survey.advice;
   const KeyType type = advice.type();
   const BitRange range = advice.range();
-  fmt::print("{}: {} to {}\nbegin_bit {}, end_bit {}: {} of {} passes, {} saved\n\n  {}\n",
-             survey.subject, key_to_string(type, advice.min()), key_to_string(type, advice.max()),
-             range.begin, range.end, radix_passes(range), passes_on_all_bits(type),
-             passes_on_all_bits(type) - radix_passes(range), call_to_paste(range));
+  terminal::print("{}: {} to {}\n{}begin_bit {}, end_bit {}: {} of {} passes, {} saved\n\n  {}\n",
+                  survey.subject, key_to_string(type, advice.min()),
+                  key_to_string(type, advice.max()), survey.file ? survey.file->remarks() : "",
+                  range.begin, range.end, radix_passes(range), passes_on_all_bits(type),
+                  passes_on_all_bits(type) - radix_passes(range), call_to_paste(range));
   for (const std::string& note : notes_on(survey)) {
-    fmt::print("\n{}\n", note);
+    terminal::print("\n{}\n", note);
   }
 }
 

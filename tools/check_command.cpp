@@ -14,13 +14,20 @@
 #include "tools/context.hpp"
 #include "tools/exit_status.hpp"
 #include "tools/locations.hpp"
+#include "tools/source_paths.hpp"
+#include "tools/suppression_file.hpp"
+#include "tools/terminal.hpp"
 
 namespace cubscope {
 namespace {
 
-/// Those of the flags, and those that the environment has for runs without this command.
-std::string all_suppressions(std::vector<std::string> suppressions) {
+/// Those of the flags and files, and those that the environment has for runs without this command.
+std::string all_suppressions(const CheckArguments& arguments) {
+  std::vector<std::string> suppressions = arguments.suppressions;
   std::ranges::for_each(suppressions, Suppression::parse);
+  for (const std::string& file : arguments.suppression_files) {
+    std::ranges::move(read_suppressions(file), std::back_inserter(suppressions));
+  }
   if (const char* inherited = std::getenv(variables::suppress)) {
     Suppression::parse_list(inherited);
     suppressions.emplace_back(inherited);
@@ -36,8 +43,8 @@ Subprocess::Ending follow(CheckedRun& run, const Interrupts& interrupts,
     const std::optional<Subprocess::Ending> ending = run.process().wait(Seconds(0.1));
     for (const Ledger::Entry& entry : run.ledger().entries()) {
       const std::string text = to_string(entry.finding);
-      if (!entry.provisional && std::ranges::find(printed, text) == printed.end()) {
-        fmt::print(stderr, "{}\n", printed.emplace_back(text));
+      if (std::ranges::find(printed, text) == printed.end()) {
+        terminal::print_error("{}\n", printed.emplace_back(text));
       }
     }
     if (const std::optional<int> signal = interrupts.take()) {
@@ -52,105 +59,96 @@ Subprocess::Ending follow(CheckedRun& run, const Interrupts& interrupts,
   }
 }
 
-Results collect(const Ledger& ledger, const CheckArguments& arguments,
-                const Subprocess::Ending& ending) {
-  const Ledger::Totals totals = ledger.totals();
-  Results results;
-  CheckSummary& summary = results.check.emplace(CheckSummary{
-      .program = arguments.program,
-      .level = std::string(name_of(arguments.level)),
-      .checked = totals.processes != 0,
-      .observed = totals.unobserved == 0,
-      .exit_status = ending.status,
-      .signal = ending.signal,
-      .suppressed = totals.suppressed,
-      .dropped = totals.dropped,
-  });
-  for (const auto& [api, made, validated] : ledger.calls()) {
-    summary.calls.push_back({api, made, validated});
-  }
-  for (const Ledger::Entry& entry : ledger.entries()) {
-    if (entry.count != 0) {
-      results.findings.push_back({"", entry.finding, entry.count});
-    }
-  }
-  return results;
+CheckSummary summarise(const CheckedRun& run, const CheckArguments& arguments,
+                       const Subprocess::Ending& ending) {
+  CheckSummary summary = run.summary();
+  summary.program = {arguments.program.front()};
+  summary.level = name_of(arguments.level);
+  summary.exit_status = ending.status;
+  summary.signal = ending.signal;
+  summary.fail_on = arguments.fail_on == FailOn::error ? Severity::error : Severity::warning;
+  return summary;
 }
 
-std::size_t count(const std::vector<ReportedFinding>& findings, Severity severity) {
-  return static_cast<std::size_t>(std::ranges::count(
-      findings, severity,
-      [](const ReportedFinding& reported) { return reported.finding.severity; }));
-}
-
-std::string counted(std::uint64_t number, const char* noun) {
-  return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
-}
-
-void print_summary(const CheckSummary& summary, const std::vector<ReportedFinding>& findings) {
-  std::uint64_t calls = 0;
-  for (const CheckedCalls& api : summary.calls) {
-    fmt::print(stderr, "  {}: {}, {} validated\n", api.api, counted(api.calls, "call"),
-               counted(api.validated, "result"));
-    calls += api.calls;
+void print_summary(const CheckSummary& summary, const Findings& findings) {
+  for (const std::string& line : summary.account()) {
+    terminal::print_error("  {}\n", line);
   }
-  fmt::print(stderr, "cubscope: {} checked at level {}: {}, {}, {}{}\n", counted(calls, "call"),
-             summary.level, counted(count(findings, Severity::error), "error"),
-             counted(count(findings, Severity::warning), "warning"),
-             counted(count(findings, Severity::note), "note"),
-             summary.suppressed != 0 ? fmt::format(", {} suppressed", summary.suppressed) : "");
+  const auto count = [&](Severity severity) {
+    return counted(
+        static_cast<std::uint64_t>(std::ranges::count(findings, severity, &Finding::severity)),
+        name_of(severity).data());
+  };
+  const std::optional<std::string> obstacle = summary.obstacle();
+  const std::uint64_t unchecked = total_of(summary.unchecked_kernels);
+  if (!obstacle || !findings.empty()) {
+    terminal::print_error(
+        "cubscope: {} checked at level {}: {}, {}, {}{}{}\n", summary.what_was_checked(),
+        summary.level, count(Severity::error), count(Severity::warning), count(Severity::note),
+        summary.suppressed != 0 ? fmt::format(", {} suppressed", summary.suppressed) : "",
+        unchecked != 0
+            ? fmt::format("; {} of CUB or Thrust ran unchecked", counted(unchecked, "kernel"))
+            : "");
+  }
+  if (obstacle && first_error(findings) == nullptr) {
+    terminal::print_error("cubscope: {}\n", *obstacle);
+  }
 }
 
-/// GitHub wants paths from the repository's root, which is where its steps start.
-void annotate(Finding finding) {
-  const std::filesystem::path inside =
-      std::filesystem::path(finding.file).lexically_relative(std::filesystem::current_path());
-  if (!inside.empty() && *inside.begin() != "..") {
-    finding.file = inside;
+int judge(const CheckSummary& summary, const Findings& findings) {
+  const auto fails = [&](const Finding& finding) { return summary.fails_on(finding.severity); };
+  if (std::ranges::any_of(findings, fails) || summary.dropped != 0) {
+    return exit_status::failure;
   }
-  fmt::print("{}", github_annotation(finding));
+  if (summary.obstacle()) {
+    return exit_status::no_verdict;
+  }
+  return summary.exit_status == 0 ? exit_status::success : exit_status::failure;
 }
 
-int judge(const Results& results, const CheckSummary& summary, const CheckArguments& arguments) {
-  if (!summary.checked) {
-    fmt::print(stderr,
-               "cubscope: '{}' is unchecked: it was not built with the flags from `cubscope check "
-               "--cflags`, or includes no CUB header that they replace\n",
-               arguments.program.front());
-    return exit_status::bad_usage;
+/// Any word of the command may name a file that it reads.
+std::vector<std::string> inputs_of(const CheckArguments& arguments) {
+  std::vector<std::string> inputs = arguments.suppression_files;
+  for (const std::string& word : arguments.program) {
+    inputs.insert(inputs.end(), {word, word.substr(word.find('=') + 1)});
   }
-  print_summary(summary, results.findings);
-  const bool warned =
-      arguments.fail_on == FailOn::warning && count(results.findings, Severity::warning) != 0;
-  const bool failed = count(results.findings, Severity::error) != 0 || warned ||
-                      summary.dropped != 0 || summary.exit_status != 0;
-  return failed ? exit_status::failure : exit_status::success;
+  return inputs;
 }
 
 int run_program(const CheckArguments& arguments) {
-  const std::string suppressions = all_suppressions(arguments.suppressions);
+  const std::string suppressions = all_suppressions(arguments);
   const std::optional<ResultFile> file =
-      arguments.out ? std::optional(ResultFile(*arguments.out)) : std::nullopt;
+      arguments.out ? std::optional(ResultFile(*arguments.out, inputs_of(arguments), Times::none))
+                    : std::nullopt;
   const Interrupts interrupts;
   std::optional<int> interrupt;
   CheckedRun run(arguments.program, arguments.level, suppressions);
   const Subprocess::Ending ending = follow(run, interrupts, interrupt);
 
-  Results results = collect(run.ledger(), arguments, ending);
-  fmt::print(stderr, "{}", run.ledger().closing_words());
+  const CheckSummary summary = summarise(run, arguments, ending);
+  Results results{.check = summary};
+  Findings findings;
+  for (const Ledger::Entry& entry : run.ledger().conclusions()) {
+    results.findings.push_back({"", findings.emplace_back(entry.finding), entry.count});
+  }
+  terminal::print_error("{}", run.ledger().closing_words());
   if (ending.status != 0) {
-    fmt::print(stderr, "cubscope: '{}' {}\n", arguments.program.front(), ending.describe());
+    terminal::print_error("cubscope: '{}' {}\n", arguments.program.front(), ending.describe());
   }
   if (arguments.github) {
-    std::ranges::for_each(results.findings, annotate, &ReportedFinding::finding);
+    // GitHub wants paths from the repository's root, which is where its steps start.
+    place_under(std::filesystem::current_path(), findings, arguments.program.front());
+    for (const Finding& finding : findings) {
+      terminal::print("{}", github_annotation(finding));
+    }
   }
-  const int status = judge(results, results.check.value_or(CheckSummary{}), arguments);
+  print_summary(summary, findings);
   if (file) {
     results.context = context_with_gpu(arguments.command_line);
     results.context.complete = !interrupt;
-    fmt::print(stderr, "Results: {}\n", file->save(results).string());
+    terminal::print_error("Results: {}\n", file->save(results).string());
   }
-  return interrupt ? exit_status::interrupted_by(*interrupt) : status;
+  return interrupt ? exit_status::interrupted_by(*interrupt) : judge(summary, findings);
 }
 
 }  // namespace
@@ -162,7 +160,7 @@ int check_command(const CheckArguments& arguments) {
   // The flags are of no use without it.
   locations::checker();
   if (arguments.print_flags) {
-    fmt::print("-I{}\n", fmt::join(locations::checked_headers(), " -I"));
+    terminal::print_verbatim(fmt::format("-I{}\n", fmt::join(locations::checked_headers(), " -I")));
     return exit_status::success;
   }
   return run_program(arguments);

@@ -20,12 +20,14 @@ struct EnumNames<FailOn> {
 struct CheckArguments {
   bool print_flags = false;
   Level level = Level::data;
-  FailOn fail_on = FailOn::error;
+  FailOn fail_on = FailOn::warning;
   std::vector<std::string> suppressions;
+  std::vector<std::string> suppression_files;
   bool github = false;
   std::optional<std::string> out;
-  std::vector<std::string> program;       ///< With its arguments.
-  std::vector<std::string> command_line;  ///< Recorded in the results.
+  std::vector<std::string> program;  ///< With its arguments.
+  std::vector<std::string>
+      command_line;  ///< Recorded in the results, so without the program's arguments.
 };
 
 /// `cubscope check`. Returns the exit status, or throws `UsageError`.

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "reports/checks.hpp"
 #include "tools/subprocess.hpp"
 #include "validators/calls/ledger.hpp"
 #include "validators/calls/settings.hpp"
@@ -17,6 +18,8 @@ class CheckedRun {
 
   Subprocess& process() { return process_; }
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+  /// The parts that come from the ledger.
+  [[nodiscard]] CheckSummary summary() const;
 
  private:
   TemporaryFile file_;

@@ -18,6 +18,7 @@
 #include "tools/exit_status.hpp"
 #include "tools/list_command.hpp"
 #include "tools/options.hpp"
+#include "tools/terminal.hpp"
 
 namespace cubscope {
 namespace {
@@ -119,6 +120,7 @@ int parse_and_run(int argc, const char* const* argv) {
   if (argc > 1 && argv[1] == check->get_name()) {
     end = std::find(argv, end, std::string_view("--"));
     check_arguments.program.assign(std::min(end + 1, argv + argc), argv + argc);
+    check_arguments.command_line.assign(argv, end + std::min<std::ptrdiff_t>(2, argv + argc - end));
   }
   try {
     app.parse(static_cast<int>(end - argv), argv);
@@ -130,8 +132,8 @@ int parse_and_run(int argc, const char* const* argv) {
     reject_leftovers(*command);
   }
   if (completion->parsed()) {
-    fmt::print("{}", completion_script(std::filesystem::path(argv[0]).filename(),
-                                       flags_by_command(app), Registry::global()));
+    terminal::print_verbatim(completion_script(std::filesystem::path(argv[0]).filename(),
+                                               flags_by_command(app), Registry::global()));
     return exit_status::success;
   }
   if (bits->parsed()) {
@@ -146,6 +148,7 @@ int parse_and_run(int argc, const char* const* argv) {
   }
   if (compare->parsed()) {
     compare_arguments.rounds = arguments.rounds.value_or(gate_rounds);
+    compare_arguments.keys = arguments.input.path;
     compare_arguments.run_options = options_to_pass_on(*compare);
     return compare_command(compare_arguments);
   }
@@ -161,17 +164,22 @@ int parse_and_run(int argc, const char* const* argv) {
     arguments.options.timeout = Seconds(timeout_seconds);
     return run_command(Registry::global(), arguments);
   }
-  fmt::print(stderr, "{}", app.help());
+  terminal::print_error("{}", app.help());
   return exit_status::bad_usage;
 }
 
 }  // namespace
 
 int run_command_line(int argc, const char* const* argv) {
+  terminal::survive_closed_pipe();
   try {
-    return parse_and_run(argc, argv);
+    const int status = parse_and_run(argc, argv);
+    if (terminal::output_was_lost()) {
+      throw UsageError("cannot write the standard output; any files are written");
+    }
+    return status;
   } catch (const std::exception& error) {
-    fmt::print(stderr, "cubscope: {}\n", error.what());
+    terminal::print_error("cubscope: {}\n", error.what());
     return dynamic_cast<const UsageError*>(&error) != nullptr ? exit_status::bad_usage
                                                               : exit_status::failure;
   }

@@ -1,48 +1,85 @@
 #include "tools/compare_command.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 #include <utility>
 
-#include "core/usage_error.hpp"
 #include "reports/atomic_file.hpp"
 #include "reports/document/escape.hpp"
 #include "reports/input/read.hpp"
 #include "reports/pages/comparison_page.hpp"
+#include "reports/programs.hpp"
 #include "reports/result_file.hpp"
 #include "tools/alternate.hpp"
 #include "tools/exit_status.hpp"
+#include "tools/terminal.hpp"
 
 namespace cubscope {
 namespace {
 
 using Pair = std::array<NamedResults, 2>;
 
-NamedResults read_side(const std::string& path, const std::vector<OutputFile>& outs) {
-  std::vector<NamedResults> parts = read_results({path}, Detail::medians);
-  for (const NamedResults& part : parts) {
-    refuse_to_overwrite(outs, part.name);
-  }
+NamedResults join_side(const std::string& path, std::vector<NamedResults> parts) {
   refuse_repeats(parts);
-  return {valid_utf8(path), merge(std::move(parts))};
+  NamedResults side{valid_utf8(path), merge(std::move(parts))};
+  // A folder stands for a whole run.
+  if (std::filesystem::is_directory(path)) {
+    side.results.context.complete = side.results.context.is_whole();
+  }
+  return side;
+}
+
+Pair read_both(const CompareArguments& arguments, const std::vector<OutputFile>& outs) {
+  std::vector<std::vector<NamedResults>> sides;
+  for (const std::string& path : {arguments.base, arguments.latest}) {
+    for (const NamedResults& part : sides.emplace_back(read_results({path}, Detail::medians))) {
+      refuse_to_overwrite(outs, part.name);
+      if (arguments.gate.gates) {
+        refuse_if_outdated(part.name, part.results.context);
+      }
+    }
+  }
+  refuse_to_lose_times(outs, Times::none);
+  tell_programs_apart(sides);
+  return {join_side(arguments.base, std::move(sides[0])),
+          join_side(arguments.latest, std::move(sides[1]))};
 }
 
 /// Made before any work, so that a folder that cannot be written costs no GPU time.
-std::vector<ResultFile> files_to_keep(const std::filesystem::path& folder) {
+std::vector<ResultFile> files_to_keep(const std::filesystem::path& folder,
+                                      const std::vector<std::string>& inputs,
+                                      const std::vector<OutputFile>& outs) {
   if (std::error_code error; !create_directories(folder, error) && error) {
     refuse_to_write(folder, error.message());
   }
-  return {ResultFile(folder / "base.json"), ResultFile(folder / "new.json")};
+  std::vector<ResultFile> files;
+  for (const char* name : {"base.json", "new.json"}) {
+    files.emplace_back(folder / name, inputs, Times::with_gpu);
+    for (const OutputFile& out : outs) {
+      if (weakly_canonical(absolute(out.path)) == weakly_canonical(absolute(folder / name))) {
+        refuse_to_write(out.path, "--keep saves a run there");
+      }
+    }
+  }
+  return files;
 }
 
-Pair run_both(const CompareArguments& arguments) {
+Pair run_both(const CompareArguments& arguments, const std::vector<OutputFile>& outs) {
+  const std::vector inputs{arguments.base, arguments.latest, arguments.keys};
+  for (const std::string& input : inputs) {
+    refuse_to_overwrite(outs, input);
+  }
+  refuse_to_lose_times(outs, Times::none);
   const std::vector<ResultFile> files =
-      arguments.keep ? files_to_keep(*arguments.keep) : std::vector<ResultFile>{};
+      arguments.keep ? files_to_keep(*arguments.keep, inputs, outs) : std::vector<ResultFile>{};
   Pair runs =
       alternate({arguments.base, arguments.latest}, arguments.run_options, arguments.rounds);
   for (std::size_t i = 0; i < files.size(); ++i) {
-    fmt::print("Results: {}\n", files[i].save(runs.at(i).results).string());
+    terminal::print("Results: {}\n", files[i].save(runs.at(i).results).string());
+    if (const std::optional<std::string> objection = files[i].objection_to(runs.at(i).results)) {
+      terminal::print_error("cubscope: {}\n", *objection);
+    }
   }
   return runs;
 }
@@ -53,25 +90,21 @@ int compare_command(const CompareArguments& arguments) {
   const std::vector<OutputFile> outs = output_files(arguments.outs, all_formats());
   Pair runs;
   try {
-    runs = arguments.exec
-               ? run_both(arguments)
-               : Pair{read_side(arguments.base, outs), read_side(arguments.latest, outs)};
+    runs = arguments.exec ? run_both(arguments, outs) : read_both(arguments, outs);
   } catch (const Abandoned& abandoned) {
-    fmt::print(stderr, "cubscope: {}\n", abandoned.what());
+    terminal::print_error("cubscope: {}\n", abandoned.what());
     return abandoned.status;
   }
   const Comparison comparison = compare(runs[0], runs[1], arguments.gate);
-  // A shard may have had nothing to do.
-  const bool is_idle_shard = comparison.cases.empty() && runs[1].results.context.shard;
-  if (!comparison.has_ratio() && !comparison.fails() && !is_idle_shard) {
-    throw UsageError(
-        fmt::format("nothing to compare: no configuration has a time in both '{}' and "
-                    "'{}' ({})",
-                    arguments.base, arguments.latest, count_rulings(comparison)));
+  const std::string written =
+      write_files(outs, [&](Format format) { return render_comparison(comparison, format); });
+  terminal::print("{}{}", render_text(comparison_document(comparison)), written);
+  if (comparison.answer() == GateAnswer::no_verdict) {
+    terminal::print_error("cubscope: no verdict. {} --no-gate shows the runs side by side.\n",
+                          fmt::join(comparison.obstacles, " "));
+    return exit_status::no_verdict;
   }
-  fmt::print("{}", render_text(comparison_document(comparison)));
-  write_files(outs, [&](Format format) { return render_comparison(comparison, format); });
-  return comparison.fails() ? exit_status::failure : exit_status::success;
+  return comparison.answer() == GateAnswer::failed ? exit_status::failure : exit_status::success;
 }
 
 }  // namespace cubscope

@@ -17,6 +17,7 @@ struct CompareArguments {
   bool exec = false;
   int rounds = 0;
   std::vector<std::string> run_options;  ///< For both programs' `run`.
+  std::string keys;                      ///< The file of `--input` among those, if any.
   std::optional<std::string> keep;       ///< A folder for their results.
 };
 

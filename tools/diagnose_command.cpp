@@ -14,6 +14,7 @@
 #include "tools/context.hpp"
 #include "tools/exit_status.hpp"
 #include "tools/locations.hpp"
+#include "tools/terminal.hpp"
 
 // The catalogue is a program of its own, because it is built with the checker, which must not be
 // present while times are taken.
@@ -86,10 +87,8 @@ Attempt attempt(const Diagnosis& entry, const std::string& version, const Interr
                          ? fmt::format("The process {}.", ending->describe())
                          : fmt::format("The process did not end within {} s.", time_limit.count());
   }
-  for (const Ledger::Entry& recorded : run.ledger().entries()) {
-    if (recorded.count != 0) {
-      result.evidence.push_back(recorded.finding);
-    }
+  for (const Ledger::Entry& recorded : run.ledger().conclusions()) {
+    result.evidence.push_back(recorded.finding);
   }
   for (Findings* findings : {&result.symptoms, &result.evidence}) {
     for (Finding& finding : *findings) {
@@ -116,10 +115,11 @@ void print_summary(const std::vector<Diagnosis>& entries) {
   const auto with = [&](Reproduction outcome) {
     return std::ranges::count(entries, outcome, &Diagnosis::outcome);
   };
-  fmt::print("{} reproduced, {} latent, {} not reproduced, {} skipped; fixes that failed: {}\n",
-             with(Reproduction::reproduced), with(Reproduction::latent),
-             with(Reproduction::not_reproduced), with(Reproduction::skipped),
-             std::ranges::count(entries, std::optional(false), &Diagnosis::fix_is_clean));
+  terminal::print(
+      "{} reproduced, {} latent, {} not reproduced, {} skipped; fixes that failed: {}\n",
+      with(Reproduction::reproduced), with(Reproduction::latent),
+      with(Reproduction::not_reproduced), with(Reproduction::skipped),
+      std::ranges::count(entries, std::optional(false), &Diagnosis::fix_is_clean));
 }
 
 }  // namespace
@@ -129,7 +129,7 @@ int diagnose_command(const DiagnoseArguments& arguments) {
   std::vector<Diagnosis>& entries =
       results.diagnoses.emplace(choose(read_catalogue(), arguments.names));
   const std::optional<ResultFile> file =
-      arguments.out ? std::optional(ResultFile(*arguments.out)) : std::nullopt;
+      arguments.out ? std::optional(ResultFile(*arguments.out, {}, Times::none)) : std::nullopt;
   // Before CUDA starts its threads, which would otherwise take the signals.
   const Interrupts interrupts;
   results.context = context_with_gpu(arguments.command_line);
@@ -142,7 +142,7 @@ int diagnose_command(const DiagnoseArguments& arguments) {
       if (runs) {
         run_entry(entry, interrupts);
       }
-      fmt::print("{}\n", render_diagnosis(entry));
+      terminal::print("{}\n", render_diagnosis(entry));
       status = entry.is_failure() ? exit_status::failure : status;
       const Attempt wrong = entry.wrong.value_or(Attempt{});
       for (const Findings& findings : {wrong.evidence, wrong.symptoms}) {
@@ -159,11 +159,11 @@ int diagnose_command(const DiagnoseArguments& arguments) {
   if (runs) {
     print_summary(entries);
   } else if (!arguments.list) {
-    fmt::print("None was run, since there is no usable GPU: {}\n",
-               results.context.no_gpu_reason.value_or(""));
+    terminal::print("None was run, since there is no usable GPU: {}\n",
+                    results.context.no_gpu_reason.value_or(""));
   }
   if (file) {
-    fmt::print("Results: {}\n", file->save(results).string());
+    terminal::print("Results: {}\n", file->save(results).string());
   }
   return status;
 }

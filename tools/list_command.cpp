@@ -1,4 +1,5 @@
 #include "tools/list_command.hpp"
+#include "tools/terminal.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -29,21 +30,21 @@ std::string describe_values(const Axis& axis) {
 }
 
 void print_family(const Family& family) {
-  fmt::print("{}: {}\n  variants\n", family.name, family.summary);
+  terminal::print("{}: {}\n  variants\n", family.name, family.summary);
   for (const auto& [name, variant] : family.variants) {
-    fmt::print("    {:<24} {:<5} {}\n", name, runs_on(variant), variant.api);
+    terminal::print("    {:<24} {:<5} {}\n", name, runs_on(variant), variant.api);
   }
-  fmt::print("  axes\n");
+  terminal::print("  axes\n");
   for (const Axis& axis : family.axes) {
-    fmt::print("    {:<12} {} (default {})\n    {:<12} {}\n", axis.name, describe_values(axis),
-               axis.default_value, "", axis.help);
+    terminal::print("    {:<12} {} (default {})\n    {:<12} {}\n", axis.name, describe_values(axis),
+                    axis.default_value, "", axis.help);
   }
-  fmt::print("  suites\n");
+  terminal::print("  suites\n");
   for (const Suite suite : suites) {
-    fmt::print("    {:<12} {}\n", name_of(suite),
-               fmt::join(family.suites[suite], "\n                 "));
+    terminal::print("    {:<12} {}\n", name_of(suite),
+                    fmt::join(family.suites[suite], "\n                 "));
   }
-  fmt::print("\n");
+  terminal::print("\n");
 }
 
 Json describe_family(const Family& family) {
@@ -78,7 +79,7 @@ void list_command(const Registry& registry, bool as_json) {
   for (const auto& [name, family] : registry.families()) {
     document["families"].push_back(describe_family(family));
   }
-  fmt::print("{}\n", document.dump(2));
+  terminal::print_verbatim(document.dump(2) + '\n');
 }
 
 }  // namespace cubscope

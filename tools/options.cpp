@@ -24,7 +24,7 @@ void add_out(CLI::App& command, std::optional<std::string>& out, const std::stri
 }
 
 /// `file` is the flag or the positional that names it. Returns the options on how to read it.
-std::array<CLI::Option*, 2> add_key_source(CLI::App& command, const std::string& file,
+std::array<CLI::Option*, 3> add_key_source(CLI::App& command, const std::string& file,
                                            KeySource& source) {
   const auto set_path = [&source, file](const std::string& path) {
     if (path.empty()) {
@@ -39,7 +39,8 @@ std::array<CLI::Option*, 2> add_key_source(CLI::App& command, const std::string&
               command, "--type", [&source](KeyType type) { source.type = type; },
               "The keys' type; raw binary needs it"),
           add_text(command, "--column", source.column, "Of text: a name, a number from 1, or all")
-              ->type_name("NAME")};
+              ->type_name("NAME"),
+          command.add_flag("--raw", source.is_raw, "It is raw binary, whatever its name")};
 }
 
 /// Those that `compare --exec` takes too.
@@ -77,7 +78,7 @@ void add_timing_options(CLI::App& run, RunArguments& arguments, double& timeout_
       "Allocate exact sizes, so that compute-sanitizer sees every overrun");
 }
 
-void add_tolerance(CLI::App& command, Tolerance& tolerance) {
+void add_tolerance(CLI::App& command, ToleranceOptions& tolerance) {
   const auto set_threshold = [&tolerance](std::string typed) {
     typed.resize(typed.size() - (typed.ends_with('%') ? 1 : 0));
     tolerance.threshold = parse_number("--threshold", typed, 0.0, 1000.0) / 100;
@@ -87,7 +88,15 @@ void add_tolerance(CLI::App& command, Tolerance& tolerance) {
                                         "The least change that counts")
       ->type_name("PERCENT")
       ->default_str(fmt::to_string(100 * tolerance.threshold));
-  add_number(command, "--floor", tolerance.floor, 0.0, 1e9, "The least microseconds that count");
+  command
+      .add_option_function<std::string>(
+          "--floor",
+          [&tolerance](const std::string& typed) {
+            tolerance.floor = parse_number("--floor", typed, 0.0, 1e9);
+          },
+          fmt::format("The least microseconds that count; by default {} on a GPU, else 0",
+                      tolerance.launch_floor()))
+      ->type_name("N");
 }
 
 CLI::Option* add_outs(CLI::App& command, std::vector<std::string>& outs, const char* extensions) {
@@ -128,6 +137,9 @@ void add_check_options(CLI::App& check, CheckArguments& arguments) {
   check.add_option("--suppress", arguments.suppressions, "Silence a rule; may be repeated")
       ->type_name("RULE[@FILE[:LINE]]")
       ->allow_extra_args(false);
+  check.add_option("--suppressions", arguments.suppression_files, "A file of those, one a line")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
   check.add_flag("--github", arguments.github, "Print annotations for GitHub Actions");
   add_out(check, arguments.out, "Where to write the findings");
   check.footer(
@@ -155,6 +167,9 @@ void add_compare_options(CLI::App& compare, CompareArguments& arguments,
   add_tolerance(compare, arguments.gate.tolerance);
   compare.add_flag("--allow-removed", arguments.gate.allow_removed,
                    "Accept configurations that NEW does not have");
+  compare.add_flag_callback(
+      "--no-gate", [&arguments] { arguments.gate.gates = false; },
+      "Show any two runs side by side, and exit with 0");
   add_outs(compare, arguments.outs, "html,md,csv,xml,json");
   CLI::Option* exec = compare.add_flag("--exec", arguments.exec,
                                        "BASE and NEW are builds of cubscope: run them in turn");

@@ -11,11 +11,14 @@
 #include "reports/pages/history_page.hpp"
 #include "reports/pages/report_page.hpp"
 #include "reports/pages/run_exports.hpp"
+#include "reports/programs.hpp"
+#include "reports/result_file.hpp"
+#include "tools/terminal.hpp"
 
 namespace cubscope {
 namespace {
 
-std::string merged_json(std::vector<NamedResults> parts) {
+Results merged(std::vector<NamedResults> parts) {
   for (const auto& [name, results] : parts) {
     if (results.context.origin != Origin::cubscope) {
       throw UsageError(fmt::format(
@@ -23,15 +26,30 @@ std::string merged_json(std::vector<NamedResults> parts) {
           "compare takes a folder of such files",
           name, name_of(results.context.origin)));
     }
+    refuse_if_outdated(name, results.context);
   }
   refuse_repeats(parts);
-  const Results merged = merge(std::move(parts));
-  if (!merged.context.complete) {
-    fmt::print(
-        stderr,
+  Results run = merge(std::move(parts));
+  run.context.complete = run.context.is_whole();
+  if (!run.context.complete) {
+    terminal::print_error(
         "cubscope: the merged run is incomplete: one was cut short, or a shard is missing\n");
   }
-  return to_json(merged);
+  return run;
+}
+
+std::vector<NamedResults> read_parts(const std::vector<std::string>& inputs, Detail detail) {
+  std::vector<std::vector<NamedResults>> groups;
+  groups.reserve(inputs.size());
+  for (const std::string& input : inputs) {
+    groups.push_back(read_results({input}, detail));
+  }
+  tell_programs_apart(groups);
+  std::vector<NamedResults> parts;
+  for (std::vector<NamedResults>& group : groups) {
+    std::ranges::move(group, std::back_inserter(parts));
+  }
+  return parts;
 }
 
 }  // namespace
@@ -40,13 +58,14 @@ void report_command(const ReportArguments& arguments) {
   const std::vector<OutputFile> outs = output_files(arguments.outs, all_formats());
   const bool merges = std::ranges::count(outs, Format::json, &OutputFile::format) != 0;
   std::vector<NamedResults> parts =
-      read_results(arguments.inputs, merges ? Detail::samples : Detail::medians);
+      read_parts(arguments.inputs, merges ? Detail::samples : Detail::medians);
   for (const NamedResults& part : parts) {
     refuse_to_overwrite(outs, part.name);
   }
-  const std::string json = merges ? merged_json(parts) : "";
+  const Results whole = merges ? merged(parts) : Results{};
+  refuse_to_lose_times(outs, times_in(whole));
   const std::vector<NamedResults> runs = join_shards(std::move(parts));
-  write_files(outs, [&](Format format) {
+  const auto render = [&](Format format) {
     switch (format) {
       case Format::html:
         return render_html(report_document(runs, arguments.tolerance));
@@ -57,9 +76,10 @@ void report_command(const ReportArguments& arguments) {
       case Format::xml:
         return render_junit(runs_as_tests(runs));
       default:
-        return std::string(json);
+        return to_json(whole);
     }
-  });
+  };
+  terminal::print("{}", write_files(outs, render));
 }
 
 void history_command(const ReportArguments& arguments) {
@@ -76,8 +96,10 @@ void history_command(const ReportArguments& arguments) {
   if (history.trends.empty()) {
     throw UsageError(fmt::format("no file in '{}' has a time", arguments.inputs.front()));
   }
-  fmt::print("{}", render_text(history_document(history)));
-  write_files(outs, [&](Format format) { return render_history(history, format); });
+  refuse_to_lose_times(outs, Times::none);
+  const std::string written =
+      write_files(outs, [&](Format format) { return render_history(history, format); });
+  terminal::print("{}{}", render_text(history_document(history)), written);
 }
 
 }  // namespace cubscope

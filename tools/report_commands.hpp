@@ -12,7 +12,7 @@ namespace cubscope {
 struct ReportArguments {
   std::vector<std::string> inputs;  ///< Files or folders.
   std::vector<std::string> outs;
-  Tolerance tolerance;
+  ToleranceOptions tolerance;
 };
 
 void report_command(const ReportArguments& arguments);

@@ -11,6 +11,7 @@
 
 #include "bench/run/shrink.hpp"
 #include "reports/document/escape.hpp"
+#include "tools/terminal.hpp"
 
 namespace cubscope {
 namespace {
@@ -68,6 +69,9 @@ std::string command_for(const Configuration& configuration, const RunArguments& 
   if (configuration.keys) {
     add(words, "--input", source.path.string());
     add(words, "--type", name_of(configuration.keys->type));
+    if (source.is_raw) {
+      words.emplace_back("--raw");
+    }
     if (source.column) {
       add(words, "--column", *source.column);
     }
@@ -75,6 +79,16 @@ std::string command_for(const Configuration& configuration, const RunArguments& 
   add_unless_default(words, arguments);
   std::ranges::transform(words, words.begin(), escape_shell);
   return fmt::to_string(fmt::join(words, " "));
+}
+
+/// An earlier one may be this run's input, or go with a bug report.
+std::filesystem::path unused_name(const std::filesystem::path& result_file) {
+  for (int number = 1;; ++number) {
+    std::filesystem::path path = result_file;
+    if (!exists(symlink_status(path.replace_extension(concat("shrunk-", number, ".npy"))))) {
+      return path;
+    }
+  }
 }
 
 const Configuration& configuration_of(const Entry& entry, const Plan& plan) {
@@ -104,18 +118,17 @@ std::optional<int> add_shrunk_inputs(Results& results, const Plan& plan,
     if (!done.emplace(invalid.variant, invalid.known_bug).second) {
       continue;
     }
-    const std::filesystem::path path =
-        std::filesystem::path(result_file)
-            .replace_extension(concat("shrunk-", done.size(), ".npy"));
+    const std::filesystem::path path = unused_name(result_file);
     if (const auto smaller =
             shrink(invalid, arguments.options, results.context, path, interrupts)) {
       entry.shrunk = command_for(*smaller, arguments, {path});
-      fmt::print(stderr, "{} also fails on the {} in {}\n", entry.name,
-                 smaller->keys->size() == 1 ? "one key" : concat(smaller->keys->size(), " keys"),
-                 printable(path.string()));
+      terminal::print_error(
+          "{} also fails on the {} in {}\n", entry.name,
+          smaller->keys->size() == 1 ? "one key" : concat(smaller->keys->size(), " keys"),
+          printable(path.string()));
     } else {
-      fmt::print(stderr, "{} is not shrunk: it does not fail again on keys from a file\n",
-                 entry.name);
+      terminal::print_error("{} is not shrunk: it does not fail again on keys from a file\n",
+                            entry.name);
     }
     if (const std::optional<int> signal = interrupts.take()) {
       return signal;

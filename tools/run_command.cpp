@@ -17,6 +17,7 @@
 #include "tools/exit_status.hpp"
 #include "tools/progress.hpp"
 #include "tools/reproduce.hpp"
+#include "tools/terminal.hpp"
 #include "validators/contents.hpp"
 
 namespace cubscope {
@@ -90,24 +91,32 @@ int run_and_report(const Plan& plan, const ResultFile& file, const RunArguments&
 
   if (!saved.empty()) {
     const std::filesystem::path file_name = saved.string().starts_with('-') ? "." / saved : saved;
-    fmt::print("{}For charts: {} report {} --out {}\nResults: {}\n", render_table(results),
-               escape_shell(arguments.command_line.front()), escape_shell(file_name.string()),
-               escape_shell(std::filesystem::path(file_name).replace_extension("html").string()),
-               saved.string());
+    terminal::print(
+        "{}For charts: {} report {} --out {}\nResults: {}\n", render_table(results),
+        escape_shell(arguments.command_line.front()), escape_shell(file_name.string()),
+        escape_shell(std::filesystem::path(file_name).replace_extension("html").string()),
+        saved.string());
   }
   if (signal) {
-    fmt::print(stderr, "cubscope: interrupted after {} of {} configurations{}\n", reached.done,
-               reached.total, in_round());
+    terminal::print_error("cubscope: interrupted after {} of {} configurations{}\n", reached.done,
+                          reached.total, in_round());
     return exit_status::interrupted_by(*signal);
   }
-  return results.has_failure() ? exit_status::failure : exit_status::success;
+  const std::optional<std::string> objection = file.objection_to(results);
+  if (objection) {
+    terminal::print_error("cubscope: {}\n", *objection);
+  }
+  if (results.has_failure()) {
+    return exit_status::failure;
+  }
+  return objection ? exit_status::bad_usage : exit_status::success;
 }
 
 RunArguments with_keys_read(RunArguments arguments) {
   const KeySource& input = arguments.input;
   if (!input.path.empty()) {
     KeyFile file = read_keys(input);
-    fmt::print("{}: {}\n", printable(input.path.string()), file.describe());
+    terminal::print("{}: {}\n{}", printable(input.path.string()), file.describe(), file.remarks());
     arguments.request.keys = std::make_shared<const KeyList>(std::move(file.keys));
   }
   return arguments;
@@ -116,14 +125,19 @@ RunArguments with_keys_read(RunArguments arguments) {
 }  // namespace
 
 int run_command(const Registry& registry, const RunArguments& given) {
+  const std::optional<ResultFile> named =
+      given.out ? std::optional(ResultFile(*given.out, {given.input.path},
+                                           given.options.profile ? Times::none : Times::with_gpu))
+                : std::nullopt;
   const RunArguments arguments = with_keys_read(given);
   const Plan plan =
       take_shard(make_plan(registry, arguments.request), arguments.shard.value_or(Shard{}));
-  const ResultFile file = arguments.out ? ResultFile(*arguments.out) : ResultFile::dated("results");
+  const ResultFile file = named ? *named : ResultFile::dated("results");
   try {
     return run_and_report(plan, file, arguments);
   } catch (const GpuRequired& error) {
-    fmt::print(stderr, "cubscope: --require-gpu, but there is no usable GPU: {}\n", error.what());
+    terminal::print_error("cubscope: --require-gpu, but there is no usable GPU: {}\n",
+                          error.what());
     return exit_status::no_gpu;
   }
 }

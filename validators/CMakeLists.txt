@@ -24,9 +24,11 @@ cubscope_library(calls STATIC
     calls/block_reports.cpp
     calls/checker.cpp
     calls/contracts.cpp
+    calls/kernel_names.cpp
     calls/ledger.cpp
     calls/memory_rules.cpp
     calls/settings.cpp
+    calls/site_advice.cpp
     calls/size_queries.cpp
     calls/stream_order.cpp
     inspections/arithmetic.cu
@@ -39,6 +41,7 @@ cubscope_library(calls STATIC
     inspections/operator_laws.cpp
     inspections/placement.cu
     inspections/radix_sort.cpp
+    inspections/rounding.cpp
     inspections/runs.cu
     inspections/segment_list.cpp
     inspections/selection.cu
@@ -67,12 +70,15 @@ set(library_path "R\"path(${PROJECT_BINARY_DIR}/libcubscope_checker.so)path\"")
 configure_file(checked/cubscope/library_path.hpp.in
   "${PROJECT_BINARY_DIR}/checked/cubscope/library_path.hpp" @ONLY)
 cubscope_library(check INTERFACE PUBLIC ${CMAKE_DL_LIBS})
+# nvcc gives the host compiler's own options before any -I. So the checked headers come first,
+# whatever the order in which a project links this target and its CCCL.
+function(put_first interface folder)
+  target_compile_options(cubscope_check INTERFACE
+    "$<${interface}:$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=\"-I${folder}\">>")
+endfunction()
 foreach(folder "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
-  target_include_directories(cubscope_check INTERFACE
-    "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CUDA>:${folder}/checked>>")
+  put_first(BUILD_INTERFACE "${folder}/checked")
 endforeach()
-# CMake makes an imported target's folders system ones, which would come after the toolkit's CUB.
-target_compile_options(cubscope_check INTERFACE
-  "$<INSTALL_INTERFACE:$<$<COMPILE_LANGUAGE:CUDA>:-I$<INSTALL_PREFIX>/${installed_files}/checked>>")
+put_first(INSTALL_INTERFACE "$<INSTALL_PREFIX>/${installed_files}/checked")
 target_compile_features(cubscope_check INTERFACE cuda_std_17)
 add_dependencies(cubscope_check cubscope_checker)

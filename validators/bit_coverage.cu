@@ -1,5 +1,6 @@
 #include "validators/bit_coverage.hpp"
 
+#include "core/bit_advice.hpp"
 #include "validators/loops.cuh"
 
 namespace cubscope {
@@ -24,6 +25,13 @@ std::uint64_t varying_bits(Executor executor, Array keys, Segments segments) {
     return BitUnion{against_first(keys, segments.locate(i))};
   };
   return fold<BitUnion>(executor, segments.items_in(keys.size), difference).bits;
+}
+
+BitRange needed_range(Executor executor, Array keys, bool descending) {
+  const auto is_zero = [=]
+      CUBSCOPE_HOST_DEVICE(std::size_t i) { return keys.ordered(i) == ordered_bits(keys.type, 0); };
+  const bool has_zero = find_all(executor, keys.size, is_zero).any();
+  return tight_range(needed_bits(keys.type, varying_bits(executor, keys), has_zero, descending));
 }
 
 Findings check_bit_bounds(BitRange range, int width, std::string_view key) {

@@ -14,6 +14,9 @@ namespace cubscope {
 /// The bits of `ordered_bits` in which at least two keys of a segment differ.
 std::uint64_t varying_bits(Executor executor, Array keys, Segments segments = {});
 
+/// The shortest range on which a sort orders these keys as it would on all bits.
+BitRange needed_range(Executor executor, Array keys, bool descending);
+
 /// Rule `bit-range`: the range lies within a key of `width` bits, which `key` names.
 Findings check_bit_bounds(BitRange range, int width, std::string_view key);
 

@@ -6,9 +6,11 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <cerrno>
 #include <fstream>
+#include <regex>
 #include <system_error>
 
 #include "bench/input/binary_keys.hpp"
+#include "bench/input/key_text.hpp"
 #include "bench/input/npy.hpp"
 #include "bench/input/text_keys.hpp"
 #include "core/usage_error.hpp"
@@ -41,6 +43,46 @@ BinaryLayout raw_layout(std::size_t bytes, std::optional<KeyType> type) {
   return {*type, {bytes / byte_width(*type)}};
 }
 
+/// What the first bytes show a file to be, which holds no raw keys whatever its name.
+const char* other_format(const std::string& start) {
+  using namespace std::string_view_literals;
+  for (const std::string_view magic :
+       {"PK\3\4"sv, "\x1F\x8B\x08"sv, "\3757zXZ"sv, "BZh91"sv, "\x28\xB5\x2F\xFD"sv, "7z\xBC\xAF"sv,
+        "\x04\x22\x4D\x18"sv}) {
+    if (start.starts_with(magic)) {
+      return "an archive or a workbook";
+    }
+  }
+  static const std::array<std::pair<std::regex, const char*>, 4> formats{{
+      {std::regex(R"([^]{4}\0{4}\{[ "])"), "in the format safetensors"},
+      {std::regex(R"(\x80(\x02|\x03)([\]}(]q\0|c[a-z_]{3}|\x8A\n)|\x80(\x04|\x05)\x95)"),
+       "a pickle"},
+      {std::regex(R"(PAR1|ARROW1|GGUF|\x89HDF|MATLAB |SQLite )"),
+       "a container of tables or tensors"},
+      {std::regex(R"(\xFF\xFE[^]\0|\xFE\xFF\0)"), "not text in UTF-8, but in UTF-16"},
+  }};
+  for (const auto& [pattern, name] : formats) {
+    if (std::regex_search(start, pattern, std::regex_constants::match_continuous)) {
+      return name;
+    }
+  }
+  return nullptr;
+}
+
+/// numpy.savetxt writes integers as 1.7e+01.
+std::optional<std::string> note_on_whole_floats(Array keys) {
+  TypeGuess guess;
+  for (std::size_t i = 0; i < keys.size; ++i) {
+    const double value = Number::at(keys, i).real;
+    if (!is_float(keys.type) || value != std::floor(value) || std::abs(value) >= 0x1p63) {
+      return std::nullopt;
+    }
+    guess.add(static_cast<Whole>(value));
+  }
+  return fmt::format("The keys are all whole numbers; --type {} reads them as integers.",
+                     name_of(guess.type()));
+}
+
 KeyFile read_text(std::istream& file, std::size_t bytes, const KeySource& source) {
   if (bytes > most_text_bytes) {
     throw UsageError(
@@ -48,9 +90,9 @@ KeyFile read_text(std::istream& file, std::size_t bytes, const KeySource& source
   }
   const std::string text = read_start(file, bytes);
   if (const auto control = std::ranges::find_if(text, is_control); control != text.end()) {
-    throw UsageError(fmt::format(
-        "line {}: it is not text in UTF-8; for raw binary, name it .bin and give --type",
-        1 + std::count(text.begin(), control, '\n')));
+    throw UsageError(
+        fmt::format("line {}: it is not text in UTF-8; for raw binary, give --raw and --type",
+                    1 + std::count(text.begin(), control, '\n')));
   }
   return keys_from_text(text, source);
 }
@@ -71,13 +113,16 @@ KeyFile read_file(const KeySource& source) {
 
   const std::string start = read_start(file, std::min<std::size_t>(bytes, 4096));
   const std::string ending = boost::to_lower_copy(source.path.extension().string());
-  if (start.starts_with("PK\3\4") || ending == ".gz") {
-    throw UsageError("it is an archive or a workbook; save the keys as .npy or .csv");
+  const bool is_npy = !source.is_raw && (start.starts_with(npy_magic) || ending == ".npy");
+  const bool is_raw = source.is_raw || ending == ".bin" || ending == ".raw";
+  if (const char* format = other_format(start); format != nullptr && !source.is_raw) {
+    throw UsageError(
+        fmt::format("it is {}; save the keys as .npy or .csv, or give --raw if it is raw", format));
   }
-  const bool is_npy = start.starts_with(npy_magic) || ending == ".npy";
-  const bool is_named_text = ending == ".txt" || ending == ".csv" || ending == ".tsv";
-  const bool is_raw = ending == ".bin" || ending == ".raw" ||
-                      (source.type && !is_named_text && std::ranges::any_of(start, is_control));
+  if (is_raw && !source.is_raw && start.find('\n') != start.npos &&
+      start.find_first_not_of("0123456789+-.e,; \t\r\n") == start.npos) {
+    throw UsageError("its name says raw binary, and its bytes text; rename it .txt, or give --raw");
+  }
   if (!is_npy && !is_raw) {
     return read_text(file, bytes, source);
   }
@@ -98,12 +143,22 @@ std::string KeyFile::describe() const {
                      place);
 }
 
+std::string KeyFile::remarks() const {
+  std::string lines;
+  for (const auto& [line, text] : skipped) {
+    lines += fmt::format("Skipped line {}: {}\n", line, quote(text));
+  }
+  return note ? lines + *note + '\n' : lines;
+}
+
 KeyFile read_keys(const KeySource& source) {
   const auto refusal = [&](const std::string& cause) {
     return UsageError(fmt::format("cannot read '{}': {}", printable(source.path.string()), cause));
   };
   try {
-    return read_file(source);
+    KeyFile file = read_file(source);
+    file.note = source.type ? std::nullopt : note_on_whole_floats(file.keys.array());
+    return file;
   } catch (const UsageError& error) {
     throw refusal(error.what());
   } catch (const std::system_error& error) {

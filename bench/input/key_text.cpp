@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <string>
@@ -49,11 +50,16 @@ std::optional<Whole> whole_value(std::string_view decimal) {
 std::optional<Written> parse_unsigned(std::string_view text) {
   const char* begin = text.data();
   const char* end = begin + text.size();
-  if (text.starts_with("0x") || text.starts_with("0X")) {
-    std::uint64_t value = 0;
-    const auto [stop, error] = std::from_chars(begin + 2, end, value, 16);
-    return error == std::errc() && stop == end
-               ? std::optional(Written{static_cast<double>(value), value, true})
+  const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
+  std::uint64_t value = 0;
+  if (const auto [stop, error] =
+          std::from_chars(begin + (is_hex ? 2 : 0), end, value, is_hex ? 16 : 10);
+      error == std::errc() && stop == end) {
+    return Written{static_cast<double>(value), value, true};
+  }
+  if (const std::size_t comma = text.find(','); comma != std::string_view::npos) {
+    return text.rfind(',') == comma && comma != 0 && comma + 1 != text.size()
+               ? parse_unsigned(std::string(text).replace(comma, 1, "."))
                : std::nullopt;
   }
   Written written;
@@ -62,7 +68,7 @@ std::optional<Written> parse_unsigned(std::string_view text) {
     return std::nullopt;
   }
   written.beyond_double = error == std::errc::result_out_of_range;
-  if (std::isfinite(written.real)) {
+  if (std::isfinite(written.real) && written.real == std::floor(written.real)) {
     written.whole = whole_value(text);
     written.as_integer = text.find_first_of(".eE") == std::string_view::npos;
   }
@@ -128,6 +134,12 @@ std::uint64_t parse_float(std::string_view text, const Written& written, KeyType
 
 std::string quote(std::string_view text) { return '\'' + shortened(printable(text), 40) + '\''; }
 
+std::string_view trimmed(std::string_view text) {
+  const auto is_blank = [](char character) { return character == ' ' || character == '\t'; };
+  const char* begin = std::ranges::find_if_not(text, is_blank);
+  return {begin, std::find_if_not(text.rbegin(), std::reverse_iterator(begin), is_blank).base()};
+}
+
 bool is_number(std::string_view text) { return parse(text).has_value(); }
 
 std::uint64_t parse_key(std::string_view text, KeyType type) {
@@ -174,14 +186,21 @@ void TypeGuess::add(std::string_view text) {
     return;
   }
   are_integers_ &= written->as_integer;
-  least_ = std::min(least_, written->whole.value_or(0));
-  largest_ = std::max(largest_, written->whole.value_or(0));
+  add(written->whole.value_or(0));
   const auto narrow = static_cast<float>(written->real);
   if (fit_f32_ && narrow != written->real && !std::isnan(narrow)) {
     // "0.1" is not exact in any float, but it is how an f32 prints.
-    const std::optional<Written> printed = parse(fmt::to_string(narrow));
-    fit_f32_ = !written->as_integer && printed && printed->real == written->real;
+    std::array<char, 32> digits{};
+    double printed = 0;
+    std::from_chars(digits.begin(), std::to_chars(digits.begin(), digits.end(), narrow).ptr,
+                    printed);
+    fit_f32_ = !written->as_integer && printed == written->real;
   }
+}
+
+void TypeGuess::add(Whole integer) {
+  least_ = std::min(least_, integer);
+  largest_ = std::max(largest_, integer);
 }
 
 KeyType TypeGuess::type() const {

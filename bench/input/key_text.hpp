@@ -15,7 +15,11 @@ namespace cubscope {
 /// A user's text for a message: in quotes, on one line, and short.
 std::string quote(std::string_view text);
 
-/// Decimal with an optional sign, point and exponent; 0x and hexadecimal digits; inf or nan.
+/// Without the spaces and tabs around it.
+std::string_view trimmed(std::string_view text);
+
+/// Decimal with an optional sign, point or comma, and exponent; 0x and hexadecimal digits; inf or
+/// nan.
 bool is_number(std::string_view text);
 
 /// The key's raw bits. A fraction rounds to the nearest float, but an integer must be exact.
@@ -31,6 +35,7 @@ class TypeGuess {
  public:
   /// Ignores what is no number.
   void add(std::string_view text);
+  void add(Whole integer);
   [[nodiscard]] KeyType type() const;
 
  private:

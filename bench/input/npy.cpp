@@ -54,6 +54,9 @@ KeyType stored_type(const std::string& descr, std::optional<KeyType> wanted) {
   if (descr.ends_with("V2") && wanted == KeyType::bf16) {
     return KeyType::bf16;
   }
+  if (descr.ends_with("b1")) {
+    return KeyType::u8;
+  }
   std::smatch match;
   const std::optional<KeyType> type =
       std::regex_match(descr, match, std::regex("[<>|=]?([uif])([1248])"))

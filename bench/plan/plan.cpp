@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 #include <map>
 #include <regex>
 #include <set>
@@ -88,28 +89,19 @@ Settings parse_sweep(const Family& family, const std::string& sweep) {
   return settings;
 }
 
-void check_size(std::size_t configurations) {
-  if (configurations > max_configurations) {
-    throw UsageError(fmt::format("these axes make more than {} configurations; give fewer values",
-                                 max_configurations));
+/// Gives `visit` each combination of the axes' values, the last axis changing fastest.
+void for_each_workload(const Family& family, const Settings& settings, Params& workload,
+                       const std::function<void(const Params&)>& visit) {
+  if (workload.values.size() == family.axes.size()) {
+    return visit(workload);
   }
-}
-
-std::vector<Params> combinations(const Family& family, const Settings& settings) {
-  std::vector<Params> workloads{Params{}};
-  for (const Axis& axis : family.axes) {
-    const std::vector<std::string> values =
-        settings.contains(axis.name) ? settings.at(axis.name) : std::vector{axis.default_value};
-    check_size(workloads.size() * values.size());
-    std::vector<Params> extended;
-    for (const Params& workload : workloads) {
-      for (const std::string& value : values) {
-        extended.emplace_back(workload).values.push_back({axis.name, axis.canonical(value)});
-      }
-    }
-    workloads = std::move(extended);
+  const Axis& axis = family.axes[workload.values.size()];
+  for (const std::string& value :
+       settings.contains(axis.name) ? settings.at(axis.name) : std::vector{axis.default_value}) {
+    workload.values.push_back({axis.name, axis.canonical(value)});
+    for_each_workload(family, settings, workload, visit);
+    workload.values.pop_back();
   }
-  return workloads;
 }
 
 Objection find_nonsense(const Family& family, const Params& params) {
@@ -143,25 +135,6 @@ Objection fit_to_keys(const Family& family, Params& params, const KeyList& keys)
              : Objection(fmt::format("{} keys do not make {} equal rows", keys.size(), rows));
 }
 
-void add_family(Plan& plan, const Family& family, const Sweeps& sweeps, const Settings& overrides,
-                const std::shared_ptr<const KeyList>& keys) {
-  std::set<std::string> seen;
-  for (const std::string& sweep : sweeps) {
-    Settings settings = overrides;
-    settings.merge(parse_sweep(family, sweep));
-    for (const Params& params : combinations(family, settings)) {
-      const std::string workload = workload_name(params.values);
-      if (!seen.insert(workload).second) {
-        continue;
-      }
-      for (const auto& [variant_name, variant] : family.variants) {
-        plan.push_back(configure(family, variant, params, keys));
-      }
-      check_size(plan.size());
-    }
-  }
-}
-
 std::regex compile_filter(const std::string& filter) {
   if (filter.size() > max_filter_length) {
     throw UsageError(fmt::format("--filter is longer than {} characters", max_filter_length));
@@ -171,32 +144,91 @@ std::regex compile_filter(const std::string& filter) {
     return std::regex(
         filter, std::regex::ECMAScript | std::regex::icase | std::regex_constants::__polynomial);
   } catch (const std::regex_error& error) {
+    if (filter.starts_with('*')) {
+      throw UsageError(fmt::format(
+          "--filter takes a regular expression, and '{}' is a wildcard; did you mean '{}'?", filter,
+          std::regex_replace(std::regex_replace(filter, std::regex(R"(^\*+|\.?\*+$)"), ""),
+                             std::regex(R"(\.?\*+)"), ".*")));
+    }
     throw UsageError(
         fmt::format("--filter '{}' is not a regular expression: {}", filter, error.what()));
   }
 }
 
-void apply_filter(Plan& plan, const Request& request) {
-  const std::regex pattern = compile_filter(request.filter);
-  std::vector<std::string> rejected;
-  std::erase_if(plan, [&](const Configuration& configuration) {
-    const bool matches = std::regex_search(configuration.name, pattern);
-    if (!matches) {
-      rejected.push_back(configuration.name);
-    }
-    return !matches;
-  });
-  if (plan.empty()) {
-    throw UsageError(fmt::format(
-        "--filter '{}' matches nothing in the {} suite{}", request.filter, name_of(request.suite),
-        rejected.empty()
-            ? ""
-            : fmt::format("; the nearest name is\n  {}\nFor other values, use --axis or --suite",
-                          nearest_containing(request.filter, rejected))));
-  }
-}
+/// Collects the configurations that pass the filter.
+class Planner {
+ public:
+  explicit Planner(const Request& request)
+      : request_(request), filter_(compile_filter(request.filter)) {}
 
-void add_families_for_keys(Plan& plan, const Registry& registry, const Request& request,
+  [[nodiscard]] bool empty() const { return plan_.empty(); }
+
+  void add(const Family& family, const Sweeps& sweeps, const Settings& overrides) {
+    std::set<std::string> seen;
+    for (const std::string& sweep : sweeps) {
+      Settings settings = overrides;
+      settings.merge(parse_sweep(family, sweep));
+      count_candidates(family, settings);
+      Params workload;
+      for_each_workload(family, settings, workload, [&](const Params& params) {
+        if (seen.insert(workload_name(params.values)).second) {
+          for (const auto& [name, variant] : family.variants) {
+            consider(configure(family, variant, params, request_.keys));
+          }
+        }
+      });
+    }
+  }
+
+  Plan finish() && {
+    if (plan_.empty()) {
+      throw UsageError(fmt::format(
+          "--filter '{}' matches nothing in the {} suite{}", request_.filter,
+          name_of(request_.suite),
+          rejected_.empty()
+              ? ""
+              : fmt::format("; the nearest name is\n  {}\nFor other values, use --axis or --suite",
+                            nearest_containing(request_.filter, rejected_))));
+    }
+    return std::move(plan_);
+  }
+
+ private:
+  void count_candidates(const Family& family, const Settings& settings) {
+    auto count = static_cast<double>(family.variants.size());
+    for (const Axis& axis : family.axes) {
+      count *=
+          settings.contains(axis.name) ? static_cast<double>(settings.at(axis.name).size()) : 1;
+    }
+    candidates_ += count;
+    if (candidates_ > max_unfiltered_configurations) {
+      throw UsageError(
+          fmt::format("these axes make more than {} configurations to filter; give fewer values",
+                      max_unfiltered_configurations));
+    }
+  }
+
+  void consider(Configuration configuration) {
+    if (request_.filter.empty() || std::regex_search(configuration.name, filter_)) {
+      plan_.push_back(std::move(configuration));
+    } else if (rejected_.size() < max_configurations) {
+      rejected_.push_back(std::move(configuration.name));
+    }
+    if (plan_.size() > max_configurations) {
+      throw UsageError(fmt::format(
+          "there are more than {} configurations to run; give fewer values, or a narrower --filter",
+          max_configurations));
+    }
+  }
+
+  const Request& request_;
+  std::regex filter_;
+  Plan plan_;
+  std::vector<std::string> rejected_;
+  double candidates_ = 0;
+};
+
+void add_families_for_keys(Planner& planner, const Registry& registry, const Request& request,
                            Settings overrides) {
   for (const auto& [axis, values] : overrides) {
     if (is_decided_by_keys(axis)) {
@@ -206,15 +238,12 @@ void add_families_for_keys(Plan& plan, const Registry& registry, const Request& 
   }
   overrides.try_emplace("rows", std::vector{fmt::to_string(request.keys->rows)});
   for (const auto& [name, family] : registry.families()) {
-    add_family(plan, family, family.on_input, overrides, request.keys);
+    planner.add(family, family.on_input, overrides);
   }
   // The other families take the keys only when asked for, as when a shrunk input is run again.
-  const std::regex pattern = compile_filter(request.filter);
-  if (std::ranges::none_of(
-          plan, [&](const Configuration& one) { return std::regex_search(one.name, pattern); })) {
+  if (planner.empty()) {
     for (const auto& [name, family] : registry.families()) {
-      add_family(plan, family, family.on_input.empty() ? Sweeps{""} : Sweeps{}, overrides,
-                 request.keys);
+      planner.add(family, family.on_input.empty() ? Sweeps{""} : Sweeps{}, overrides);
     }
   }
 }
@@ -262,15 +291,15 @@ Entry Configuration::entry(Status status, std::string reason) const {
 
 Plan make_plan(const Registry& registry, const Request& request) {
   const Settings overrides = parse_overrides(registry, request.axes);
-  Plan plan;
+  Planner planner(request);
   if (request.keys) {
-    add_families_for_keys(plan, registry, request, overrides);
+    add_families_for_keys(planner, registry, request, overrides);
   } else {
     for (const auto& [name, family] : registry.families()) {
-      add_family(plan, family, family.suites[request.suite], overrides, nullptr);
+      planner.add(family, family.suites[request.suite], overrides);
     }
   }
-  apply_filter(plan, request);
+  Plan plan = std::move(planner).finish();
   mark_known_bugs(plan, registry);
   if (std::ranges::all_of(plan, &Objection::has_value, &Configuration::nonsense)) {
     throw UsageError(fmt::format("nothing is left to run: {} ({})",

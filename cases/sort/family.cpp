@@ -16,7 +16,7 @@ SortProblem::SortProblem(const Params& params, Workspace& workspace)
     values_out = workspace.output("values_out", values_in.type, values_in.size);
   }
   if (params.text("bits") == "tight") {
-    ordering.bits = tight_range(varying_bits(workspace.executor(), keys_in));
+    ordering.bits = needed_range(workspace.executor(), keys_in, ordering.descending);
   }
 }
 

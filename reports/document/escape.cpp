@@ -4,6 +4,7 @@
 #include <cctype>
 #include <initializer_list>
 #include <nlohmann/json.hpp>
+#include <regex>
 #include <utility>
 
 namespace cubscope {
@@ -28,6 +29,31 @@ bool is_alphanumeric(char character) {
   return std::isalnum(static_cast<unsigned char>(character)) != 0;
 }
 
+/// GitHub makes mentions, references to issues and emoji of these, even after a backslash.
+bool is_safe_only_as_code(std::string_view line, std::size_t i) {
+  if (i >= line.size()) {
+    return false;
+  }
+  const std::string_view rest = line.substr(i + 1);
+  const bool before_digit = rest.find_first_of("0123456789") == 0;
+  switch (line[i]) {
+    case '@':
+      return true;
+    case '#':
+      return before_digit;
+    case '-':
+      return before_digit &&
+             (line.substr(0, i).ends_with("GH") || line.substr(0, i).ends_with("gh"));
+    case ':': {
+      const std::size_t end = rest.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_+-");
+      return end != 0 && end < rest.size() && rest[end] == ':' &&
+             (i == 0 || !is_alphanumeric(line[i - 1]));
+    }
+    default:
+      return false;
+  }
+}
+
 bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
 
 }  // namespace
@@ -38,10 +64,16 @@ std::string valid_utf8(const std::string& bytes) {
 }
 
 std::string printable(std::string_view text) {
-  std::string line =
-      replaced(text, {{"\uFFFE", "\uFFFD"}, {"\uFFFF", "\uFFFD"}, {"\xC2\x9B", " "}});
+  std::string line(text);
   std::ranges::replace_if(line, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
-  return line;
+  if (std::ranges::all_of(line, [](unsigned char byte) { return byte < 0x80; })) {
+    return line;
+  }
+  // C1 controls, the marks that reorder text or break lines, and two non-characters.
+  static const std::regex unsafe(
+      "\xC2[\x80-\x9F]|\xD8\x9C|\xE2\x80[\x8E\x8F\xA8-\xAE]|\xE2\x81[\xA6-\xA9]|\xEF\xBF["
+      "\xBE\xBF]");
+  return std::regex_replace(valid_utf8(line), unsafe, "\uFFFD");
 }
 
 std::string escape_markup(std::string_view text) {
@@ -57,9 +89,9 @@ std::string escape_markdown(std::string_view text) {
     const char character = line[i];
     const char before = i == 0 ? ' ' : line[i - 1];
     const char after = line[i + 1];
-    if (character == '@') {
-      // Only code is safe from becoming a mention or an address.
-      result.append(before == '@' ? "" : "`").append("@").append(after == '@' ? "" : "`");
+    if (is_safe_only_as_code(line, i)) {
+      result.append(is_safe_only_as_code(line, i - 1) ? "" : "`") += character;
+      result.append(is_safe_only_as_code(line, i + 1) ? "" : "`");
       continue;
     }
     const bool is_markup = std::string_view("\\|*[]~$").find(character) != std::string_view::npos;

@@ -10,7 +10,8 @@ namespace cubscope {
 /// Bytes that are not UTF-8 become U+FFFD.
 std::string valid_utf8(const std::string& bytes);
 
-/// On one line, and without characters that a terminal would obey or that XML forbids.
+/// On one line, and without characters that a terminal would obey, that reorder text, or that
+/// XML forbids.
 std::string printable(std::string_view text);
 
 /// For HTML, SVG and XML, in content or in a quoted attribute.

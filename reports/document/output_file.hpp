@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/text.hpp"
+#include "reports/output_guard.hpp"
 
 namespace cubscope {
 
@@ -28,15 +30,21 @@ inline std::vector<Format> all_formats() {
   return {Format::html, Format::md, Format::csv, Format::xml, Format::json};
 }
 
+/// By its extension, in any letter case.
+std::optional<Format> format_of(const std::filesystem::path& path);
+
 /// Throws `UsageError` for a format that is not offered, or a path that cannot be written.
 std::vector<OutputFile> output_files(const std::vector<std::string>& paths,
                                      const std::vector<Format>& offered);
 
-/// Writes none unless all can be rendered, and prints their names.
-void write_files(const std::vector<OutputFile>& files,
-                 const std::function<std::string(Format)>& render);
-
 /// Throws `UsageError` if one of `files` would take the place of `input`.
 void refuse_to_overwrite(const std::vector<OutputFile>& files, const std::string& input);
+
+/// The same if one would take the place of better times than it has. Only JSON can have any.
+void refuse_to_lose_times(const std::vector<OutputFile>& files, Times in_json);
+
+/// Writes none unless all can be rendered. Returns a line for each, to print.
+[[nodiscard]] std::string write_files(const std::vector<OutputFile>& files,
+                                      const std::function<std::string(Format)>& render);
 
 }  // namespace cubscope

@@ -7,7 +7,7 @@
 
 namespace cubscope {
 
-/// Repetitions become rounds.
+/// A benchmark's repetitions become the samples of its one round.
 Results decode_google_benchmark(const Json& document);
 
 /// Each state's mean becomes its one round.

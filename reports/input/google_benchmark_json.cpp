@@ -1,3 +1,4 @@
+#include <cmath>
 #include <map>
 #include <set>
 #include <sstream>
@@ -57,7 +58,7 @@ class Rows {
       return std::nullopt;
     }
     Entry entry = entry_named(name);
-    Measurement measured;
+    std::vector<const Json*> timed;
     for (const Json* row : repetitions_.empty() ? std::vector{aggregate_} : repetitions_) {
       if (read_member_or<bool>(*row, "error_occurred")) {
         entry.status = Status::crashed;
@@ -67,24 +68,45 @@ class Rows {
       if (read_member_or<bool>(*row, "skipped")) {
         entry.reason = read_member_or<std::string>(*row, "skip_message");
       } else {
-        add_round(measured, *row);
+        timed.push_back(row);
       }
     }
-    if (measured.rounds.empty()) {
-      entry.status = Status::skipped;
-    } else {
-      summarise_rounds(entry.measurement.emplace(std::move(measured)));
+    if (!timed.empty()) {
+      entry.measurement = measure(timed);
+      entry.reason = entry.measurement ? "" : "it took no time, so its work was optimised away";
     }
+    entry.status = entry.measurement ? Status::ok : Status::skipped;
     return entry;
   }
 
  private:
-  static void add_round(Measurement& measured, const Json& row) {
-    measured.real_time = read_member<double>(row, "real_time") * microseconds_per_unit(row);
-    check_time("real_time", measured.real_time);
-    measured.items_per_second = read_member_or<double>(row, "items_per_second");
-    measured.bytes_per_second = read_member_or<double>(row, "bytes_per_second");
-    measured.rounds.push_back({measured.real_time});
+  static double microseconds_of(const Json& row) {
+    return read_member<double>(row, "real_time") * microseconds_per_unit(row);
+  }
+
+  /// Repetitions share a process, so they are the samples of one round.
+  static std::optional<Measurement> measure(const std::vector<const Json*>& rows) {
+    constexpr double a_picosecond = 1e-6;
+    Round round;
+    for (const Json* row : rows) {
+      if (const double time = round.samples.emplace_back(microseconds_of(*row));
+          std::abs(time) >= a_picosecond) {
+        check_time("real_time", time);
+      }
+    }
+    round.median = median(round.samples);
+    if (round.median < a_picosecond) {
+      return std::nullopt;
+    }
+    const Json& last = *rows.back();
+    Measurement measured{.real_time = microseconds_of(last),
+                         .items_per_second = read_member_or<double>(last, "items_per_second"),
+                         .bytes_per_second = read_member_or<double>(last, "bytes_per_second"),
+                         .timing_mode = "host",
+                         .rounds = {round}};
+    summarise_rounds(measured);
+    measured.interval = median_interval(round.samples);
+    return measured;
   }
 
   std::vector<const Json*> repetitions_;
@@ -96,6 +118,8 @@ Context decode_context(const Json& json) {
   Context context{.complete = true, .origin = Origin::google_benchmark};
   if (!json.is_null()) {
     context.date = read_member_or<std::string>(json, "date");
+    context.executable = read_member_or<std::string>(json, "executable");
+    context.build.build_type = read_member_or<std::string>(json, "library_build_type");
     context.host.host_name = read_member_or<std::string>(json, "host_name");
     context.host.num_cpus = read_member_or<int>(json, "num_cpus");
     // From --benchmark_context=commit=...

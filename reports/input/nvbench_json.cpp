@@ -52,6 +52,7 @@ Measurement decode_measurement(const Json& state) {
           .real_time = *seconds * 1e6,
           .items_per_second = summary(state, "nv/cold/bw/item_rate").value_or(0),
           .bytes_per_second = summary(state, "nv/cold/bw/global/bytes_per_second").value_or(0),
+          .timing_mode = std::string_view(tag).starts_with("nv/cpu_only") ? "host" : "",
           .rounds = {{*seconds * 1e6}},
       };
       summarise_rounds(measured);
@@ -124,6 +125,10 @@ Results decode_nvbench(const Json& document) {
     }
   });
   Results results{{.gpu = decode_gpu(document, used), .complete = true, .origin = Origin::nvbench}};
+  if (const Json::json_pointer program("/meta/argv/0"); document.contains(program)) {
+    reading([] { return "meta: argv"; },
+            [&] { decode(document.at(program), results.context.executable); });
+  }
   for_each_state(document, [&](const std::string& benchmark, const Json& state) {
     // With one GPU, its index is left out, so that runs on another of its kind have the same names.
     results.entries.push_back(decode_state(benchmark, state, used.size() > 1));

@@ -26,6 +26,7 @@ static void visit_fields(auto& field, ComparedCase& one) {
   field("name", one.name);
   field("verdict", one.ruling);
   field("fails", one.fails);
+  field("is_reference", one.is_reference);
   field("base_time", one.base_time);
   field("new_time", one.new_time);
   field("ratio", one.ratio);
@@ -41,7 +42,8 @@ namespace {
 
 constexpr std::size_t most_intervals_drawn = 60;
 
-Tone tone_of(Ruling ruling) {
+Tone tone_of(const ComparedCase& one) {
+  const Ruling ruling = one.is_reference ? Ruling::same : one.ruling;
   if (ruling <= Ruling::slower) {
     return Tone::bad;
   }
@@ -68,7 +70,16 @@ std::string describe(const ComparedCase& one) {
   return one.remark.empty() ? text : fmt::format("{}; {}", text, one.remark);
 }
 
-Table table_of(const Comparison& comparison, Ruling first, Ruling last) {
+enum class Group : std::uint8_t { changed, unchanged, references };
+
+Group group_of(const ComparedCase& one) {
+  if (one.is_reference) {
+    return Group::references;
+  }
+  return one.ruling < Ruling::same ? Group::changed : Group::unchanged;
+}
+
+Table table_of(const Comparison& comparison, Group group) {
   Table table{{{"verdict"},
                {"change", true},
                {"interval", true},
@@ -78,8 +89,8 @@ Table table_of(const Comparison& comparison, Ruling first, Ruling last) {
                {"remark"}}};
   const auto time = [](std::optional<double> value) { return value ? format_time(*value) : ""; };
   for (const ComparedCase& one : comparison.cases) {
-    if (one.ruling >= first && one.ruling <= last) {
-      table.rows.push_back({{std::string(name_of(one.ruling)), tone_of(one.ruling)},
+    if (group_of(one) == group) {
+      table.rows.push_back({{std::string(name_of(one.ruling)), tone_of(one)},
                             one.ratio ? format_change(*one.ratio) : "",
                             interval_of(one),
                             time(one.base_time),
@@ -87,6 +98,9 @@ Table table_of(const Comparison& comparison, Ruling first, Ruling last) {
                             one.name,
                             one.remark});
     }
+  }
+  if (group != Group::changed) {
+    table.fold = fmt::format("{} configurations", table.rows.size());
   }
   return table;
 }
@@ -97,7 +111,7 @@ std::vector<Block> intervals(const Comparison& comparison) {
   std::vector<IntervalRow> rows;
   std::size_t compared = 0;
   for (const ComparedCase& one : comparison.cases) {
-    if (!one.ratio || ++compared > most_intervals_drawn) {
+    if (!one.ratio || one.is_reference || ++compared > most_intervals_drawn) {
       continue;
     }
     IntervalRow& row =
@@ -105,7 +119,7 @@ std::vector<Block> intervals(const Comparison& comparison) {
                                       .tip = fmt::format("{} {}", one.name, describe(one)),
                                       .change = 100 * (*one.ratio - 1),
                                       .tolerance = 100 * one.tolerance.value_or(0),
-                                      .colour = colours.at(tone_of(one.ruling))});
+                                      .colour = colours.at(tone_of(one))});
     if (one.interval) {
       row.interval = {100 * (one.interval->low - 1), 100 * (one.interval->high - 1)};
     }
@@ -122,16 +136,20 @@ std::vector<Block> intervals(const Comparison& comparison) {
 
 Text answer(const Comparison& comparison) {
   const std::string counts = count_rulings(comparison);
-  if (comparison.fails()) {
-    return {fmt::format("Failed: {}.", counts), Tone::bad};
+  const bool is_settled = std::ranges::none_of(comparison.cases, [](const ComparedCase& one) {
+    return one.ruling == Ruling::inconclusive && !one.is_reference;
+  });
+  switch (comparison.answer()) {
+    case GateAnswer::failed:
+      return {fmt::format("Failed: {}.", counts), Tone::bad};
+    case GateAnswer::no_verdict:
+      return {fmt::format("No verdict: {}.", counts), Tone::bad};
+    case GateAnswer::not_gated:
+      return fmt::format("Side by side, and not gated: {}.", counts);
+    default:
+      return {fmt::format("No regression found: {}.", counts),
+              is_settled ? Tone::good : Tone::doubtful};
   }
-  if (!comparison.gates_times) {
-    return fmt::format("Compared: {}.", counts);
-  }
-  const bool is_settled =
-      std::ranges::count(comparison.cases, Ruling::inconclusive, &ComparedCase::ruling) == 0;
-  return {fmt::format("No regression found: {}.", counts),
-          is_settled ? Tone::good : Tone::doubtful};
 }
 
 Sheet sheet_of(const Comparison& comparison) {
@@ -150,11 +168,18 @@ Sheet sheet_of(const Comparison& comparison) {
 
 TestSuite tests_of(const Comparison& comparison) {
   TestSuite suite{fmt::format("{} against {}", comparison.new_name, comparison.base_name)};
+  const bool gates = comparison.options.gates;
   for (const std::string& fault : comparison.faults) {
-    suite.cases.push_back({"run", fault, TestOutcome::failure, fault});
+    suite.cases.push_back(
+        {"run", fault, gates ? TestOutcome::failure : TestOutcome::skipped, fault});
+  }
+  for (const std::string& obstacle : comparison.obstacles) {
+    suite.cases.push_back(
+        {"run", obstacle, gates ? TestOutcome::error : TestOutcome::skipped, obstacle});
   }
   for (const ComparedCase& one : comparison.cases) {
-    const bool is_decided = one.ratio && one.ruling != Ruling::inconclusive;
+    const bool is_decided = comparison.gates_times && one.ratio && !one.is_reference &&
+                            one.ruling != Ruling::inconclusive;
     const TestOutcome otherwise = is_decided ? TestOutcome::passed : TestOutcome::skipped;
     suite.cases.push_back(
         {one.family, one.name, one.fails ? TestOutcome::failure : otherwise, describe(one)});
@@ -163,15 +188,18 @@ TestSuite tests_of(const Comparison& comparison) {
 }
 
 Json json_of(Comparison comparison) {
+  const GateAnswer answer = comparison.answer();
   return {{"cubscope_summary", "comparison"},
           {"base", comparison.base_name},
           {"new", comparison.new_name},
-          {"fails", comparison.fails()},
+          {"answer", name_of(answer)},
+          {"fails", answer == GateAnswer::failed || answer == GateAnswer::no_verdict},
           {"gates_times", comparison.gates_times},
-          {"threshold", comparison.tolerance.threshold},
-          {"floor", comparison.tolerance.floor},
+          {"threshold", comparison.options.tolerance.threshold},
+          {"floor", comparison.options.tolerance.launch_floor()},
           {"differences", encode(comparison.differences)},
           {"faults", comparison.faults},
+          {"obstacles", comparison.obstacles},
           {"notes", comparison.notes},
           {"cases", encode(comparison.cases)}};
 }
@@ -180,13 +208,17 @@ Json json_of(Comparison comparison) {
 
 std::string count_rulings(const Comparison& comparison) {
   std::map<Ruling, int> counts;
+  int references = 0;
   for (const ComparedCase& one : comparison.cases) {
-    ++counts[one.ruling];
+    ++(one.is_reference ? references : counts[one.ruling]);
   }
   std::vector<std::string> parts;
-  parts.reserve(counts.size());
+  parts.reserve(counts.size() + 1);
   for (const auto& [ruling, count] : counts) {
     parts.push_back(fmt::format("{} {}", count, name_of(ruling)));
+  }
+  if (references != 0) {
+    parts.push_back(fmt::format("{} on the host for reference", references));
   }
   return parts.empty() ? "no configurations" : fmt::to_string(fmt::join(parts, ", "));
 }
@@ -196,10 +228,12 @@ Document comparison_document(const Comparison& comparison) {
   for (const std::string& fault : comparison.faults) {
     document.conclusions.emplace_back(fault, Tone::bad);
   }
-  document.conclusions.emplace_back(
-      fmt::format("The base is {}, and the new run is {}. A change counts above {:g}% and {:g} us.",
-                  comparison.base_name, comparison.new_name, 100 * comparison.tolerance.threshold,
-                  comparison.tolerance.floor));
+  for (const std::string& obstacle : comparison.obstacles) {
+    document.conclusions.emplace_back(obstacle, Tone::doubtful);
+  }
+  document.conclusions.emplace_back(fmt::format("The base is {}, and the new run is {}. {}",
+                                                comparison.base_name, comparison.new_name,
+                                                comparison.options.tolerance.describe()));
   for (const std::string& note : comparison.notes) {
     document.conclusions.emplace_back(note, Tone::quiet);
   }
@@ -208,13 +242,12 @@ Document comparison_document(const Comparison& comparison) {
   for (const Difference& difference : comparison.differences) {
     contexts.rows.push_back({difference.what, difference.base, difference.latest});
   }
-  Table rest = table_of(comparison, Ruling::same, Ruling::unmeasured);
-  rest.fold = fmt::format("{} configurations", rest.rows.size());
   document.sections = {
-      {"Changes", unless_empty(table_of(comparison, Ruling::failed, Ruling::added))},
+      {"Changes", unless_empty(table_of(comparison, Group::changed))},
       {"What differs between the runs", unless_empty(std::move(contexts))},
       {"Intervals", intervals(comparison)},
-      {"Unchanged", unless_empty(std::move(rest))},
+      {"Unchanged", unless_empty(table_of(comparison, Group::unchanged))},
+      {"Host variants", unless_empty(table_of(comparison, Group::references))},
   };
   return document;
 }

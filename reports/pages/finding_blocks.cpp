@@ -45,21 +45,18 @@ std::string draw_cells(const Investigation& investigation) {
 }
 
 Text describe_check(const CheckSummary& check) {
-  if (!check.checked) {
-    return {"The program was not built with the checker, so nothing was checked.", Tone::bad};
+  if (const std::optional<std::string> obstacle = check.obstacle()) {
+    return {fmt::format("No verdict: {}.", *obstacle), Tone::bad};
   }
-  std::uint64_t calls = 0;
-  for (const CheckedCalls& api : check.calls) {
-    calls += api.calls;
-  }
+  const std::string calls = check.what_was_checked();
   const std::string program = check.program.empty() ? "the program" : check.program.front();
   if (check.exit_status != 0) {
-    return {fmt::format("Checked {} calls of {}, which ended with {} {}.", calls, program,
+    return {fmt::format("Checked {} of {}, which ended with {} {}.", calls, program,
                         check.signal ? "signal" : "status",
                         check.signal.value_or(check.exit_status.value_or(0))),
             Tone::bad};
   }
-  return fmt::format("Checked {} calls of {} at level {}.", calls, program, check.level);
+  return fmt::format("Checked {} of {} at level {}.", calls, program, check.level);
 }
 
 /// Those of a diagnosis were provoked.
@@ -140,6 +137,9 @@ std::vector<Text> finding_conclusions(const Layer& layer) {
   std::vector<Text> conclusions;
   if (results.check) {
     conclusions.push_back(describe_check(*results.check));
+    for (const std::string& line : results.check->account()) {
+      conclusions.emplace_back("In it, " + line + '.', Tone::quiet);
+    }
   }
   const std::span<const Diagnosis> diagnoses = diagnoses_of(layer);
   if (!diagnoses.empty()) {
@@ -161,10 +161,14 @@ std::vector<Text> finding_conclusions(const Layer& layer) {
       return std::ranges::count(unexpected, severity,
                                 [](const ReportedFinding* one) { return one->finding.severity; });
     };
+    const CheckSummary check = results.check.value_or(CheckSummary{});
+    const auto fails = [&](const ReportedFinding* one) {
+      return check.fails_on(one->finding.severity);
+    };
     conclusions.emplace_back(
         fmt::format("Findings: errors {}, warnings {}, notes {}.", count(Severity::error),
                     count(Severity::warning), count(Severity::note)),
-        count(Severity::error) == 0 ? Tone::plain : Tone::bad);
+        std::ranges::any_of(unexpected, fails) ? Tone::bad : Tone::plain);
   }
   return conclusions;
 }

@@ -25,6 +25,9 @@ std::string state_of(const Trend& trend) {
   if (trend.failing_since) {
     return "failing";
   }
+  if (trend.missing_since) {
+    return "missing";
+  }
   if (!trend.changes.empty()) {
     return std::string(name_of(trend.changes.back().kind));
   }
@@ -47,7 +50,7 @@ std::string what_else_changed(const History& history, const Trend& trend,
 
 /// The range of times in which to show a trend: at least four thresholds, so that noise looks
 /// small.
-Extent window_of(const Trend& trend, const Tolerance& tolerance) {
+Extent window_of(const Trend& trend, const ToleranceOptions& tolerance) {
   const double middle = median(trend.times);
   const double margin = middle * std::clamp(2 * tolerance.threshold, 0.01, 1.0);
   Extent window{middle - margin, middle + margin};
@@ -57,7 +60,7 @@ Extent window_of(const Trend& trend, const Tolerance& tolerance) {
   return window;
 }
 
-std::string sparkline(const Trend& trend, const Tolerance& tolerance) {
+std::string sparkline(const Trend& trend, const ToleranceOptions& tolerance) {
   constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   const auto size = std::ssize(trend.times);
   const auto count = std::min<std::ptrdiff_t>(size, 16);
@@ -89,10 +92,11 @@ Table changes_table(const History& history, const std::vector<const Trend*>& tre
                             trend->name,
                             what_else_changed(history, *trend, change)}});
     }
-    if (const auto& since = trend->failing_since) {
+    if (const auto since = trend->failing_since ? trend->failing_since : trend->missing_since) {
       const PastRun& run = history.runs[*since];
       newest_first.insert(
-          {*since, {{"failing", Tone::bad}, "", "", "", "", run.label(), "", trend->name, ""}});
+          {*since,
+           {{state_of(*trend), Tone::bad}, "", "", "", "", run.label(), "", trend->name, ""}});
     }
   }
   Table table{{{"kind"},
@@ -244,20 +248,22 @@ Document history_document(const History& history) {
   Document document{"cubscope history"};
   for (const auto& [machine, trends] : group_by(all, &Trend::machine)) {
     Table changes = changes_table(history, trends);
-    const auto count = std::ranges::count_if(
-        trends, [](const Trend* trend) { return trend->failing_since || !trend->changes.empty(); });
+    const auto count = std::ranges::count_if(trends, &Trend::has_news);
+    const auto unjudged = std::ranges::count_if(trends, [](const Trend* trend) {
+      return !trend->has_news() && trend->times.size() < min_runs_for_trend;
+    });
     document.conclusions.emplace_back(
-        fmt::format("With {}: {} of {} configurations changed.", machine, count, trends.size()),
-        count == 0 ? Tone::good : Tone::doubtful);
+        fmt::format("With {}: {} of {} configurations changed{}.", machine, count, trends.size(),
+                    unjudged == 0 ? "" : concat(", and ", unjudged, " have too few runs to tell")),
+        count + unjudged == 0 ? Tone::good : Tone::doubtful);
     document.sections.push_back({"Changes with " + machine, unless_empty(std::move(changes))});
     document.sections.push_back({"Trends with " + machine, trend_figures(history, trends)});
     document.sections.back().blocks.emplace_back(trends_table(history, trends));
   }
   document.conclusions.emplace_back(
-      fmt::format(
-          "The {} runs are in the order of their {}. A change counts above {:g}% and {:g} us.",
-          history.runs.size(), history.by_date ? "dates" : "files, as some have no date",
-          100 * history.tolerance.threshold, history.tolerance.floor),
+      fmt::format("The {} runs are in the order of their {}. {}", history.runs.size(),
+                  history.by_date ? "dates" : "files, as some have no date",
+                  history.tolerance.describe()),
       Tone::quiet);
   return document;
 }

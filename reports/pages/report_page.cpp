@@ -44,7 +44,7 @@ void add_conclusions(std::vector<Text>& conclusions, const Layer& layer) {
         fmt::format("{}: {}.", failed ? "Some failed" : otherwise, count_statuses(results)),
         failed ? Tone::bad : Tone::good);
   }
-  if (!context.complete) {
+  if (!context.is_whole()) {
     conclusions.emplace_back("The run is incomplete: it was cut short, or lacks a shard.",
                              Tone::bad);
   }
@@ -129,7 +129,7 @@ void embed(std::vector<Block>& blocks, Document page) {
 }
 
 /// Of each later run against the first.
-std::vector<Block> comparisons(const Overlay& overlay, const Tolerance& tolerance,
+std::vector<Block> comparisons(const Overlay& overlay, const ToleranceOptions& tolerance,
                                std::vector<Text>& conclusions) {
   std::vector<Block> blocks;
   for (std::size_t i = 1; i < overlay.size(); ++i) {
@@ -137,17 +137,18 @@ std::vector<Block> comparisons(const Overlay& overlay, const Tolerance& toleranc
     if (comparison.has_ratio()) {
       // A report is no gate, so a summary takes the place of the gate's answer.
       Document page = comparison_document(comparison);
-      page.conclusions.front() =
-          conclusions.emplace_back(fmt::format("With {} against {}: {}.", overlay[i].label,
-                                               overlay.front().label, count_rulings(comparison)),
-                                   comparison.fails() ? Tone::bad : Tone::plain);
+      page.conclusions.front() = conclusions.emplace_back(
+          fmt::format("With {} against {}: {}.", overlay[i].label, overlay.front().label,
+                      count_rulings(comparison)),
+          comparison.answer() == GateAnswer::failed ? Tone::bad : Tone::plain);
       embed(blocks, std::move(page));
     }
   }
   return blocks;
 }
 
-std::vector<Block> trends(const std::vector<NamedResults>& runs, const Tolerance& tolerance) {
+std::vector<Block> trends(const std::vector<NamedResults>& runs,
+                          const ToleranceOptions& tolerance) {
   HistoryBuilder builder;
   for (const NamedResults& run : runs) {
     builder.add(run);
@@ -219,7 +220,7 @@ std::vector<Block> all_results(const Overlay& overlay) {
 
 }  // namespace
 
-Document report_document(const std::vector<NamedResults>& runs, const Tolerance& tolerance) {
+Document report_document(const std::vector<NamedResults>& runs, const ToleranceOptions& tolerance) {
   const Overlay overlay = choose_overlay(runs);
   Document document{overlay.size() == 1 && runs.front().results.context.gpu
                         ? "cubscope report: " + gpu_name(runs.front().results.context)

@@ -10,6 +10,6 @@
 namespace cubscope {
 
 /// Conclusions, then charts, findings, comparisons and history. `runs` is not empty.
-Document report_document(const std::vector<NamedResults>& runs, const Tolerance& tolerance);
+Document report_document(const std::vector<NamedResults>& runs, const ToleranceOptions& tolerance);
 
 }  // namespace cubscope

@@ -70,8 +70,11 @@ TestCase test_of(const Diagnosis& diagnosis) {
 }
 
 TestCase test_of(const CheckSummary& check) {
-  if (!check.checked) {
-    return {"check", "program", TestOutcome::error, "it was not built with the checker"};
+  if (const std::optional<std::string> obstacle = check.obstacle()) {
+    return {"check", "program", TestOutcome::error, *obstacle};
+  }
+  if (check.dropped != 0) {
+    return {"check", "program", TestOutcome::error, "some findings were left out"};
   }
   return check.exit_status == 0 ? TestCase{"check", "program"}
                                 : TestCase{"check", "program", TestOutcome::error, "it failed"};
@@ -95,18 +98,19 @@ TestSuite tests_of(const NamedResults& run) {
     if (const auto owner = places.find(benchmark); owner != places.end()) {
       tests[owner->second].details += to_string(finding) + '\n';
     } else {
-      tests.push_back(
-          {"check",
-           fmt::format("{}:{} [{}] {}", finding.file, finding.line, name_of(finding.rule),
-                       finding.api),
-           finding.severity == Severity::error ? TestOutcome::failure : TestOutcome::passed,
-           finding.message, to_string(finding)});
+      tests.push_back({"check",
+                       fmt::format("{}:{} [{}] {}", finding.file, finding.line,
+                                   name_of(finding.rule), finding.api),
+                       results.check.value_or(CheckSummary{}).fails_on(finding.severity)
+                           ? TestOutcome::failure
+                           : TestOutcome::passed,
+                       finding.message, to_string(finding)});
     }
   }
   if (results.check) {
     tests.push_back(test_of(*results.check));
   }
-  if (!results.context.complete) {
+  if (!results.context.is_whole()) {
     tests.push_back({"run", "complete", TestOutcome::error, "it was cut short, or lacks a shard"});
   }
   return suite;

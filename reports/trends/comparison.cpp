@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <ranges>
 #include <tuple>
 
 namespace cubscope {
@@ -23,27 +22,28 @@ const Measurement* measurement_of(const Entry* entry) {
 }
 
 std::string how_to_get_rounds(Origin origin, int rounds) {
-  switch (origin) {
-    case Origin::google_benchmark:
-      return fmt::format("--benchmark_repetitions={}", rounds);
-    case Origin::nvbench:
-      return fmt::format("a folder of {} runs", rounds);
-    default:
-      return fmt::format("--rounds {}", rounds);
-  }
+  return origin == Origin::cubscope ? fmt::format("--rounds {}", rounds)
+                                    : fmt::format("a folder of {} runs", rounds);
 }
 
-std::string remark_on(const TimeRatio& times, const Measurement& base, const Measurement& latest,
-                      Origin origin) {
+std::string remark_on(const TimeRatio& times, const Tolerance& tolerance, const Measurement& base,
+                      const Measurement& latest, Origin origin) {
   std::vector<std::string> parts;
-  if (!times.interval) {
-    parts.push_back(fmt::format("one round a side; use {}", how_to_get_rounds(origin, 5)));
+  if (times.basis == Basis::size) {
+    parts.push_back(fmt::format("{:g}% or more counts whatever the spread", 100 * gross_slowdown));
+  } else if (times.speed == Speed::inconclusive && !times.interval) {
+    parts.push_back(fmt::format("within the {:.0f}% allowed to single rounds; use {}",
+                                100 * tolerance.allowance.share_of(times.base_time),
+                                how_to_get_rounds(origin, 5)));
   } else if (times.rounds_needed) {
     parts.push_back(
         fmt::format("{} a side should settle it", how_to_get_rounds(origin, *times.rounds_needed)));
   } else if (times.speed == Speed::inconclusive) {
     parts.emplace_back(
         "100 rounds would not settle it; try a quieter machine or another threshold");
+  } else if (times.basis == Basis::allowance && times.speed != Speed::same) {
+    parts.push_back(fmt::format("past the {:.0f}% allowed between processes",
+                                100 * tolerance.allowance.share_of(times.base_time)));
   }
   if (times.outliers != 0) {
     parts.push_back(fmt::format("{} outlying round{} set aside", times.outliers,
@@ -76,13 +76,10 @@ std::pair<Ruling, std::string> rule_on_status(const Sides& sides, bool may_be_re
     return {Ruling::added, base == nullptr ? "not in the base" : "was " + base->outcome()};
   }
   if (is_failure(latest->status)) {
-    if (base != nullptr && base->status == latest->status && base->fails() == latest->fails()) {
-      return {Ruling::unmeasured, "still " + latest->outcome()};
-    }
     // A known bug is a regression only where the base was right.
     return {
         latest->fails() || measurement_of(base) != nullptr ? Ruling::failed : Ruling::unmeasured,
-        latest->outcome()};
+        (base != nullptr && base->status == latest->status ? "still " : "") + latest->outcome()};
   }
   return {measurement_of(base) != nullptr ? Ruling::skipped : Ruling::unmeasured, latest->reason};
 }
@@ -101,84 +98,118 @@ ComparedCase case_of(const Sides& sides) {
   return result;
 }
 
-std::vector<ComparedCase> compare_cases(const std::vector<Sides>& all, const GateOptions& options,
-                                        const Context& context) {
-  std::vector<ComparedCase> cases;
-  std::vector<Sides> timed;
+/// A configuration with a time on both sides.
+struct TimedSides {
+  Sides sides;
+  const Measurement* base;
+  const Measurement* latest;
+
+  [[nodiscard]] bool is_on_host() const {
+    return base->timing_mode == "host" && latest->timing_mode == "host";
+  }
+
+  /// That of the stricter mode, if the mode has changed.
+  [[nodiscard]] Tolerance tolerance(const ToleranceOptions& options) const {
+    const Tolerance before = options.for_call(base->timing_mode, base->device_allocations != 0);
+    const Tolerance after = options.for_call(latest->timing_mode, latest->device_allocations != 0);
+    return before.floor <= after.floor ? before : after;
+  }
+};
+
+void add_timed(Comparison& comparison, const std::vector<TimedSides>& timed, bool are_references,
+               Origin origin) {
   std::vector<Contest> contests;
-  for (const Sides& sides : all) {
-    const Measurement* base = measurement_of(sides.base);
-    const Measurement* latest = measurement_of(sides.latest);
-    if (base != nullptr && latest != nullptr) {
-      timed.push_back(sides);
-      contests.push_back({base->rounds, latest->rounds,
-                          options.tolerance.for_call(base->timing_mode == "blocking")});
-    } else {
-      ComparedCase& one = cases.emplace_back(case_of(sides));
-      // What an incomplete run lacks was not removed.
-      std::tie(one.ruling, one.remark) =
-          rule_on_status(sides, options.allow_removed && context.complete);
-    }
+  contests.reserve(timed.size());
+  for (const TimedSides& one : timed) {
+    contests.push_back(
+        {one.base->rounds, one.latest->rounds, one.tolerance(comparison.options.tolerance)});
   }
   const std::vector<TimeRatio> ratios = compare_rounds(contests);
   for (std::size_t i = 0; i < timed.size(); ++i) {
     const TimeRatio& times = ratios[i];
-    ComparedCase& one = cases.emplace_back(case_of(timed[i]));
+    ComparedCase& one = comparison.cases.emplace_back(case_of(timed[i].sides));
     one.ruling = ruling_of(times.speed);
+    one.is_reference = are_references;
     one.base_time = times.base_time;
     one.new_time = times.new_time;
     one.ratio = times.ratio();
     one.interval = times.interval;
     one.tolerance = contests[i].tolerance.share_of(times.base_time);
-    one.remark = remark_on(times, *measurement_of(timed[i].base), *measurement_of(timed[i].latest),
-                           context.origin);
+    one.remark = are_references ? "a reference point"
+                                : remark_on(times, contests[i].tolerance, *timed[i].base,
+                                            *timed[i].latest, origin);
   }
-  return cases;
+}
+
+void add_cases(Comparison& comparison, const Results& base, const Results& latest) {
+  std::map<std::string_view, Sides> by_name;
+  for (const Entry& entry : base.entries) {
+    by_name[entry.name].base = &entry;
+  }
+  for (const Entry& entry : latest.entries) {
+    by_name[entry.name].latest = &entry;
+  }
+  std::vector<TimedSides> on_gpu;
+  std::vector<TimedSides> on_host;
+  for (const auto& [name, sides] : by_name) {
+    const TimedSides timed{sides, measurement_of(sides.base), measurement_of(sides.latest)};
+    if (timed.base != nullptr && timed.latest != nullptr) {
+      (timed.is_on_host() ? on_host : on_gpu).push_back(timed);
+    } else {
+      ComparedCase& one = comparison.cases.emplace_back(case_of(sides));
+      // What a part of a run lacks was not removed.
+      std::tie(one.ruling, one.remark) =
+          rule_on_status(sides, comparison.options.allow_removed && latest.context.is_whole());
+    }
+  }
+  const Origin origin = latest.context.origin;
+  add_timed(comparison, on_gpu, false, origin);
+  add_timed(comparison, on_host, !on_gpu.empty() && origin == Origin::cubscope, origin);
 }
 
 void judge_contexts(Comparison& comparison, const Context& base, const Context& latest) {
-  std::vector<std::string>& notes = comparison.notes;
-  const bool shares_process =
-      base.origin == Origin::google_benchmark || latest.origin == Origin::google_benchmark;
-  if (shares_process) {
-    notes.emplace_back(
-        "Google Benchmark's repetitions count as rounds, but they share a process, so the "
-        "intervals are too narrow. A folder of separate runs, without repetitions, avoids that.");
-  } else if (base.gpu && !latest.gpu) {
+  if (base.gpu && !latest.gpu && base.origin == latest.origin) {
     comparison.faults.push_back(fmt::format("The base ran on {}, and the new run had no GPU: {}.",
                                             base.gpu->name,
                                             latest.no_gpu_reason.value_or("none was found")));
-  } else if (gpu_name(base) != gpu_name(latest)) {
-    comparison.gates_times = false;
-    notes.emplace_back(
-        "The GPUs differ, so this is a comparison and not a gate: only a wrong result, a crash or "
-        "an incomplete run fails it.");
-  } else if (base.origin == Origin::cubscope && !base.gpu) {
-    notes.emplace_back("Neither run had a GPU, so nothing here measures CUB.");
   }
-  if (base.origin != Origin::cubscope || latest.origin != Origin::cubscope) {
-    notes.emplace_back("Times from other harnesses belong to results that were not validated.");
+  for (const Difference& difference : comparison.differences) {
+    if (difference.bearing == Bearing::bars_gate) {
+      comparison.gates_times = false;
+      comparison.obstacles.push_back(
+          fmt::format("The times cannot be compared: {}.", difference.describe()));
+    }
   }
-  if (!latest.complete) {
+  // One shard may be held to the same shard.
+  const auto is_partial = [&](const Context& context) {
+    return base.shard == latest.shard ? !context.complete : !context.is_whole();
+  };
+  if (is_partial(latest)) {
     comparison.faults.emplace_back(
         "The new run is incomplete: it was cut short, or lacks a shard.");
   }
-  if (!base.complete) {
-    notes.emplace_back("The base is incomplete.");
+  if (is_partial(base)) {
+    comparison.obstacles.emplace_back(
+        "The base is incomplete: it was cut short, or lacks a shard.");
+  }
+  if (base.origin != Origin::cubscope || latest.origin != Origin::cubscope) {
+    comparison.notes.emplace_back(
+        "Times from other harnesses belong to results that were not validated.");
+  } else if (!base.gpu && !latest.gpu) {
+    comparison.notes.emplace_back("Neither run had a GPU, so nothing here measures CUB.");
   }
 }
 
 void note_cases(Comparison& comparison, const Context& latest) {
-  const Tolerance& tolerance = comparison.tolerance;
   const auto below_floor = std::ranges::count_if(comparison.cases, [&](const ComparedCase& one) {
     return one.ruling == Ruling::same && one.interval && one.interval->low > 1 &&
-           one.ratio > 1 + tolerance.threshold;
+           one.ratio > 1 + comparison.options.tolerance.threshold;
   });
   if (below_floor != 0) {
     comparison.notes.push_back(fmt::format(
         "Only the floor keeps {} from counting as slower; --floor 0 turns it off.", below_floor));
   }
-  if (latest.complete &&
+  if (latest.complete && comparison.gates_times &&
       std::ranges::count(comparison.cases, Ruling::missing, &ComparedCase::ruling) != 0) {
     comparison.notes.emplace_back(
         latest.shard ? "The new run is one shard, and workloads move between shards when others "
@@ -189,8 +220,14 @@ void note_cases(Comparison& comparison, const Context& latest) {
 
 }  // namespace
 
-bool Comparison::fails() const {
-  return !faults.empty() || std::ranges::any_of(cases, &ComparedCase::fails);
+GateAnswer Comparison::answer() const {
+  if (!options.gates) {
+    return GateAnswer::not_gated;
+  }
+  if (!faults.empty() || std::ranges::any_of(cases, &ComparedCase::fails)) {
+    return GateAnswer::failed;
+  }
+  return obstacles.empty() ? GateAnswer::passed : GateAnswer::no_verdict;
 }
 
 bool Comparison::has_ratio() const {
@@ -202,26 +239,22 @@ Comparison compare(const NamedResults& base, const NamedResults& latest,
   const Context& context = latest.results.context;
   Comparison comparison{.base_name = base.name,
                         .new_name = latest.name,
-                        .tolerance = options.tolerance,
+                        .options = options,
+                        .gates_times = options.gates,
                         .differences = differences(base.results.context, context)};
   judge_contexts(comparison, base.results.context, context);
-
-  std::map<std::string_view, Sides> by_name;
-  for (const Entry& entry : base.results.entries) {
-    by_name[entry.name].base = &entry;
+  add_cases(comparison, base.results, latest.results);
+  if (!comparison.has_ratio()) {
+    comparison.obstacles.emplace_back(
+        "There is nothing to compare: no configuration has a time in both runs.");
   }
-  for (const Entry& entry : latest.results.entries) {
-    by_name[entry.name].latest = &entry;
-  }
-  const auto sides = std::views::values(by_name);
-  comparison.cases = compare_cases({sides.begin(), sides.end()}, options, context);
 
   const Ruling mildest_failure = comparison.gates_times ? Ruling::slower : Ruling::failed;
   for (ComparedCase& one : comparison.cases) {
-    one.fails = one.ruling <= mildest_failure;
+    one.fails = options.gates && !one.is_reference && one.ruling <= mildest_failure;
   }
   std::ranges::stable_sort(comparison.cases, {}, [](const ComparedCase& one) {
-    return std::pair(one.ruling, -std::abs(std::log(one.ratio.value_or(1))));
+    return std::tuple(one.is_reference, one.ruling, -std::abs(std::log(one.ratio.value_or(1))));
   });
   note_cases(comparison, context);
   return comparison;

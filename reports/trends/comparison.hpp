@@ -36,7 +36,8 @@ struct ComparedCase {
   std::string name;
   std::string family;
   Ruling ruling = Ruling::unmeasured;
-  bool fails = false;  ///< Whether it fails the gate.
+  bool fails = false;         ///< Whether it fails the gate.
+  bool is_reference = false;  ///< A host variant timed beside GPU ones, whose time does not gate.
   std::optional<double> base_time;
   std::optional<double> new_time;
   std::optional<double> ratio;
@@ -48,21 +49,30 @@ struct ComparedCase {
 };
 
 struct GateOptions {
-  Tolerance tolerance;
+  ToleranceOptions tolerance;
   bool allow_removed = false;
+  bool gates = true;  ///< Otherwise the runs are only shown side by side.
+};
+
+enum class GateAnswer : std::uint8_t { passed, failed, no_verdict, not_gated };
+
+template <>
+struct EnumNames<GateAnswer> {
+  static constexpr std::array values{"passed", "failed", "no-verdict", "not-gated"};
 };
 
 struct Comparison {
   std::string base_name;
   std::string new_name;
-  Tolerance tolerance;
-  bool gates_times = true;  ///< Not across different GPUs.
+  GateOptions options;
+  bool gates_times = true;  ///< Not between unlike runs.
   std::vector<Difference> differences;
-  std::vector<std::string> faults;  ///< Of the new run as a whole. Each fails the gate.
+  std::vector<std::string> faults;     ///< Of the new run as a whole. Each fails the gate.
+  std::vector<std::string> obstacles;  ///< Why finding nothing wrong would be no pass.
   std::vector<std::string> notes;
   std::vector<ComparedCase> cases;  ///< The gravest first, and then the largest change.
 
-  [[nodiscard]] bool fails() const;
+  [[nodiscard]] GateAnswer answer() const;
   /// Whether any configuration has a time on both sides.
   [[nodiscard]] bool has_ratio() const;
 };

@@ -5,7 +5,9 @@
 #include <ctime>
 #include <filesystem>
 #include <numeric>
+#include <set>
 
+#include "reports/programs.hpp"
 #include "reports/setup.hpp"
 
 namespace cubscope {
@@ -14,9 +16,11 @@ namespace {
 /// Times taken in another way make a series of their own.
 std::string machine_of(const Context& context) {
   const bool knows_gpu = context.origin != Origin::google_benchmark;
+  const std::string build = context.origin == Origin::cubscope ? context.build.build_type : "";
   return concat(knows_gpu ? gpu_name(context) : name_of(context.origin),
                 context.cache == "warm" ? ", warm cache" : "",
                 context.launch == "stream" ? ", stream launches" : "",
+                build.empty() || build == "release" ? "" : concat(", ", build, " build"),
                 context.input ? ", " + *context.input : "");
 }
 
@@ -33,6 +37,44 @@ std::optional<std::time_t> seconds_of(std::string date) {
   return timegm(&parts) - zone;
 }
 
+/// Finds the run from which on a configuration is absent, though it should be there.
+class Absences {
+ public:
+  explicit Absences(const History& history) : history_(history), trends_of_(history.runs.size()) {
+    for (std::size_t trend = 0; trend < history.trends.size(); ++trend) {
+      for (const std::size_t run : history.trends[trend].runs) {
+        trends_of_[run].push_back(trend);
+      }
+    }
+  }
+
+  std::optional<std::size_t> after(std::size_t last_seen) {
+    const auto [found, is_new] = successors_.try_emplace(last_seen);
+    for (std::size_t run = last_seen + 1; is_new && !found->second && run < trends_of_.size();
+         ++run) {
+      found->second = repeats(last_seen, run) ? std::optional(run) : std::nullopt;
+    }
+    return found->second;
+  }
+
+ private:
+  /// Another suite, shard or program is not meant to have the same configurations.
+  [[nodiscard]] bool repeats(std::size_t earlier, std::size_t later) const {
+    const Context& before = history_.runs[earlier].context;
+    const Context& after = history_.runs[later].context;
+    const auto shares = [&](std::size_t trend) {
+      return std::ranges::binary_search(trends_of_[earlier], trend);
+    };
+    return after.complete && after.suite == before.suite &&
+           machine_of(after) == machine_of(before) && program_of(after) == program_of(before) &&
+           (after.is_whole() || std::ranges::any_of(trends_of_[later], shares));
+  }
+
+  const History& history_;
+  std::vector<std::vector<std::size_t>> trends_of_;  ///< For each run, those that it timed.
+  std::map<std::size_t, std::optional<std::size_t>> successors_;
+};
+
 }  // namespace
 
 std::string PastRun::label() const {
@@ -45,23 +87,28 @@ void HistoryBuilder::add(const NamedResults& run) {
   if (run.results.entries.empty()) {
     return;
   }
-  auto& by_name = sightings_[machine_of(run.results.context)];
+  const std::string machine = machine_of(run.results.context);
+  const std::string program = program_of(run.results.context);
   for (const Entry& entry : run.results.entries) {
-    if (entry.measurement) {
-      by_name[entry.name].push_back({runs_.size(), entry.measurement->real_time,
-                                     entry.measurement->timing_mode == "blocking"});
-    } else if (entry.fails()) {
-      by_name[entry.name].push_back({runs_.size()});
+    if (entry.measurement || entry.fails()) {
+      Series& series = series_[{machine, entry.name, program}];
+      series.family = entry.family;
+      Sighting& sighting = series.sightings.emplace_back(Sighting{runs_.size()});
+      if (entry.measurement) {
+        sighting.time = entry.measurement->real_time;
+        series.timing_mode = entry.measurement->timing_mode;
+        series.allocates = entry.measurement->device_allocations != 0;
+      }
     }
   }
   runs_.push_back({run.name, run.results.context});
 }
 
-History HistoryBuilder::finish(const Tolerance& tolerance) && {
+void HistoryBuilder::put_in_order(History& history) {
   std::vector<std::optional<std::time_t>> dates(runs_.size());
   std::ranges::transform(runs_, dates.begin(),
                          [](const PastRun& run) { return seconds_of(run.context.date); });
-  History history{tolerance, std::ranges::count(dates, std::optional<std::time_t>()) == 0};
+  history.by_date = std::ranges::count(dates, std::optional<std::time_t>()) == 0;
   std::vector<std::size_t> order(runs_.size());
   std::iota(order.begin(), order.end(), 0);
   if (history.by_date) {
@@ -72,26 +119,41 @@ History HistoryBuilder::finish(const Tolerance& tolerance) && {
     place[run] = history.runs.size();
     history.runs.push_back(std::move(runs_[run]));
   }
+  for (auto& [key, series] : series_) {
+    for (Sighting& sighting : series.sightings) {
+      sighting.run = place[sighting.run];
+    }
+    std::ranges::sort(series.sightings, {}, &Sighting::run);
+  }
+}
 
-  for (auto& [machine, by_name] : sightings_) {
-    for (auto& [name, sightings] : by_name) {
-      std::ranges::sort(sightings, {}, [&](const Sighting& one) { return place[one.run]; });
-      Trend& trend = history.trends.emplace_back(Trend{machine, name});
-      for (const auto& [run, time, blocks] : sightings) {
-        if (time) {
-          trend.runs.push_back(place[run]);
-          trend.times.push_back(*time);
-          trend.blocks = blocks;
-          trend.failing_since.reset();
-        } else {
-          trend.failing_since = trend.failing_since.value_or(place[run]);
-        }
+History HistoryBuilder::finish(const ToleranceOptions& tolerance) && {
+  History history{tolerance};
+  put_in_order(history);
+  std::map<std::string, std::set<std::string>> programs_by_family;
+  for (const auto& [key, series] : series_) {
+    programs_by_family[series.family].insert(std::get<2>(key));
+  }
+  for (const auto& [key, series] : series_) {
+    const auto& [machine, name, program] = key;
+    const bool is_shared = programs_by_family[series.family].size() > 1;
+    Trend& trend =
+        history.trends.emplace_back(Trend{machine, is_shared ? qualified(program, name) : name});
+    for (const auto& [run, time] : series.sightings) {
+      if (time) {
+        trend.runs.push_back(run);
+        trend.times.push_back(*time);
+        trend.failing_since.reset();
+      } else {
+        trend.failing_since = trend.failing_since.value_or(run);
       }
     }
+    trend.changes = find_level_changes(
+        trend.times, tolerance.for_call(series.timing_mode, series.allocates), series_.size());
   }
+  Absences absences(history);
   for (Trend& trend : history.trends) {
-    trend.changes =
-        find_level_changes(trend.times, tolerance.for_call(trend.blocks), history.trends.size());
+    trend.missing_since = trend.failing_since ? std::nullopt : absences.after(trend.runs.back());
   }
   return history;
 }

@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <utility>
+#include <tuple>
 #include <vector>
 
 #include "reports/merge.hpp"
@@ -26,13 +26,16 @@ struct Trend {
   std::string name;
   std::vector<std::size_t> runs;  ///< Those that timed it, as indices into `History::runs`.
   std::vector<double> times;
-  bool blocks = false;                       ///< Whether the latest was timed in that mode.
-  std::vector<LevelChange> changes;          ///< Their indices are into `times`.
-  std::optional<std::size_t> failing_since;  ///< A run; only if none has timed it since.
+  std::vector<LevelChange> changes;  ///< Their indices are into `times`.
+  /// These are runs, and are set only if none has timed it since.
+  std::optional<std::size_t> failing_since;
+  std::optional<std::size_t> missing_since;
+
+  [[nodiscard]] bool has_news() const { return failing_since || missing_since || !changes.empty(); }
 };
 
 struct History {
-  Tolerance tolerance;
+  ToleranceOptions tolerance;
   bool by_date = true;        ///< Otherwise some have none, and runs stay in the order given.
   std::vector<PastRun> runs;  ///< The oldest first.
   std::vector<Trend> trends;  ///< By machine and name.
@@ -46,17 +49,28 @@ struct History {
 class HistoryBuilder {
  public:
   void add(const NamedResults& run);
-  History finish(const Tolerance& tolerance) &&;
+  History finish(const ToleranceOptions& tolerance) &&;
 
  private:
   struct Sighting {
     std::size_t run = 0;
     std::optional<double> time;  ///< None for a failure.
-    bool blocks = false;
   };
 
+  struct Series {
+    std::vector<Sighting> sightings;
+    std::string family;
+    std::string timing_mode;
+    bool allocates = false;
+  };
+
+  /// The machine, the configuration's name, and for other harnesses the program.
+  using Key = std::tuple<std::string, std::string, std::string>;
+
+  void put_in_order(History& history);
+
   std::vector<PastRun> runs_;
-  std::map<std::string, std::map<std::string, std::vector<Sighting>>> sightings_;
+  std::map<Key, Series> series_;
 };
 
 }  // namespace cubscope

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <span>
 
 #include "reports/statistics.hpp"
 #include "reports/trends/ramp.hpp"
@@ -208,16 +209,9 @@ class ChangeFinder {
   double risk_;
 };
 
-}  // namespace
-
-std::vector<LevelChange> find_level_changes(const std::vector<double>& times,
-                                            const Tolerance& tolerance, std::size_t series) {
-  if (times.size() < min_runs_for_trend) {
-    return {};
-  }
-  std::vector<double> values(times.size());
-  std::ranges::transform(times, values.begin(), [](double time) { return std::log(time); });
-  const double noise = noise_of(values);
+std::vector<LevelChange> fit_changes(const std::vector<double>& times,
+                                     const std::vector<double>& values, double noise,
+                                     const Tolerance& tolerance, std::size_t series) {
   // Three spikes among five runs leave one or two after the first pass.
   const std::vector<double> smoothed = without_spikes(without_spikes(values, noise), noise);
   std::vector<LevelChange> changes =
@@ -232,6 +226,59 @@ std::vector<LevelChange> find_level_changes(const std::vector<double>& times,
     changes.push_back(
         {ChangeKind::unconfirmed, apart - 1, apart, std::exp(smoothed[apart - 1]), times.back()});
   }
+  return changes;
+}
+
+/// The fit needs several runs on both sides of a change. One far beyond the noise needs none, as in
+/// `compare`; it only must not be a spike, which the next two runs tell.
+void add_plain_changes(std::vector<LevelChange>& changes, const std::vector<double>& times,
+                       const Tolerance& tolerance, double noise) {
+  constexpr double beyond_noise = 20;
+  constexpr std::size_t runs_to_confirm = 3;
+  const auto level = [&](std::size_t begin, std::size_t end) {
+    return median({times.begin() + static_cast<std::ptrdiff_t>(begin),
+                   times.begin() + static_cast<std::ptrdiff_t>(end)});
+  };
+  for (std::size_t start = 0, run = 1; run < times.size(); ++run) {
+    const double before = level(std::max(start, run - std::min(run, runs_to_confirm + 2)), run);
+    const bool rises = times[run] > before;
+    const auto holds = [&](double time) {
+      return (time > before) == rises &&
+             (tolerance.is_gross(before, time) ||
+              (tolerance.is_past_allowance(before, time) &&
+               std::abs(std::log(time / before)) > beyond_noise * noise));
+    };
+    const std::span next =
+        std::span(times).subspan(run, std::min(times.size() - run, runs_to_confirm));
+    if (!std::ranges::all_of(next, holds)) {
+      continue;
+    }
+    start = run;
+    const auto covers = [&](const LevelChange& known) {
+      return (known.after > known.before) == rises && known.from <= run + 1 && run <= known.to + 1;
+    };
+    if (std::ranges::none_of(changes, covers)) {
+      changes.push_back(
+          {next.size() == runs_to_confirm ? ChangeKind::step : ChangeKind::unconfirmed, run - 1,
+           run, before, level(run, run + next.size())});
+    }
+  }
+  std::ranges::stable_sort(changes, {}, &LevelChange::to);
+}
+
+}  // namespace
+
+std::vector<LevelChange> find_level_changes(const std::vector<double>& times,
+                                            const Tolerance& tolerance, std::size_t series) {
+  std::vector<LevelChange> changes;
+  double noise = 0;
+  if (times.size() >= min_runs_for_trend) {
+    std::vector<double> values(times.size());
+    std::ranges::transform(times, values.begin(), [](double time) { return std::log(time); });
+    noise = noise_of(values);
+    changes = fit_changes(times, values, noise, tolerance, series);
+  }
+  add_plain_changes(changes, times, tolerance, noise);
   return changes;
 }
 

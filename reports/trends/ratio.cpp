@@ -24,10 +24,15 @@ Speed judge(const Estimate& estimate, const Tolerance& tolerance, double risk, d
                                                                             : Speed::same;
 }
 
-TimeRatio conclude(const Contest& contest, const Evidence& evidence, double tests) {
+TimeRatio judge_by_interval(const Contest& contest, const Evidence& evidence, double tests) {
   const auto& [base, latest, tolerance] = contest;
   if (!evidence.independent) {
-    return {.base_time = base.front().median, .new_time = latest.front().median};
+    const double before = base.front().median;
+    const double after = latest.front().median;
+    return {.speed = tolerance.is_exceeded(before, after) ? Speed::inconclusive : Speed::same,
+            .base_time = before,
+            .new_time = after,
+            .basis = Basis::allowance};
   }
   double risk = false_alarm_risk;
   Estimate estimate = *evidence.independent;
@@ -55,6 +60,46 @@ TimeRatio conclude(const Contest& contest, const Evidence& evidence, double test
         judge(estimate.with_rounds(rounds), tolerance, risk, tests) != Speed::inconclusive) {
       result.rounds_needed = rounds;
     }
+  }
+  return result;
+}
+
+/// Needs no estimate of the spread, of which a round or two give little.
+std::optional<Speed> judge_by_allowance(const Contest& contest) {
+  const auto& [base, latest, tolerance] = contest;
+  const auto [base_least, base_most] = std::ranges::minmax(medians_of(base));
+  const auto [new_least, new_most] = std::ranges::minmax(medians_of(latest));
+  if (new_least > base_most && tolerance.is_past_allowance(base_most, new_least)) {
+    return Speed::slower;
+  }
+  if (new_most < base_least && tolerance.is_past_allowance(base_least, new_most)) {
+    return Speed::faster;
+  }
+  return std::nullopt;
+}
+
+TimeRatio conclude(const Contest& contest, const Evidence& evidence, double tests) {
+  TimeRatio result = judge_by_interval(contest, evidence, tests);
+  const auto overrule = [&](Speed speed, Basis basis) {
+    if (result.speed != speed) {
+      result.speed = speed;
+      result.basis = basis;
+      result.rounds_needed.reset();
+    }
+  };
+  if (const std::optional<Speed> speed = judge_by_allowance(contest)) {
+    overrule(*speed, Basis::allowance);
+  }
+  const auto is_gross = [&](double before, double after) {
+    return after > before && contest.tolerance.is_gross(before, after);
+  };
+  // A few disturbed rounds on either side can hide from the mean what the median shows.
+  const double before = median(medians_of(contest.base));
+  const double after = median(medians_of(contest.latest));
+  if (is_gross(result.base_time, result.new_time)) {
+    overrule(Speed::slower, Basis::size);
+  } else if (is_gross(before, after)) {
+    return {.speed = Speed::slower, .base_time = before, .new_time = after, .basis = Basis::size};
   }
   return result;
 }

@@ -14,11 +14,19 @@ namespace cubscope {
 
 enum class Speed : std::uint8_t { slower, faster, same, inconclusive };
 
+/// What decided the speed.
+enum class Basis : std::uint8_t {
+  interval,
+  allowance,  ///< For the spread between processes.
+  size,       ///< A gross slowdown needs no other evidence.
+};
+
 struct TimeRatio {
   Speed speed = Speed::inconclusive;
   double base_time = 0;  ///< The geometric mean of the rounds that count.
   double new_time = 0;
   std::optional<Interval> interval;  ///< Of the ratio; none from one round a side.
+  Basis basis = Basis::interval;
   std::size_t outliers = 0;          ///< Rounds that do not count.
   std::optional<int> rounds_needed;  ///< On each side, to settle an inconclusive one.
 

@@ -53,6 +53,13 @@ TEST(KeyText, AnyTextGivesKeysOrARefusal) {
                           "key",
                           "nan",
                           "0x",
+                          "[",
+                          "]",
+                          "{",
+                          "}",
+                          "=",
+                          "/*",
+                          "//",
                           "\xEF\xBB\xBF",
                           "\xFF"};
   std::mt19937 random(8);

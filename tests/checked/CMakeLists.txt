@@ -11,6 +11,8 @@ endfunction()
 add_executable(scenarios scenario.cpp blocks.cu histograms.cu merge_sorts.cu radix_sorts.cu
   reductions.cu runtime.cu scans.cu segmented_sorts.cu selections.cu)
 
+add_executable(only_thrust only_thrust.cu)
+
 add_library(wrapped_library SHARED spellings/wrapped_library.cu)
 add_library(device_code STATIC spellings/device_code.cu)
 set_target_properties(device_code PROPERTIES
@@ -18,6 +20,6 @@ set_target_properties(device_code PROPERTIES
 add_executable(spellings spellings/main.cu)
 target_link_libraries(spellings PRIVATE device_code wrapped_library)
 
-foreach(target scenarios wrapped_library device_code spellings)
+foreach(target scenarios only_thrust wrapped_library device_code spellings)
   build_as_checked(${target})
 endforeach()

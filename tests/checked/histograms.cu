@@ -1,3 +1,5 @@
+#include <cuda_bf16.h>
+
 #include <cub/device/device_histogram.cuh>
 
 #include "scenario.hpp"
@@ -53,6 +55,12 @@ SCENARIO(histogram_mistakes) {
         2, 8);
   FINDS("error overlap: d_histogram", Histogram::HistogramEven, samples, samples + 5, 11, 0, 100,
         100);
+}
+
+SCENARIO(histogram_of_bfloats) {
+  const __nv_bfloat16 lower(0.F);
+  const __nv_bfloat16 upper(8.F);
+  LEGAL(Histogram::HistogramEven, space<__nv_bfloat16>(n), space<int>(8), 9, lower, upper, n);
 }
 
 }  // namespace

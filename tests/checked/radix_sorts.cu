@@ -1,5 +1,9 @@
+#include <cstdio>
+#include <cstdlib>
 #include <cub/device/device_radix_sort.cuh>
 #include <cuda/std/tuple>
+#include <sstream>
+#include <string>
 
 #include "scenario.hpp"
 
@@ -20,26 +24,62 @@ struct ByYearAndDay {
   }
 };
 
-#define EACH_FORM(Keys, Pairs, T, ...)                                                  \
-  {                                                                                     \
-    auto* keys = reinterpret_cast<T*>(generate<int>(n, noise));                         \
-    T* out = space<T>(n);                                                               \
-    DoubleBuffer<T> halves(keys, out);                                                  \
-    DoubleBuffer<int> value_halves(positions(), space<int>(n));                         \
-    VALIDATED(Sort::Keys, keys, out, __VA_ARGS__);                                      \
-    VALIDATED(Sort::Pairs, keys, out, value_halves.Current(), value_halves.Alternate(), \
-              __VA_ARGS__);                                                             \
-    VALIDATED(Sort::Pairs, halves, value_halves, __VA_ARGS__);                          \
-    VALIDATED(Sort::Keys, halves, __VA_ARGS__);                                         \
-  }
+#define EACH_FORM(CALL, Keys, Pairs, T, ...)                                                     \
+  do {                                                                                           \
+    auto* keys = reinterpret_cast<T*>(generate<int>(n, noise));                                  \
+    T* out = space<T>(n);                                                                        \
+    DoubleBuffer<T> halves(keys, out);                                                           \
+    DoubleBuffer<int> value_halves(positions(), space<int>(n));                                  \
+    CALL(Sort::Keys, keys, out, __VA_ARGS__);                                                    \
+    CALL(Sort::Pairs, keys, out, value_halves.Current(), value_halves.Alternate(), __VA_ARGS__); \
+    CALL(Sort::Pairs, halves, value_halves, __VA_ARGS__);                                        \
+    CALL(Sort::Keys, halves, __VA_ARGS__);                                                       \
+  } while (false)
 
-SCENARIO(radix_sort_overloads){
-    EACH_FORM(SortKeys, SortPairs, int, n) EACH_FORM(SortKeysDescending, SortPairsDescending, int,
-                                                     n, 0, 32)
-        EACH_FORM(SortKeys, SortPairs, Date, n, ByYearAndDay()) EACH_FORM(SortKeys, SortPairs, Date,
-                                                                          n, ByYearAndDay(), 0, 32)
-            EACH_FORM(SortKeysDescending, SortPairsDescending, Date, n, ByYearAndDay())
-                EACH_FORM(SortKeysDescending, SortPairsDescending, Date, n, ByYearAndDay(), 0, 32)}
+SCENARIO(radix_sort_overloads) {
+  EACH_FORM(VALIDATED, SortKeys, SortPairs, int, n);
+  EACH_FORM(VALIDATED, SortKeysDescending, SortPairsDescending, int, n, 0, 32);
+  EACH_FORM(LEGAL, SortKeys, SortPairs, Date, n, ByYearAndDay());
+  EACH_FORM(LEGAL, SortKeys, SortPairs, Date, n, ByYearAndDay(), 0, 32);
+  EACH_FORM(LEGAL, SortKeysDescending, SortPairsDescending, Date, n, ByYearAndDay());
+  EACH_FORM(LEGAL, SortKeysDescending, SortPairsDescending, Date, n, ByYearAndDay(), 0, 32);
+}
+
+/// ADVISED holds "begin end" for each of the sites, to see whether their results stay the same.
+template <class T, class Call>
+void sort_as_advised(int site, const std::vector<T*>& inputs, Call call) {
+  const char* advised = std::getenv("ADVISED");
+  std::istringstream ranges(advised != nullptr ? advised : "");
+  int begin = 0;
+  int end = 32;
+  for (int i = 0; advised != nullptr && i <= site; ++i) {
+    ranges >> begin >> end;
+  }
+  std::size_t digest = 0;
+  for (T* keys : inputs) {
+    std::string sorted(n * sizeof(T), '\0');
+    T* out = space<T>(n);
+    call(keys, out, begin, end);
+    check(cudaMemcpy(sorted.data(), out, sorted.size(), cudaMemcpyDeviceToHost));
+    digest = (digest * 31) + std::hash<std::string>{}(sorted);
+  }
+  std::printf("result %zu\n", digest);
+}
+
+#define ADVISED_SITE(site, T, Name, ...)                                            \
+  sort_as_advised<T>(site, {__VA_ARGS__}, [](T* keys, T* out, int begin, int end) { \
+    std::printf("site %d %d\n", site, __LINE__);                                    \
+    LEGAL(Sort::Name, keys, out, n, begin, end);                                    \
+  })
+
+SCENARIO(radix_sorts_with_advice) {
+  auto* floats = generate<float>(n, [](std::size_t i) { return i % 4; });
+  int* small = random_below(32);
+  ADVISED_SITE(0, int, SortKeys, small, generate<int>(n, noise), small);
+  ADVISED_SITE(1, int, SortKeysDescending, small, random_below(1 << 20));
+  ADVISED_SITE(2, float, SortKeys, floats);
+  ADVISED_SITE(3, float, SortKeysDescending, floats);
+}
 
 SCENARIO(radix_sort_legal_calls) {
   int* pool = random_below(30, std::size_t{4} * n);
@@ -47,6 +87,8 @@ SCENARIO(radix_sort_legal_calls) {
   DoubleBuffer<int> halves(pool, second);
   VALIDATED(Sort::SortKeys, halves, n, 0, 5);
   VALIDATED(Sort::SortPairs, pool, second, second + n, second + n + n, n, 0, 5);
+  DoubleBuffer<cub::NullType> no_values;
+  VALIDATED(Sort::SortPairs, halves, no_values, n, 0, 5);
   LEGAL(Sort::SortKeys, static_cast<int*>(nullptr), static_cast<int*>(nullptr), 0);
 
   // Size queries with null, aliased and wild pointers, and with more items than the call has.
@@ -56,6 +98,8 @@ SCENARIO(radix_sort_legal_calls) {
   check(Sort::SortKeys(nullptr, bytes, pool, pool, n));
   check(Sort::SortKeys(nullptr, bytes, &on_host, &on_host + 1, 2 * n));
   check(Sort::SortKeys(allocate(bytes), bytes, pool, second, n));
+  // The same query again, to work out where the scratch lay.
+  check(Sort::SortKeys(nullptr, bytes, pool, second, n));
 }
 
 SCENARIO(radix_sort_overlaps) {
@@ -81,6 +125,11 @@ SCENARIO(radix_sort_bit_ranges) {
   FINDS("error bit-range: 40", Sort::SortKeys, keys, out, 20, 0, 40);
   FINDS("error bit-range: 9", Sort::SortKeys, keys, out, 0, 9, 3);
   FINDS("note slow-shape: 3 of 4 passes", Sort::SortKeys, small, out, n);
+  int* of_20_bits = random_below(1 << 20);
+  FINDS("note slow-shape: 1 of 4 passes", Sort::SortKeys, of_20_bits, out, n);
+  auto* floats = generate<float>(n, [](std::size_t i) { return i % 4; });
+  auto* sorted = space<float>(n);
+  FINDS("warning bit-range: for -0", Sort::SortKeysDescending, floats, sorted, n, 22, 31);
 }
 
 SCENARIO(radix_sort_short_buffers) {

@@ -71,6 +71,11 @@ SCENARIO(reduce_legal_calls) {
   VALIDATED(Segmented::Sum, in, out, 2, even, even + 1);
   VALIDATED(Segmented::Sum, in, out, 2, upload<int>({0, 5}), upload<int>({10, 15}));
   VALIDATED(Reduce::Sum, random_below<float>(1000), space<float>(1), n);
+  // The initial value's type decides the accumulator from CUB 3.1, and before that the output's.
+  auto* tenths = generate<float>(n, [](std::size_t i) { return 0.1 * static_cast<double>(i % 7); });
+  int* whole = upload<int>({0, n});
+  VALIDATED(Segmented::Reduce, tenths, space<double>(1), 1, whole, whole + 1, cuda::std::plus(),
+            0.F);
   VALIDATED(Reduce::Sum, generate<int>(n, noise), space<long long>(1), n);
 
   int* calls = space<int>(1);

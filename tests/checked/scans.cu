@@ -74,5 +74,25 @@ SCENARIO(scan_mistakes) {
   FINDS("warning operator: not associative", Scan::InclusiveScan, reals, reals, Weighted{2}, 50);
 }
 
+struct Bfloat {
+  std::uint16_t bits;
+};
+
+struct AddBfloats {
+  __device__ Bfloat operator()(Bfloat a, Bfloat b) const {
+    const float sum =
+        __uint_as_float(unsigned{a.bits} << 16U) + __uint_as_float(unsigned{b.bits} << 16U);
+    return {static_cast<std::uint16_t>((__float_as_uint(sum) + 0x8000U) >> 16U)};
+  }
+};
+
+SCENARIO(scans_that_round) {
+  auto* bfloats = reinterpret_cast<Bfloat*>(
+      generate<std::uint16_t>(n, [](std::size_t i) { return 0x3F00 + (noise(i) % 256); }));
+  LEGAL(Scan::InclusiveScan, bfloats, space<Bfloat>(n), AddBfloats(), n);
+  auto* factors = generate<float>(n, [](std::size_t i) { return i % 2 == 0 ? 1.01 : 0.99; });
+  LEGAL(Scan::InclusiveScan, factors, space<float>(n), cuda::std::multiplies(), n);
+}
+
 }  // namespace
 }  // namespace scenario

@@ -38,7 +38,7 @@ def assert_as_expected(run):
     assert {site for site in found if site[2] != "note"} <= allowed, run.stderr
     for site, text in expected.items():
         assert text in found.get(site, ""), f"{site}\n{run.stderr}"
-    assert run.status == int(any(site[2] == "error" for site in expected))
+    assert run.status == int(any(site[2] != "note" for site in expected))
 
 
 @pytest.fixture
@@ -68,10 +68,66 @@ def test_level_args_never_waits(cubscope, scenarios):
     assert cubscope.check(scenarios, "call_behind_held_work").stdout == ""
 
 
-def test_warnings_fail_only_on_request(cubscope, scenarios):
-    program = scenarios, "scratch_that_is_null"
-    assert cubscope.check(*program).status == 0
-    assert cubscope.check(*program, flags=["--fail-on", "warning"]).status == 1
+def test_warnings_fail_unless_only_errors_are_to(cubscope, scenarios):
+    program = scenarios, "scratch_that_is_null", "device_variable"
+    for flags, status in (([], 1), (["--fail-on", "error"], 0)):
+        assert cubscope.check(*program, flags=flags).status == status
+        cubscope.call("report", "out.json", "--out=out.xml")
+        assert (cubscope.folder / "out.xml").read_text().count("<failure") == status
+
+
+def test_following_the_advice_changes_no_result(cubscope, scenarios):
+    first = cubscope.check(scenarios, "radix_sorts_with_advice")
+    fixes = {finding["line"]: finding["fix"] for finding in first.findings}
+    lines = dict(re.findall(r"site (\d) (\d+)", first.stdout)).values()
+    ranges = [re.findall(r"_bit = (\d+)", fixes.get(int(line), "")) for line in lines]
+    assert ranges == [[], ["0", "20"], ["22", "31"], []]
+    advised = " ".join(" ".join(bits or ["0", "32"]) for bits in ranges)
+    second = cubscope.check(scenarios, "radix_sorts_with_advice", ADVISED=advised)
+    assert (second.status, second.stdout, second.findings) == (0, first.stdout, [])
+
+
+def names(counts):
+    return {one["name"]: one["count"] for one in counts}
+
+
+def test_collectives_alone_are_evidence(cubscope, scenarios):
+    run = cubscope.check(scenarios, "block_legal_launches")
+    collectives = {"BlockRadixSort": 1, "BlockReduce": 1, "BlockScan": 1}
+    assert (run.status, names(run.results["check"]["collectives"])) == (0, collectives)
+    assert "0 calls and 3 collectives checked" in run.stderr
+
+
+def test_thrust_alone_is_no_evidence(cubscope, gpu, build):
+    program = build / "tests" / "checked" / "only_thrust"
+    run = cubscope.check(program)
+    assert (run.status, run.results["check"]["collectives"]) == (2, [])
+    assert "unchecked: cub::DeviceRadixSortOnesweepKernel for Thrust, 4 launches" in run.stderr
+
+
+def test_the_kernels_of_checked_calls_are_not_called_unchecked(cubscope, scenarios):
+    summary = cubscope.check(scenarios, "radix_sort_overloads").results["check"]
+    assert summary["unchecked_kernels"] == summary["unchecked_programs"] == []
+
+
+def test_a_program_without_the_flags_is_named_beside_one_with_them(cubscope, scenarios):
+    script = '"$0" device_variable; "$1" run --profile --filter ^scan/cub/type:u32 --axis n=2^20'
+    run = cubscope.check("sh", "-c", script, scenarios, cubscope.path)
+    assert (run.status, "unchecked: the program 'cubscope'" in run.stderr) == (0, True)
+    assert "cub::DeviceScanKernel" in names(run.results["check"]["unchecked_kernels"])
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("histogram_of_bfloats", "the rounding of 16-bit floats"),
+        ("scans_that_round", "an operator of your own on floats"),
+        ("scans_that_round", "its operator may round"),
+    ],
+)
+def test_a_result_that_is_not_validated_has_its_reason(cubscope, scenarios, name, reason):
+    run = cubscope.check(scenarios, name)
+    assert (run.status, run.findings, reason in run.stderr) == (0, [], True), run.stderr
 
 
 def test_a_site_is_reported_once_with_its_count(cubscope, scenarios):

@@ -62,6 +62,15 @@ def test_flags_through_the_environment_in_a_strict_debug_build(cubscope, compile
     assert overlaps(cubscope.check(app)) == {("app.cu", 5)}
 
 
+def test_an_annotation_has_the_path_from_the_root(cubscope, compile_app, cflags):
+    app = compile_app(*cflags.split())
+    for folder in ("other", "sub"):
+        (cubscope.folder / folder).mkdir()
+    (cubscope.folder / "other" / "app.cu").write_text("// Another file of that name.\n" * 9)
+    (cubscope.folder / "app.cu").rename(cubscope.folder / "sub" / "app.cu")
+    assert "::error file=sub/app.cu,line=5," in cubscope.check(app, flags=["--github"]).stdout
+
+
 def test_with_clang_as_the_host_compiler(cubscope, compile_app, cflags):
     clang = next(filter(shutil.which, (f"clang++-{version}" for version in range(14, 21))), None)
     if clang is None:

@@ -52,7 +52,9 @@ void present(const Results& results) {
   render_junit(runs_as_tests(runs));
 
   const Comparison with_itself = compare(runs.front(), runs.front(), {});
-  require(!with_itself.fails() || !results.context.complete, "a run regressed against itself");
+  require(with_itself.answer() != GateAnswer::failed || !results.context.complete ||
+              results.has_failure(),
+          "a run regressed against itself");
   if (results.context.origin == Origin::cubscope && !results.check) {
     parse_results(to_json(merge({runs.front(), runs.front()})), Detail::medians);
   }

@@ -117,6 +117,22 @@ TEST(LevelChanges, ChangesWithinTheToleranceAreLeftOut) {
             200);
 }
 
+TEST(LevelChanges, APlainStepIsFoundAtAnyRunOfASeriesOfAnyLength) {
+  for (const double factor : {10.0, 1.3, 0.1}) {
+    for (std::size_t runs = 2; runs < 12; ++runs) {
+      for (std::size_t first = 1; first < runs; ++first) {
+        std::vector<double> times(runs);
+        for (std::size_t i = 0; i < runs; ++i) {
+          times[i] = (100 + std::sin(static_cast<double>(7 * i))) * (i < first ? 1 : factor);
+        }
+        const Changes found = find_level_changes(times, {}, 300);
+        ASSERT_EQ(found.size(), 1) << factor << " at " << first << " of " << runs;
+        EXPECT_EQ(found[0].to, first) << factor << " of " << runs;
+      }
+    }
+  }
+}
+
 TEST(LevelChanges, ANewLevelIsUnconfirmedUntilItsThirdRun) {
   std::vector<double> times(10, 100);
   for (const ChangeKind kind :

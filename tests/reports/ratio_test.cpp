@@ -50,11 +50,23 @@ TEST(Ratio, MoreConfigurationsAskForMoreEvidence) {
   EXPECT_EQ(judged(base, latest, 5000).speed, Speed::inconclusive);
 }
 
-TEST(Ratio, OneRoundASideSettlesNothing) {
-  const TimeRatio result = judged({100}, {200});
-  EXPECT_EQ(result.speed, Speed::inconclusive);
-  EXPECT_FALSE(result.interval);
-  EXPECT_EQ(judged({100, 100.1, 99.9, 100, 100}, {200}).speed, Speed::slower);
+TEST(Ratio, SingleRoundsAreHeldToTheAllowance) {
+  EXPECT_EQ(judged({100}, {101}).speed, Speed::same);
+  EXPECT_EQ(judged({100}, {104}).speed, Speed::inconclusive);
+  EXPECT_EQ(judged({100}, {110}).speed, Speed::slower);
+  EXPECT_EQ(judged({100}, {90}).speed, Speed::faster);
+  EXPECT_EQ(judged({4}, {4.4}).speed, Speed::same);
+  EXPECT_FALSE(judged({100}, {110}).interval);
+  EXPECT_EQ(judged({100, 101}, {110, 112}, 300).speed, Speed::slower)
+      << "two are no worse than one";
+}
+
+TEST(Ratio, AGrossSlowdownCountsHoweverWideItsInterval) {
+  const std::vector<double> base{100, 100.1, 99.9, 100.2, 99.8};
+  EXPECT_EQ(judged(base, {200, 1000, 200, 1000, 300}, 300).speed, Speed::slower);
+  EXPECT_EQ(judged(base, {1000, 100, 1000, 100, 1000}, 300).speed, Speed::slower);
+  EXPECT_EQ(judged(base, {130, 100, 130, 100, 130}, 300).speed, Speed::slower);
+  EXPECT_EQ(judged({100, 1000, 100, 1000, 100}, {200, 200, 201, 199, 200}).speed, Speed::slower);
 }
 
 TEST(Ratio, TheRoundsThatItAsksForDoSettleIt) {

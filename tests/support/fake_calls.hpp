@@ -22,6 +22,7 @@ struct FakePlatform : Platform {
     return {Allocation::Kind::nothing};
   }
   Capture capture_of(cudaStream_t /*stream*/) override { return capture; }
+  bool has_gpu() override { return major_version != 0; }
   int generation() override { return major_version; }
   Executor executor_on(cudaStream_t /*stream*/) override {
     ++inspections;
@@ -100,7 +101,13 @@ class FakeCalls : public testing::Test {
   }
 
   /// What is announced about the call, if CUB does `work`.
-  Findings check(Call call, const std::function<void()>& work = [] {}) {
+  Findings check(const Call& call, const std::function<void()>& work = [] {}) {
+    // A site is announced only once.
+    return check_at(call.site.line + (call.scratch != nullptr ? 1000 * ++checks_ : 0), call, work);
+  }
+
+  Findings check_at(int line, Call call, const std::function<void()>& work = [] {}) {
+    call.site.line = line;
     call.closure = &work;
     call.invoke = [](const void* closure, void* scratch, std::size_t& bytes) {
       if (scratch == nullptr) {
@@ -112,8 +119,6 @@ class FakeCalls : public testing::Test {
       }
       return cudaSuccess;
     };
-    // A site is announced only once.
-    call.site.line += call.scratch != nullptr ? 1000 * ++checks_ : 0;
     announced.clear();
     status = checker().check(call);
     return announced;

@@ -1,6 +1,7 @@
 """The command around a checked program. No GPU is needed."""
 
 import subprocess
+import sys
 
 import pytest
 
@@ -63,11 +64,48 @@ def test_suppressions_go_by_rule_file_and_line(cubscope, spellings):
     assert run.results["check"]["suppressed"] > 0
 
 
-def test_the_programs_own_failure_is_no_success(cubscope, spellings):
+def test_a_file_of_suppressions(cubscope, spellings):
+    file = cubscope.folder / "known.txt"
+    file.write_bytes(
+        "\ufeff# Ours\r\n\r\n Overlap@main.cu  # on purpose\r\noverlap@device_code.cu".encode()
+    )
+    run = cubscope.check(spellings, flags=["--suppressions", file])
+    assert overlap_files(run) == {"wrapped_library.cu"}
+    for content, cause in (("overlap\noverlaps", "line 2: there is no rule"), ("#" * 2**17, "KiB")):
+        file.write_text(content)
+        run = cubscope.check(spellings, flags=["--suppressions", file])
+        assert (run.status, cause in run.stderr) == (2, True)
+    assert "No such file" in cubscope.check("true", flags=["--suppressions=absent"]).stderr
+
+
+def test_calls_that_fail_for_want_of_a_gpu_are_no_pass(cubscope, spellings):
+    run = cubscope.check(spellings, flags=["--suppress=overlap"], CUDA_VISIBLE_DEVICES="")
+    assert (run.status, run.findings) == (2, [])
+    assert "unchecked: DeviceReduce::Sum, which failed" in run.stderr
+    assert "nothing was checked" in run.stderr
+    cubscope.call("report", "out.json", "--out=out.xml")
+    assert "<error" in (cubscope.folder / "out.xml").read_text()
+
+
+def test_the_programs_own_failure_is_no_success(gpu, cubscope, spellings):
     quiet = ["--suppress=overlap", "--suppress=surprise", "--suppress=pointer"]
     assert cubscope.check(spellings, flags=quiet).status == 0
     run = cubscope.check("sh", "-c", '"$0"; exit 7', spellings, flags=quiet)
     assert (run.status, run.results["check"]["exit_status"]) == (1, 7)
+
+
+def test_a_process_that_cannot_reach_the_others_prints_its_own_findings(cubscope, spellings):
+    run = cubscope.check("env", "CUBSCOPE_LEDGER=/absent/ledger", spellings)
+    assert (run.status, run.findings) == (2, [])
+    assert "'spellings' prints its own findings" in run.stderr
+    assert "error [overlap] DeviceReduce::Sum" in run.stderr
+
+
+@pytest.mark.parametrize("entry", ["cubscope_attach_v1()", "cubscope_attach(0, 0)"])
+def test_a_program_with_another_versions_flags_is_to_be_rebuilt(cubscope, entry):
+    program = f"import ctypes, os; ctypes.CDLL(os.environ['CUBSCOPE_LIBRARY']).{entry}"
+    run = cubscope.check(sys.executable, "-c", program)
+    assert (run.status, "rebuild with this cubscope's flags" in run.stderr) == (2, True)
 
 
 def test_annotations_for_github(cubscope, spellings):

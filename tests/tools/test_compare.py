@@ -29,7 +29,12 @@ def verdicts(run):
         (100, 90, "", "faster", 0),
         (5, 5.3, "", "same", 0),
         (5, 5.3, "--floor 0", "slower", 1),
-        ([100], [150], "", "inconclusive", 0),
+        ([100], [104], "", "inconclusive", 0),
+        ([21], [23.1], "", "slower", 1),
+        ([100], [150], "--threshold 60", "same", 0),
+        (100, [200, 1000, 200, 1000, 300], "", "slower", 1),
+        (100, [1000, 100, 1000, 100, 1000], "", "slower", 1),
+        (100, 200, "--no-gate", "slower", 0),
         (100, "invalid", "", "failed", 1),
         (100, "crashed", "--allow-removed", "failed", 1),
         (100, "timeout", "", "failed", 1),
@@ -41,7 +46,8 @@ def verdicts(run):
         (None, "invalid", "", "failed", 1),
         ("skipped", "invalid", "", "failed", 1),
         ("invalid", 100, "", "added", 0),
-        ("invalid", "invalid", "", "unmeasured", 0),
+        ("invalid", "invalid", "", "failed", 1),
+        ("crashed", "crashed", "", "failed", 1),
         ("skipped", "skipped", "", "unmeasured", 0),
     ],
 )
@@ -62,7 +68,7 @@ def test_an_inconclusive_verdict_says_what_would_settle_it(cubscope):
     remarks = [case["remark"] for case in compare(cubscope, base, new).results["cases"]]
     assert sorted(remarks) == [
         "--rounds 5 a side should settle it",
-        "one round a side; use --rounds 5",
+        "within the 6% allowed to single rounds; use --rounds 5",
     ]
 
 
@@ -92,16 +98,6 @@ def test_nothing_in_common_is_not_a_pass(cubscope):
     assert "nothing to compare" in run.stderr
 
 
-def test_across_gpus_only_a_wrong_result_fails(cubscope):
-    base = results(STEADY, timed("f/large", 100))
-    slower = timed("f/steady", 200)
-    run = compare(cubscope, base, results(slower, untimed("f/large", "skipped"), gpu_name="GPU B"))
-    assert (run.status, verdicts(run)["f/steady"]) == (0, "slower")
-    assert "not a gate" in run.stdout
-    wrong = results(slower, untimed("f/large", "invalid"), gpu_name="GPU B")
-    assert compare(cubscope, base, wrong).status == 1
-
-
 def test_what_differs_between_the_contexts_is_shown_and_does_not_lift_the_gate(cubscope):
     base, new = (
         results(STEADY, cub_version="3.0.1"),
@@ -116,7 +112,7 @@ def test_what_differs_between_the_contexts_is_shown_and_does_not_lift_the_gate(c
     assert len(run.results["differences"]) == 2
 
 
-def test_google_benchmarks_repetitions_are_rounds_in_any_unit(cubscope):
+def test_google_benchmarks_repetitions_are_one_round_in_any_unit(cubscope):
     units = [("ns", 1e3), ("us", 1), ("ms", 1e-3), ("s", 1e-6), ("us", 1)]
     base = google_benchmark(*(("BM_a/8", us, "us", i) for i, us in enumerate(steady(100))))
     new = google_benchmark(
@@ -124,8 +120,19 @@ def test_google_benchmarks_repetitions_are_rounds_in_any_unit(cubscope):
     )
     run = compare(cubscope, base, new)
     (case,) = run.results["cases"]
-    assert (run.status, case["ratio"], case["new_rounds"]) == (1, pytest.approx(1.1), 5)
-    assert "they share a process" in run.stdout
+    assert (run.status, case["ratio"], case["new_rounds"]) == (0, pytest.approx(1.1), 1)
+    assert "use a folder of 5 runs" in case["remark"]
+
+
+@pytest.mark.parametrize(("flags", "status"), [([], 1), (["--floor", "1"], 0)])
+def test_the_default_floor_is_for_gpu_launches(cubscope, flags, status):
+    base, new = (google_benchmark(("BM_a", ns, "ns", 0)) for ns in (22, 300))
+    assert compare(cubscope, base, new, *flags).status == status
+
+
+def test_a_benchmark_that_was_optimised_away_leaves_the_others(cubscope):
+    base, new = (google_benchmark(("a", 8e-7, "ns", 0), ("b", ns, "ns", 0)) for ns in (50, 500))
+    assert verdicts(compare(cubscope, base, new)) == {"a": "unmeasured", "b": "slower"}
 
 
 def test_a_real_google_benchmark_file_has_its_aggregates_and_errors_understood(cubscope):
@@ -138,8 +145,8 @@ def test_a_real_google_benchmark_file_has_its_aggregates_and_errors_understood(c
         c["name"]: (c["base_rounds"], c["new_rounds"], c["fails"]) for c in run.results["cases"]
     }
     assert cases == {
-        "sum/n:4096": (1, 3, False),
-        "sum/n:65536": (1, 3, False),
+        "sum/n:4096": (1, 1, False),
+        "sum/n:65536": (1, 1, False),
         "fails/repeats:1": (0, 0, True),
     }
 
@@ -147,7 +154,7 @@ def test_a_real_google_benchmark_file_has_its_aggregates_and_errors_understood(c
 def test_one_nvbench_file_is_one_round_and_a_folder_of_them_is_a_gate(cubscope):
     run = compare(cubscope, nvbench(), nvbench(1.5))
     case = next(c for c in run.results["cases"] if c["name"] == "scale/Type:F32/Elements:16777216")
-    assert (run.status, case["verdict"]) == (0, "inconclusive")
+    assert (run.status, case["verdict"]) == (1, "slower")
     assert (case["base_time"], case["ratio"]) == pytest.approx((82.838, 1.5), rel=1e-4)
 
     for side, factor in (("before", 1), ("after", 1.5)):
@@ -156,6 +163,21 @@ def test_one_nvbench_file_is_one_round_and_a_folder_of_them_is_a_gate(cubscope):
     run = cubscope.with_results("compare", "before", "after")
     assert run.status == 1
     assert sorted(verdicts(run).values()) == ["slower", "slower", "slower", "unmeasured"]
+
+
+@pytest.mark.parametrize("path", ["./bin/{}.base", "/build/{}/bench"])
+def test_programs_that_share_a_benchmarks_name_stay_apart(cubscope, path):
+    for side in ("before", "after"):
+        for program, time in (("scan", 1), ("sort", 2), ("reduce", 3)):
+            document = nvbench(time * (1.2 if (side, program) == ("after", "sort") else 1))
+            document["meta"]["argv"][0] = path.format(program)
+            save(cubscope.folder / side / f"{program}.json", document)
+    run = cubscope.with_results("compare", "before", "after")
+    rows = {
+        name: verdict for name, verdict in verdicts(run).items() if "F32/Elements:16777216" in name
+    }
+    assert (run.status, sorted(rows.values())) == (1, ["same", "same", "slower"])
+    assert all(("sort" in name) == (verdict == "slower") for name, verdict in rows.items())
 
 
 def wrapper(folder, name, body):

@@ -86,3 +86,40 @@ def test_files_without_dates_or_commits_go_by_their_names(cubscope, make):
         save(cubscope.folder / "past" / f"run{run}.json", make(1 if run < 10 else 1.2))
     for trend in cubscope.with_results("history", "past").results["trends"]:
         assert [change["first_at_new_level"] for change in trend["changes"]] == ["run10.json"]
+
+
+def trends_of(cubscope, *documents):
+    for run, document in enumerate(documents):
+        save(cubscope.folder / "past" / f"{run}.json", document)
+    run = cubscope.with_results("history", "past")
+    return {one["name"]: one["trend"] for one in run.results["trends"]}, run.stdout
+
+
+@pytest.mark.parametrize(("runs", "trend"), [(2, "unconfirmed"), (3, "unconfirmed"), (8, "step")])
+def test_a_step_after_the_first_run(cubscope, runs, trend):
+    documents = [results(timed("f/v", 1000 if run else 100)) for run in range(runs)]
+    assert trends_of(cubscope, *documents)[0] == {"f/v": trend}
+
+
+def test_a_configuration_that_vanished_is_named(cubscope):
+    both = results(timed("f/stays", 1), timed("f/goes", 1), commit="old")
+    trends, text = trends_of(cubscope, both, both, both, results(timed("f/stays", 1), commit="new"))
+    assert trends == {"f/stays": "steady", "f/goes": "missing"}
+    assert ["missing", "new", "f/goes"] in [line.split() for line in text.splitlines()]
+
+
+def test_what_another_shard_or_suite_has_did_not_vanish(cubscope):
+    shards = [results(timed(f"f/{i}", 1), shard={"index": i, "count": 2}) for i in (1, 2)]
+    trends, _ = trends_of(cubscope, *shards * 4, results(timed("f/3", 1), suite="full"))
+    assert trends == {"f/1": "steady", "f/2": "steady", "f/3": "too few runs"}
+
+
+def test_programs_that_share_a_benchmarks_name_have_their_own_series(cubscope):
+    documents = [nvbench(time) for time in (1, 5) * 4]
+    for document, program in zip(documents, ["scan", "sort"] * 4, strict=True):
+        document["meta"]["argv"][0] = program
+    trends, _ = trends_of(cubscope, *documents)
+    assert {(name.split("/")[0], trend) for name, trend in trends.items()} == {
+        ("scan", "steady"),
+        ("sort", "steady"),
+    }

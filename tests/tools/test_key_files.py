@@ -1,6 +1,9 @@
 """Files as people save them give the same keys as a clean one, or a message with the cause."""
 
+import gzip
 import json
+import lzma
+import pickle
 import struct
 
 import pytest
@@ -40,7 +43,26 @@ def assert_refused(run, message):
         ("+7\n0x12C\n012\n", None),
         ("Keys\n7,300,12\n", None),
         ("Run 42, on 2026-01-05\n\nkey\n7\n300\n12\n", None),
-        ("2026-01-05\n3 keys\n7\n300\n12\n", None),
+        ("2026-01-05\nkeys\n7\n300\n12\n", None),
+        ("3 keys\nkey\n7\n300\n12\n", "key"),
+        ("key,note\n300,a\n12,\n7\n", None),
+        ('note,key\n"two\nlines, ""5""",7\nb,300\nc,12\n', None),
+        (",key\n0,7\n1,300\n2,12\n", "all"),
+        ("street,key\n10 High Street,7\nb,300\nc,12\n", None),
+        ("[7, 300, 12]", None),
+        ("(7, 300, 12,)\n", None),
+        ("[  7 300\n  12]\n", None),
+        ("array([  7, 300,  12], dtype=uint32)\n", None),
+        ("tensor([7, 300, 12], device='cuda:0')\n", None),
+        ('{"name": "run", "keys": [7, 300, 12]}', None),
+        ("int k[] = { 7, 300, 12 };", None),
+        ("std::array<unsigned, 3> k{{0x7u, 300UL, 12}};", None),
+        (
+            "#define N 3\nconst int n = 3;\nint k[3] = {\n 7, // 1st, 5\n 300, /* 9, */\n 12,\n};\n",
+            None,
+        ),
+        ("int values[] = {0, 1, 2};\nint keys[] = {7, 300, 12};\n", "Keys"),
+        ("[[7, 300], [12]]", "all"),
         ("# made by hand\n7\n# the large one\n300\n12\n", None),
         ('name,key\n"Smith, A",7\nB,"300"\nC,12\n', None),
         ("a 7\nb 300\nc 12\n", None),
@@ -72,6 +94,8 @@ def test_text_gives_the_same_keys_however_it_is_saved(cubscope, text, column):
         ("a;0,5\nb;1,250\n", "", ("f32", 2, 0.5, 1.25)),
         ("7.000000000000000000e+00\n3.0e2\n", "--type U16", ("u16", 2, 7, 300)),
         ("9007199254740993.0", "--type i64", ("i64", 1, 2**53 + 1, 2**53 + 1)),
+        ("float k[] = {1.5f, 2};", "", ("f32", 2, 1.5, 2)),
+        ("double k[] = {1, 2};", "", ("f64", 2, 1, 2)),
         ("0.1", "--type f16", ("f16", 1, 0.0999755859375, 0.0999755859375)),
     ],
 )
@@ -97,19 +121,44 @@ def test_the_type_loses_nothing(cubscope, text, arguments, expected):
         ("1\n#N/A\n3\n", "", "line 2: '#N/A' is not a number"),
         ("id,key\n1,7\n2,9\n", "", "line 2: there are numbers in the columns 'id', 'key'"),
         ("1,5\n2,7\n", "", "choose one with --column"),
+        ("1,5\n2,7\n", "", "if '1,5' is one number with a decimal comma"),
+        ("1,234,567", "", "is one number with a decimal comma or thousands"),
+        ("name,key\nAnna,n/a\nBob,5\nCy,7", "", "line 2: 'n/a' is not a number"),
+        ("name,key\nAnna,many\nBob,5\nCy,7", "", "line 2: 'many' is not a number"),
+        ("name,key\nAnna,\nBob,5\nCy,7", "", "line 2: column 'key' has no value"),
+        ("Anna,\nBob,5\nCy,7", "", "line 1: column 2 has no value"),
+        *(
+            (f"{header}{first}\n2\n3\n", "", f"line {1 + len(header) // 4}: ")
+            for first in ("\u22125", "$1200", "<5", '"1,217.5"', "5 kg", "USD 5", '""', "-")
+            for header in ("", "key\n")
+        ),
+        ('key\n1\n""\n3\n', "", "line 3: column 'key' has no value"),
+        ("name,key\nA,1\n# B,2\nC,3\n", "", "line 3: '# B,2' may be a comment or a row"),
+        ("# 5\n6\n7\n", "", "line 1: '# 5' may be a comment or a row"),
+        ("a,b\n1,2\n3,\n", "--column all", "line 3: column 'b' has no value"),
+        ("id,price\n1,$5\n2,$7\n", "", "numbers in the columns 'id', 'price'"),
+        ("[1, 2, ..., 9]", "", "line 1: '...' is not a number"),
+        ("int k[] = {1,\nLAST};", "", "line 2: 'LAST' is not a number"),
+        ("[1,,2]", "", "'' is not a number"),
+        ("[1, 2,\n3", "", "line 1: a bracket is not closed"),
+        ("[1, 2]\n3\n", "", "line 1: "),
+        ("int k[] = {1};\nint v[] = {2};", "", "the lists are 'k', 'v'"),
+        ("Pair p[] = {{1, 10}, {2, 20}};", "", "or keys with their values"),
+        ("int k[] = {010, 9};", "", "octal"),
+        ("int k[4] = {1, 2};", "", "the array has 4 keys, but only 2"),
         ("999\n1,000\n", "", "line 2: there are numbers in the columns 1, 2"),
         ("1,000", "", "choose one with --column"),
         ("key\n999\n1,000\n", "--column key", "line 3: it has 2 cells, and the header 1"),
         ('key\n"1,234"\n5\n', "", "line 2: the comma in '1,234' may mark decimals or thousands"),
         ("a;1.234\nb;1,5\n", "", "line 2: the comma"),
         ("id,key\n1,7\n2,\n", "--column key", "line 3: column 'key' has no value"),
-        ("id,key\n1,7\n", "--column cost", "no column is called 'cost'; it has 'id', 'key'"),
+        ("id,key\n1,7\n", "--column cost", "no column is called 'cost'; the header is 'id,key'"),
         ("key,Key\n1,7\n", "--column key", "several columns are called 'key'"),
         ('a,1\n"b,2\nc,3\n', "", "line 2: a quote is not closed"),
         ("", "", "it is empty"),
         ("\n \n", "", "it is empty"),
         ("only words\n", "", "there is no row of numbers"),
-        ("1\n2\n".encode("utf-16"), "--type u16", "it is not text in UTF-8"),
+        ("1\n2\n".encode("utf-16"), "--type u16", "not text in UTF-8, but in UTF-16"),
         (b"PK\3\4", "", "an archive or a workbook"),
     ],
 )
@@ -125,10 +174,52 @@ def test_text_past_the_limit_is_refused(cubscope):
 
 def test_raw_binary(cubscope):
     raw = struct.pack("<3H", *KEYS)
-    for name in ("keys.bin", "keys.dat"):
-        assert summary(bits(cubscope, raw, "--type", "u16", name=name)) == ("u16", 3, 7, 300)
+    for name, flags in (("keys.bin", []), ("keys.dat", ["--raw"])):
+        assert summary(bits(cubscope, raw, "--type=u16", *flags, name=name)) == ("u16", 3, 7, 300)
+    assert_refused(bits(cubscope, raw, "--type=u16", name="keys.dat"), "give --raw")
     assert_refused(bits(cubscope, raw, name="keys.bin"), "needs --type")
     assert_refused(bits(cubscope, raw, "--type", "u32", name="keys.bin"), "6 bytes are not a whole")
+
+
+@pytest.mark.parametrize("name", ["keys.bin", "keys.dat"])
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (struct.pack("<Q", 16) + b'{"keys": {}}    ' + bytes(8), "safetensors"),
+        (pickle.dumps(KEYS, 2), "a pickle"),
+        (pickle.dumps(KEYS, 4), "a pickle"),
+        (lzma.compress(b"7\n300\n"), "an archive"),
+        (gzip.compress(b"7\n300\n"), "an archive"),
+        ("7\n300\n".encode("utf-16"), "UTF-16"),
+    ],
+)
+def test_other_formats_are_never_taken_for_raw_keys(cubscope, content, cause, name):
+    assert_refused(bits(cubscope, content, "--type=u8", name=name), cause)
+    assert summary(bits(cubscope, content, "--type=u8", "--raw", name=name))[1] == len(content)
+
+
+def test_text_that_is_named_as_raw_is_refused(cubscope):
+    assert_refused(bits(cubscope, "7\n300\n", "--type=u8", name="keys.bin"), "its bytes text")
+
+
+def test_an_optional_last_column_loses_no_rows(cubscope):
+    advice = json.loads(bits(cubscope, "key,note\n900,a\n800,b\n5,\n6,\n").stdout)
+    assert (advice["count"], advice["end_bit"]) == (4, 10)
+
+
+def test_every_line_that_is_not_read_is_named(cubscope):
+    advice = json.loads(bits(cubscope, "Orders\n\nname,key\na,7\n# the large one\nb,300\n").stdout)
+    skipped = {1: "Orders", 3: "name,key", 5: "# the large one"}
+    assert {one["line"]: one["text"] for one in advice["skipped"]} == skipped
+    run = cubscope.run("^sort/host_std/", "--input", "keys.csv")
+    for stdout in (cubscope.call("bits", "keys.csv").stdout, run.stdout):
+        assert all(f"Skipped line {line}: '{text}'" in stdout for line, text in skipped.items())
+
+
+def test_whole_numbers_that_are_written_as_floats_are_pointed_out(cubscope):
+    notes = json.loads(bits(cubscope, "1.7e+01\n-3.0e+00\n").stdout)["notes"]
+    assert "The keys are all whole numbers; --type i32 reads them as integers." in notes
+    assert "whole" not in bits(cubscope, "1.7e+01\n3.5\n").stdout
 
 
 @pytest.fixture
@@ -145,6 +236,11 @@ def test_numpys_files(cubscope, numpy, dtype, version):
     assert summary(cubscope.call("bits", "keys.npy", "--json")) == (stored, 3, 7, 300)
     assert summary(cubscope.call("bits", "keys.npy", "--json", "--type=i16")) == ("i16", 3, 7, 300)
     assert_refused(cubscope.call("bits", "keys.npy", "--type=u8"), f"index 1: the {stored} 300")
+
+
+def test_numpys_bools_are_bytes(cubscope, numpy):
+    numpy.save(cubscope.folder / "keys.npy", numpy.array([True, False, True]))
+    assert summary(cubscope.call("bits", "keys.npy", "--json")) == ("u8", 3, 0, 1)
 
 
 def test_bad_numpy_files(cubscope, numpy):

@@ -20,8 +20,8 @@ class ArgumentRules : public FakeCalls {
 
   [[nodiscard]] std::vector<Severity> open_queries() const {
     std::vector<Severity> open;
-    for (const Ledger::Entry& entry : ledger.entries()) {
-      if (entry.provisional && entry.count != 0) {
+    for (const Ledger::Entry& entry : ledger.conclusions()) {
+      if (entry.standing == Ledger::Standing::unless_withdrawn) {
         open.push_back(entry.finding.severity);
       }
     }
@@ -105,7 +105,7 @@ TEST_F(ArgumentRules, ScratchIsNeededDeclaredAndAllocated) {
   EXPECT_THAT(check(call), only(error, Rule::temp_storage, "is 4, but the call needs 100"));
   EXPECT_EQ(status, cudaErrorInvalidValue);
   declared_bytes = 200;
-  EXPECT_THAT(check(call), only(warning, Rule::temp_storage, "has only 100 bytes"));
+  EXPECT_THAT(check(call), only(note, Rule::temp_storage, "has only 100 bytes"));
   call.scratch = static_cast<char*>(call.scratch) + 1;
   EXPECT_THAT(check(call), only(error, Rule::temp_storage, "has only 99 bytes"));
 }
@@ -123,6 +123,10 @@ TEST_F(ArgumentRules, AQueryNeedsItsCallOnlyIfItLooksLikeOne) {
   check(call);
   EXPECT_THAT(open_queries(), IsEmpty());
 
+  check(query);
+  EXPECT_THAT(open_queries(), IsEmpty()) << "it only works out the layout again";
+
+  query.values_out = buffer("d_out", Ints(8));
   check(query);
   Call other = copying(Primitive::reduce);
   other.api = "OtherDevice::Call";
@@ -185,13 +189,15 @@ TEST_F(ArgumentRules, ScratchIsSharedOnlyInOrder) {
 }
 
 TEST(BlockReports, NameBothShapesAndSpareCubsOwnKernels) {
-  checked::BlockReport report{
-      .line = 7, .declared = {16, 8, 1}, .launched = {32, 1, 1}, .file = "k.cu"};
-  EXPECT_THAT(explain(report),
-              testing::Optional(breaks(Rule::block_shape,
-                                       "16x8x1 threads, but the kernel was launched with 32")));
+  checked::BlockReport report{.fault = checked::BlockFault::shape,
+                              .line = 7,
+                              .declared = {16, 8, 1},
+                              .launched = {32, 1, 1},
+                              .file = "k.cu"};
+  EXPECT_THAT(explain(report, site_of(report).value_or(CollectiveSite{})),
+              breaks(Rule::block_shape, "16x8x1 threads, but the kernel was launched with 32"));
   std::string("/usr/include/cub/agent/agent_scan.cuh").copy(report.file, sizeof(report.file));
-  EXPECT_EQ(explain(report), std::nullopt);
+  EXPECT_FALSE(site_of(report));
 }
 
 }  // namespace

@@ -104,7 +104,11 @@ TEST_F(Inspections, KeysOutsideTheBitRange) {
   call.has_bits = true;
   call.end_bit = 3;
   EXPECT_THAT(result_in(call, {{call.keys_out, {8, 0, 1}}}), only(warning, Rule::bit_range, "3"));
-  EXPECT_THAT(announced.at(0).fix, HasSubstr("end_bit = 4"));
+  EXPECT_THAT(ledger.conclusions().at(0).finding.fix, HasSubstr("end_bit = 4"));
+
+  call.keys_in = buffer("d_keys_in", Ints{0, 1, 10});
+  EXPECT_THAT(result_in(call, {{call.keys_out, {0, 1, 10}}}),
+              only(note, Rule::bit_range, "in order on all bits"));
 }
 
 TEST_F(Inspections, SegmentsAreSortedApartAndGapsAreLeft) {
@@ -118,13 +122,45 @@ TEST_F(Inspections, SegmentsAreSortedApartAndGapsAreLeft) {
 TEST_F(Inspections, BadOffsetsAreFoundBeforeTheCall) {
   for (const auto& [begins, ends, text] :
        {std::tuple(Ints{0, 2}, Ints{2, 5}, "segment 1 is [2, 5), but num_items is 4"),
-        std::tuple(Ints{3}, Ints{1}, "ends before"), std::tuple(Ints{-1}, Ints{1}, "below 0"),
-        std::tuple(Ints{2, 0}, Ints{4, 3}, "overlap")}) {
+        std::tuple(Ints{-1}, Ints{1}, "below 0"), std::tuple(Ints{2, 0}, Ints{4, 3}, "overlap")}) {
     Findings before;
     check(in_segments(over_keys(Primitive::segmented_radix_sort, Ints(4)), begins, ends),
           [&] { before = announced; });
     EXPECT_THAT(before, only(error, Rule::segment_offsets, text));
   }
+}
+
+TEST_F(Inspections, ASegmentThatEndsBeforeItBeginsIsEmptyOnlyInASort) {
+  const Call sort = in_segments(over_keys(Primitive::segmented_sort, {5, 4}), {0, 2}, {2, 0});
+  EXPECT_THAT(result_in(sort, {{sort.keys_out, {4, 5}}}),
+              only(warning, Rule::segment_offsets, "takes it for empty"));
+  EXPECT_EQ(ledger.counts(Ledger::Tally::validated).size(), 1);
+  EXPECT_THAT(check(in_segments(over_values(Primitive::segmented_reduce, {5, 4}), {0, 2}, {2, 0})),
+              only(error, Rule::segment_offsets, "ends before"));
+}
+
+TEST_F(Inspections, AnOperatorOnHiddenFloatsMayRoundAndNoMore) {
+  // Each int holds two bfloat16, of which these use the upper.
+  static constexpr auto of = [](float value) { return std::bit_cast<int>(value) & ~0xFFFF; };
+  static constexpr auto value = [](int bits) { return std::bit_cast<float>(bits); };
+  Ints items;
+  for (int i = 1; i < 300; ++i) {
+    items.push_back(of(std::sin(static_cast<float>(i))));
+  }
+  Call call = over_values(Primitive::scan, items, Operation::custom);
+  call.accumulator.kind = call.values_in.type.kind = call.values_out.type.kind =
+      checked::Kind::plain;
+  call.combine = functor<[](int a, int b) { return of(value(a) + value(b)); }>();
+  float sum = 0;
+  std::ranges::transform(items, items.begin(), [&](int item) { return of(sum += value(item)); });
+  EXPECT_THAT(result_in(call, {{call.values_out, items}}), IsEmpty());
+  EXPECT_THAT(ledger.counts(Ledger::Tally::not_validated).at(0).detail, HasSubstr("may round"));
+
+  call.combine = functor<[](int a, int b) { return of(value(a) - value(b)); }>();
+  EXPECT_THAT(check(call), only(warning, Rule::operator_law, "not associative"));
+  write(call.values_in, Ints(items.size(), 3));
+  call.combine = functor<[](int a, int b) { return a - b; }>();
+  EXPECT_THAT(check(call), only(warning, Rule::operator_law, "not associative"));
 }
 
 TEST_F(Inspections, Scans) {

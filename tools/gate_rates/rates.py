@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures how often `compare` raises a false alarm, and how often it finds a 3% slowdown."""
+"""Measures how often `compare` raises a false alarm, and how often it finds a small slowdown."""
 
 import argparse
 import itertools
@@ -9,22 +9,34 @@ import statistics
 import subprocess
 import time
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-RUN = (
-    "run --require-gpu --rounds 5 --filter "
-    "^(reduce/cub|scan/cub|sort/cub_(radix|merge)|topk/fast|select_indexed/(cub|kernel|thrust))/ "
-    "--axis type=u32,u64 --axis n=2^16,2^20,2^22,2^24 --axis rows=16 --axis values=none "
-    "--axis dist=uniform --axis bits=all --axis selectivity=0.5"
-)
-SLOWDOWN = 0.03
-SHORTEST_SLOWED_US = 50
+
+@dataclass
+class Trial:
+    run: str
+    slowdown: float
+    shortest_slowed_us: float
 
 
-def run(program: Path, out: Path, delays: Path | None = None) -> None:
+TRIALS = {
+    1: Trial("run --require-gpu", 0.10, 20),
+    5: Trial(
+        "run --require-gpu --rounds 5 --filter ^(reduce/cub|scan/cub|sort/cub_(radix|merge)|"
+        "topk/fast|select_indexed/(cub|kernel|thrust))/ "
+        "--axis type=u32,u64 --axis n=2^16,2^20,2^22,2^24 --axis rows=16 --axis values=none "
+        "--axis dist=uniform --axis bits=all --axis selectivity=0.5",
+        0.03,
+        50,
+    ),
+}
+
+
+def run(trial: Trial, program: Path, out: Path, delays: Path | None = None) -> None:
     environment = os.environ | ({"CUBSCOPE_DELAYS": str(delays)} if delays else {})
-    command = [str(program), *RUN.split(), f"--out={out}"]
+    command = [str(program), *trial.run.split(), f"--out={out}"]
     subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)
 
 
@@ -37,7 +49,7 @@ def graph_times(results: Path) -> dict[str, float]:
     }
 
 
-def calibrate(plain: Path, slowed: Path, folder: Path) -> Path:
+def calibrate(trial: Trial, plain: Path, slowed: Path, folder: Path) -> Path:
     """The delay's own launch takes time too, so a trial run finds how much to take off."""
     path = folder / "delays.txt"
 
@@ -48,25 +60,27 @@ def calibrate(plain: Path, slowed: Path, folder: Path) -> Path:
 
     # The first run on an idle GPU is a little slow.
     for _ in range(2):
-        run(plain, folder / "trial-plain.json")
+        run(trial, plain, folder / "trial-plain.json")
     before = graph_times(folder / "trial-plain.json")
-    wanted = {name: SLOWDOWN * us for name, us in before.items() if us > SHORTEST_SLOWED_US}
+    wanted = {
+        name: trial.slowdown * us for name, us in before.items() if us > trial.shortest_slowed_us
+    }
     write(wanted)
-    run(slowed, folder / "trial-slowed.json", path)
+    run(trial, slowed, folder / "trial-slowed.json", path)
     after = graph_times(folder / "trial-slowed.json")
     write({name: 2 * us - (after[name] - before[name]) for name, us in wanted.items()})
     return path
 
 
-def take_runs(build: Path, folder: Path, comparisons: int) -> None:
+def take_runs(trial: Trial, build: Path, folder: Path, comparisons: int) -> None:
     plain, slowed = build / "cubscope", build / "tools" / "cubscope_slowed"
     folder.mkdir(parents=True)
     start = time.monotonic()
-    delays = calibrate(plain, slowed, folder)
+    delays = calibrate(trial, plain, slowed, folder)
     for number in range(comparisons + 1):
-        run(plain, folder / f"plain-{number:03}.json")
+        run(trial, plain, folder / f"plain-{number:03}.json")
         if number % 4 == 1:
-            run(slowed, folder / f"slowed-{number:03}.json", delays)
+            run(trial, slowed, folder / f"slowed-{number:03}.json", delays)
     print(f"The runs took {time.monotonic() - start:.0f} s.")
 
 
@@ -75,7 +89,7 @@ def compare(build: Path, base: Path, new: Path) -> list[dict[str, Any]]:
     out.unlink(missing_ok=True)
     command = [str(build / "cubscope"), "compare", str(base), str(new), f"--out={out}"]
     subprocess.run(command, stdout=subprocess.DEVNULL, check=False)
-    return list(json.loads(out.read_text())["cases"])
+    return [case for case in json.loads(out.read_text())["cases"] if not case["is_reference"]]
 
 
 def print_false_alarms(title: str, comparisons: list[list[dict[str, Any]]]) -> None:
@@ -113,9 +127,12 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="for the runs; those already there are used")
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--comparisons", type=int, default=20)
+    parser.add_argument("--rounds", type=int, choices=TRIALS, default=5)
     arguments = parser.parse_args()
     if not arguments.folder.exists():
-        take_runs(arguments.build, arguments.folder, arguments.comparisons)
+        take_runs(
+            TRIALS[arguments.rounds], arguments.build, arguments.folder, arguments.comparisons
+        )
     print_rates(arguments.build, arguments.folder)
 
 

@@ -36,19 +36,24 @@ Finding describe(const checked::BlockReport& report) {
 
 }  // namespace
 
-std::optional<Finding> explain(const checked::BlockReport& report) {
+std::optional<CollectiveSite> site_of(const checked::BlockReport& report) {
   const std::string_view file(report.file, strnlen(report.file, sizeof(report.file)));
   constexpr std::array library{"cub/agent/agent_", "cub/block/", "cub/device/dispatch/",
-                               "thrust/system/cuda/detail/"};
+                               "cub/detail/", "thrust/system/cuda/detail/"};
   if (std::ranges::any_of(
           library, [&](const char* part) { return file.find(part) != std::string_view::npos; })) {
     return std::nullopt;
   }
   constexpr std::array names{"BlockRadixSort", "BlockReduce", "BlockScan"};
+  return CollectiveSite{names.at(static_cast<std::size_t>(report.primitive)), std::string(file),
+                        report.line};
+}
+
+Finding explain(const checked::BlockReport& report, const CollectiveSite& site) {
   Finding finding = describe(report);
-  finding.api = names.at(static_cast<std::size_t>(report.primitive));
-  finding.file = file;
-  finding.line = report.line;
+  finding.api = site.api;
+  finding.file = site.file;
+  finding.line = site.line;
   return finding;
 }
 

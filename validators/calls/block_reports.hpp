@@ -1,14 +1,25 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "core/finding.hpp"
 #include "validators/checked/cubscope/mailbox.hpp"
 
 namespace cubscope {
 
-/// Rule `block-shape`: puts a kernel's report into words. Nothing for one from CUB's or Thrust's
-/// own kernels, where it repeats a report of the user's or is deliberate.
-std::optional<Finding> explain(const checked::BlockReport& report);
+/// A place where the user's kernel has a collective.
+struct CollectiveSite {
+  std::string api;
+  std::string file;
+  int line = 0;
+};
+
+/// Nothing for a report from CUB's or Thrust's own kernels, where it repeats one of the user's or
+/// is deliberate.
+std::optional<CollectiveSite> site_of(const checked::BlockReport& report);
+
+/// Rule `block-shape`: puts the report of a fault into words.
+Finding explain(const checked::BlockReport& report, const CollectiveSite& site);
 
 }  // namespace cubscope

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "core/check_reasons.hpp"
 #include "validators/calls/argument_rules.hpp"
 #include "validators/calls/memory_rules.hpp"
 #include "validators/cuda_error.hpp"
@@ -12,6 +13,20 @@
 
 namespace cubscope {
 namespace {
+
+using Tally = Ledger::Tally;
+using Standing = Ledger::Standing;
+
+thread_local int calls_under_way = 0;
+
+struct CallScope {
+  CallScope() { ++calls_under_way; }
+  CallScope(const CallScope&) = delete;
+  CallScope& operator=(const CallScope&) = delete;
+  ~CallScope() { --calls_under_way; }
+};
+
+bool has_work(const Call& call) { return call.items.used > 0 || call.segments.used > 0; }
 
 /// A finding there would name a line that the user cannot change.
 bool made_by_thrust(const Call& call) {
@@ -68,14 +83,18 @@ class Checker::Run {
     append(findings, check_known_bugs(call_, platform_));
     append(findings, check_scratch_order());
     Findings memory = check_memory({});
-    if (may_inspect(findings)) {
+    not_validated_ = obstacle_to_inspection();
+    if (not_validated_ == nullptr) {
       inspect([&] { prepare(findings, memory); });
     }
     append(findings, memory);
     publish(findings);
 
     const cudaError_t status = invoke();
-    if (status != cudaSuccess) {
+    if (checker_.lacks_gpu(call_, status)) {
+      not_validated_ = for_want_of_a_gpu;
+    } else if (status != cudaSuccess) {
+      not_validated_ = "the call failed";
       // An error that is already reported explains the status better.
       if (first_error(reported_) == nullptr) {
         publish({explain_status(call_, status, declared_bytes_, need_)});
@@ -83,6 +102,8 @@ class Checker::Run {
     } else if (inspection_) {
       inspect([&] { conclude(); });
     }
+    checker_.ledger_.tally(not_validated_ == nullptr ? Tally::validated : Tally::not_validated,
+                           call_.api, not_validated_ == nullptr ? "" : not_validated_);
     return status;
   }
 
@@ -119,9 +140,15 @@ class Checker::Run {
     return findings;
   }
 
-  [[nodiscard]] bool may_inspect(const Findings& findings) const {
-    return checker_.settings_.level == Level::data && !capture_.active() &&
-           call_.pending_error == cudaSuccess && std::ranges::none_of(findings, stops_inspection);
+  /// Null if there is none.
+  [[nodiscard]] const char* obstacle_to_inspection() const {
+    if (checker_.settings_.level != Level::data) {
+      return "level args reads no data";
+    }
+    if (capture_.active()) {
+      return "it was captured in a graph";
+    }
+    return call_.pending_error != cudaSuccess ? "an earlier error was pending" : nullptr;
   }
 
   /// Each step reads only what the rules have found sound, and may settle the extents of more.
@@ -130,6 +157,7 @@ class Checker::Run {
       return std::ranges::none_of(findings, stops_inspection) &&
              std::ranges::none_of(memory, stops_inspection);
     };
+    not_validated_ = "its arguments have an error";
     if (!sound()) {
       return;
     }
@@ -140,10 +168,21 @@ class Checker::Run {
     }
     if (sound()) {
       append(findings, inspection.read_inputs());
+      hold_advice(inspection);
       memory = inspection.extents.counts ? check_memory(inspection.extents) : memory;
     }
     if (!sound()) {
       inspection_.reset();
+    }
+  }
+
+  void hold_advice(const Inspection& inspection) {
+    if (const std::optional<KeySurvey>& survey = inspection.key_survey) {
+      checker_.ledger_.add_survey(call_.api, call_.site.file, call_.site.line, *survey);
+      checker_.hold(placed(make_note(Rule::slow_shape, "", ""), call_), Standing::by_key_surveys);
+    }
+    for (const Finding& advice : inspection.shape_advice) {
+      checker_.hold(placed(advice, call_), Standing::if_in_every_call);
     }
   }
 
@@ -155,6 +194,7 @@ class Checker::Run {
     try {
       inspection.executor.synchronize();
     } catch (const CudaError& error) {
+      not_validated_ = "the GPU faulted";
       publish({make_finding(
           Rule::out_of_bounds,
           concat("the GPU faulted during the call (", cudaGetErrorName(error.status()), ")."),
@@ -168,11 +208,8 @@ class Checker::Run {
     if (std::ranges::any_of(reported_, stops_inspection)) {
       return;
     }
-    if (const std::optional<Findings> verdict =
-            inspection.judge_result(first_error(reported_) == nullptr)) {
-      publish(*verdict);
-      checker_.ledger_.count_call(call_.api, Ledger::Stage::validated);
-    }
+    publish(inspection.judge_result(first_error(reported_) == nullptr));
+    not_validated_ = inspection.overlooked();
   }
 
   /// The checker's own trouble ends the inspection, and never the program.
@@ -181,11 +218,13 @@ class Checker::Run {
     try {
       step();
     } catch (const OutOfMemory&) {
+      not_validated_ = "no memory was left for a copy of the data";
       inspection_.reset();
       publish({make_note(Rule::surprise,
                          "the data was not checked: no memory is left for a copy of it.",
                          "check a smaller input, or use level args.")});
     } catch (const CudaError& error) {
+      not_validated_ = "the checker's own CUDA calls failed";
       inspection_.reset();
       // Without a device, the program hears of that from CUB.
       if (platform_.generation() != 0) {
@@ -214,6 +253,7 @@ class Checker::Run {
   ScratchNeed need_ = [this] { return ask_for_size(); };
   std::optional<Inspection> inspection_;
   Findings reported_;
+  const char* not_validated_ = nullptr;  ///< The reason.
 };
 
 Checker::Checker(Platform& platform, Ledger& ledger, Settings settings, Announce announce)
@@ -222,10 +262,10 @@ Checker::Checker(Platform& platform, Ledger& ledger, Settings settings, Announce
       settings_(std::move(settings)),
       announce_(std::move(announce)),
       size_queries_([this](const Finding& finding, bool held) {
-        if (!settings_.suppresses(finding)) {
-          ledger_.hold(finding, held);
-        }
+        hold(finding, Standing::unless_withdrawn, held);
       }) {}
+
+bool Checker::is_in_call() { return calls_under_way != 0; }
 
 cudaError_t Checker::check(const Call& call) {
   if (made_by_thrust(call)) {
@@ -234,7 +274,11 @@ cudaError_t Checker::check(const Call& call) {
   if (call.scratch == nullptr) {
     return check_query(call);
   }
-  ledger_.count_call(call.api, Ledger::Stage::made);
+  const CallScope in_call;
+  ledger_.tally(Tally::calls, call.api);
+  if ((call.has_bits || is_segmented(call)) && has_work(call)) {
+    ledger_.count_call_at(call.api, call.site.file, call.site.line);
+  }
   size_queries_.ran(call);
   const CheckingScope checking(platform_, true);
   return Run(*this, call).perform();
@@ -244,7 +288,9 @@ cudaError_t Checker::check(const Call& call) {
 cudaError_t Checker::check_query(const Call& call) {
   const cudaError_t status = call.invoke(call.closure, nullptr, *call.scratch_bytes);
   if (status != cudaSuccess) {
-    report(placed(explain_status(call, status, 0, {}), call));
+    if (!lacks_gpu(call, status)) {
+      report(placed(explain_status(call, status, 0, {}), call));
+    }
     return status;
   }
   const CheckingScope checking(platform_, true);
@@ -252,12 +298,25 @@ cudaError_t Checker::check_query(const Call& call) {
   const auto usable = [&](const Buffer& buffer) {
     return platform_.locate(buffer.operand->data).kind == Allocation::Kind::usable;
   };
-  const bool has_work = call.items.used > 0 || call.segments.used > 0;
-  if (has_work && !buffers.empty() && std::ranges::all_of(buffers, usable) &&
+  if (has_work(call) && !buffers.empty() && std::ranges::all_of(buffers, usable) &&
       first_error(check_overlaps(call, buffers)) == nullptr) {
     size_queries_.asked(call);
   }
   return status;
+}
+
+bool Checker::lacks_gpu(const Call& call, cudaError_t status) {
+  const bool lacks = status != cudaSuccess && !platform_.has_gpu();
+  if (lacks) {
+    ledger_.tally(Tally::failed_without_gpu, call.api);
+  }
+  return lacks;
+}
+
+void Checker::hold(const Finding& finding, Standing standing, bool held) {
+  if (!settings_.suppresses(finding)) {
+    ledger_.hold(finding, standing, held);
+  }
 }
 
 void Checker::report(const Finding& finding, std::uint64_t count) {

@@ -25,12 +25,18 @@ class Checker {
 
   void report(const Finding& finding, std::uint64_t count = 1);
 
+  /// Whether the kernels that this thread launches now are those of a checked call.
+  static bool is_in_call();
+
   StreamOrder& stream_order() { return stream_order_; }
 
  private:
   class Run;
 
   cudaError_t check_query(const Call& call);
+  void hold(const Finding& finding, Ledger::Standing standing, bool held = true);
+  /// Whether a call failed only because there is no GPU, which is no finding about the program.
+  bool lacks_gpu(const Call& call, cudaError_t status);
 
   Platform& platform_;
   Ledger& ledger_;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/finding.hpp"
+#include "validators/calls/site_advice.hpp"
 
 namespace cubscope {
 
@@ -18,16 +19,36 @@ class Ledger {
  public:
   static constexpr std::size_t most_findings = 4096;
 
+  /// When a finding is known to hold.
+  enum class Standing : std::uint8_t {
+    at_once,
+    unless_withdrawn,
+    if_in_every_call,  ///< Of its site.
+    by_key_surveys,    ///< It only keeps the place for advice on the site's bit range.
+  };
+
   struct Entry {
     Finding finding;
     std::uint64_t count = 0;
-    bool provisional = false;  ///< A later call may yet show it to be wrong.
+    Standing standing = Standing::at_once;
   };
 
-  struct Calls {
-    std::string api;
-    std::uint64_t made = 0;
-    std::uint64_t validated = 0;  ///< Whose results were checked too.
+  /// What is counted by name.
+  enum class Tally : std::uint8_t {
+    calls,
+    validated,
+    not_validated,  ///< With the reason as the detail.
+    failed_without_gpu,
+    collective_sites,  ///< The detail tells one site from another.
+    unchecked_kernels,
+    unchecked_programs,
+    programs_to_rebuild,
+  };
+
+  struct Count {
+    std::string name;
+    std::string detail;
+    std::uint64_t count = 0;
   };
 
   struct Totals {
@@ -44,21 +65,28 @@ class Ledger {
 
   /// True if it is the first of its rule and severity at its site, whose text is the one kept.
   bool record(const Finding& finding, std::uint64_t count = 1);
-  /// Enters a provisional finding or withdraws it.
-  void hold(const Finding& finding, bool held);
+  /// Enters a finding that only the program's end can settle, or withdraws it.
+  void hold(const Finding& finding, Standing standing, bool held = true);
 
-  enum class Stage : std::uint8_t { made, validated };
-  void count_call(std::string_view api, Stage stage);
+  /// For `SiteHistory`.
+  void count_call_at(std::string_view api, std::string_view file, int line);
+  void add_survey(std::string_view api, std::string_view file, int line, const KeySurvey& survey);
+
+  void tally(Tally kind, std::string_view name, std::string_view detail = {},
+             std::int64_t count = 1);
   void count_process();
   void count_unobserved();
   void count_suppressed(std::uint64_t count);
 
-  /// In the order of their first occurrence. Withdrawn ones have a count of 0.
+  /// Those that hold at once, as they were first worded, in the order of their first occurrence.
   [[nodiscard]] std::vector<Entry> entries() const;
-  [[nodiscard]] std::vector<Calls> calls() const;
+  /// All that hold in the end, with advice that covers every call of their sites.
+  [[nodiscard]] std::vector<Entry> conclusions() const;
+  /// By name and detail.
+  [[nodiscard]] std::vector<Count> counts(Tally kind) const;
   [[nodiscard]] Totals totals() const;
 
-  /// What can be said only at the end: provisional findings, repeats, and what went unrecorded.
+  /// What can be said only at the end: held findings, advice, repeats, and what went unrecorded.
   [[nodiscard]] std::string closing_words() const;
 
  private:

@@ -133,7 +133,7 @@ Findings check_scratch_size(const Call& call, std::size_t allocated, std::size_t
                               ", but the allocation of d_temp_storage has only ", allocated,
                               " bytes from there on; the call needs ", needed, '.'),
                        "allocate what the size query returns, and pass that size.",
-                       overruns ? Severity::error : Severity::warning)};
+                       overruns ? Severity::error : Severity::note)};
 }
 
 }  // namespace

@@ -42,6 +42,7 @@ class Platform {
 
   virtual Allocation locate(const void* address) = 0;
   virtual Capture capture_of(cudaStream_t stream) = 0;
+  virtual bool has_gpu() = 0;
   /// The major version of the current device's compute capability; 0 without one.
   virtual int generation() = 0;
   /// Throws `CudaError` if the stream cannot be used.

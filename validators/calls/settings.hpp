@@ -37,6 +37,7 @@ namespace variables {
 constexpr const char* level = "CUBSCOPE_LEVEL";
 constexpr const char* suppress = "CUBSCOPE_SUPPRESS";
 constexpr const char* library = "CUBSCOPE_LIBRARY";
+constexpr const char* injection = "CUDA_INJECTION64_PATH";
 constexpr const char* ledger = "CUBSCOPE_LEDGER";
 }  // namespace variables
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <mutex>
 #include <optional>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "validators/calls/call.hpp"
@@ -29,17 +31,21 @@ class SizeQueries {
   struct Query {
     Finding finding;
     const void* output = nullptr;
+    std::uint64_t signature = 0;
     std::size_t bytes = 0;
     bool open = false;
   };
 
   void set_open(Query& query, bool open);
+  void remember(std::uint64_t signature);
   /// Closes the open queries of the call's class that have its output, or all. True if any.
-  bool close(const Call& call, bool any_output);
+  bool close(const Call& call, bool any_output, bool is_answer);
 
   Hold hold_;
   std::mutex mutex_;
   std::vector<Query> queries_;
+  /// The signatures of calls that ran, and of the queries that led to them.
+  std::unordered_set<std::uint64_t> answered_;
 };
 
 }  // namespace cubscope

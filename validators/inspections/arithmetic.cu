@@ -85,7 +85,7 @@ struct Judge {
     const KeyType coarser =
         digits(output.type) < digits(arithmetic.accumulator) ? output.type : arithmetic.accumulator;
     if (!std::isfinite(magnitude)) {
-      return {};
+      return Defects::of(&Defects::unjudged, slot, {});
     }
     // Each of at most this many additions in a chain rounds once, or flushes a denormal to zero.
     const double links = 256 + (static_cast<double>(partial.length) / 128);
@@ -105,7 +105,10 @@ struct Judge {
 
   [[nodiscard]] CUBSCOPE_HOST_DEVICE Defects on_extremum(std::size_t slot, const Partial& partial,
                                                          std::size_t begin) const {
-    if (std::isnan(partial.magnitude) || (partial.length == 0 && !arithmetic.has_initial)) {
+    if (std::isnan(partial.magnitude)) {
+      return Defects::of(&Defects::unjudged, slot, {});
+    }
+    if (partial.length == 0 && !arithmetic.has_initial) {
       return {};
     }
     if (partial.length == 0) {

@@ -24,7 +24,6 @@ struct Arithmetic {
 };
 
 /// Compares `output` with the exact results. With `indices`, it holds the extrema's positions.
-/// Results that a NaN or an infinite term went into pass.
 Defects judge_arithmetic(Executor executor, const Arithmetic& arithmetic, Array output,
                          bool indices = false);
 

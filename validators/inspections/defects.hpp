@@ -28,11 +28,13 @@ struct Defects {
   Witness wrong;
   Witness overflowed;  ///< Right, but for a type that was too narrow.
   Witness clamped;     ///< Finite, although all the items were infinite.
+  Witness unjudged;    ///< A NaN or an infinity went into it.
 
   CUBSCOPE_HOST_DEVICE void add(const Defects& other) {
     wrong.add(other.wrong);
     overflowed.add(other.overflowed);
     clamped.add(other.clamped);
+    unjudged.add(other.unjudged);
   }
 
   CUBSCOPE_HOST_DEVICE static Defects of(Witness Defects::* defect, std::size_t index,

@@ -5,6 +5,7 @@
 #include "validators/inspections/inspection.hpp"
 #include "validators/inspections/keys.hpp"
 #include "validators/inspections/laws.hpp"
+#include "validators/inspections/rounding.hpp"
 #include "validators/inspections/runs.hpp"
 
 namespace cubscope {
@@ -58,7 +59,7 @@ bool read_initial(Inspection& inspection, KeyType output_type, Arithmetic& arith
   } else {
     return false;
   }
-  const bool via_output = arithmetic.shape == Shape::per_segment;
+  const bool via_output = arithmetic.shape == Shape::per_segment && call.cub_version < 300100;
   // A 16-bit float would round it in a way that `Number` does not follow.
   const bool rounded = is_float(output_type) && bit_width(output_type) == 16 && type != output_type;
   arithmetic.initial = (via_output ? arithmetic.initial.as(output_type) : arithmetic.initial)
@@ -115,20 +116,37 @@ Finding explain_overflow(const Inspection& inspection, const Arithmetic& arithme
       deliberate ? Severity::note : Severity::warning);
 }
 
+bool can_check_by_operator(const Call& call) {
+  const void* type = call.accumulator.identity;
+  const std::optional<KeyType> number = key_type_of(call.accumulator);
+  const bool known_shape =
+      call.primitive == Primitive::scan
+          ? !present(call.keys_in)
+          : call.primitive == Primitive::reduce && call.initial_type.identity == type;
+  return call.combine.apply != nullptr && known_shape && !(number && is_float(*number)) &&
+         call.values_in.type.identity == type && call.values_out.type.identity == type &&
+         has_address(call.values_out);
+}
+
 Findings check_arithmetic(Inspection& inspection, const Arithmetic& arithmetic) {
   const Call& call = inspection.call;
   const Executor executor = inspection.executor;
   const Array output = inspection.result(call.values_out, results_of(inspection)).numbers();
   if (!output.present()) {
-    return {};
+    return inspection.overlook(call.values_out).findings;
   }
   const Defects defects = judge_arithmetic(executor, arithmetic, output);
+  if (defects.unjudged.count != 0) {
+    inspection.overlook("a NaN or an infinity went into it");
+  }
   Findings findings;
   if (defects.overflowed.count != 0) {
     findings.push_back(explain_overflow(inspection, arithmetic, output, defects.overflowed));
   } else if (call.operation != Operation::custom) {
     // An operator that only seemed to add may do otherwise on other items.
     findings = explain_wrong(executor, output, defects.wrong);
+  } else if (defects.wrong.count != 0 && !can_check_by_operator(call)) {
+    inspection.overlook("its operator is no plain sum");
   }
   if (defects.clamped.count != 0) {
     findings.push_back(
@@ -141,6 +159,8 @@ Findings check_arithmetic(Inspection& inspection, const Arithmetic& arithmetic) 
       call.finds_index && indices.present()) {
     append(findings, explain_counts(executor, indices,
                                     judge_arithmetic(executor, arithmetic, indices, true)));
+  } else if (call.finds_index) {
+    inspection.overlook(call.keys_out);
   }
   return findings;
 }
@@ -177,23 +197,41 @@ Findings check_by_operator(Inspection& inspection, Items items) {
   if (!byte) {
     return {};
   }
+  const std::size_t size = items.type.size;
+  const std::size_t index = *byte / size;
+  const std::vector<std::uint8_t> one = inspection.executor.read(output.at(first + index), size);
+  const std::vector<std::uint8_t> other =
+      inspection.executor.read(again.as<std::uint8_t>() + (index * size), size);
+  if (std::ranges::any_of(hidden_floats(items.type), [&](KeyType as) {
+        return differ_as_floats(as, size, one.data(), other.data());
+      })) {
+    return inspection.overlook("its operator may round, so there is no one right result").findings;
+  }
   return {make_warning(
       Rule::operator_law,
-      concat(output.name, '[', first + (*byte / items.type.size),
+      concat(output.name, '[', first + index,
              "] differs from what the operator gives when applied in another order."),
       "make the operator associative on all the items, and for a reduction commutative too.")};
 }
 
-bool can_check_by_operator(const Call& call) {
-  const void* type = call.accumulator.identity;
-  const std::optional<KeyType> number = key_type_of(call.accumulator);
-  const bool known_shape =
-      call.primitive == Primitive::scan
-          ? !present(call.keys_in)
-          : call.primitive == Primitive::reduce && call.initial_type.identity == type;
-  return call.combine.apply != nullptr && known_shape && !(number && is_float(*number)) &&
-         call.values_in.type.identity == type && call.values_out.type.identity == type &&
-         has_address(call.values_out);
+void explain_omission(Inspection& inspection, bool is_understood, Items items,
+                      Operation operation) {
+  const Call& call = inspection.call;
+  const std::optional<KeyType> accumulator = key_type_of(call.accumulator);
+  if (!is_understood) {
+    inspection.overlook("its operator works on a type that the checker cannot follow");
+  } else if (!items.readable()) {
+    inspection.overlook(call.values_in);
+  } else if (!has_address(call.values_out)) {
+    inspection.overlook(call.values_out);
+  } else if (operation != Operation::custom) {
+    inspection.overlook("its items are no numbers, or a conversion takes part in the result");
+  } else if (accumulator && is_float(*accumulator)) {
+    inspection.overlook("the rounding of an operator of your own on floats is not known");
+  } else {
+    inspection.overlook(
+        "an operator of your own is not followed by key or segment, or across types");
+  }
 }
 
 }  // namespace
@@ -203,6 +241,9 @@ Expectation inspect_fold(Inspection& inspection) {
   const Runs runs = present(call.keys_in) ? find_runs(inspection) : Runs{};
   if (present(call.keys_in) && !runs.continues.present()) {
     return {};
+  }
+  if (is_segmented(call)) {
+    inspection.shape_advice = check_segment_lengths(call, inspection.segment_list);
   }
   const bool writes_keys = call.primitive == Primitive::reduce_by_key;
   if (writes_keys) {
@@ -216,6 +257,7 @@ Expectation inspect_fold(Inspection& inspection) {
   if (items.readable() && operation == Operation::custom) {
     const OperatorReport report = check_operator(inspection, items, runs.continues);
     if (!report.findings.empty()) {
+      inspection.overlook("its operator breaks a law");
       return {report.findings};
     }
     operation = report.adds ? Operation::sum : operation;
@@ -231,6 +273,9 @@ Expectation inspect_fold(Inspection& inspection) {
   const std::optional<Arithmetic> arithmetic =
       describe_arithmetic(inspection, operation, items.numbers(), runs.continues);
   const bool by_operator = items.readable() && can_check_by_operator(call);
+  if (!arithmetic && !by_operator) {
+    explain_omission(inspection, is_understood, items, operation);
+  }
   if (writes_keys || arithmetic || by_operator) {
     expectation.check_result = [=, &inspection] {
       Findings findings = writes_keys ? check_run_keys(inspection, runs) : Findings{};

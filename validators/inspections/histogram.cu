@@ -140,13 +140,19 @@ Expectation inspect_histogram(Inspection& inspection) {
   const auto channels = static_cast<std::size_t>(image.channels);
   // An iterator may be valid only within the rows.
   const bool reads_padding = !has_address(call.values_in) && sample_span(call) != pixels * channels;
-  if (!compared_as || !level_type || (is_float(*compared_as) && bit_width(*compared_as) == 16) ||
-      reads_padding || pixels == 0) {
-    return {};
+  if (!compared_as || !level_type) {
+    return inspection.overlook("its samples or levels are no numbers");
   }
-  const Array samples = inspection.input(call.values_in, sample_span(call)).numbers();
+  if (is_float(*compared_as) && bit_width(*compared_as) == 16) {
+    return inspection.overlook("the rounding of 16-bit floats into bins is not followed");
+  }
+  if (pixels == 0) {
+    return inspection.overlook("it has no items");
+  }
+  const Array samples =
+      reads_padding ? Array{} : inspection.input(call.values_in, sample_span(call)).numbers();
   if (!samples.present()) {
-    return {};
+    return inspection.overlook(call.values_in);
   }
 
   Expectation expectation;
@@ -178,6 +184,8 @@ Expectation inspect_histogram(Inspection& inspection) {
               .numbers();
       if (histogram.present() && !is_float(histogram.type)) {
         append(findings, check_counters(inspection, binning, histogram));
+      } else {
+        inspection.overlook("its counters are no integers");
       }
     }
     return findings;

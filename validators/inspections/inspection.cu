@@ -203,7 +203,6 @@ Findings Inspection::read_segments() {
   }
 
   segment_list = SegmentList(offsets);
-  append(findings, check_segment_lengths(call, segment_list));
   extents.segments = segment_list.span();
   segments = segment_list.view();
   const auto upload = [&](const std::uint64_t* values) {
@@ -216,8 +215,26 @@ Findings Inspection::read_segments() {
   return findings;
 }
 
+Expectation Inspection::overlook(const char* reason) {
+  overlooked_ = overlooked_ != nullptr ? overlooked_ : reason;
+  return {};
+}
+
+Expectation Inspection::overlook(const Operand& operand) {
+  if (has_address(operand) && operand.read == nullptr && operand.type.size != 0) {
+    return overlook("its items are no numbers or small structs, or change their type");
+  }
+  return overlook(operand.read != nullptr
+                      ? "an iterator has too many items, or is valid only in parts"
+                      : "an iterator or a predicate cannot be read again");
+}
+
 Findings Inspection::read_inputs() {
-  if (is_segmented(call) ? segments.listed() && segments.count != 0 : size_of(call.items) != 0) {
+  if (size_of(is_segmented(call) ? call.segments : call.items) == 0) {
+    overlook("it has no items");
+  } else if (is_segmented(call) && !segments.listed()) {
+    overlook("its offsets cannot be read");
+  } else {
     expectation_ = inspect(*this);
   }
   return expectation_.findings;
@@ -258,16 +275,17 @@ std::optional<Finding> Inspection::changed_input() const {
   return std::nullopt;
 }
 
-std::optional<Findings> Inspection::judge_result(bool legal) {
+Findings Inspection::judge_result(bool legal) {
   if (!expectation_.check_result) {
-    return std::nullopt;
+    overlook("the checker has no validator for it");
+    return {};
   }
   Findings findings = expectation_.check_result();
   if (!legal || std::ranges::none_of(findings, is_wrong_result)) {
     return findings;
   }
   if (const std::optional<Finding> race = changed_input()) {
-    return Findings{*race};
+    return {*race};
   }
   for (Finding& finding : findings) {
     if (is_wrong_result(finding)) {

@@ -8,6 +8,7 @@
 
 #include "validators/array.hpp"
 #include "validators/calls/contracts.hpp"
+#include "validators/calls/site_advice.hpp"
 #include "validators/executor.hpp"
 #include "validators/inspections/segment_list.hpp"
 #include "validators/segments.hpp"
@@ -50,10 +51,17 @@ class Inspection {
   Findings read_inputs();
   /// After the call: true if its own counts have now settled `extents.counts`.
   bool read_counts();
-  /// Nothing if the result cannot be judged. A wrong result of a `legal` call is CUB's fault.
-  std::optional<Findings> judge_result(bool legal);
+  /// A wrong result of a `legal` call is CUB's fault.
+  Findings judge_result(bool legal);
+  /// Why the result, or a part of it, was not validated. Null if all of it was.
+  [[nodiscard]] const char* overlooked() const { return overlooked_; }
 
   // For the inspectors.
+
+  /// The first reason stands. Returns what to expect if that leaves nothing to check.
+  Expectation overlook(const char* reason);
+  /// Gives the reason why an operand's items are of no use.
+  Expectation overlook(const Operand& operand);
 
   /// A copy of the first `count` items, taken now.
   Items input(const Operand& operand, std::size_t count);
@@ -83,6 +91,8 @@ class Inspection {
   Extents extents;
   SegmentList segment_list;
   Segments segments;  ///< The list in the executor's memory.
+  std::optional<KeySurvey> key_survey;
+  Findings shape_advice;  ///< For this call; it stands only if the site's others draw it too.
 
  private:
   struct Copy {
@@ -100,6 +110,7 @@ class Inspection {
   int key_selector_;
   int value_selector_;
   Expectation expectation_;
+  const char* overlooked_ = nullptr;
 };
 
 Expectation inspect_radix_sort(Inspection& inspection);

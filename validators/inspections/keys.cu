@@ -43,6 +43,12 @@ SortInput::SortInput(Inspection& inspection, Items key_items) {
       inspection.result(call.values_out).words().present()) {
     values = inspection.input(call.values_in).words();
   }
+  if (!keys.present()) {
+    inspection.overlook(call.keys_in);
+  }
+  if (present(call.values_in) && !values.present()) {
+    inspection.overlook(has_address(call.values_out) ? call.values_in : call.values_out);
+  }
 }
 
 Array SortInput::positions(Inspection& inspection) const {

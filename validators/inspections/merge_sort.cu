@@ -65,11 +65,11 @@ Expectation inspect_merge_sort(Inspection& inspection) {
   const Call& call = inspection.call;
   if (call.compare.apply == nullptr || call.keys_in.type.identity != call.keys_out.type.identity ||
       !has_address(call.keys_out)) {
-    return {};
+    return inspection.overlook(has_address(call.keys_out) ? call.keys_in : call.keys_out);
   }
   const Items keys = inspection.input(call.keys_in);
   if (!keys.readable()) {
-    return {};
+    return inspection.overlook(call.keys_in);
   }
   std::vector<std::size_t> indices = spread_indices(keys.size, sampled_keys);
   if (const std::optional<std::size_t> nan = find_nan(inspection, keys.numbers())) {

@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <initializer_list>
+#include <ranges>
+#include <span>
 #include <string>
 #include <utility>
 
 #include "validators/inspections/laws.hpp"
+#include "validators/inspections/rounding.hpp"
 #include "validators/number.hpp"
 
 namespace cubscope {
@@ -100,7 +102,7 @@ Column accumulators_at(const Inspection& inspection, Items items, const Indices&
 
 /// Floats may differ by the rounding of anything that went into them, and by much more.
 bool agree(const Column& first, const Column& second, std::size_t i,
-           std::initializer_list<const Column*> operands) {
+           std::span<const Column* const> operands) {
   const std::optional<KeyType> type = key_type_of(first.type);
   if (!type || !is_float(*type)) {
     return std::memcmp(first.at(i), second.at(i), first.type.size) == 0;
@@ -112,6 +114,25 @@ bool agree(const Column& first, const Column& second, std::size_t i,
   const double epsilon = std::ldexp(1.0, 1 - digits(*type));
   return !std::isfinite(scale) || std::abs(first.number(i).real - second.number(i).real) <=
                                       (std::sqrt(epsilon) * scale) + (8 * epsilon);
+}
+
+/// The first item on which the two disagree. None if they could be floats that agree.
+std::optional<std::size_t> first_disagreement(const Column& first, const Column& second,
+                                              const std::vector<const Column*>& operands) {
+  const auto indices = std::views::iota(std::size_t{0}, first.size());
+  const auto may_round = [&](KeyType as) {
+    return std::ranges::all_of(indices, [&](std::size_t i) {
+      std::vector<const std::uint8_t*> items(operands.size());
+      std::ranges::transform(operands, items.begin(),
+                             [&](const Column* one) { return one->at(i); });
+      return differ_by_rounding(as, first.type.size, first.at(i), second.at(i), items);
+    });
+  };
+  const auto found = std::ranges::find_if(
+      indices, [&](std::size_t i) { return !agree(first, second, i, operands); });
+  return found == indices.end() || std::ranges::any_of(hidden_floats(first.type), may_round)
+             ? std::nullopt
+             : std::optional(*found);
 }
 
 bool adds(const Column& left, const Column& right, const Column& sums) {
@@ -157,34 +178,32 @@ OperatorReport check_operator(const Inspection& inspection, Items items, Array c
       call.primitive == Primitive::reduce || call.primitive == Primitive::segmented_reduce;
   const Column ba = must_commute ? op(b, a) : ab;
 
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    const auto item = [&](const Indices& indices, const Column& column) {
-      return concat(items.name, '[', indices[i], ']',
-                    type ? " = " + to_string(column.number(i)) : "");
-    };
-    const auto differ = [&](const char* first, const Column& one, const char* second,
-                            const Column& other) {
-      return type ? concat(first, " = ", to_string(one.number(i)), " but ", second, " = ",
-                           to_string(other.number(i)))
-                  : concat(first, " differs from ", second);
-    };
-    if (!agree(ab_c, a_bc, i, {&a, &b, &c, &ab, &bc})) {
-      return {{make_warning(Rule::operator_law,
-                            concat("the operator is not associative: ",
-                                   differ("op(op(a, b), c)", ab_c, "op(a, op(b, c))", a_bc),
-                                   ", where a is ", item(triples.a, a), ", b is ",
-                                   item(triples.b, b), " and c is ", item(triples.c, c), '.'),
-                            "CUB also applies it to two partial results. Do the work on each item "
-                            "in a transform iterator, and let the operator only combine.")}};
-    }
-    if (!agree(ab, ba, i, {&a, &b})) {
-      return {{make_warning(
-          Rule::operator_law,
-          concat("the operator is not commutative: ", differ("op(a, b)", ab, "op(b, a)", ba),
-                 ", where a is ", item(triples.a, a), " and b is ", item(triples.b, b), '.'),
-          "break ties the same way in either order, or take the last item of "
-          "DeviceScan::InclusiveScan, which keeps the order.")}};
-    }
+  const auto item = [&](const Indices& indices, const Column& column, std::size_t i) {
+    return concat(items.name, '[', indices[i], ']',
+                  type ? " = " + to_string(column.number(i)) : "");
+  };
+  const auto differ = [&](const char* first, const Column& one, const char* second,
+                          const Column& other, std::size_t i) {
+    return type ? concat(first, " = ", to_string(one.number(i)), " but ", second, " = ",
+                         to_string(other.number(i)))
+                : concat(first, " differs from ", second);
+  };
+  if (const auto i = first_disagreement(ab_c, a_bc, {&a, &b, &c, &ab, &bc})) {
+    return {{make_warning(Rule::operator_law,
+                          concat("the operator is not associative: ",
+                                 differ("op(op(a, b), c)", ab_c, "op(a, op(b, c))", a_bc, *i),
+                                 ", where a is ", item(triples.a, a, *i), ", b is ",
+                                 item(triples.b, b, *i), " and c is ", item(triples.c, c, *i), '.'),
+                          "CUB also applies it to two partial results. Do the work on each item "
+                          "in a transform iterator, and let the operator only combine.")}};
+  }
+  if (const auto i = first_disagreement(ab, ba, {&a, &b})) {
+    return {{make_warning(
+        Rule::operator_law,
+        concat("the operator is not commutative: ", differ("op(a, b)", ab, "op(b, a)", ba, *i),
+               ", where a is ", item(triples.a, a, *i), " and b is ", item(triples.b, b, *i), '.'),
+        "break ties the same way in either order, or take the last item of "
+        "DeviceScan::InclusiveScan, which keeps the order.")}};
   }
   return {{}, adds(a, b, ab) && adds(b, c, bc) && adds(ab, c, ab_c)};
 }

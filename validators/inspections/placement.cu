@@ -10,10 +10,20 @@ std::size_t count_part(Executor executor, Part part) {
   return find_all(executor, part.labels.size, belongs).count;
 }
 
-Findings check_placement(Executor executor, Array input, Array output, Part part) {
-  if (!input.present() || !output.present() || input.type != output.type) {
+Findings check_placement(Inspection& inspection, Array input, const Operand& out, Part part) {
+  const Array output = inspection.result(out).words();
+  // An output of no items may be null.
+  if (!present(out) || (has_address(out) && out.data == nullptr)) {
     return {};
   }
+  if (!input.present() || !output.present() || input.type != output.type) {
+    inspection.overlook(out);
+    return {};
+  }
+  return check_placement(inspection.executor, input, output, part);
+}
+
+Findings check_placement(Executor executor, Array input, Array output, Part part) {
   const auto belongs = [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
     return WrappingSum{part.labels.raw(i) == part.label ? 1U : 0U};
   };
@@ -32,6 +42,7 @@ Findings check_counts(Inspection& inspection) {
   const std::size_t size = present(inspection.call.second_out) ? 2 : 1;
   const Array counts = inspection.result(inspection.call.count_out, size).numbers();
   if (!counts.present() || !inspection.extents.counts) {
+    inspection.overlook(inspection.call.count_out);
     return {};
   }
   const std::size_t first = inspection.extents.counts->at(0);

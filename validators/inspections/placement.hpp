@@ -18,9 +18,11 @@ struct Part {
 
 std::size_t count_part(Executor executor, Part part);
 
-/// Rule `value`: `output` holds the part's items in their order. Nothing is checked unless both
-/// are present and have one type.
+/// Rule `value`: `output` holds the part's items in their order. Both have one type.
 Findings check_placement(Executor executor, Array input, Array output, Part part);
+
+/// The same for an output of the call, if it has that one. One that cannot be read is overlooked.
+Findings check_placement(Inspection& inspection, Array input, const Operand& out, Part part);
 
 /// Rules `value` and `overflow`: the call wrote `inspection.extents.counts` to its count.
 Findings check_counts(Inspection& inspection);

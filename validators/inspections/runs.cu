@@ -31,9 +31,6 @@ struct RunState {
 /// `output` holds each reported run's length, or else its offset.
 Findings check_run_numbers(Executor executor, Array continues, bool only_long, Array output,
                            bool lengths) {
-  if (!output.present()) {
-    return {};
-  }
   const auto term = [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
     return RunState{starts_reported_run(continues, i, only_long) ? 1U : 0U,
                     continues_at(continues, i) ? 0 : i};
@@ -87,6 +84,7 @@ Runs find_runs(Inspection& inspection) {
   const Array numbers = keys.numbers();
   const bool by_functor = inspection.call.compare.apply != nullptr;
   if (!(by_functor ? keys.readable() : numbers.present())) {
+    inspection.overlook(inspection.call.keys_in);
     return {keys, {}};
   }
   const Array continues = inspection.allocate("", KeyType::u8, keys.size);
@@ -108,7 +106,7 @@ Findings check_run_keys(Inspection& inspection, const Runs& runs) {
                         inspection.extents.counts.value_or(std::array<std::size_t, 3>{})[0]);
   Findings findings = check_counts(inspection);
   append(findings,
-         check_placement(inspection.executor, runs.keys.words(), keys.words(), runs.heads()));
+         check_placement(inspection, runs.keys.words(), inspection.call.keys_out, runs.heads()));
   if (findings.empty() && inspection.call.primitive != Primitive::encode) {
     append(findings, check_repeats(inspection, keys));
   }
@@ -128,16 +126,17 @@ Expectation inspect_runs(Inspection& inspection) {
 
   const auto check = [&inspection, &call, runs, values, only_long] {
     const auto check_numbers = [&](const Operand& out, bool lengths) {
-      return check_run_numbers(inspection.executor, runs.continues, only_long,
-                               inspection.result(out).numbers(), lengths);
+      const Array output = inspection.result(out).numbers();
+      return output.present() ? check_run_numbers(inspection.executor, runs.continues, only_long,
+                                                  output, lengths)
+                              : inspection.overlook(out).findings;
     };
     Findings findings = only_long ? check_counts(inspection) : check_run_keys(inspection, runs);
     if (only_long) {
       append(findings, check_numbers(call.keys_out, false));
     }
     append(findings, call.primitive == Primitive::unique
-                         ? check_placement(inspection.executor, values,
-                                           inspection.result(call.values_out).words(), runs.heads())
+                         ? check_placement(inspection, values, call.values_out, runs.heads())
                          : check_numbers(call.values_out, true));
     return findings;
   };

@@ -67,6 +67,13 @@ Findings check_offsets(const Call& call, const Offsets& offsets) {
       "last.";
   Findings findings = check_each(offsets, Rule::segment_offsets, "which ends before it begins",
                                  layout_fix, [](Offset begin, Offset end) { return end < begin; });
+  // The sorts skip a segment of negative length, which unsigned offsets cannot have.
+  if (!findings.empty() && is_sort(call) &&
+      call.begin_offsets.type.kind == checked::Kind::signed_integer &&
+      call.end_offsets.type.kind == checked::Kind::signed_integer) {
+    findings.front().severity = Severity::warning;
+    findings.front().message += " CUB takes it for empty.";
+  }
   append(findings, check_each(offsets, Rule::segment_offsets, "which begins below 0", layout_fix,
                               [](Offset begin, Offset end) { return begin < 0 && begin < end; }));
   if (is_sort(call)) {
@@ -89,7 +96,8 @@ Findings check_offsets(const Call& call, const Offsets& offsets) {
 SegmentList::SegmentList(const Offsets& offsets) : items_before_{0} {
   for (std::size_t segment = 0; segment < offsets.begins.size(); ++segment) {
     const auto begin = static_cast<std::size_t>(offsets.begins[segment]);
-    const auto end = static_cast<std::size_t>(offsets.ends[segment]);
+    const auto end =
+        static_cast<std::size_t>(std::max(offsets.ends[segment], offsets.begins[segment]));
     if (begin != end) {
       span_.begin = longest_ == 0 ? begin : std::min(span_.begin, begin);
       span_.end = std::max(span_.end, end);
@@ -110,7 +118,8 @@ Segments SegmentList::view() const {
   return {begins_.data(), items_before_.data(), begins_.size() - 1, items_before_.back()};
 }
 
-Findings check_segment_lengths(const Call& call, const SegmentList& list) {
+Findings check_segment_lengths(const Call& call, const SegmentList& list,
+                               const std::function<bool()>& comparison_will_do) {
   const Segments segments = list.view();
   // One block works on a segment, so these leave most of a GPU idle, or most of each block.
   const std::size_t long_segment = is_sort(call) ? std::size_t{1} << 16 : std::size_t{1} << 20;
@@ -123,17 +132,17 @@ Findings check_segment_lengths(const Call& call, const SegmentList& list) {
                       concat("one segment has ", list.longest(), " of the ", segments.items,
                              " items, and a single block works on it."),
                       concat("call ", is_sort(call) ? "DeviceRadixSort" : "DeviceReduce",
-                             " for each long segment."))};
+                             " for each long segment, with this call's other arguments."))};
   }
   if (call.primitive != Primitive::segmented_sort && segments.count >= many &&
-      segments.items / segments.count < short_segment) {
+      segments.items / segments.count < short_segment && (!is_sort(call) || comparison_will_do())) {
     return {make_note(
         Rule::slow_shape,
         concat(segments.count, " segments have ", segments.items,
                " items in all, and each takes a whole block."),
-        is_sort(call) ? "call DeviceSegmentedSort, which gives short segments to parts of a warp."
-                      : "call DeviceReduce::ReduceByKey with each item's segment as its key, or "
-                        "give each segment a thread.")};
+        is_sort(call) ? "call DeviceSegmentedSort's StableSort form, which gives short segments to "
+                        "parts of a warp."
+                      : "give each segment a thread, which starts from the same initial value.")};
   }
   return {};
 }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "validators/calls/contracts.hpp"
@@ -41,7 +42,9 @@ class SegmentList {
   bool gapless_ = true;
 };
 
-/// Rule `slow-shape`: another call would be much faster on segments of these lengths.
-Findings check_segment_lengths(const Call& call, const SegmentList& list);
+/// Rule `slow-shape`: another call would be much faster on segments of these lengths, and give the
+/// same result. `comparison_will_do` says whether `<` orders a sort's keys as their bits do.
+Findings check_segment_lengths(const Call& call, const SegmentList& list,
+                               const std::function<bool()>& comparison_will_do = {});
 
 }  // namespace cubscope

@@ -44,7 +44,7 @@ Array label_items(Inspection& inspection, Array flags, Array second_flags) {
 Findings check_parts(Inspection& inspection, Array input, Array labels) {
   const Call& call = inspection.call;
   const auto check = [&](const Operand& out, Part part) {
-    return check_placement(inspection.executor, input, inspection.result(out).words(), part);
+    return check_placement(inspection, input, out, part);
   };
   Findings findings = check_counts(inspection);
   append(findings, check(call.values_out, {labels, selected}));
@@ -80,9 +80,11 @@ Expectation inspect_selection(Inspection& inspection) {
   const Items flags = inspection.input(call.flags);
   const Array second_flags = inspection.input(call.second_flags).numbers();
   if (!flags.numbers().present() || (present(call.second_flags) && !second_flags.present())) {
+    inspection.overlook(flags.numbers().present() ? call.second_flags : call.flags);
     return expect_permutation(inspection);
   }
   if (const Findings odd = check_bools(inspection.executor, flags); !odd.empty()) {
+    inspection.overlook("a flag is no bool");
     return {odd};
   }
   const Array labels = label_items(inspection, flags.numbers(), second_flags);
@@ -92,6 +94,9 @@ Expectation inspect_selection(Inspection& inspection) {
   inspection.extents.counts = {first_count, second_count, labels.size - first_count - second_count};
 
   const Array input = inspection.input(call.values_in).words();
+  if (!input.present()) {
+    inspection.overlook(call.values_in);
+  }
   return {{}, [&inspection, input, labels] { return check_parts(inspection, input, labels); }};
 }
 

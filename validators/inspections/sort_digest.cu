@@ -31,6 +31,7 @@ struct DigestOfItem {
     const Key rank = (ordered(key) ^ reversal) & sorted_bits;
     const Key rank_before = (ordered(key_before) ^ reversal) & sorted_bits;
     unsigned flaws = rank_before > rank ? SortDigest::keys_fall : 0U;
+    flaws |= ordered(key) == ordered(0) ? SortDigest::has_zero : 0U;
     if (value_before > value) {
       flaws |= SortDigest::values_fall;
       flaws |= rank_before == rank ? SortDigest::values_of_ties_fall : 0U;

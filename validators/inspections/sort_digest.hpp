@@ -15,10 +15,11 @@ struct SortDigest {
   static constexpr unsigned keys_fall = 1;
   static constexpr unsigned values_fall = 2;
   static constexpr unsigned values_of_ties_fall = 4;
+  static constexpr unsigned has_zero = 8;
 
   std::uint64_t fingerprint = 0;   ///< Of the items of each segment, in any order.
   std::uint64_t varying_bits = 0;  ///< Those in which the keys of some segment differ.
-  unsigned flaws = 0;              ///< Between neighbours in a segment.
+  unsigned flaws = 0;              ///< Of keys, and between neighbours in a segment.
 
   CUBSCOPE_HOST_DEVICE void add(const SortDigest& other) {
     fingerprint += other.fingerprint;

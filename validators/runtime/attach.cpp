@@ -1,13 +1,19 @@
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <mutex>
+#include <system_error>
+#include <utility>
 
 #include "validators/calls/checker.hpp"
 #include "validators/runtime/block_mail.hpp"
 #include "validators/runtime/cuda_platform.hpp"
 #include "validators/runtime/observer.hpp"
 
-// The entry point of the library that checked programs load.
+// The library's entry points. A program built with the flags loads it at its start. Under
+// `cubscope check` the driver also loads it into any other program that uses CUDA, so that the
+// summary can say what went unchecked.
 
 namespace cubscope {
 namespace {
@@ -18,21 +24,34 @@ void print(const std::string& text) { std::fprintf(stderr, "%s\n", text.c_str())
 class Process {
  public:
   explicit Process(const Settings& settings)
-      : ledger_(ledger_path_ != nullptr ? Ledger(ledger_path_) : Ledger()),
+      : ledger_(open_ledger()),
         checker_(platform_, ledger_, settings,
                  [this](const Finding& finding) {
-                   if (runs_alone()) {
+                   if (runs_alone_) {
                      print(to_string(finding));
                    }
                  }),
-        mail_([this](const Finding& finding, std::uint64_t count) {
-          checker_.report(finding, count);
-        }),
-        observer_(platform_, checker_.stream_order(), mail_) {
-    ledger_.count_process();
-    if (!observer_.active()) {
-      ledger_.count_unobserved();
+        mail_(checker_, ledger_),
+        observer_(platform_, checker_.stream_order(), mail_, ledger_) {
+    count_as_unchecked(1);
+  }
+
+  void accept_checked_code() {
+    if (!std::exchange(has_checked_code_, true)) {
+      count_as_unchecked(-1);
+      mail_.open();
+      ledger_.count_process();
+      if (!observer_.active()) {
+        ledger_.count_unobserved();
+      }
     }
+  }
+
+  void refuse_checked_code() {
+    if (runs_alone_) {
+      print("cubscope: this program runs unchecked: rebuild with this cubscope's flags");
+    }
+    ledger_.tally(Ledger::Tally::programs_to_rebuild, program_invocation_short_name);
   }
 
   cudaError_t check(const Call& call) {
@@ -43,16 +62,34 @@ class Process {
 
   void finish() {
     mail_.collect();
-    if (runs_alone()) {
+    if (runs_alone_) {
       std::fputs(ledger_.closing_words().c_str(), stderr);
     }
   }
 
  private:
-  /// Under `cubscope check` that command does the printing, wherever this process's output goes.
-  [[nodiscard]] bool runs_alone() const { return ledger_path_ == nullptr; }
+  /// A rank on another node inherits the variable, but cannot see the file.
+  Ledger open_ledger() {
+    if (const char* path = std::getenv(variables::ledger)) {
+      try {
+        Ledger shared(path);
+        runs_alone_ = false;
+        return shared;
+      } catch (const std::system_error& error) {
+        print(concat("cubscope: '", program_invocation_short_name,
+                     "' prints its own findings, which are not in the summary: ", error.what()));
+      }
+    }
+    return {};
+  }
 
-  const char* ledger_path_ = std::getenv(variables::ledger);
+  void count_as_unchecked(int change) {
+    ledger_.tally(Ledger::Tally::unchecked_programs, program_invocation_short_name, {}, change);
+  }
+
+  /// Otherwise `cubscope check` does the printing, wherever this process's output goes.
+  bool runs_alone_ = true;
+  bool has_checked_code_ = false;
   CudaPlatform platform_;
   Ledger ledger_;
   Checker checker_;
@@ -60,27 +97,53 @@ class Process {
   Observer observer_;
 };
 
+/// Starting CUPTI may start the driver, which then comes back here.
+std::recursive_mutex start_mutex;
+bool has_started = false;
 Process* process = nullptr;
 
-checked::CheckCall attach() {
+/// Null if the checker is off, or cannot start.
+Process* start() {
+  const std::scoped_lock lock(start_mutex);
   try {
-    const Settings settings = Settings::from_environment();
-    if (!settings.enabled) {
-      return nullptr;
+    if (!std::exchange(has_started, true)) {
+      if (const Settings settings = Settings::from_environment(); settings.enabled) {
+        process = new Process(settings);
+        std::atexit([] { process->finish(); });
+      }
     }
-    process = new Process(settings);
-    std::atexit([] { process->finish(); });
-    return [](const Call& call) { return process->check(call); };
   } catch (const std::exception& error) {
     print(concat("cubscope: this program runs unchecked: ", error.what()));
+  }
+  return process;
+}
+
+checked::CheckCall attach(bool has_this_layout) {
+  const std::scoped_lock lock(start_mutex);
+  if (start() == nullptr) {
     return nullptr;
   }
+  if (!has_this_layout) {
+    process->refuse_checked_code();
+    return nullptr;
+  }
+  process->accept_checked_code();
+  return [](const Call& call) { return process->check(call); };
 }
 
 }  // namespace
 }  // namespace cubscope
 
-extern "C" cubscope::checked::CheckCall cubscope_attach_v1() {
-  static const cubscope::checked::CheckCall check = cubscope::attach();
-  return check;
+extern "C" cubscope::checked::CheckCall cubscope_attach(int version, std::size_t call_bytes) {
+  return cubscope::attach(version == cubscope::checked::layout_version &&
+                          call_bytes == sizeof(cubscope::Call));
+}
+
+/// The name by which layout 1 asks.
+extern "C" cubscope::checked::CheckCall cubscope_attach_v1() { return cubscope::attach(false); }
+
+// NOLINTNEXTLINE(readability-identifier-naming): the driver's name.
+extern "C" int InitializeInjection() {
+  cubscope::start();
+  return 1;
 }

@@ -43,7 +43,7 @@ void BlockMail::consider(CUlibrary library) {
   const std::scoped_lock lock(mutex_);
   CUdeviceptr pointer = 0;
   // Without a context yet, the launch will tell.
-  if (considered_.insert(library).second &&
+  if (is_open_ && considered_.insert(library).second &&
       find_mailbox_pointer(library, pointer) != CUDA_ERROR_NOT_FOUND) {
     with_checks_.insert(library);
     update_needs();
@@ -101,8 +101,12 @@ void BlockMail::collect() {
     // Only a grid's first block counts, and it need not be one that reports.
     const unsigned count = std::max(std::atomic_ref(report.count).load(), 1U);
     if (std::atomic_ref(report.ready) != 0 && count > delivered_.at(slot)) {
-      if (const std::optional<Finding> finding = explain(report)) {
-        deliver_(*finding, count - delivered_.at(slot));
+      if (const std::optional<CollectiveSite> site = site_of(report)) {
+        ledger_.tally(Ledger::Tally::collective_sites, site->api,
+                      concat(site->line, ' ', std::hash<std::string>{}(site->file)));
+        if (report.fault != checked::BlockFault::none) {
+          checker_.report(explain(report, *site), count - delivered_.at(slot));
+        }
       }
       delivered_.at(slot) = count;
     }

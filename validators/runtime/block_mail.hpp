@@ -4,12 +4,11 @@
 
 #include <array>
 #include <atomic>
-#include <functional>
 #include <mutex>
 #include <set>
 #include <utility>
 
-#include "core/finding.hpp"
+#include "validators/calls/checker.hpp"
 #include "validators/checked/cubscope/mailbox.hpp"
 
 namespace cubscope {
@@ -17,9 +16,10 @@ namespace cubscope {
 /// Tells the program's kernels where the mailbox is, and collects what they report.
 class BlockMail {
  public:
-  using Deliver = std::function<void(const Finding&, std::uint64_t count)>;
+  BlockMail(Checker& checker, Ledger& ledger) : checker_(checker), ledger_(ledger) {}
 
-  explicit BlockMail(Deliver deliver) : deliver_(std::move(deliver)) {}
+  /// Until then no module is looked at: another version's would misread the mailbox.
+  void open() { is_open_ = true; }
 
   /// The program is about to use a kernel of this module.
   void consider(CUlibrary library);
@@ -41,13 +41,15 @@ class BlockMail {
   /// Pages of its own, since pinning takes whole ones. The host can read it after any fault.
   alignas(1 << 16) checked::Mailbox mailbox_{};
   alignas(1 << 16) std::array<unsigned, checked::Mailbox::slots> delivered_{};
-  Deliver deliver_;
+  Checker& checker_;
+  Ledger& ledger_;
   /// Calls into the driver can report back here.
   std::recursive_mutex mutex_;
   std::set<CUlibrary> considered_;
   std::set<CUlibrary> with_checks_;
   std::set<std::pair<CUlibrary, CUcontext>> told_;
   std::size_t contexts_ = 0;
+  std::atomic<bool> is_open_ = false;
   std::atomic<bool> needs_launches_ = false;
 };
 

@@ -105,6 +105,11 @@ Capture CudaPlatform::capture_of(cudaStream_t stream) {
   return {status == cudaStreamCaptureStatusNone ? 0 : id + 1, false};
 }
 
+bool CudaPlatform::has_gpu() {
+  int count = 0;
+  return cudaGetDeviceCount(&count) == cudaSuccess && count > 0;
+}
+
 int CudaPlatform::generation() {
   try {
     return device_attribute(cudaDevAttrComputeCapabilityMajor);

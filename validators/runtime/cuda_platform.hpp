@@ -16,6 +16,7 @@ class CudaPlatform : public Platform {
 
   Allocation locate(const void* address) override;
   Capture capture_of(cudaStream_t stream) override;
+  bool has_gpu() override;
   int generation() override;
   Executor executor_on(cudaStream_t stream) override;
   void set_checking(bool checking) override;

@@ -40,7 +40,7 @@ struct DriverCall {
   bool per_thread = false;  ///< Stream 0 is the thread's own.
 
   /// There are many of these, so they are followed only when it matters.
-  [[nodiscard]] bool is_work() const { return meaning >= Meaning::launch; }
+  [[nodiscard]] bool is_other_work() const { return meaning == Meaning::other_work; }
 };
 
 std::span<const DriverCall> driver_calls();

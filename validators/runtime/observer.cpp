@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "validators/calls/kernel_names.hpp"
 #include "validators/cuda_error.hpp"
 #include "validators/runtime/cuda_platform.hpp"
 #include "validators/runtime/driver_calls.hpp"
@@ -13,7 +14,7 @@ using Meaning = DriverCall::Meaning;
 
 bool enable(CUpti_SubscriberHandle subscriber, bool work, bool enabled) {
   return std::ranges::all_of(driver_calls(), [&](const DriverCall& call) {
-    return call.is_work() != work ||
+    return call.is_other_work() != work ||
            cuptiEnableCallback(enabled ? 1 : 0, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, call.id) ==
                CUPTI_SUCCESS;
   });
@@ -29,8 +30,8 @@ bool enable_contexts(CUpti_SubscriberHandle subscriber) {
 
 }  // namespace
 
-Observer::Observer(Platform& platform, StreamOrder& order, BlockMail& mail)
-    : platform_(platform), order_(order), mail_(mail) {
+Observer::Observer(Platform& platform, StreamOrder& order, BlockMail& mail, Ledger& ledger)
+    : platform_(platform), order_(order), mail_(mail), ledger_(ledger) {
   if (cuptiSubscribe(&subscriber_, on_callback, this) != CUPTI_SUCCESS ||
       !enable(subscriber_, false, true) || !enable_contexts(subscriber_)) {
     subscriber_ = nullptr;
@@ -39,10 +40,9 @@ Observer::Observer(Platform& platform, StreamOrder& order, BlockMail& mail)
 }
 
 void Observer::adjust() {
-  const auto needed = [&] { return order_.needs_all_work() || mail_.needs_launches(); };
-  if (active() && needed() != follows_work_) {
+  if (active() && order_.needs_all_work() != follows_work_) {
     const std::scoped_lock lock(mutex_);
-    const bool follow = needed();
+    const bool follow = order_.needs_all_work();
     if (!enable(subscriber_, true, follow)) {
       order_.lose_track();
     }
@@ -115,8 +115,19 @@ void Observer::on_driver_call(CUpti_CallbackId id, const CUpti_CallbackData& dat
     }
     case Meaning::unload_library:
       return mail_.forget(static_cast<CUlibrary>(object));
+    case Meaning::launch:
+      count_if_unchecked(data.symbolName);
+      [[fallthrough]];
     default:
       return order_.enqueued(stream);
+  }
+}
+
+void Observer::count_if_unchecked(const char* kernel) {
+  if (kernel != nullptr && !Checker::is_in_call()) {
+    if (const std::optional<std::string> name = library_kernel_name(kernel)) {
+      ledger_.tally(Ledger::Tally::unchecked_kernels, *name);
+    }
   }
 }
 

@@ -14,23 +14,25 @@ namespace cubscope {
 /// It must live until the process ends.
 class Observer {
  public:
-  Observer(Platform& platform, StreamOrder& order, BlockMail& mail);
+  Observer(Platform& platform, StreamOrder& order, BlockMail& mail, Ledger& ledger);
 
   /// False if a profiler or a sanitizer has taken CUPTI, which serves one tool at a time.
   [[nodiscard]] bool active() const { return subscriber_ != nullptr; }
 
-  /// Starts or stops following launches, which costs time, as it is needed.
+  /// Starts or stops following copies and the like, which costs time, as it is needed.
   void adjust();
 
  private:
   static void CUPTIAPI on_callback(void* self, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                                    const void* data);
   void on_driver_call(CUpti_CallbackId id, const CUpti_CallbackData& data);
+  void count_if_unchecked(const char* kernel);
   bool is_pageable(const void* address);
 
   Platform& platform_;
   StreamOrder& order_;
   BlockMail& mail_;
+  Ledger& ledger_;
   CUpti_SubscriberHandle subscriber_ = nullptr;
   std::mutex mutex_;
   std::atomic<bool> follows_work_ = false;

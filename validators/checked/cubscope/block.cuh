@@ -14,21 +14,53 @@ namespace cubscope::checked {
 template <class Unused>
 __device__ Mailbox* mailbox;
 
+/// The sites whose use this module has reported. It spares the later blocks a look across the bus.
+template <class Unused>
+__device__ unsigned long long sites_in_use[Mailbox::slots_of_a_kind];
+
+template <BlockPrimitive primitive>
+using Instantiate = std::conditional_t<sizeof(primitive) != 0, void, int>;
+
+template <BlockPrimitive primitive>
+__device__ __forceinline__ unsigned long long key_of(Site site, BlockFault fault) {
+  return reinterpret_cast<unsigned long long>(site.file) +
+         (static_cast<unsigned long long>(site.line) << 40U) +
+         (static_cast<unsigned long long>(primitive) << 58U) +
+         (static_cast<unsigned long long>(fault) << 62U);
+}
+
+/// True for one thread of one block, once for each site.
+template <BlockPrimitive primitive>
+__device__ __forceinline__ bool is_first_use(Site site) {
+  const unsigned long long key = key_of<primitive>(site, BlockFault::none);
+  const unsigned probes = (threadIdx.x | threadIdx.y | threadIdx.z) == 0 ? 16 : 0;
+#pragma unroll 1
+  for (unsigned probe = 0; probe < probes; ++probe) {
+    unsigned long long& slot =
+        sites_in_use<Instantiate<primitive>>[(site.line + probe) % Mailbox::slots_of_a_kind];
+    const unsigned long long owner = slot != 0 ? slot : atomicCAS(&slot, 0, key);
+    if (owner == 0 || owner == key) {
+      return owner == 0;
+    }
+  }
+  return false;
+}
+
 template <BlockPrimitive primitive>
 __device__ __forceinline__ void report(Site site, BlockFault fault, dim3 declared, dim3 launched) {
   // NOLINTNEXTLINE(misc-const-correctness): it is written through casts.
-  Mailbox* const box = mailbox<std::conditional_t<sizeof(primitive) != 0, void, int>>;
+  Mailbox* const box = mailbox<Instantiate<primitive>>;
   const unsigned thread = (((threadIdx.z * blockDim.y) + threadIdx.y) * blockDim.x) + threadIdx.x;
   // One thread acts for its warp, because each access crosses the bus.
   if (box == nullptr || thread % 32 != 0) {
     return;
   }
-  const unsigned long long key = reinterpret_cast<unsigned long long>(site.file) +
-                                 (static_cast<unsigned long long>(site.line) << 40U) +
-                                 (static_cast<unsigned long long>(fault) << 62U);
+  const unsigned long long key = key_of<primitive>(site, fault);
+  const unsigned first_slot = fault == BlockFault::none ? Mailbox::slots_of_a_kind : 0;
 #pragma unroll 1
-  for (unsigned probe = 0; probe < Mailbox::slots; ++probe) {
-    volatile BlockReport& slot = box->reports[(site.line + probe) % Mailbox::slots];
+  for (unsigned probe = 0; probe < Mailbox::slots_of_a_kind; ++probe) {
+    volatile BlockReport& slot =
+        box->reports[first_slot + ((site.line + probe) % Mailbox::slots_of_a_kind)];
     unsigned long long owner = slot.key;
     if (owner == 0) {
       owner = atomicCAS(const_cast<unsigned long long*>(&slot.key), 0, key);
@@ -70,9 +102,11 @@ __device__ __forceinline__ void report(Site site, BlockFault fault, dim3 declare
 }
 
 template <BlockPrimitive primitive, unsigned x, unsigned y, unsigned z>
-__device__ __forceinline__ void check_shape(Site site) {
-  if (blockDim.x != x || blockDim.y != y || blockDim.z != z) {
-    report<primitive>(site, BlockFault::shape, dim3(x, y, z), blockDim);
+__device__ __forceinline__ void check_shape(Site site, bool may_differ = false) {
+  const bool is_wrong = !may_differ && (blockDim.x != x || blockDim.y != y || blockDim.z != z);
+  if (is_wrong || is_first_use<primitive>(site)) {
+    report<primitive>(site, is_wrong ? BlockFault::shape : BlockFault::none, dim3(x, y, z),
+                      blockDim);
   }
 }
 

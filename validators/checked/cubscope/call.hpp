@@ -6,9 +6,12 @@
 #include <cstdint>
 
 // What a checked header tells the checker's library about one CUB call. Programs are compiled
-// against these layouts, so a change to them needs an entry point with a new name.
+// against these layouts.
 
 namespace cubscope::checked {
+
+/// Raise it with any change to a layout here or in mailbox.hpp.
+constexpr int layout_version = 2;
 
 /// As a default argument, this holds the place of the call.
 struct Site {

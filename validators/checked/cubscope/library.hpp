@@ -16,12 +16,12 @@ inline CheckCall load_library() {
   const char* chosen = std::getenv("CUBSCOPE_LIBRARY");
   void* library =
       dlopen(chosen != nullptr ? chosen : library_path().c_str(), RTLD_NOW | RTLD_NODELETE);
-  void* attach = library != nullptr ? dlsym(library, "cubscope_attach_v1") : nullptr;
+  void* attach = library != nullptr ? dlsym(library, "cubscope_attach") : nullptr;
   if (attach == nullptr) {
     std::fprintf(stderr, "cubscope: this program runs unchecked: %s\n", dlerror());
     return nullptr;
   }
-  return reinterpret_cast<CheckCall (*)()>(attach)();
+  return reinterpret_cast<CheckCall (*)(int, std::size_t)>(attach)(layout_version, sizeof(Call));
 }
 
 /// Null if calls go unchecked.

@@ -2,13 +2,13 @@
 
 #include <cstdint>
 
-// How kernels report a misused block primitive. The mailbox is host memory that the device can
-// write, so a report outlives a fault of the kernel that made it.
+// How kernels report the use of a block primitive, or its misuse. The mailbox is host memory that
+// the device can write, so a report outlives a fault of the kernel that made it.
 
 namespace cubscope::checked {
 
 enum class BlockPrimitive : std::uint8_t { radix_sort, reduce, scan };
-enum class BlockFault : std::uint8_t { shape, local_storage, short_storage };
+enum class BlockFault : std::uint8_t { none, shape, local_storage, short_storage };
 
 struct BlockReport {
   static constexpr unsigned file_bytes = 512;
@@ -25,7 +25,9 @@ struct BlockReport {
 };
 
 struct Mailbox {
-  static constexpr unsigned slots = 256;
+  /// Faults have slots of their own, so that right uses cannot crowd them out.
+  static constexpr unsigned slots_of_a_kind = 256;
+  static constexpr unsigned slots = 2 * slots_of_a_kind;
 
   unsigned has_news;
   BlockReport reports[slots];

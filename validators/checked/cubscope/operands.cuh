@@ -6,6 +6,7 @@
 #include <thrust/type_traits/is_contiguous_iterator.h>
 #include <thrust/type_traits/unwrap_contiguous_iterator.h>
 
+#include <cub/util_type.cuh>
 #include <cubscope/call.hpp>
 #include <cubscope/user_code.cuh>
 #include <cuda/std/iterator>
@@ -117,8 +118,10 @@ void allow_reading(Operand& operand, const Iterator& iterator, bool harmless) {
 template <class Iterator>
 Operand output(const char* name, const Iterator& iterator) {
   Operand operand;
-  operand.name = name;
-  if constexpr (is_contiguous<Iterator>) {
+  // Values of this type make a sort one of keys alone.
+  constexpr bool is_absent = std::is_same_v<Value<Iterator>, CUB_NS_QUALIFIER::NullType>;
+  operand.name = is_absent ? nullptr : name;
+  if constexpr (is_contiguous<Iterator> && !is_absent) {
     using T = Value<Iterator>;
     const volatile void* data = THRUST_NS_QUALIFIER::try_unwrap_contiguous_iterator(iterator);
     operand.type = type_of<T>();

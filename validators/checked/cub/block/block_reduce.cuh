@@ -63,9 +63,8 @@ class BlockReduce : public UncheckedBlockReduce<T, DimX, Algorithm, DimY, DimZ> 
   __device__ __forceinline__ Base& checked(int num_valid = DimX * DimY * DimZ) {
     const auto threads = static_cast<int>(blockDim.x);
     const bool one_row = DimY * DimZ == 1 && blockDim.y * blockDim.z == 1;
-    if (!one_row || threads > DimX || num_valid > threads) {
-      ::cubscope::checked::check_shape<primitive, DimX, DimY, DimZ>(site_);
-    }
+    const bool may_differ = one_row && num_valid <= threads && threads <= DimX;
+    ::cubscope::checked::check_shape<primitive, DimX, DimY, DimZ>(site_, may_differ);
     return *this;
   }
 

@@ -18,7 +18,6 @@
       .values(CUBSCOPE_IN(d_in), CUBSCOPE_OUT(d_out)) \
       .segments(num_segments, d_begin_offsets, d_end_offsets)
 
-// Whatever the initial value's type, CUB converts it to that of the output.
 #define CUBSCOPE_COMBINED_BY(op) combined_by(op, Tag<Value<InputT>, OutputValue<InputT, OutputT>>())
 
 #define CUBSCOPE_SEGMENTED_REDUCE(Name, operation)                                             \
@@ -48,10 +47,13 @@ struct DeviceSegmentedReduce : UncheckedDeviceSegmentedReduce {
                                ::std::int64_t num_segments, BeginsT d_begin_offsets,
                                EndsT d_end_offsets, ReductionOpT reduction_op, T initial_value,
                                CUBSCOPE_STREAM) {
+    // CUB 3.0 converts the initial value to the output's type.
+    using Initial = ::std::conditional_t<(CUB_VERSION < 300100),
+                                         ::cubscope::checked::OutputValue<InputT, OutputT>, T>;
     CUBSCOPE_CHECK(
         Reduce,
         (d_in, d_out, num_segments, d_begin_offsets, d_end_offsets, reduction_op, initial_value),
-        CUBSCOPE_SEGMENTED_REDUCTION.CUBSCOPE_COMBINED_BY(reduction_op)
+        CUBSCOPE_SEGMENTED_REDUCTION.combined_by(reduction_op, Tag<Value<InputT>, Initial>())
             .starting_from(initial_value));
   }
 };
