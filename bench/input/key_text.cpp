@@ -115,7 +115,7 @@ std::string range_of(KeyType type) {
 
 std::uint64_t parse_float(std::string_view text, const Written& written, KeyType type) {
   const std::uint64_t raw = nearest_float(written.real, type);
-  const double kept = float_value(type, raw);
+  const double kept = Number::of(type, raw).real;
   if (written.beyond_double || std::isinf(kept) != std::isinf(written.real)) {
     refuse(text, "does not fit " + range_of(type));
   }
@@ -153,11 +153,11 @@ std::uint64_t parse_key(std::string_view text, KeyType type) {
   if (!written->whole) {
     refuse(text, fmt::format("is not a whole number, so it does not fit {}", name_of(type)));
   }
-  const std::optional<std::uint64_t> raw = exact_key(Number::of_whole(*written->whole), type);
-  if (!raw) {
+  const std::uint64_t raw = static_cast<std::uint64_t>(*written->whole) & low_bits(bit_width(type));
+  if (Number::of(type, raw).whole != *written->whole) {
     refuse(text, "does not fit " + range_of(type));
   }
-  return *raw;
+  return raw;
 }
 
 std::optional<std::uint64_t> exact_key(const Number& value, KeyType type) {

@@ -207,8 +207,15 @@ class Table {
       return first - rows.begin();
     }
     const auto header = std::find_if(rows.begin(), first, [&](const Row& row) {
+      const auto is_named_if_number = [](Text cell, Text above) {
+        return !is_number(cell) || !above.empty();
+      };
       return !row.has(is_number) && row.filled > 1 &&
-             (separator_ == ' ' ? row.filled == first->filled : row.filled >= first->filled);
+             (separator_ == ' ' ? row.filled == first->filled : row.filled >= first->filled) &&
+             std::equal(
+                 first->cells.begin() + 1,
+                 first->cells.begin() + std::min(std::ssize(first->cells), std::ssize(row.cells)),
+                 row.cells.begin() + 1, is_named_if_number);
     });
     if (header != first || (first->filled == 1 && !first[-1].is_comment)) {
       return as_header(header != first ? header : first - 1);
@@ -252,6 +259,9 @@ class Table {
   }
 
   [[nodiscard]] Column only_column_of_numbers() const {
+    if (separator_ != ' ' && body_.find(separator_) == Text::npos) {
+      return first_column();
+    }
     std::map<std::size_t, Text> first_lines;
     std::size_t rows = 0;
     Row row;
@@ -277,14 +287,13 @@ class Table {
     std::vector<std::string> labels(first_lines.size());
     std::ranges::transform(first_lines, labels.begin(),
                            [&](const auto& one) { return label(one.first); });
+    const std::string other_reading = concat(
+        ". But if ", quote(line),
+        " is one number with a decimal comma or thousands, save it with a point, and ungrouped");
     throw Unreadable(
-        line, fmt::format("{}there are numbers in the columns {}; choose one with --column, or "
-                          "take every value with --column all",
-                          may_be_one ? concat("if ", quote(line),
-                                              " is one number with a decimal comma or thousands, "
-                                              "save it with a point, and ungrouped. If not, ")
-                                     : "",
-                          fmt::join(labels, ", ")));
+        line, fmt::format("there are numbers in the columns {}; choose one with --column, or take "
+                          "every value with --column all{}",
+                          fmt::join(labels, ", "), may_be_one ? other_reading : ""));
   }
 
   void take_values(const Row& row) {

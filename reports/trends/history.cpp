@@ -1,6 +1,7 @@
 #include "reports/trends/history.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <ctime>
 #include <filesystem>
@@ -98,6 +99,7 @@ void HistoryBuilder::add(const NamedResults& run) {
         sighting.time = entry.measurement->real_time;
         series.timing_mode = entry.measurement->timing_mode;
         series.allocates = entry.measurement->device_allocations != 0;
+        series.is_reference = series.timing_mode == "host" && run.results.context.gpu;
       }
     }
   }
@@ -148,8 +150,12 @@ History HistoryBuilder::finish(const ToleranceOptions& tolerance) && {
         trend.failing_since = trend.failing_since.value_or(run);
       }
     }
-    trend.changes = find_level_changes(
-        trend.times, tolerance.for_call(series.timing_mode, series.allocates), series_.size());
+    Tolerance of_series = tolerance.for_call(series.timing_mode, series.allocates);
+    if (series.is_reference) {
+      // As in `compare`, no size alone makes a change of these.
+      of_series.allowance = {.share = HUGE_VAL, .is_host_time = true};
+    }
+    trend.changes = find_level_changes(trend.times, of_series, series_.size());
   }
   Absences absences(history);
   for (Trend& trend : history.trends) {

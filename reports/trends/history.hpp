@@ -62,6 +62,7 @@ class HistoryBuilder {
     std::string family;
     std::string timing_mode;
     bool allocates = false;
+    bool is_reference = false;  ///< A host variant in a run on a GPU.
   };
 
   /// The machine, the configuration's name, and for other harnesses the program.

@@ -242,11 +242,15 @@ void add_plain_changes(std::vector<LevelChange>& changes, const std::vector<doub
   for (std::size_t start = 0, run = 1; run < times.size(); ++run) {
     const double before = level(std::max(start, run - std::min(run, runs_to_confirm + 2)), run);
     const bool rises = times[run] > before;
+    // A disturbed first run is slower than the rest, and never faster.
+    const bool may_follow_spike =
+        !rises && run < runs_to_confirm && times.size() >= min_runs_for_trend;
     const auto holds = [&](double time) {
+      const bool is_gross = tolerance.is_gross(before, time);
+      const bool stands_out = tolerance.is_past_allowance(before, time) &&
+                              std::abs(std::log(time / before)) > beyond_noise * noise;
       return (time > before) == rises &&
-             (tolerance.is_gross(before, time) ||
-              (tolerance.is_past_allowance(before, time) &&
-               std::abs(std::log(time / before)) > beyond_noise * noise));
+             (may_follow_spike ? is_gross && stands_out : is_gross || stands_out);
     };
     const std::span next =
         std::span(times).subspan(run, std::min(times.size() - run, runs_to_confirm));

@@ -99,7 +99,7 @@ TEST_F(Planning, RefusesPastItsLimits) {
   }
   expect_refusal({.axes = {"n=" + values, "k=" + values}}, "more than 100000");
   expect_refusal({.filter = "*sort*cub*"}, "is a wildcard; did you mean 'sort.*cub'?");
-  EXPECT_THAT(make_plan(registry, {.filter = "n:400/k:7/", .axes = {"n=" + values, "k=" + values}}),
+  EXPECT_THAT(make_plan(registry, {.filter = "n:400/k:7$", .axes = {"n=" + values, "k=" + values}}),
               testing::Not(testing::IsEmpty()))
       << "the limit counts what the filter leaves";
   expect_refusal({.filter = std::string(1001, 'a')}, "longer than 1000");

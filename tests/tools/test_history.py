@@ -123,3 +123,8 @@ def test_programs_that_share_a_benchmarks_name_have_their_own_series(cubscope):
         ("scan", "steady"),
         ("sort", "steady"),
     }
+
+
+def test_a_host_variant_beside_a_gpu_does_not_change_by_size_alone(cubscope):
+    documents = [results(timed("f/host_std", time, timing_mode="host")) for time in (100, 200)]
+    assert trends_of(cubscope, *documents)[0] == {"f/host_std": "too few runs"}
