@@ -51,7 +51,9 @@ Text take_cell(Text& rest, char separator, bool may_be_quoted) {
   if (closed != cell.size() && closed != 0 && cell.find_first_of("\r\n") != Text::npos) {
     throw Unreadable(start, "a quote is not closed");
   }
-  return closed != 0 && closed == cell.size() ? trimmed(cell.substr(1, closed - 2)) : cell;
+  // Between spaces, "" is the only trace that an empty cell can leave.
+  const bool is_quoted = closed == cell.size() && closed > (separator == ' ' ? 2 : 0);
+  return is_quoted ? trimmed(cell.substr(1, closed - 2)) : cell;
 }
 
 /// Passes over blank rows. False at the end.
@@ -107,7 +109,7 @@ bool is_bare_amount(Text cell) {
 bool is_amount_or_gap(Text cell) {
   static const std::regex gap(
       R"(#?n[/.]?a\.?|<na>|nat|null|nil|none|missing|unknown|undefined|true|false|--?|\?+|\.+|\\n|)"
-      "#[a-z/0]+[!?]|\u2013|\u2014",
+      "\"\"|#[a-z/0]+[!?]|\u2013|\u2014",
       std::regex::icase);
   return is_amount(cell) || matches(cell, gap);
 }

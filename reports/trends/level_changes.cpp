@@ -250,7 +250,8 @@ void add_plain_changes(std::vector<LevelChange>& changes, const std::vector<doub
       const bool stands_out = tolerance.is_past_allowance(before, time) &&
                               std::abs(std::log(time / before)) > beyond_noise * noise;
       return (time > before) == rises &&
-             (may_follow_spike ? is_gross && stands_out : is_gross || stands_out);
+             (may_follow_spike ? is_gross && stands_out
+                               : is_gross || (stands_out && run < runs_to_confirm));
     };
     const std::span next =
         std::span(times).subspan(run, std::min(times.size() - run, runs_to_confirm));

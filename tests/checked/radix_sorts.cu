@@ -120,7 +120,8 @@ SCENARIO(radix_sort_bit_ranges) {
   int* small = random_below(31);
   int* out = space<int>(n);
   FINDS("warning bit-range: [0, 4)", Sort::SortKeys, keys, out, 20, 0, 4);
-  FINDS("warning bit-range: [1, 32)", Sort::SortKeysDescending, keys, out, 20, 1, 32);
+  FINDS("warning bit-range: [1, 32)", Sort::SortKeys, keys, out, 20, 1, 32);
+  FINDS("note bit-range: in order", Sort::SortKeysDescending, keys, out, 20, 1, 32);
   FINDS("warning bit-range: [0, 8)", Sort::SortKeys, signs, out, 3, 0, 8);
   FINDS("error bit-range: 40", Sort::SortKeys, keys, out, 20, 0, 40);
   FINDS("error bit-range: 9", Sort::SortKeys, keys, out, 0, 9, 3);

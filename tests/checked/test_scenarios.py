@@ -69,7 +69,7 @@ def test_level_args_never_waits(cubscope, scenarios):
 
 
 def test_warnings_fail_unless_only_errors_are_to(cubscope, scenarios):
-    program = scenarios, "scratch_that_is_null", "device_variable"
+    program = scenarios, "device_variable", "scratch_that_is_null"
     for flags, status in (([], 1), (["--fail-on", "error"], 0)):
         assert cubscope.check(*program, flags=flags).status == status
         cubscope.call("report", "out.json", "--out=out.xml")
@@ -102,7 +102,7 @@ def test_thrust_alone_is_no_evidence(cubscope, gpu, build):
     program = build / "tests" / "checked" / "only_thrust"
     run = cubscope.check(program)
     assert (run.status, run.results["check"]["collectives"]) == (2, [])
-    assert "unchecked: cub::DeviceRadixSortOnesweepKernel for Thrust, 4 launches" in run.stderr
+    assert "unchecked: cub::DeviceRadixSortOnesweepKernel, 4 launches" in run.stderr
 
 
 def test_the_kernels_of_checked_calls_are_not_called_unchecked(cubscope, scenarios):
