@@ -27,10 +27,11 @@ cubscope_library(bench STATIC
     plan/shard.cpp
     run/build_info.cpp
     run/checked_trial.cpp
-    run/child_process.cpp
     run/configuration_runner.cpp
     run/cub_version.cu
     run/google_benchmark.cpp
+    run/interrupts.cpp
+    run/process.cpp
     run/rounds.cpp
     run/shrink.cpp
     run/smaller_keys.cpp
@@ -59,8 +60,8 @@ endforeach()
 target_link_options(cubscope_bench INTERFACE "$<HOST_LINK:LINKER:--undefined=__wrap_cudaMalloc>")
 
 # Without fused multiply-adds, the host and the device generate the same bits.
-set_source_files_properties(data/generate.cu PROPERTIES
-  COMPILE_OPTIONS "--fmad=false;-Xcompiler=-ffp-contract=off")
+target_compile_options(cubscope_bench PRIVATE
+  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xcompiler=-ffp-contract=off>")
 
 list(JOIN CMAKE_CUDA_ARCHITECTURES "," architectures)
 configure_file(run/build_settings.hpp.in generated/build_settings.hpp @ONLY)

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "bench/plan/registry.hpp"
+#include "core/cub_bugs.hpp"
 #include "core/key_type.hpp"
 #include "core/text.hpp"
 
@@ -40,6 +41,13 @@ struct RegisterVariant {
 /// Defining one at namespace scope adds to the list of CUB's known bugs.
 struct RegisterKnownBug {
   explicit RegisterKnownBug(KnownBug bug) { Registry::global().add_known_bug(std::move(bug)); }
+
+  RegisterKnownBug(std::string names, const CubBug& bug)
+      : RegisterKnownBug(
+            {std::move(names),
+             {CubBug::version_text(bug.first_version), CubBug::version_text(bug.last_version)},
+             bug.cause,
+             bug.fix}) {}
 };
 
 /// The element types that a family or a variant is compiled for. The first is the default.

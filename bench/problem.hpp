@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/finding.hpp"
-#include "validators/executor.hpp"
+#include "gpu/executor.hpp"
 
 namespace cubscope {
 
@@ -31,7 +31,7 @@ class Problem {
   Problem& operator=(const Problem&) = delete;
   virtual ~Problem() = default;
 
-  /// Judges the outputs of the last launch. The engine checks guards and inputs itself.
+  /// Judges the outputs of the last launch. The harness checks guards and inputs itself.
   virtual void check(Executor executor, Verdict& verdict) const = 0;
 };
 

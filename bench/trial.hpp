@@ -8,7 +8,7 @@
 #include <source_location>
 
 #include "bench/data/workspace.hpp"
-#include "validators/cuda_error.hpp"
+#include "gpu/cuda_error.hpp"
 
 namespace cubscope {
 
@@ -23,7 +23,7 @@ struct LaunchTraits {
   int repetitions = 1;
 };
 
-/// A variant's view of the engine. The variant prepares, then calls one `measure` function once.
+/// A variant's view of the harness. The variant prepares, then calls one `measure` function once.
 class Trial {
  public:
   explicit Trial(Workspace& workspace) : workspace_(workspace) {}

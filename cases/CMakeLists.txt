@@ -1,5 +1,8 @@
 # Linking this brings in every case.
-cubscope_library(cases INTERFACE PUBLIC cubscope::bench cubscope::calls cubscope::kernels)
+cubscope_library(cases INTERFACE PUBLIC cubscope::bench cubscope::kernels)
+if(CUBSCOPE_CHECK_ONLY)
+  return()
+endif()
 
 # Nothing refers to a case, so the linker must be told to take it.
 function(cubscope_link_cases library)
@@ -8,14 +11,13 @@ endfunction()
 
 string(REPLACE "," ";" chosen "${CUBSCOPE_FAMILIES}")
 set(families "")
+set(sources "")
 
 function(cubscope_family name)
   set(families ${families} ${name} PARENT_SCOPE)
   if(name IN_LIST chosen OR "all" IN_LIST chosen)
     list(TRANSFORM ARGN PREPEND "${name}/")
-    cubscope_library(cases_${name} STATIC SOURCES ${ARGN}
-      PUBLIC cubscope::bench cubscope::calls cubscope::kernels)
-    cubscope_link_cases(cases_${name})
+    set(sources ${sources} ${ARGN} PARENT_SCOPE)
   endif()
 endfunction()
 
@@ -24,7 +26,7 @@ cubscope_family(arg_extreme family.cpp cub.cu host_std.cpp)
 cubscope_family(batched_copy family.cu cub.cu host_std.cpp)
 cubscope_family(block_sort family.cpp device.cu global.cu resident.cu shared.cu)
 cubscope_family(for_each family.cu cub.cu host_std.cpp)
-cubscope_family(histogram family.cu cub.cu host_std.cpp known_bugs.cpp)
+cubscope_family(histogram family.cu cub.cu host_std.cpp)
 cubscope_family(merge family.cu cub.cu host_std.cpp)
 cubscope_family(partition family.cpp cub.cu host_std.cpp)
 cubscope_family(reduce family.cpp cub.cu host_std.cpp)
@@ -39,8 +41,28 @@ cubscope_family(select_indexed family.cpp cub.cu host_std.cpp kernel.cu thrust.c
 cubscope_family(select_unique family.cu cub.cu host_std.cpp)
 cubscope_family(sort
   family.cpp cub_merge.cu cub_radix.cu cub_radix_double_buffer.cu host_std.cpp thrust.cu)
-cubscope_family(topk family.cpp cub_sort.cu cub_topk.cu fast.cu heap.cu host_std.cpp read_floor.cu)
+cubscope_family(topk family.cpp cub_sort.cu cub_topk.cu fast.cu heap.cu host_std.cpp read_floor.cpp)
 cubscope_family(transform family.cu cub.cu host_std.cpp)
+
+# Takes the sources that match out of those that are left.
+function(cubscope_batch_of name pattern)
+  set(matching ${sources})
+  list(FILTER matching INCLUDE REGEX "${pattern}")
+  cubscope_batch(cubscope_families ${name} ${matching})
+  list(FILTER sources EXCLUDE REGEX "${pattern}")
+  set(sources ${sources} PARENT_SCOPE)
+endfunction()
+
+if(sources)
+  cubscope_library(families STATIC PUBLIC cubscope::bench cubscope::kernels)
+  cubscope_link_cases(families)
+  # Those that use the same kernels of CUB go together, so that each is compiled once.
+  cubscope_batch_of(radix_sorts "^sort/(cub_radix|thrust)|cub_radix.cu|cub_sort.cu|device.cu")
+  cubscope_batch_of(other_sorts "(sort|merge|topk)/.*\\.cu$")
+  cubscope_batch_of(by_scan "^(partition|run_length|scan|select|reduce_by_key).*\\.cu$")
+  cubscope_batch_of(other_primitives "\\.cu$")
+  cubscope_batch_of(on_host "\\.cpp$")
+endif()
 
 list(REMOVE_ITEM chosen all ${families})
 if(chosen)
@@ -57,7 +79,7 @@ function(cubscope_device_launches name source)
     CUDA_SEPARABLE_COMPILATION ON CUDA_RESOLVE_DEVICE_SYMBOLS ON)
 endfunction()
 
-if(TARGET cubscope_cases_topk)
+if(CUBSCOPE_FAMILIES MATCHES "all|topk")
   cubscope_device_launches(cases_topk_cdp topk/cdp.cu)
   cubscope_link_cases(cases_topk_cdp)
 

@@ -5,7 +5,7 @@
 #include "bench/case.hpp"
 #include "bench/data/labels.hpp"
 #include "validators/contents.hpp"
-#include "validators/inspections/placement.hpp"
+#include "validators/placement.hpp"
 
 // What the families that select or partition have in common.
 

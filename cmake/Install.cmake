@@ -1,23 +1,27 @@
 # What `cmake --install` and CPack give. Nothing in it names the prefix, which may therefore move.
 
 get_property(libraries GLOBAL PROPERTY cubscope_libraries)
-# No other project links these.
-list(REMOVE_ITEM libraries cubscope_checker cubscope_misuse_device_launch)
-install(TARGETS cubscope ${libraries} EXPORT cubscopeTargets
+# These need no other package, so they are exported apart.
+set(header_only cubscope_core cubscope_kernels cubscope_check)
+# No other project links the rest of these.
+list(REMOVE_ITEM libraries ${header_only} cubscope_checker cubscope_probe cubscope_misuse_device_launch)
+install(TARGETS cubscope ${header_only} EXPORT cubscopeTargets)
+install(TARGETS ${libraries} EXPORT cubscopeHarnessTargets
   ARCHIVE DESTINATION ${installed_files} OBJECTS DESTINATION ${installed_files})
-install(TARGETS cubscope_checker cubscope_misuse DESTINATION ${installed_files})
+install(TARGETS cubscope_checker DESTINATION ${installed_files})
+if(TARGET cubscope_misuse)
+  install(TARGETS cubscope_misuse DESTINATION ${installed_files})
+endif()
 
-install(DIRECTORY bench cases core kernels reports tools validators DESTINATION ${installed_headers}
+install(DIRECTORY bench cases core gpu kernels reports tools validators DESTINATION ${installed_headers}
   FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN main.cpp
-  REGEX "/(checked|checker_cost|gate_rates|misuse|__pycache__)$" EXCLUDE)
-install(FILES validators/checked/cubscope/call.hpp validators/checked/cubscope/mailbox.hpp
-  DESTINATION ${installed_headers}/validators/checked/cubscope)
-install(DIRECTORY validators/checked DESTINATION ${installed_files}
+  REGEX "/(checker_cost|gate_rates|misuse|__pycache__)$" EXCLUDE)
+install(DIRECTORY probe/headers/ DESTINATION ${installed_files}/checked
   FILES_MATCHING PATTERN *.hpp PATTERN *.cuh)
 # This header lies two folders below the library.
 set(library_path
   [[std::string(__FILE__, sizeof(__FILE__) - sizeof("library_path.hpp")) + "../../libcubscope_checker.so"]])
-configure_file(validators/checked/cubscope/library_path.hpp.in installed/library_path.hpp @ONLY)
+configure_file(probe/headers/cubscope/library_path.hpp.in installed/library_path.hpp @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/installed/library_path.hpp"
   DESTINATION ${installed_files}/checked/cubscope)
 
@@ -25,12 +29,13 @@ include(CMakePackageConfigHelpers)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/cubscope)
 write_basic_package_version_file(cubscopeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT cubscopeTargets NAMESPACE cubscope:: DESTINATION ${package})
+install(EXPORT cubscopeHarnessTargets NAMESPACE cubscope:: DESTINATION ${package})
 install(FILES cmake/cubscopeConfig.cmake cmake/CudaStandard.cmake
   "${PROJECT_BINARY_DIR}/cubscopeConfigVersion.cmake" DESTINATION ${package})
 
 install(FILES cmake/completion.bash RENAME cubscope
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES README.md CHANGELOG.md TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 set(CPACK_GENERATOR TGZ DEB)

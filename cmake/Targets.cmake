@@ -11,21 +11,64 @@ function(cubscope_compile_settings target)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${warnings};-Wpedantic;-Wshadow;-Wconversion>"
     "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;-Xcompiler=${nvcc_warnings}>")
+  foreach(sanitizer IN LISTS CUBSCOPE_SANITIZERS)
+    target_compile_options(${target} PRIVATE
+      "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${sanitizer};-fno-sanitize-recover=all>"
+      "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fsanitize=${sanitizer},-fno-sanitize-recover=all>")
+    target_link_options(${target} PUBLIC "$<HOST_LINK:-fsanitize=${sanitizer}>")
+  endforeach()
   set_target_properties(${target} PROPERTIES
     COMPILE_WARNING_AS_ERROR ${CUBSCOPE_WARNINGS_AS_ERRORS})
+endfunction()
+
+# Compiles these sources, of one language, as one file. Most of a file's time goes on its headers,
+# CUB's above all, and a batch reads those once. So no two of them may have a local name in common.
+# CMake's own unity builds take CUDA only from 3.31.
+function(cubscope_batch target name)
+  if(NOT ARGN)
+    return()
+  endif()
+  set(includes "")
+  foreach(source IN LISTS ARGN)
+    file(RELATIVE_PATH path "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/${source}")
+    string(APPEND includes "#include \"${path}\"  // NOLINT(bugprone-suspicious-include)\n")
+    get_filename_component(extension "${source}" LAST_EXT)
+  endforeach()
+  set(batch "${CMAKE_CURRENT_BINARY_DIR}/batches/${name}${extension}")
+  file(CONFIGURE OUTPUT "${batch}" CONTENT "${includes}")
+  target_sources(${target} PRIVATE "${batch}")
+endfunction()
+
+# One batch of the CUDA sources, and one of each folder's others.
+function(cubscope_sources target)
+  set(batches "")
+  foreach(source IN LISTS ARGN)
+    get_filename_component(folder "${source}" DIRECTORY)
+    if(source MATCHES "\\.cu$")
+      set(folder device)
+    endif()
+    string(MAKE_C_IDENTIFIER "${target}_${folder}" batch)
+    list(APPEND batches ${batch})
+    list(APPEND in_${batch} ${source})
+  endforeach()
+  list(REMOVE_DUPLICATES batches)
+  foreach(batch IN LISTS batches)
+    cubscope_batch(${target} ${batch} ${in_${batch}})
+  endforeach()
 endfunction()
 
 # cubscope_library(name KIND [SOURCES ...] [PUBLIC ...] [PRIVATE ...]) makes cubscope::name, which
 # has the same name once installed.
 function(cubscope_library name kind)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;PUBLIC;PRIVATE")
-  add_library(cubscope_${name} ${kind} ${arg_SOURCES})
+  add_library(cubscope_${name} ${kind})
   add_library(cubscope::${name} ALIAS cubscope_${name})
   set_target_properties(cubscope_${name} PROPERTIES EXPORT_NAME ${name})
   set_property(GLOBAL APPEND PROPERTY cubscope_libraries cubscope_${name})
   if(kind STREQUAL "INTERFACE")
     target_link_libraries(cubscope_${name} INTERFACE ${arg_PUBLIC})
   else()
+    cubscope_sources(cubscope_${name} ${arg_SOURCES})
     target_link_libraries(cubscope_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
     cubscope_compile_settings(cubscope_${name})
   endif()

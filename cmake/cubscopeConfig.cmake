@@ -1,9 +1,32 @@
-include(CMakeFindDependencyMacro)
-find_dependency(CUDAToolkit 13.0)
-find_dependency(Threads)
-find_dependency(benchmark)
-find_dependency(fmt)
-
-include("${CMAKE_CURRENT_LIST_DIR}/CudaStandard.cmake")
-cubscope_allow_cuda_20()
+# cubscope::check and cubscope::kernels need no other package.
 include("${CMAKE_CURRENT_LIST_DIR}/cubscopeTargets.cmake")
+
+# cubscope::main and cubscope::cases are there if what they need is. The component `harness`
+# insists on them.
+set(cubscope_missing "")
+foreach(cubscope_package CUDAToolkit Threads benchmark fmt)
+  # Two of these cannot even be looked for in a project that has only the CUDA language.
+  if(CMAKE_CXX_COMPILER_LOADED)
+    find_package(${cubscope_package} QUIET)
+  endif()
+  if(NOT ${cubscope_package}_FOUND)
+    list(APPEND cubscope_missing ${cubscope_package})
+  endif()
+endforeach()
+if(CUDAToolkit_FOUND AND CUDAToolkit_VERSION VERSION_LESS 13.0)
+  list(APPEND cubscope_missing "CUDA 13")
+endif()
+
+if(NOT cubscope_missing)
+  include("${CMAKE_CURRENT_LIST_DIR}/CudaStandard.cmake")
+  cubscope_allow_cuda_20()
+  include("${CMAKE_CURRENT_LIST_DIR}/cubscopeHarnessTargets.cmake")
+else()
+  list(JOIN cubscope_missing ", " cubscope_missing)
+  set(cubscope_NOT_FOUND_MESSAGE "cubscope::main and cubscope::cases need ${cubscope_missing}")
+  if(cubscope_FIND_REQUIRED_harness)
+    set(cubscope_FOUND FALSE)
+  elseif(NOT cubscope_FIND_QUIETLY)
+    message(STATUS "${cubscope_NOT_FOUND_MESSAGE}, and are left out")
+  endif()
+endif()

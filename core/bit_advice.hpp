@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "core/bit_range.hpp"
-#include "core/key_bits.hpp"
+#include "bit_range.hpp"
+#include "key_bits.hpp"
 
 namespace cubscope {
 

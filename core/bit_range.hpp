@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <string>
 
-#include "core/host_device.hpp"
-#include "core/key_bits.hpp"
-#include "core/text.hpp"
+#include "host_device.hpp"
+#include "key_bits.hpp"
+#include "text.hpp"
 
 namespace cubscope {
 

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/text.hpp"
+#include "text.hpp"
 
 namespace cubscope {
 
@@ -69,6 +69,14 @@ using Findings = std::vector<Finding>;
 inline Finding make_finding(Rule rule, std::string message, std::string fix,
                             Severity severity = Severity::error) {
   return {rule, severity, std::move(message), std::move(fix), {}, {}, 0};
+}
+
+inline Finding make_warning(Rule rule, std::string message, std::string fix) {
+  return make_finding(rule, std::move(message), std::move(fix), Severity::warning);
+}
+
+inline Finding make_note(Rule rule, std::string message, std::string fix) {
+  return make_finding(rule, std::move(message), std::move(fix), Severity::note);
 }
 
 inline void append(Findings& findings, const Findings& more) {

@@ -6,9 +6,9 @@
 #include <iomanip>
 #include <string>
 
-#include "core/host_device.hpp"
-#include "core/key_type.hpp"
-#include "core/text.hpp"
+#include "host_device.hpp"
+#include "key_type.hpp"
+#include "text.hpp"
 
 // A key of any type travels as its "raw bits": its bytes in the low end of a 64-bit word.
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "core/host_device.hpp"
-#include "core/text.hpp"
+#include "host_device.hpp"
+#include "text.hpp"
 
 // CUDA's 16-bit floats, without CUDA's headers.
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "core/host_device.hpp"
-#include "core/key_bits.hpp"
+#include "../core/host_device.hpp"
+#include "../core/key_bits.hpp"
 
 namespace cubscope {
 

@@ -9,7 +9,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "kernels/topk/dispatch.cuh"
+#include "topk/dispatch.cuh"
 
 namespace cubscope {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kernels/candidate_heap.hpp"
+#include "candidate_heap.hpp"
 
 // The textbook top-k, kept for comparison with `DeviceTopK`.
 

@@ -1,28 +1,33 @@
 cubscope_library(reports STATIC
   SOURCES
-    annotations.cpp
-    atomic_file.cpp
     charts/charts.cpp
     charts/scale.cpp
     charts/svg.cpp
-    checks.cpp
-    diagnosis.cpp
-    diagnosis_text.cpp
     document/document.cpp
     document/escape.cpp
     document/html.cpp
     document/junit.cpp
     document/markdown.cpp
-    document/output_file.cpp
     document/sheet.cpp
     document/text.cpp
-    input/google_benchmark_json.cpp
-    input/json_text.cpp
-    input/nvbench_json.cpp
-    input/read.cpp
-    json.cpp
-    merge.cpp
-    output_guard.cpp
+    document/text_table.cpp
+    files/atomic_file.cpp
+    files/google_benchmark_json.cpp
+    files/json.cpp
+    files/json_text.cpp
+    files/nvbench_json.cpp
+    files/output_file.cpp
+    files/output_guard.cpp
+    files/read.cpp
+    files/result_file.cpp
+    model/checks.cpp
+    model/diagnosis.cpp
+    model/merge.cpp
+    model/programs.cpp
+    model/ranking.cpp
+    model/setup.cpp
+    model/statistics.cpp
+    model/units.cpp
     pages/comparison_page.cpp
     pages/finding_blocks.cpp
     pages/history_page.cpp
@@ -30,19 +35,15 @@ cubscope_library(reports STATIC
     pages/report_page.cpp
     pages/run_exports.cpp
     pages/speed_figures.cpp
-    programs.cpp
-    ranking.cpp
-    result_file.cpp
-    setup.cpp
-    statistics.cpp
-    table.cpp
+    terminal/annotations.cpp
+    terminal/diagnosis_text.cpp
+    terminal/table.cpp
     trends/comparison.cpp
     trends/estimate.cpp
     trends/history.cpp
     trends/level_changes.cpp
     trends/ramp.cpp
     trends/ratio.cpp
-    units.cpp
   PUBLIC cubscope::core
   PRIVATE fmt::fmt Threads::Threads
     $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

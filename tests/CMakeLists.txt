@@ -4,7 +4,8 @@ include(GoogleTest)
 add_library(fake_nvml MODULE bench/fake_nvml.cpp)
 cubscope_compile_settings(fake_nvml)
 
-add_executable(unit_tests
+add_executable(unit_tests)
+cubscope_sources(unit_tests
   bench/allocation_watch_test.cpp
   bench/clock_monitor_test.cpp
   bench/generate_test.cpp
@@ -15,6 +16,12 @@ add_executable(unit_tests
   bench/text_layouts_test.cpp
   core/bit_advice_test.cpp
   core/keys_test.cpp
+  probe/accounting_test.cpp
+  probe/advice_test.cpp
+  probe/argument_rules_test.cpp
+  probe/inspections_test.cpp
+  probe/ledger_test.cpp
+  probe/sort_digest_test.cpp
   reports/diagnosis_test.cpp
   reports/fuzz_target.cpp
   reports/json_test.cpp
@@ -23,24 +30,23 @@ add_executable(unit_tests
   reports/read_test.cpp
   reports/statistics_test.cpp
   reports/table_test.cpp
-  validators/accounting_test.cpp
-  validators/advice_test.cpp
-  validators/argument_rules_test.cpp
-  validators/inspections_test.cpp
-  validators/ledger_test.cpp
   validators/memory_test.cpp
   validators/selection_test.cpp
-  validators/sort_digest_test.cpp
   validators/sort_test.cpp
   validators/sums_test.cpp)
 cubscope_compile_settings(unit_tests)
 target_link_libraries(unit_tests
-  PRIVATE cubscope::bench cubscope::calls GTest::gmock_main nlohmann_json::nlohmann_json)
-target_compile_definitions(unit_tests PRIVATE
-  FAKE_NVML="$<TARGET_FILE:fake_nvml>" FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
-  CORPUS="${CMAKE_CURRENT_SOURCE_DIR}/reports/corpus")
+  PRIVATE cubscope::bench cubscope::probe GTest::gmock_main nlohmann_json::nlohmann_json)
+# The tests run from the top of the checkout, which may be on another machine than the build.
+target_compile_definitions(unit_tests PRIVATE FIXTURES="tests/fixtures" CORPUS="tests/reports/corpus")
 add_dependencies(unit_tests fake_nvml)
-gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+
+if(NOT CUBSCOPE_FAMILIES STREQUAL "all")
+  message(STATUS "Of the tests only unit_tests is built, since the others need every family")
+  return()
+endif()
 
 add_executable(kernel_tests
   kernels/candidate_heap_test.cpp

@@ -14,6 +14,11 @@ def pytest_addoption(parser):
     parser.addoption("--nvcc", default="nvcc", help="the CUDA compiler")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "alone: it fills the GPU, or goes by how long things take")
+    config.addinivalue_line("markers", "slow: on a GPU, it should start before the rest")
+
+
 @dataclass
 class Run:
     status: int

@@ -1,48 +1,54 @@
 cubscope_library(commands STATIC
   SOURCES
-    alternate.cpp
-    bits_command.cpp
-    check_command.cpp
-    checked_run.cpp
-    command_line.cpp
-    compare_command.cpp
-    completion.cpp
-    context.cpp
-    diagnose_command.cpp
-    list_command.cpp
-    locations.cpp
-    options.cpp
-    progress.cpp
-    report_commands.cpp
-    reproduce.cpp
-    run_command.cpp
-    source_paths.cpp
-    subprocess.cpp
-    suppression_file.cpp
-    terminal.cpp
+    cli/alternate.cpp
+    cli/bits_command.cpp
+    cli/check_command.cpp
+    cli/checked_run.cpp
+    cli/command_line.cpp
+    cli/compare_command.cpp
+    cli/completion.cpp
+    cli/context.cpp
+    cli/diagnose_command.cpp
+    cli/history_command.cpp
+    cli/list_command.cpp
+    cli/locations.cpp
+    cli/options.cpp
+    cli/progress.cpp
+    cli/report_command.cpp
+    cli/reproduce.cpp
+    cli/run_command.cpp
+    cli/source_paths.cpp
+    cli/suppression_file.cpp
+    cli/temporary_file.cpp
+    cli/terminal.cpp
   PUBLIC cubscope::bench
-  PRIVATE cubscope::calls fmt::fmt $<BUILD_INTERFACE:Boost::headers>
+  PRIVATE cubscope::ledger fmt::fmt $<BUILD_INTERFACE:Boost::headers>
     $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 file(RELATIVE_PATH installed_from_program
   "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/cubscope")
-configure_file(folders.hpp.in generated/folders.hpp @ONLY)
+# Nothing here is hot, and CLI11 is slow to optimise.
+target_compile_options(cubscope_commands PRIVATE "$<$<NOT:$<CONFIG:Debug>>:-O1>")
+configure_file(cli/folders.hpp.in generated/folders.hpp @ONLY)
 target_include_directories(cubscope_commands PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 # Whatever links the library gets main(); its cases register themselves.
 cubscope_library(main INTERFACE PUBLIC cubscope::commands)
-target_sources(cubscope_main INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/main.cpp>"
-  "$<INSTALL_INTERFACE:${installed_headers}/tools/main.cpp>")
+target_sources(cubscope_main INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp>"
+  "$<INSTALL_INTERFACE:${installed_headers}/tools/cli/main.cpp>")
 target_compile_definitions(cubscope_main INTERFACE
   "$<INSTALL_INTERFACE:CUBSCOPE_INSTALLED=\"$<INSTALL_PREFIX>/${installed_files}\">")
 
 add_executable(cubscope)
 cubscope_compile_settings(cubscope)
 target_link_libraries(cubscope PRIVATE cubscope::cases cubscope::main)
-add_dependencies(cubscope cubscope_checker cubscope_misuse)
+add_dependencies(cubscope cubscope_checker)
+if(TARGET cubscope_misuse)
+  add_dependencies(cubscope cubscope_misuse)
+endif()
 set_target_properties(cubscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 # For gate_rates/rates.py.
-if(CUBSCOPE_BUILD_TESTS)
+if(CUBSCOPE_BUILD_TESTS AND NOT CUBSCOPE_CHECK_ONLY)
   add_executable(cubscope_slowed gate_rates/delay.cu gate_rates/slowed.cpp)
   cubscope_compile_settings(cubscope_slowed)
   target_link_libraries(cubscope_slowed PRIVATE cubscope::cases cubscope::commands)

@@ -1,7 +1,7 @@
 #include "validators/bit_coverage.hpp"
 
 #include "core/bit_advice.hpp"
-#include "validators/loops.cuh"
+#include "gpu/loops.cuh"
 
 namespace cubscope {
 namespace {

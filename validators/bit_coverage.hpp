@@ -5,9 +5,9 @@
 
 #include "core/bit_range.hpp"
 #include "core/finding.hpp"
-#include "validators/array.hpp"
-#include "validators/executor.hpp"
-#include "validators/segments.hpp"
+#include "gpu/array.hpp"
+#include "gpu/executor.hpp"
+#include "gpu/segments.hpp"
 
 namespace cubscope {
 

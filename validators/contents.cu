@@ -1,8 +1,8 @@
 #include "validators/contents.hpp"
 
+#include "core/hash.hpp"
+#include "gpu/loops.cuh"
 #include "validators/differences.cuh"
-#include "validators/hash.hpp"
-#include "validators/loops.cuh"
 
 namespace cubscope {
 namespace {

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "core/finding.hpp"
-#include "validators/array.hpp"
-#include "validators/executor.hpp"
+#include "gpu/array.hpp"
+#include "gpu/executor.hpp"
 
 // Whether a call left its inputs alone, and wrote all of its outputs as it should.
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "validators/array.hpp"
-#include "validators/loops.cuh"
+#include "gpu/array.hpp"
+#include "gpu/loops.cuh"
 
 namespace cubscope {
 

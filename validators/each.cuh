@@ -2,9 +2,9 @@
 
 #include <cstddef>
 
+#include "gpu/guarded_buffer.hpp"
+#include "gpu/loops.cuh"
 #include "validators/contents.hpp"
-#include "validators/guarded_buffer.hpp"
-#include "validators/loops.cuh"
 
 // For arrays whose element i follows from i. `raw_at(i)` gives its raw bits, on the host or the
 // device; an integer wraps round to the array's width.

@@ -1,14 +1,21 @@
 #pragma once
 
-#include <cstddef>
-
-#include "validators/array.hpp"
-#include "validators/executor.hpp"
+#include "validators/folds.hpp"
 
 namespace cubscope {
 
-/// The index of the first of the least keys, or of the largest, in the order of a radix sort.
-/// `keys` is not empty.
-std::size_t find_extreme(Executor executor, Array keys, bool largest);
+/// Rule `value`: `value[0]` is the least of `keys`, or the largest, and `index[0]` the first place
+/// that has it. `keys` is not empty, and has no NaN.
+inline Findings check_extreme(Executor executor, Array keys, bool largest, Array value,
+                              Array index) {
+  const Arithmetic search{
+      .operation = largest ? Arithmetic::Operation::max : Arithmetic::Operation::min,
+      .accumulator = keys.type,
+      .items = keys};
+  Findings findings =
+      explain_wrong(executor, index, judge_arithmetic(executor, search, index, true).wrong);
+  append(findings, explain_wrong(executor, value, judge_arithmetic(executor, search, value).wrong));
+  return findings;
+}
 
 }  // namespace cubscope

@@ -3,8 +3,8 @@
 #include <cstddef>
 
 #include "core/finding.hpp"
-#include "validators/array.hpp"
-#include "validators/loops.cuh"
+#include "gpu/array.hpp"
+#include "gpu/loops.cuh"
 
 namespace cubscope {
 

@@ -4,8 +4,8 @@
 #include <cuda/atomic>
 #include <cuda/std/utility>
 
-#include "validators/hash.hpp"
-#include "validators/loops.cuh"
+#include "core/hash.hpp"
+#include "gpu/loops.cuh"
 
 namespace cubscope {
 namespace {

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "validators/array.hpp"
-#include "validators/executor.hpp"
-#include "validators/segments.hpp"
+#include "gpu/array.hpp"
+#include "gpu/executor.hpp"
+#include "gpu/segments.hpp"
 
 namespace cubscope {
 

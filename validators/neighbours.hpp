@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "core/finding.hpp"
-#include "validators/array.hpp"
-#include "validators/executor.hpp"
+#include "gpu/array.hpp"
+#include "gpu/executor.hpp"
 
 namespace cubscope {
 

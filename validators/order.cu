@@ -1,6 +1,6 @@
 #include "validators/order.hpp"
 
-#include "validators/loops.cuh"
+#include "gpu/loops.cuh"
 
 namespace cubscope {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "validators/cuda_error.hpp"
+#include "gpu/cuda_error.hpp"
 
 namespace cubscope {
 namespace {

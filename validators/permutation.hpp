@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/finding.hpp"
-#include "validators/executor.hpp"
+#include "gpu/executor.hpp"
 #include "validators/multiset.hpp"
 
 namespace cubscope {

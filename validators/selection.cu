@@ -1,7 +1,7 @@
 #include "validators/selection.hpp"
 
+#include "gpu/loops.cuh"
 #include "validators/gather.cuh"
-#include "validators/loops.cuh"
 
 namespace cubscope {
 

@@ -3,9 +3,9 @@
 #include <cstddef>
 
 #include "core/finding.hpp"
-#include "validators/array.hpp"
-#include "validators/executor.hpp"
-#include "validators/segments.hpp"
+#include "gpu/array.hpp"
+#include "gpu/executor.hpp"
+#include "gpu/segments.hpp"
 
 // Integer sums must be exact, modulo 2^width. Floating sums (f32 and f64, of finite items) must
 // lie within a rounding allowance of a compensated reference; docs/validators.md derives it.
@@ -17,6 +17,18 @@ namespace cubscope {
 struct Summation {
   std::size_t items_per_link = 1;
 };
+
+/// How CUB's algorithms add.
+namespace summations {
+/// A full GPU shares the items among this many threads at least, and then adds in a tree.
+constexpr Summation reduce{1 << 14};
+/// At worst each tile adds its sum to that of the tile before.
+constexpr Summation scan{1024};
+/// As a scan, with smaller tiles.
+constexpr Summation by_key{512};
+/// A block of at least this many threads shares a segment.
+constexpr Summation segmented_reduce{128};
+}  // namespace summations
 
 /// Rule `value`: `output[0]` is the sum of `input`.
 Findings check_sum(Executor executor, Array input, Array output, Summation summation);

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <cuda/atomic>
 
+#include "gpu/loops.cuh"
 #include "validators/gather.cuh"
-#include "validators/loops.cuh"
 
 namespace cubscope {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstddef>
 
 #include "core/finding.hpp"
-#include "validators/array.hpp"
-#include "validators/executor.hpp"
+#include "gpu/array.hpp"
+#include "gpu/executor.hpp"
 
 namespace cubscope {
 

@@ -3,8 +3,8 @@
 #include <map>
 #include <utility>
 
-#include "validators/cuda_error.hpp"
-#include "validators/guarded_buffer.hpp"
+#include "gpu/cuda_error.hpp"
+#include "gpu/guarded_buffer.hpp"
 
 namespace cubscope {
 namespace {

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "core/finding.hpp"
-#include "validators/executor.hpp"
+#include "gpu/executor.hpp"
 
 // The linker routes cudaMalloc, cudaMallocAsync, cudaMallocManaged and cudaFree through here, so
 // that what a launch allocates for itself, as Thrust does, is counted and can be guarded too.

@@ -4,7 +4,7 @@
 #include <cuda_fp16.h>
 
 #include "bench/data/random.cuh"
-#include "validators/loops.cuh"
+#include "gpu/loops.cuh"
 
 // The functions here return raw bits, of which the array keeps as many as its type has.
 

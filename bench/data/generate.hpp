@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "bench/data/distribution.hpp"
-#include "validators/array.hpp"
-#include "validators/executor.hpp"
+#include "gpu/array.hpp"
+#include "gpu/executor.hpp"
 
 // `row_length` is the period of whatever counts up or down; 0 makes the whole array one row.
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "validators/array.hpp"
+#include "gpu/array.hpp"
 
 namespace cubscope {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/hash.hpp"
+#include "gpu/number.hpp"
 #include "validators/each.cuh"
-#include "validators/hash.hpp"
-#include "validators/number.hpp"
 
 namespace cubscope {
 

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "validators/array.hpp"
-#include "validators/executor.hpp"
+#include "gpu/array.hpp"
+#include "gpu/executor.hpp"
 
 // What a selection should do with each key, as a byte a key. Keys compare as they do in C++.
 

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <cstdint>
 
+#include "core/hash.hpp"
 #include "core/host_device.hpp"
 #include "core/key_bits.hpp"
-#include "validators/hash.hpp"
 
 namespace cubscope {
 

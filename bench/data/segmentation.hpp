@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "bench/data/workspace.hpp"
-#include "validators/segments.hpp"
+#include "gpu/segments.hpp"
 
 namespace cubscope {
 

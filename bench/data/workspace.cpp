@@ -3,9 +3,9 @@
 #include <string_view>
 
 #include "bench/data/generate.hpp"
+#include "core/hash.hpp"
+#include "gpu/cuda_error.hpp"
 #include "validators/contents.hpp"
-#include "validators/cuda_error.hpp"
-#include "validators/hash.hpp"
 
 namespace cubscope {
 

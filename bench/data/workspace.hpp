@@ -13,10 +13,10 @@
 #include "bench/data/distribution.hpp"
 #include "bench/data/key_list.hpp"
 #include "core/finding.hpp"
-#include "validators/array.hpp"
-#include "validators/executor.hpp"
-#include "validators/guard_pages.hpp"
-#include "validators/guarded_buffer.hpp"
+#include "gpu/array.hpp"
+#include "gpu/executor.hpp"
+#include "gpu/guard_pages.hpp"
+#include "gpu/guarded_buffer.hpp"
 
 namespace cubscope {
 
@@ -66,7 +66,7 @@ class Workspace {
   /// A place for kernels to leave a failed status. A failure counts as a crash.
   cudaError_t* device_status();
 
-  // For the engine:
+  // For the harness:
 
   /// For the next call of `input`. They outlive this.
   void give_keys(const KeyList* keys) { given_keys_ = keys; }

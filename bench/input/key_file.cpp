@@ -15,7 +15,7 @@
 #include "bench/input/text_keys.hpp"
 #include "core/usage_error.hpp"
 #include "reports/document/escape.hpp"
-#include "reports/units.hpp"
+#include "reports/model/units.hpp"
 
 namespace cubscope {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "core/key_type.hpp"
-#include "validators/number.hpp"
+#include "gpu/number.hpp"
 
 // From numbers as people write them to keys, without a silent loss.
 

@@ -114,6 +114,12 @@ bool is_amount_or_gap(Text cell) {
   return is_amount(cell) || matches(cell, gap);
 }
 
+/// A footer that sums the column would pass for one more key.
+bool is_total(const Row& row) {
+  static const std::regex total(R"((grand |sub)?(totals?|sum):?)", std::regex::icase);
+  return row.has([](Text cell) { return matches(cell, total); });
+}
+
 /// In this order, since a comma beside tabs or semicolons is a decimal one.
 char choose_separator(Text text) {
   const Text body = text.substr(0, text.find_last_not_of(" \t\r\n,;") + 1);
@@ -156,9 +162,8 @@ class Table {
     const auto first =
         std::find_if(start, rows.end(), [](const Row& row) { return !row.is_comment; });
     if (first == rows.end()) {
-      throw UsageError(
-          rows.empty() ? "it is empty"
-                       : concat("there is no row of numbers in its first ", rows.size(), " rows"));
+      throw UsageError(rows.empty() ? "it is empty"
+                                    : concat("there is no row of numbers up to row ", rows.size()));
     }
     first_ = *first;
     body_ = {start->text.data(), text.end()};
@@ -169,15 +174,20 @@ class Table {
   }
 
   TextValues read() && {
+    Text last;
     for (Row row; take_row(body_, separator_, row);) {
       if (!row.is_comment) {
         take_values(row);
+        last = row.text;
       } else if (row.has(is_number) || (separator_ != ' ' && row.filled > 1)) {
         throw Unreadable(row.text,
                          quote(row.text) + " may be a comment or a row; remove it, or its #");
       } else {
         found_.skipped.push_back(row.text);
       }
+    }
+    if (Row row; take_row(last, separator_, row) && is_total(row) && !is_total(first_)) {
+      throw Unreadable(row.text, quote(row.text) + " may be a total or a row; remove or rename it");
     }
     return std::move(found_);
   }
@@ -199,9 +209,13 @@ class Table {
         return as_header(row);
       }
     }
-    const auto first = std::ranges::find_if(rows, [](const Row& row) {
-      return !row.is_comment && (row.filled == 0 || row.has(is_amount_or_gap));
+    auto first = std::ranges::find_if(rows, [](const Row& row) {
+      return !row.is_comment && row.filled != 0 && row.has(is_amount_or_gap);
     });
+    // A row of "" is a gap below the header, and a blank line above it.
+    while (first != rows.begin() && first[-1].filled == 0) {
+      --first;
+    }
     if (rows.end() - first > 1 && is_header_of_pandas(first[0], first[1])) {
       return as_header(first);
     }

@@ -11,7 +11,7 @@
 #include "bench/data/distribution.hpp"
 #include "core/key_type.hpp"
 #include "core/text.hpp"
-#include "reports/results.hpp"
+#include "reports/model/parameter.hpp"
 
 namespace cubscope {
 

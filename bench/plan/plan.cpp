@@ -290,6 +290,9 @@ Entry Configuration::entry(Status status, std::string reason) const {
 }
 
 Plan make_plan(const Registry& registry, const Request& request) {
+  if (registry.families().empty()) {
+    throw UsageError("this build has no benchmarks; `tools/setup quick` adds them");
+  }
   const Settings overrides = parse_overrides(registry, request.axes);
   Planner planner(request);
   if (request.keys) {

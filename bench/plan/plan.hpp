@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "bench/plan/registry.hpp"
+#include "reports/model/results.hpp"
 
 namespace cubscope {
 

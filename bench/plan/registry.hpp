@@ -15,7 +15,8 @@
 #include "bench/problem.hpp"
 #include "bench/trial.hpp"
 #include "core/text.hpp"
-#include "validators/executor.hpp"
+#include "gpu/executor.hpp"
+#include "reports/model/figure_spec.hpp"
 
 namespace cubscope {
 
@@ -63,9 +64,10 @@ struct FamilySpec {
   /// Optional where there is an axis `n`: the default is n items, and the bytes of the inputs and
   /// outputs that the problem took from its workspace.
   std::function<Work(const Params&)> work;
-  Objector nonsense;  ///< Optional: combinations that mean nothing, such as k > n.
-  Objector declines;  ///< Optional: workloads that none of the variants can take.
-  Sweeps on_input;    ///< Optional: what `run --input` runs, whatever the suite.
+  Objector nonsense;                ///< Optional: combinations that mean nothing, such as k > n.
+  Objector declines;                ///< Optional: workloads that none of the variants can take.
+  Sweeps on_input;                  ///< Optional: what `run --input` runs, whatever the suite.
+  std::vector<FigureSpec> figures;  ///< Optional: charts for a report, beside those of throughput.
 };
 
 struct VariantSpec {

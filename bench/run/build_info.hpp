@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "reports/context.hpp"
+#include "reports/model/context.hpp"
 
 namespace cubscope {
 

@@ -11,11 +11,11 @@
 #include "bench/timing/gpu.hpp"
 #include "bench/timing/sampler.hpp"
 #include "bench/trial.hpp"
-#include "reports/results.hpp"
+#include "reports/model/results.hpp"
 
 namespace cubscope {
 
-/// The engine's side of a trial. It validates the first launch and the last timed one, whose
+/// The harness's side of a trial. It validates the first launch and the last timed one, whose
 /// outputs start from different poisons, so that neither luck nor stale data can pass both.
 class CheckedTrial final : public Trial {
  public:

@@ -12,7 +12,7 @@
 #include "bench/run/build_info.hpp"
 #include "bench/run/checked_trial.hpp"
 #include "bench/run/nvtx_range.hpp"
-#include "reports/units.hpp"
+#include "reports/model/units.hpp"
 
 namespace cubscope {
 namespace {

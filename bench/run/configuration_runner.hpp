@@ -6,7 +6,7 @@
 #include "bench/run/options.hpp"
 #include "bench/timing/gpu.hpp"
 #include "core/finding.hpp"
-#include "reports/results.hpp"
+#include "reports/model/results.hpp"
 
 namespace cubscope {
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "bench/plan/registry.hpp"
-#include "reports/context.hpp"
+#include "reports/model/context.hpp"
 
 namespace cubscope {
 

@@ -7,8 +7,8 @@
 #include "bench/timing/sampler.hpp"
 #include "bench/timing/stopwatch.hpp"
 #include "bench/timing/timer.hpp"
-#include "validators/guard_pages.hpp"
-#include "validators/guarded_buffer.hpp"
+#include "gpu/guard_pages.hpp"
+#include "gpu/guarded_buffer.hpp"
 
 namespace cubscope {
 

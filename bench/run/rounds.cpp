@@ -5,9 +5,9 @@
 #include <set>
 #include <utility>
 
-#include "bench/run/child_process.hpp"
-#include "reports/merge.hpp"
-#include "validators/hash.hpp"
+#include "bench/run/process.hpp"
+#include "core/hash.hpp"
+#include "reports/model/merge.hpp"
 
 namespace cubscope {
 namespace {

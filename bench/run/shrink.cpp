@@ -8,7 +8,7 @@
 #include "bench/input/npy.hpp"
 #include "bench/run/configuration_runner.hpp"
 #include "bench/run/smaller_keys.hpp"
-#include "reports/atomic_file.hpp"
+#include "reports/files/atomic_file.hpp"
 
 namespace cubscope {
 namespace {
@@ -40,7 +40,7 @@ KeyList keys_of(const Configuration& configuration, Executor executor, std::uint
 
 /// Sends the keys' type after each save.
 void search(const Configuration& invalid, RunOptions options, const Context& context,
-            const std::filesystem::path& path, const ChildProcess::Send& send) {
+            const std::filesystem::path& path, const Process::Send& send) {
   const auto gpu =
       invalid.variant->space == Space::device ? std::make_unique<Gpu>(options.device) : nullptr;
   const auto broken_rule = [&](const KeyList& keys) {
@@ -78,13 +78,12 @@ void search(const Configuration& invalid, RunOptions options, const Context& con
 std::optional<Configuration> shrink(const Configuration& invalid, RunOptions options,
                                     const Context& context, const std::filesystem::path& path,
                                     const Interrupts& interrupts) {
-  ChildProcess worker(
-      [&](const ChildProcess::Send& send) { search(invalid, options, context, path, send); });
+  Process worker([&](const Process::Send& send) { search(invalid, options, context, path, send); });
   std::optional<KeyType> type;
   const Stopwatch stopwatch;
-  ChildProcess::News news{ChildProcess::Event::lines};
-  while (news.event == ChildProcess::Event::lines && stopwatch.elapsed() < options.timeout) {
-    news = worker.wait(options.timeout - stopwatch.elapsed(), interrupts);
+  Process::News news{Process::Event::lines};
+  while (news.event == Process::Event::lines && stopwatch.elapsed() < options.timeout) {
+    news = worker.receive(options.timeout - stopwatch.elapsed(), interrupts);
     type = news.lines.empty() ? type : from_name<KeyType>(news.lines.back());
   }
   worker.end();

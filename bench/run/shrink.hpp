@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "bench/plan/plan.hpp"
-#include "bench/run/child_process.hpp"
 #include "bench/run/options.hpp"
-#include "reports/context.hpp"
+#include "bench/run/process.hpp"
+#include "reports/model/context.hpp"
 
 namespace cubscope {
 

@@ -7,17 +7,23 @@
 #include <stdexcept>
 #include <utility>
 
-#include "bench/run/child_process.hpp"
+#include "bench/run/process.hpp"
 #include "bench/run/worker.hpp"
-#include "reports/json.hpp"
+#include "reports/files/json.hpp"
 
 namespace cubscope {
 namespace {
 
-using Event = ChildProcess::Event;
+using Event = Process::Event;
 
 /// Starting CUDA can take far longer than a small configuration.
 constexpr Seconds time_to_start_or_exit{120};
+
+std::string cause_of_end(Process& worker) {
+  const Process::Ending ending = worker.end();
+  return ending.describe() +
+         (ending.signal == SIGKILL ? ", as when the host runs out of memory" : "");
+}
 
 class Supervisor {
  public:
@@ -38,17 +44,17 @@ class Supervisor {
   /// Follows one worker until it ends, hangs or is interrupted.
   void run_worker() {
     const auto remaining = std::span(plan_).subspan(results_.entries.size());
-    ChildProcess worker([&](const ChildProcess::Send& send) {
+    Process worker([&](const Process::Send& send) {
       work(remaining, options_, results_.context,
            [&](const Results& message) { send(to_json(message, JsonLayout::one_line)); });
     });
 
     bool started = false;
     bool finished = false;
-    ChildProcess::News news{Event::lines};
+    Process::News news{Event::lines};
     while (news.event == Event::lines) {
       const bool busy = started && !finished;
-      news = worker.wait(busy ? options_.timeout : time_to_start_or_exit, interrupts_);
+      news = worker.receive(busy ? options_.timeout : time_to_start_or_exit, interrupts_);
       for (const std::string& line : news.lines) {
         const Results message = results_from_json(line);
         absorb(message);
@@ -66,13 +72,13 @@ class Supervisor {
     const bool hung = news.event == Event::timed_out;
     if (!started) {
       throw std::runtime_error(
-          fmt::format("the worker {} while starting up", hung ? "hung" : worker.end()));
+          fmt::format("the worker {} while starting up", hung ? "hung" : cause_of_end(worker)));
     }
     const Configuration& culprit = plan_.at(results_.entries.size());
     results_.entries.push_back(
         hung ? culprit.entry(Status::timeout, fmt::format("no result within {:g} s (--timeout)",
                                                           options_.timeout.count()))
-             : culprit.entry(Status::crashed, "the worker " + worker.end()));
+             : culprit.entry(Status::crashed, "the worker " + cause_of_end(worker)));
     report_progress();
   }
 

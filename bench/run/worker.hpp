@@ -5,7 +5,7 @@
 
 #include "bench/plan/plan.hpp"
 #include "bench/run/options.hpp"
-#include "reports/results.hpp"
+#include "reports/model/results.hpp"
 
 namespace cubscope {
 

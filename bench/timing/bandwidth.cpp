@@ -7,21 +7,19 @@
 #include "bench/data/workspace.hpp"
 #include "bench/timing/streaming_read.hpp"
 #include "bench/timing/timer.hpp"
-#include "reports/statistics.hpp"
+#include "reports/model/statistics.hpp"
 #include "validators/contents.hpp"
-#include "validators/sums.hpp"
 
 namespace cubscope {
 namespace {
 
-double median_seconds(const Gpu* gpu, const Action& prepare, const Action& launch) {
+double median_seconds(const Gpu* gpu, const Action& launch) {
   // Loads the kernel and touches the pages.
-  prepare();
   launch();
   const auto timer = make_timer(gpu, Cache::cold, TimingMode::held, launch);
   std::vector<double> seconds(5);
   for (double& sample : seconds) {
-    sample = timer->time(prepare).microseconds * 1e-6;
+    sample = timer->time([] {}).microseconds * 1e-6;
   }
   return median(seconds);
 }
@@ -34,16 +32,14 @@ Bandwidth measure_bandwidth(const Gpu* gpu, std::size_t bytes) {
   const std::size_t words = bytes / 16 * 2;
   const Array source = workspace.input("source", KeyType::u64, words, Distribution::uniform);
   const Array target = workspace.output("target", KeyType::u64, words);
-  const Array sum = workspace.output("sum", KeyType::u64, 1);
+  const Array sums =
+      workspace.output("sums", KeyType::u32, streaming_read_sums(executor, source.bytes()));
 
-  const auto clear_sum = [&] { executor.fill(sum.data, 0, sum.bytes()); };
-  const double read_seconds = median_seconds(gpu, clear_sum, [&] {
-    streaming_read(executor, source.as<std::uint64_t>(), words, sum.as<std::uint64_t>());
-  });
+  const double read_seconds = median_seconds(gpu, [&] { streaming_read(executor, source, sums); });
   const double copy_seconds =
-      median_seconds(gpu, [] {}, [&] { executor.copy(target.data, source.data, source.bytes()); });
+      median_seconds(gpu, [&] { executor.copy(target.data, source.data, source.bytes()); });
 
-  if (!check_sum(executor, source, sum, {}).empty() ||
+  if (!check_word_sum(executor, source, sums).empty() ||
       checksum(executor, target) != checksum(executor, source)) {
     throw std::runtime_error("a plain read or copy of memory gave a wrong result");
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bench/timing/gpu.hpp"
-#include "reports/context.hpp"
+#include "reports/model/context.hpp"
 
 namespace cubscope {
 

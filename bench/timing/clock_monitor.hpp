@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "reports/results.hpp"
+#include "reports/model/results.hpp"
 
 namespace cubscope {
 

@@ -69,20 +69,18 @@ Gpu::Gpu(int index)
     : info_(select_and_describe(index)),
       stream_(make_stream()),
       clock_monitor_(pci_bus_id(index)),
-      flush_words_(flush_size_in_caches * info_.l2_bytes / sizeof(std::uint64_t)),
-      flush_data_(executor(), flush_words_ * sizeof(std::uint64_t)),
-      flush_sum_(executor(), sizeof(std::uint64_t)) {
+      flush_data_(executor(), "flush", KeyType::u8, flush_size_in_caches * info_.l2_bytes, 0),
+      flush_sums_(executor(), "sums", KeyType::u32,
+                  streaming_read_sums(executor(), flush_data_.array().size), 0) {
   info_.driver = clock_monitor_.driver_version();
-  executor().fill(flush_data_.as(), 1, flush_words_ * sizeof(std::uint64_t));
-  executor().fill(flush_sum_.as(), 0, sizeof(std::uint64_t));
+  executor().fill(flush_data_.array().data, 1, flush_data_.array().size);
   // A first kernel shows whether this build has code for the GPU.
   flush_cache();
   executor().synchronize();
 }
 
 void Gpu::flush_cache() const {
-  streaming_read(executor(), flush_data_.as<std::uint64_t>(), flush_words_,
-                 flush_sum_.as<std::uint64_t>());
+  streaming_read(executor(), flush_data_.array(), flush_sums_.array());
 }
 
 }  // namespace cubscope

@@ -3,9 +3,10 @@
 #include <cstddef>
 
 #include "bench/timing/clock_monitor.hpp"
-#include "reports/context.hpp"
-#include "validators/cuda_handles.hpp"
-#include "validators/executor.hpp"
+#include "gpu/cuda_handles.hpp"
+#include "gpu/executor.hpp"
+#include "gpu/guarded_buffer.hpp"
+#include "reports/model/context.hpp"
 
 namespace cubscope {
 
@@ -29,9 +30,8 @@ class Gpu {
   GpuInfo info_;
   Stream stream_;
   ClockMonitor clock_monitor_;
-  std::size_t flush_words_;
-  Memory flush_data_;
-  Memory flush_sum_;
+  GuardedBuffer flush_data_;
+  GuardedBuffer flush_sums_;
 };
 
 /// The host's, if `gpu` is null.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bench/trial.hpp"
-#include "validators/cuda_handles.hpp"
+#include "gpu/cuda_handles.hpp"
 
 namespace cubscope {
 

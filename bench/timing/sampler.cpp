@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "reports/statistics.hpp"
+#include "reports/model/statistics.hpp"
 
 namespace cubscope {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <chrono>
 
-#include "validators/cuda_handles.hpp"
+#include "gpu/cuda_handles.hpp"
 
 namespace cubscope {
 

@@ -1,62 +1,64 @@
 #include "bench/timing/streaming_read.hpp"
 
-#include <cuda/atomic>
+#include <algorithm>
+#include <cub/block/block_reduce.cuh>
 #include <numeric>
 
-#include "validators/cuda_error.hpp"
+#include "gpu/cuda_error.hpp"
 
 namespace cubscope {
 namespace {
 
-constexpr unsigned threads = 512;
-constexpr unsigned loads_per_thread = 8;
+constexpr unsigned threads = 256;
+constexpr unsigned loads_per_thread = 4;
 constexpr unsigned tile = threads * loads_per_thread;
 
+/// A sum for each block, so that nothing needs clearing and no atomics queue up.
+template <Eviction eviction>
 __global__ void __launch_bounds__(threads)
-    sum_tiles(const ulonglong2* data, std::size_t count, std::uint64_t* sum) {
-  // All of a thread's loads are in flight before it uses the first.
-  ulonglong2 loaded[loads_per_thread];
+    sum_words(const uint4* vectors, std::size_t bytes, std::uint32_t* sums) {
+  const std::size_t count = bytes / sizeof(uint4);
   const std::size_t first = (std::size_t{blockIdx.x} * tile) + threadIdx.x;
+  uint4 loaded[loads_per_thread];
   for (unsigned load = 0; load < loads_per_thread; ++load) {
     const std::size_t i = first + (std::size_t{load} * threads);
-    loaded[load] = i < count ? data[i] : ulonglong2{};
-  }
-  std::uint64_t total = 0;
-  for (const ulonglong2 pair : loaded) {
-    total += pair.x + pair.y;
-  }
-
-  // One atomic a block: more would queue up at the one address.
-  __shared__ std::uint64_t warp_totals[threads / 32];
-  for (int distance = 16; distance > 0; distance /= 2) {
-    total += __shfl_xor_sync(~0U, total, distance);
-  }
-  if (threadIdx.x % 32 == 0) {
-    warp_totals[threadIdx.x / 32] = total;
-  }
-  __syncthreads();
-  if (threadIdx.x == 0) {
-    total = 0;
-    for (const std::uint64_t warp_total : warp_totals) {
-      total += warp_total;
+    if constexpr (eviction == Eviction::first) {
+      loaded[load] = i < count ? __ldcs(vectors + i) : uint4{};
+    } else {
+      loaded[load] = i < count ? vectors[i] : uint4{};
     }
-    cuda::atomic_ref<std::uint64_t, cuda::thread_scope_device>(*sum).fetch_add(
-        total, cuda::memory_order_relaxed);
+  }
+  std::uint32_t sum = 0;
+  if (first < bytes % sizeof(uint4)) {
+    sum = reinterpret_cast<const std::uint8_t*>(vectors + count)[first] << (8 * (first % 4));
+  }
+  for (const uint4 vector : loaded) {
+    sum += vector.x + vector.y + vector.z + vector.w;
+  }
+  sum = cub::BlockReduce<std::uint32_t, threads>().Sum(sum);
+  if (threadIdx.x == 0) {
+    sums[blockIdx.x] = sum;
   }
 }
 
 }  // namespace
 
-void streaming_read(Executor executor, const std::uint64_t* data, std::size_t words,
-                    std::uint64_t* sum) {
-  if (!executor.on_device()) {
-    *sum = std::reduce(data, data + words, *sum);
-    return;
+std::size_t streaming_read_sums(Executor executor, std::size_t bytes) {
+  return executor.on_device() ? ((std::max<std::size_t>(bytes, 1) - 1) / sizeof(uint4) / tile) + 1
+                              : 1;
+}
+
+void streaming_read(Executor executor, Array input, Array sums, Eviction eviction) {
+  if (executor.on_device()) {
+    const auto kernel =
+        eviction == Eviction::first ? sum_words<Eviction::first> : sum_words<Eviction::normal>;
+    kernel<<<sums.size, threads, 0, executor.stream()>>>(input.as<const uint4>(), input.bytes(),
+                                                         sums.as<std::uint32_t>());
+    check_launch("launching a streaming read");
+  } else {
+    const auto* words = input.as<const std::uint32_t>();
+    *sums.as<std::uint32_t>() = std::reduce(words, words + (input.bytes() / sizeof(*words)));
   }
-  const std::size_t pairs = words / 2;
-  sum_tiles<<<static_cast<unsigned>((pairs / tile) + 1), threads, 0, executor.stream()>>>(
-      reinterpret_cast<const ulonglong2*>(data), pairs, sum);
-  check_launch("launching a streaming read");
 }
 
 }  // namespace cubscope

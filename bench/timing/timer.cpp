@@ -6,7 +6,7 @@
 #include "bench/timing/graph_capture.hpp"
 #include "bench/timing/stopwatch.hpp"
 #include "bench/timing/stream_gate.hpp"
-#include "validators/cuda_handles.hpp"
+#include "gpu/cuda_handles.hpp"
 
 namespace cubscope {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "bench/trial.hpp"
 #include "core/text.hpp"
-#include "reports/results.hpp"
+#include "reports/model/results.hpp"
 
 namespace cubscope {
 

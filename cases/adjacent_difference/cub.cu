@@ -3,7 +3,7 @@
 
 #include "cases/adjacent_difference/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::adjacent_difference_cub {
 namespace {
 
 template <class T>
@@ -24,4 +24,4 @@ const RegisterVariant<DifferenceProblem> variant(
     {.name = "cub", .api = "cub::DeviceAdjacentDifference::SubtractLeftCopy"}, run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::adjacent_difference_cub

@@ -10,7 +10,7 @@ Findings check_differences(Executor executor, Array input, Array output) {
   });
 }
 
-const RegisterFamily<DifferenceProblem> family(
+const RegisterFamily<DifferenceProblem> adjacent_difference_family(
     elementwise_family("each item less the one before it"));
 
 }  // namespace

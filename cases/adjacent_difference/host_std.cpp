@@ -3,7 +3,7 @@
 
 #include "cases/adjacent_difference/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::adjacent_difference_host_std {
 namespace {
 
 template <class T>
@@ -23,4 +23,4 @@ const RegisterVariant<DifferenceProblem> variant(small_host_variant("std::adjace
                                                  run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::adjacent_difference_host_std

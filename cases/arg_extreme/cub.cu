@@ -2,7 +2,7 @@
 
 #include "cases/arg_extreme/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::arg_extreme_cub {
 namespace {
 
 template <class T>
@@ -28,4 +28,4 @@ const RegisterVariant<ArgExtremeProblem> variant({.name = "cub",
                                                  run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::arg_extreme_cub

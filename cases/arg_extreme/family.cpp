@@ -5,7 +5,7 @@
 namespace cubscope {
 namespace {
 
-const RegisterFamily<ArgExtremeProblem> family({
+const RegisterFamily<ArgExtremeProblem> arg_extreme_family({
     .summary = "the least or largest item, with its first index",
     .axes = {ArgExtremeProblem::Items::axis(),
              Axis::choice("find", {"min", "max"}, "which extreme"), item_count_axis(1),
@@ -29,10 +29,7 @@ ArgExtremeProblem::ArgExtremeProblem(const Params& params, Workspace& workspace)
 }
 
 void ArgExtremeProblem::check(Executor executor, Verdict& verdict) const {
-  const std::size_t right = find_extreme(executor, input, largest);
-  Findings findings = check_element(executor, index, 0, right);
-  append(findings, check_element(executor, value, 0, fetch_raw(executor, input, right)));
-  verdict.add("extreme", findings);
+  verdict.add("extreme", check_extreme(executor, input, largest, value, index));
 }
 
 }  // namespace cubscope

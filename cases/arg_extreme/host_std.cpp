@@ -2,7 +2,7 @@
 
 #include "cases/arg_extreme/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::arg_extreme_host_std {
 namespace {
 
 template <class T>
@@ -25,4 +25,4 @@ const RegisterVariant<ArgExtremeProblem> variant(
     small_host_variant("std::ranges::min_element, max_element"), run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::arg_extreme_host_std

@@ -5,7 +5,7 @@
 
 #include "cases/batched_copy/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::batched_copy_cub {
 namespace {
 
 template <class T>
@@ -60,4 +60,4 @@ const RegisterVariant<BatchedCopyProblem> by_bytes({.name = "cub_memcpy",
                                                    run<true>);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::batched_copy_cub

@@ -11,7 +11,7 @@ Findings check_copies(Executor executor, Array input, Segments buffers, Array ou
   });
 }
 
-const RegisterFamily<BatchedCopyProblem> family({
+const RegisterFamily<BatchedCopyProblem> batched_copy_family({
     .summary = "many buffers of unequal lengths, each copied to a place of its own",
     .axes = {BatchedCopyProblem::Items::axis(), item_count_axis(), segment_axis(true)},
     .suites = {.quick = {"n=2^12,2^24"},

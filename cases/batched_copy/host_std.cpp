@@ -2,7 +2,7 @@
 
 #include "cases/batched_copy/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::batched_copy_host_std {
 namespace {
 
 template <class T>
@@ -25,4 +25,4 @@ void run(BatchedCopyProblem& problem, Trial& trial) {
 const RegisterVariant<BatchedCopyProblem> variant(small_host_variant("std::copy_backward"), run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::batched_copy_host_std

@@ -3,7 +3,7 @@
 #include "cases/block_sort/problem.hpp"
 #include "cases/even_offsets.cuh"
 
-namespace cubscope {
+namespace cubscope::block_sort_device {
 namespace {
 
 void run(BlockSortProblem& problem, Trial& trial) {
@@ -22,4 +22,4 @@ const RegisterVariant<BlockSortProblem> variant({.name = "device",
                                                 run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::block_sort_device

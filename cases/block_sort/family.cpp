@@ -13,7 +13,7 @@ std::size_t keys_in_tile(const Params& params) {
   return size;
 }
 
-Work work(const Params& params) {
+Work block_sort_work(const Params& params) {
   const double keys = params.number("tiles") * static_cast<double>(keys_in_tile(params));
   return {keys, 2 * keys * sizeof(BlockSortProblem::Key)};
 }
@@ -25,7 +25,7 @@ Axis tile_axis() {
                       "threads x keys a thread; BlockRadixSort takes at most 65535 keys");
 }
 
-const RegisterFamily<BlockSortProblem> family({
+const RegisterFamily<BlockSortProblem> block_sort_family({
     .summary = "tiles of u32 keys, each sorted by one block",
     .axes = {tile_axis(), Axis::count("tiles", 1, 1, "the number of tiles, and so of blocks")},
     .suites =
@@ -35,8 +35,18 @@ const RegisterFamily<BlockSortProblem> family({
             .full = {"tile=512x2,256x8 tiles=1,4,16,64,256,1024,4096,16384,65536",
                      "tile=512x127,771x85 tiles=1,4,16,64,256,1024"},
         },
-    .work = work,
-    .declines = [](const Params& params) { return limit_to_int_count(work(params).items); },
+    .work = block_sort_work,
+    .declines =
+        [](const Params& params) { return limit_to_int_count(block_sort_work(params).items); },
+    .figures = {{.kind = FigureSpec::Kind::relative_time,
+                 .section = "Block-sort penalty",
+                 .note =
+                     "What it costs to keep a block's keys and TempStorage in global memory, or "
+                     "to use the device-level sort.",
+                 .across = "tiles",
+                 .reference = "shared",
+                 .x_title = "tiles (blocks)",
+                 .y_title = "time (× that in shared memory)"}},
 });
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include "cases/block_sort/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::block_sort_global {
 namespace {
 
 using Key = BlockSortProblem::Key;
@@ -39,4 +39,4 @@ const RegisterVariant<BlockSortProblem> variant(
     run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::block_sort_global

@@ -1,6 +1,6 @@
 #include "cases/block_sort/on_chip.cuh"
 
-namespace cubscope {
+namespace cubscope::block_sort_resident {
 namespace {
 
 using Key = BlockSortProblem::Key;
@@ -49,4 +49,4 @@ const RegisterVariant<BlockSortProblem> variant(
     run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::block_sort_resident

@@ -1,6 +1,6 @@
 #include "cases/block_sort/on_chip.cuh"
 
-namespace cubscope {
+namespace cubscope::block_sort_shared {
 namespace {
 
 using Key = BlockSortProblem::Key;
@@ -38,4 +38,4 @@ const RegisterVariant<BlockSortProblem> variant(
     run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::block_sort_shared

@@ -2,7 +2,7 @@
 
 #include "cases/for_each/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::for_each_cub {
 namespace {
 
 template <class T>
@@ -28,4 +28,4 @@ const RegisterVariant<ForEachProblem> variant({.name = "cub", .api = "cub::Devic
                                               run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::for_each_cub

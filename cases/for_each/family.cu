@@ -9,7 +9,8 @@ Findings check_increments(Executor executor, Array input, Array output) {
                     [=] CUBSCOPE_HOST_DEVICE(std::size_t i) { return input.raw(i) + 1; });
 }
 
-const RegisterFamily<ForEachProblem> family(elementwise_family("one added to each item, in place"));
+const RegisterFamily<ForEachProblem> for_each_family(
+    elementwise_family("one added to each item, in place"));
 
 }  // namespace
 

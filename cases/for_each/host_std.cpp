@@ -2,7 +2,7 @@
 
 #include "cases/for_each/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::for_each_host_std {
 namespace {
 
 template <class T>
@@ -19,4 +19,4 @@ void run(ForEachProblem& problem, Trial& trial) {
 const RegisterVariant<ForEachProblem> variant(small_host_variant("std::ranges::for_each"), run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::for_each_host_std

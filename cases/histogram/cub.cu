@@ -2,7 +2,7 @@
 
 #include "cases/histogram/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::histogram_cub {
 namespace {
 
 template <class T>
@@ -32,4 +32,4 @@ const RegisterVariant<HistogramProblem> variant({.name = "cub", .api = "cub::Dev
                                                 run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::histogram_cub

@@ -1,8 +1,6 @@
-#include <cuda/atomic>
-
 #include "cases/histogram/problem.hpp"
 #include "validators/each.cuh"
-#include "validators/number.hpp"
+#include "validators/histogram.hpp"
 
 namespace cubscope {
 namespace {
@@ -21,32 +19,18 @@ void fill_levels(Executor executor, Array levels, bool even) {
   });
 }
 
-Findings check_counts(Executor executor, Array samples, Array levels, Array counts) {
-  const GuardedBuffer buffer(executor, "expected", counts.type, counts.size, 0);
-  const Array expected = buffer.array();
-  executor.fill(expected.data, 0, expected.bytes());
-  for_each_index(executor, samples.size, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
-    const Number sample = Number::at(samples, i);
-    std::size_t above = 0;  // The first level that is above the sample.
-    for (std::size_t end = levels.size; above < end;) {
-      const std::size_t middle = (above + end) / 2;
-      sample < Number::at(levels, middle) ? end = middle : above = middle + 1;
-    }
-    if (above != 0 && above != levels.size) {
-      cuda::atomic_ref<int, cuda::thread_scope_device>(expected.as<int>()[above - 1])
-          .fetch_add(1, cuda::memory_order_relaxed);
-    }
-  });
-  return check_equal(executor, counts, expected);
-}
-
-Objection nonsense(const Params& params) {
+Objection histogram_nonsense(const Params& params) {
   return byte_width(params.type()) == 1 && params.count("bins") > 64
              ? Objection("a byte has too few values for so many bins")
              : std::nullopt;
 }
 
-const RegisterFamily<HistogramProblem> family({
+const RegisterKnownBug wide_range("^histogram/cub/type:i16/levels:even/",
+                                  cub_bugs::wide_histogram_range);
+const RegisterKnownBug negative_bytes("^histogram/cub/type:i8/",
+                                      cub_bugs::negative_histogram_bytes);
+
+const RegisterFamily<HistogramProblem> histogram_family({
     .summary = "how many samples lie in each bin",
     .axes = {HistogramProblem::Samples::axis(),
              Axis::choice("levels", {"even", "range"}, "equal bins, or a list of their bounds"),
@@ -56,7 +40,7 @@ const RegisterFamily<HistogramProblem> family({
                .ci = {"type=u8,i16,f32 n=2^24", "levels=range n=2^24"},
                .full = {"type=u32,u8,i8,i16,i32,f32 levels=even,range n=2^16,2^26",
                         "type=u32,f32 levels=even,range bins=2048 n=2^26 dist=uniform,normal"}},
-    .nonsense = nonsense,
+    .nonsense = histogram_nonsense,
     .declines = declines_past_int,
 });
 
@@ -71,7 +55,7 @@ HistogramProblem::HistogramProblem(const Params& params, Workspace& workspace)
       counts(workspace.output("counts", KeyType::i32, params.count("bins"))) {}
 
 void HistogramProblem::check(Executor executor, Verdict& verdict) const {
-  verdict.add("histogram", check_counts(executor, samples, levels, counts));
+  verdict.add("histogram", check_histogram(executor, samples, levels, counts));
 }
 
 }  // namespace cubscope

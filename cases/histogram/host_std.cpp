@@ -2,7 +2,7 @@
 
 #include "cases/histogram/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::histogram_host_std {
 namespace {
 
 template <class T>
@@ -28,4 +28,4 @@ const RegisterVariant<HistogramProblem> variant(small_host_variant("std::ranges:
                                                 run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::histogram_host_std

@@ -3,7 +3,7 @@
 
 #include "cases/merge/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::merge_cub {
 namespace {
 
 template <class T>
@@ -33,4 +33,4 @@ void run(MergeProblem& problem, Trial& trial) {
 const RegisterVariant<MergeProblem> variant({.name = "cub", .api = "cub::DeviceMerge"}, run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::merge_cub

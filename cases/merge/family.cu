@@ -1,6 +1,6 @@
 #include "cases/merge/problem.hpp"
+#include "core/hash.hpp"
 #include "validators/each.cuh"
-#include "validators/hash.hpp"
 #include "validators/order.hpp"
 #include "validators/permutation.hpp"
 
@@ -19,7 +19,7 @@ void fill_lists(Executor executor, Array keys, std::size_t split, bool apart, st
   });
 }
 
-const RegisterFamily<MergeProblem> family({
+const RegisterFamily<MergeProblem> merge_family({
     .summary = "two sorted lists of keys, or of key-value pairs, made one",
     .axes = {MergeProblem::Keys::axis(), values_axis(), item_count_axis(),
              Axis::choice("lists", {"interleaved", "apart"}, "whether their keys overlap")},

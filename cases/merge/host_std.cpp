@@ -3,7 +3,7 @@
 
 #include "cases/merge/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::merge_host_std {
 namespace {
 
 template <class T>
@@ -32,4 +32,4 @@ void run(MergeProblem& problem, Trial& trial) {
 const RegisterVariant<MergeProblem> variant(small_host_variant("std::ranges::merge"), run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::merge_host_std

@@ -8,14 +8,10 @@ set(others
   omitted_stream.cu only_infinities.cu scan_operator.cu small_scratch.cu tiny_segments.cu
   topk_by_select.cu unsorted_unique.cu)
 
-add_executable(cubscope_misuse lab/lab.cpp lab/main.cpp)
-foreach(batch sorts others)
-  # CMake's own unity builds take CUDA only from 3.31.
-  list(TRANSFORM ${batch} REPLACE ".+" "#include \"cases/misuse/\\0\"\n" OUTPUT_VARIABLE includes)
-  list(JOIN includes "" includes)
-  file(CONFIGURE OUTPUT ${batch}.cu CONTENT "${includes}")
-  target_sources(cubscope_misuse PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${batch}.cu")
-endforeach()
+add_executable(cubscope_misuse)
+cubscope_sources(cubscope_misuse driver/fixture.cpp driver/main.cpp)
+cubscope_batch(cubscope_misuse sorts ${sorts})
+cubscope_batch(cubscope_misuse others ${others})
 cubscope_compile_settings(cubscope_misuse)
 set_target_properties(cubscope_misuse PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 

@@ -5,14 +5,14 @@
 namespace cubscope::misuse::aliased_keys {
 namespace {
 
-void sort(Lab& lab, bool in_place) {
+void sort(Fixture& fixture, bool in_place) {
   const int n = 2'000'000;
-  auto* keys = lab.upload<std::uint32_t>("keys", n, [](std::size_t i) { return mix(i); });
-  auto* sorted = in_place ? keys : lab.allocate<std::uint32_t>("sorted", n);
-  lab.run([&](void* scratch, std::size_t& bytes) {
+  auto* keys = fixture.upload<std::uint32_t>("keys", n, [](std::size_t i) { return mix(i); });
+  auto* sorted = in_place ? keys : fixture.allocate<std::uint32_t>("sorted", n);
+  fixture.run([&](void* scratch, std::size_t& bytes) {
     return cub::DeviceRadixSort::SortKeys(scratch, bytes, keys, sorted, n);
   });
-  lab.expect_sorted(keys, sorted);
+  fixture.expect_sorted(keys, sorted);
 }
 
 const Entry entry({
@@ -22,8 +22,8 @@ const Entry entry({
     .cause = "The output is the input. With an even number of passes the first writes to the "
              "scratch, which hides it.",
     .fix = "Pass a separate output, or use the DoubleBuffer overload and read Current().",
-    .wrong = [](Lab& lab) { sort(lab, true); },
-    .fixed = [](Lab& lab) { sort(lab, false); },
+    .wrong = [](Fixture& fixture) { sort(fixture, true); },
+    .fixed = [](Fixture& fixture) { sort(fixture, false); },
 });
 
 }  // namespace

@@ -9,31 +9,31 @@ namespace cubscope::misuse::aliased_pairs {
 namespace {
 
 /// Sorts keys in 1..23 with their row numbers. Returns how many of those occur twice.
-std::size_t sort(Lab& lab, int n, int end_bit, bool in_place) {
+std::size_t sort(Fixture& fixture, int n, int end_bit, bool in_place) {
   auto* keys =
-      lab.upload<std::uint16_t>("keys", n, [](std::size_t i) { return 1 + (mix(i) % 23); });
-  auto* values = lab.upload<std::uint32_t>("values", n, [](std::size_t i) { return i; });
-  auto* keys_out = in_place ? keys : lab.allocate<std::uint16_t>("keys_out", n);
-  auto* values_out = in_place ? values : lab.allocate<std::uint32_t>("values_out", n);
-  lab.run([&](void* scratch, std::size_t& bytes) {
+      fixture.upload<std::uint16_t>("keys", n, [](std::size_t i) { return 1 + (mix(i) % 23); });
+  auto* values = fixture.upload<std::uint32_t>("values", n, [](std::size_t i) { return i; });
+  auto* keys_out = in_place ? keys : fixture.allocate<std::uint16_t>("keys_out", n);
+  auto* values_out = in_place ? values : fixture.allocate<std::uint32_t>("values_out", n);
+  fixture.run([&](void* scratch, std::size_t& bytes) {
     return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, keys_out, values, values_out, n, 0,
                                            end_bit);
   });
-  lab.expect_sorted(keys, keys_out, values, values_out);
-  return subtract(Lab::executor(), {lab.original(values)}, {lab.array(values_out)})
+  fixture.expect_sorted(keys, keys_out, values, values_out);
+  return subtract(Fixture::executor(), {fixture.original(values)}, {fixture.array(values_out)})
       .duplicated.count;
 }
 
-void map_cell(Lab& lab, std::size_t row, std::size_t column) {
+void try_variation(Fixture& fixture, std::size_t row, std::size_t column) {
   constexpr std::array sizes{20, 7140, 44'850, 1 << 20, 1 << 24, 1 << 24};
   constexpr std::array end_bits{5, 8, 9, 16, 5};
   if (row + 1 == sizes.size()) {
-    lab.use_guard_pages();
+    fixture.use_guard_pages();
   }
   if (const std::size_t twice =
-          sort(lab, sizes.at(row), end_bits.at(column), column + 1 < end_bits.size());
+          sort(fixture, sizes.at(row), end_bits.at(column), column + 1 < end_bits.size());
       twice != 0) {
-    lab.remark(concat(twice, " duplicated"));
+    fixture.remark(concat(twice, " duplicated"));
   }
 }
 
@@ -49,8 +49,8 @@ const Entry small({
     .symptom = "None on the small test; the same code fails on more data.",
     .cause = cause,
     .fix = fix,
-    .wrong = [](Lab& lab) { sort(lab, 7140, 5, true); },
-    .fixed = [](Lab& lab) { sort(lab, 7140, 5, false); },
+    .wrong = [](Fixture& fixture) { sort(fixture, 7140, 5, true); },
+    .fixed = [](Fixture& fixture) { sort(fixture, 7140, 5, false); },
 });
 
 const Entry large({
@@ -59,8 +59,8 @@ const Entry large({
     .symptom = "Some values occur twice after SortPairs, and others are gone.",
     .cause = cause,
     .fix = fix,
-    .wrong = [](Lab& lab) { sort(lab, 1 << 20, 5, true); },
-    .fixed = [](Lab& lab) { sort(lab, 1 << 20, 5, false); },
+    .wrong = [](Fixture& fixture) { sort(fixture, 1 << 20, 5, true); },
+    .fixed = [](Fixture& fixture) { sort(fixture, 1 << 20, 5, false); },
     .investigation =
         Investigation{
             .title = "The same call by n and end_bit; the last column has separate outputs.",
@@ -75,7 +75,7 @@ const Entry large({
                            "outputs are separate. A pass that meets other keys than it counted "
                            "also writes past the end, which faults if nothing is mapped there.",
         },
-    .cell = map_cell,
+    .variation = try_variation,
 });
 
 }  // namespace

@@ -7,44 +7,46 @@ namespace {
 
 constexpr int n = 1 << 20;
 
-void find_largest(Lab& lab, const std::function<const int*(const std::vector<int>&)>& place) {
-  auto* largest = lab.allocate<int>("largest", 1);
+void find_largest(Fixture& fixture,
+                  const std::function<const int*(const std::vector<int>&)>& place) {
+  auto* largest = fixture.allocate<int>("largest", 1);
   const std::vector<int> sevens(n, 7);
-  lab.run([&](void* scratch, std::size_t& bytes) {
+  fixture.run([&](void* scratch, std::size_t& bytes) {
     // After the scratch, which could otherwise take the address of freed items.
     const int* items = scratch != nullptr ? place(sevens) : nullptr;
     return cub::DeviceReduce::Max(scratch, bytes, items, largest, n);
   });
-  lab.expect(largest, {7});
+  fixture.expect(largest, {7});
 }
 
-void from_device(Lab& lab) {
-  find_largest(lab, [&](const std::vector<int>& items) { return lab.upload("items", items); });
+void from_device(Fixture& fixture) {
+  find_largest(fixture,
+               [&](const std::vector<int>& items) { return fixture.upload("items", items); });
 }
 
-void from_host(Lab& lab) {
-  find_largest(lab, [](const std::vector<int>& items) { return items.data(); });
+void from_host(Fixture& fixture) {
+  find_largest(fixture, [](const std::vector<int>& items) { return items.data(); });
 }
 
-void from_freed(Lab& lab) {
-  find_largest(lab, [](const std::vector<int>& items) {
-    const Memory memory(Lab::executor(), n * sizeof(int));
-    Lab::executor().copy(memory.as(), items.data(), n * sizeof(int));
+void from_freed(Fixture& fixture) {
+  find_largest(fixture, [](const std::vector<int>& items) {
+    const Memory memory(Fixture::executor(), n * sizeof(int));
+    Fixture::executor().copy(memory.as(), items.data(), n * sizeof(int));
     return memory.as<int>();
   });
 }
 
-void from_other_device(Lab& lab) {
+void from_other_device(Fixture& fixture) {
   int devices = 0;
   check_cuda(cudaGetDeviceCount(&devices), "counting GPUs");
   if (devices < 2) {
-    return lab.skip("it needs two GPUs");
+    return fixture.skip("it needs two GPUs");
   }
   check_cuda(cudaSetDevice(1), "selecting the other GPU");
-  const Memory elsewhere(Lab::executor(), n * sizeof(int));
+  const Memory elsewhere(Fixture::executor(), n * sizeof(int));
   check_cuda(cudaSetDevice(0), "selecting the first GPU");
-  find_largest(lab, [&](const std::vector<int>& items) {
-    Lab::executor().copy(elsewhere.as(), items.data(), n * sizeof(int));
+  find_largest(fixture, [&](const std::vector<int>& items) {
+    Fixture::executor().copy(elsewhere.as(), items.data(), n * sizeof(int));
     return elsewhere.as<int>();
   });
 }

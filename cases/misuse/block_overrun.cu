@@ -2,7 +2,7 @@
 #include <cub/block/block_radix_sort.cuh>
 
 #include "cases/misuse/entry.hpp"
-#include "validators/guard_pages.hpp"
+#include "gpu/guard_pages.hpp"
 #include "validators/neighbours.hpp"
 #include "validators/order.hpp"
 
@@ -46,30 +46,30 @@ __global__ void sort_tiles(int* a, Slips in_loads, Slips in_stores) {
   }
 }
 
-void fill(Lab& lab, Array array) {
+void fill(Fixture& fixture, Array array) {
   const int* keys =
-      lab.upload<int>("keys", array.size, [](std::size_t i) { return mix(i) % 1'000'000; });
-  Lab::executor().copy(array.data, keys, array.bytes());
+      fixture.upload<int>("keys", array.size, [](std::size_t i) { return mix(i) % 1'000'000; });
+  Fixture::executor().copy(array.data, keys, array.bytes());
 }
 
 void launch(Array a, Slips in_loads, Slips in_stores) {
   sort_tiles<<<dim3(tiles, segments), threads>>>(a.as<int>(), in_loads, in_stores);
   check_launch("launching the sort");
-  Lab::wait();
+  Fixture::wait();
 }
 
-void sort_beside_b(Lab& lab, Slips in_loads, Slips in_stores) {
-  Neighbours arrays(Lab::executor(), {{"A", KeyType::i32, nullptr, size},
-                                      {"B", KeyType::i32, nullptr, std::size_t{3} * size}});
-  fill(lab, arrays[0]);
-  fill(lab, arrays[1]);
+void sort_beside_b(Fixture& fixture, Slips in_loads, Slips in_stores) {
+  Neighbours arrays(Fixture::executor(), {{"A", KeyType::i32, nullptr, size},
+                                          {"B", KeyType::i32, nullptr, std::size_t{3} * size}});
+  fill(fixture, arrays[0]);
+  fill(fixture, arrays[1]);
   arrays.remember();
   launch(arrays[0], in_loads, in_stores);
-  lab.observe(arrays.check_only_changed(0));
-  lab.observe(check_order(Lab::executor(), arrays[0], {.segment_length = tile}));
+  fixture.observe(arrays.check_only_changed(0));
+  fixture.observe(check_order(Fixture::executor(), arrays[0], {.segment_length = tile}));
 }
 
-void look_for_overrun(Lab& lab, std::size_t row, std::size_t column) {
+void look_for_overrun(Fixture& fixture, std::size_t row, std::size_t column) {
   constexpr Slips dimension{.wrong_dimension = true};
   constexpr std::array in_loads{Slips{.block_for_thread = true}, Slips{.no_item_offset = true},
                                 dimension, dimension};
@@ -77,21 +77,21 @@ void look_for_overrun(Lab& lab, std::size_t row, std::size_t column) {
   const Slips stores = row + 1 == in_loads.size() ? Slips{} : loads;
   bool seen = false;
   if (column == 0) {
-    sort_beside_b(lab, loads, stores);
-    seen = !lab.symptoms().empty() && lab.symptoms().front().rule == Rule::out_of_bounds;
+    sort_beside_b(fixture, loads, stores);
+    seen = !fixture.symptoms().empty() && fixture.symptoms().front().rule == Rule::out_of_bounds;
   } else if (column == 1) {
     // Zones wide enough that the kernel stays within the allocation.
-    const GuardedBuffer a(Lab::executor(), "A", KeyType::i32, size, std::size_t{1} << 20);
-    fill(lab, a.array());
+    const GuardedBuffer a(Fixture::executor(), "A", KeyType::i32, size, std::size_t{1} << 20);
+    fill(fixture, a.array());
     launch(a.array(), loads, stores);
-    lab.observe(a.check_guards());
-    seen = !lab.symptoms().empty();
+    fixture.observe(a.check_guards());
+    seen = !fixture.symptoms().empty();
   } else {
     const GuardPages a("A", KeyType::i32, size);
-    fill(lab, a.array());
+    fill(fixture, a.array());
     launch(a.array(), loads, stores);
   }
-  lab.remark(seen ? "A overrun" : "no overrun seen");
+  fixture.remark(seen ? "A overrun" : "no overrun seen");
 }
 
 const Entry entry({
@@ -103,8 +103,8 @@ const Entry entry({
              "A into the next allocation, so nothing faults.",
     .fix = "Index by ((blockIdx.y * tiles + blockIdx.x) * threads + threadIdx.x) * items + item, "
            "or let BlockLoad and BlockStore do it.",
-    .wrong = [](Lab& lab) { sort_beside_b(lab, within_the_tile, all_three); },
-    .fixed = [](Lab& lab) { sort_beside_b(lab, {}, {}); },
+    .wrong = [](Fixture& fixture) { sort_beside_b(fixture, within_the_tile, all_three); },
+    .fixed = [](Fixture& fixture) { sort_beside_b(fixture, {}, {}); },
     .investigation =
         Investigation{
             .title =
@@ -117,7 +117,7 @@ const Entry entry({
                            "that land in it, and says where. Guard pages leave the addresses "
                            "around A unmapped, so reads and far writes fault too.",
         },
-    .cell = look_for_overrun,
+    .variation = look_for_overrun,
 });
 
 }  // namespace

@@ -8,14 +8,14 @@
 namespace cubscope::misuse::captured_sync {
 namespace {
 
-void sort_in_graph(Lab& lab, bool by_radix) {
+void sort_in_graph(Fixture& fixture, bool by_radix) {
   const int segments = 501;
   const int length = 64;
   const int n = segments * length;
-  auto* keys = lab.upload<std::uint32_t>("keys", n, [](std::size_t i) { return mix(i); });
-  auto* sorted = lab.allocate<std::uint32_t>("sorted", n);
+  auto* keys = fixture.upload<std::uint32_t>("keys", n, [](std::size_t i) { return mix(i); });
+  auto* sorted = fixture.allocate<std::uint32_t>("sorted", n);
   auto* offsets =
-      lab.upload<int>("offsets", segments + 1, [](std::size_t i) { return i * length; });
+      fixture.upload<int>("offsets", segments + 1, [](std::size_t i) { return i * length; });
   std::size_t bytes = 0;
   const auto sort = [&](void* scratch, cudaStream_t stream) {
     return by_radix
@@ -25,11 +25,12 @@ void sort_in_graph(Lab& lab, bool by_radix) {
                                                     offsets, offsets + 1, stream);
   };
   check_cuda(sort(nullptr, nullptr), "asking for the size");
-  void* scratch = lab.allocate<std::uint8_t>("temp_storage", bytes);
-  Lab::run_as_graph([&](cudaStream_t stream) { check_cuda(sort(scratch, stream), "sorting"); });
-  lab.observe(check_order(Lab::executor(), lab.array(sorted), {.segment_length = length}));
-  lab.observe(check_permutation(Lab::executor(), {lab.array(keys), {}, length},
-                                {lab.array(sorted), {}, length}));
+  void* scratch = fixture.allocate<std::uint8_t>("temp_storage", bytes);
+  Fixture::run_as_graph([&](cudaStream_t stream) { check_cuda(sort(scratch, stream), "sorting"); });
+  fixture.observe(
+      check_order(Fixture::executor(), fixture.array(sorted), {.segment_length = length}));
+  fixture.observe(check_permutation(Fixture::executor(), {fixture.array(keys), {}, length},
+                                    {fixture.array(sorted), {}, length}));
 }
 
 const Entry entry({
@@ -39,8 +40,8 @@ const Entry entry({
     .cause =
         "Above 500 segments, DeviceSegmentedSort copies counts to the host and waits for them.",
     .fix = "Use DeviceSegmentedRadixSort, or make the call outside the capture.",
-    .wrong = [](Lab& lab) { sort_in_graph(lab, false); },
-    .fixed = [](Lab& lab) { sort_in_graph(lab, true); },
+    .wrong = [](Fixture& fixture) { sort_in_graph(fixture, false); },
+    .fixed = [](Fixture& fixture) { sort_in_graph(fixture, true); },
 });
 
 }  // namespace

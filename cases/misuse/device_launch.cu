@@ -76,43 +76,43 @@ __global__ void top_k(Rows rows, Plan plan) {
   }
 }
 
-void run(Lab& lab, Plan plan, int count) {
+void run(Fixture& fixture, Plan plan, int count) {
   std::vector<int> keys(std::size_t{n} * count);
   std::ranges::generate(keys, [i = 0]() mutable { return static_cast<int>(mix(i++) % 1'000'000); });
-  const Rows rows{lab.upload("keys", keys),
-                  lab.allocate<int>("sorted", keys.size()),
-                  lab.allocate<int>("kth", count),
-                  lab.allocate<std::uint8_t>("temp_storage", 1),
+  const Rows rows{fixture.upload("keys", keys),
+                  fixture.allocate<int>("sorted", keys.size()),
+                  fixture.allocate<int>("kth", count),
+                  fixture.allocate<std::uint8_t>("temp_storage", 1),
                   count,
-                  reinterpret_cast<cudaError_t*>(lab.upload<int>("status", {0}))};
+                  reinterpret_cast<cudaError_t*>(fixture.upload<int>("status", {0}))};
   top_k<<<1, 1>>>(rows, plan);
   check_launch("launching top-k");
-  check_cuda(Lab::executor().read(rows.status), "in device code");
+  check_cuda(Fixture::executor().read(rows.status), "in device code");
 
   std::vector<int> right;
   for (auto row = keys.begin(); row != keys.end(); row += n) {
     std::sort(row, row + n, std::greater{});
     right.push_back(row[k - 1]);
   }
-  lab.expect(rows.kth, right);
+  fixture.expect(rows.kth, right);
 }
 
-void count_wrong_rows(Lab& lab, std::size_t row, std::size_t column) {
+void count_wrong_rows(Fixture& fixture, std::size_t row, std::size_t column) {
   constexpr std::array counts{1, 8, 64};
-  run(lab, static_cast<Plan>(row), counts.at(column));
-  lab.remark(lab.symptoms().empty() ? "right" : "wrong rows");
+  run(fixture, static_cast<Plan>(row), counts.at(column));
+  fixture.remark(fixture.symptoms().empty() ? "right" : "wrong rows");
 }
 
 const Entry read({
     .name = "child-grid-read",
     .rule = Rule::stream,
-    .symptom = "A top-k that calls CUB from a one-thread kernel is wrong in every row.",
+    .symptom = "A top-k that calls CUB from a parent kernel is wrong in every row.",
     .cause = "In device code a CUB call only queues child grids. The k-th key is read before they "
              "have run.",
     .fix = "Read the result in a kernel launched into cudaStreamTailLaunch, which starts after all "
            "the children.",
-    .wrong = [](Lab& lab) { run(lab, Plan::read_at_once, 64); },
-    .fixed = [](Lab& lab) { run(lab, Plan::tail_launch, 64); },
+    .wrong = [](Fixture& fixture) { run(fixture, Plan::read_at_once, 64); },
+    .fixed = [](Fixture& fixture) { run(fixture, Plan::tail_launch, 64); },
     .investigation =
         Investigation{
             .title = "What the thread does after each call, by the number of rows.",
@@ -125,7 +125,7 @@ const Entry read({
                            "parallelism of CUDA 12, the only kind from sm_90 on, does not have it. "
                            "A parent can no longer see what its children write.",
         },
-    .cell = count_wrong_rows,
+    .variation = count_wrong_rows,
 });
 
 const Entry freed({
@@ -135,8 +135,8 @@ const Entry freed({
     .cause = "The kernel frees the sort's input while the child grid has yet to read it, and a "
              "later malloc hands it out again.",
     .fix = "Free it in a kernel launched into cudaStreamTailLaunch.",
-    .wrong = [](Lab& lab) { run(lab, Plan::free_at_once, 64); },
-    .fixed = [](Lab& lab) { run(lab, Plan::tail_launch, 64); },
+    .wrong = [](Fixture& fixture) { run(fixture, Plan::free_at_once, 64); },
+    .fixed = [](Fixture& fixture) { run(fixture, Plan::tail_launch, 64); },
 });
 
 }  // namespace

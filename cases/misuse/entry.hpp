@@ -4,11 +4,12 @@
 #include <functional>
 #include <optional>
 #include <source_location>
+#include <string>
 #include <vector>
 
-#include "cases/misuse/lab/lab.hpp"
-#include "validators/calls/settings.hpp"
-#include "validators/hash.hpp"
+#include "cases/misuse/driver/fixture.hpp"
+#include "core/hash.hpp"
+#include "probe/runtime/settings.hpp"
 
 // All that a file of the catalogue needs. The files are compiled in batches, so each has a
 // namespace of its own.
@@ -22,13 +23,13 @@ class Entry {
     const char* name = "";
     Rule rule = Rule::value;
     const char* symptom = "";
-    const char* cause = "";
+    std::string cause;
     const char* fix = "";
     Level level = Level::data;  ///< `args` for races, which the checker's waits would hide.
-    std::function<void(Lab&)> wrong;
-    std::function<void(Lab&)> fixed;
+    std::function<void(Fixture&)> wrong;
+    std::function<void(Fixture&)> fixed;
     std::optional<Investigation> investigation;
-    std::function<void(Lab&, std::size_t row, std::size_t column)> cell;
+    std::function<void(Fixture&, std::size_t row, std::size_t column)> variation;
   };
 
   explicit Entry(Description description,

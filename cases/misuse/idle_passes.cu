@@ -5,15 +5,15 @@
 namespace cubscope::misuse::idle_passes {
 namespace {
 
-void sort(Lab& lab, int end_bit) {
+void sort(Fixture& fixture, int end_bit) {
   const int n = 1 << 22;
   auto* keys =
-      lab.upload<std::uint32_t>("keys", n, [](std::size_t i) { return 1 + (mix(i) % 30); });
-  auto* sorted = lab.allocate<std::uint32_t>("sorted", n);
-  lab.run_and_time([&](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+      fixture.upload<std::uint32_t>("keys", n, [](std::size_t i) { return 1 + (mix(i) % 30); });
+  auto* sorted = fixture.allocate<std::uint32_t>("sorted", n);
+  fixture.run_and_time([&](void* scratch, std::size_t& bytes, cudaStream_t stream) {
     return cub::DeviceRadixSort::SortKeys(scratch, bytes, keys, sorted, n, 0, end_bit, stream);
   });
-  lab.expect_sorted(keys, sorted);
+  fixture.expect_sorted(keys, sorted);
 }
 
 const Entry entry({
@@ -23,8 +23,8 @@ const Entry entry({
     .cause = "The sort makes a pass for every 8 bits of the range, whether or not the keys differ "
              "in them.",
     .fix = "Pass end_bit = 5.",
-    .wrong = [](Lab& lab) { sort(lab, 32); },
-    .fixed = [](Lab& lab) { sort(lab, 5); },
+    .wrong = [](Fixture& fixture) { sort(fixture, 32); },
+    .fixed = [](Fixture& fixture) { sort(fixture, 5); },
 });
 
 }  // namespace

@@ -23,13 +23,13 @@ __global__ void sort_block(const int* keys, int* sorted) {
 }
 
 template <int declared_threads>
-void sort(Lab& lab) {
-  auto* keys = lab.upload<int>("keys", n, [](std::size_t i) { return mix(i) % 1000; });
-  auto* sorted = lab.allocate<int>("sorted", n);
+void sort(Fixture& fixture) {
+  auto* keys = fixture.upload<int>("keys", n, [](std::size_t i) { return mix(i) % 1000; });
+  auto* sorted = fixture.allocate<int>("sorted", n);
   sort_block<declared_threads><<<1, 32>>>(keys, sorted);
   check_launch("launching the sort");
-  Lab::wait();
-  lab.expect_sorted(keys, sorted);
+  Fixture::wait();
+  fixture.expect_sorted(keys, sorted);
 }
 
 const Entry entry({

@@ -23,11 +23,11 @@ __global__ void count_threads(int* count) {
 }
 
 template <class Storage>
-void reduce(Lab& lab) {
-  auto* count = lab.allocate<int>("count", 1);
+void reduce(Fixture& fixture) {
+  auto* count = fixture.allocate<int>("count", 1);
   count_threads<Storage><<<1, threads>>>(count);
   check_launch("launching the reduction");
-  lab.expect(count, {threads});
+  fixture.expect(count, {threads});
 }
 
 const Entry entry({

@@ -6,18 +6,18 @@
 namespace cubscope::misuse::long_segment {
 namespace {
 
-void sort(Lab& lab, bool as_segment) {
+void sort(Fixture& fixture, bool as_segment) {
   const int n = 120'000;
-  auto* keys = lab.upload<std::uint32_t>("keys", n, [](std::size_t i) { return mix(i); });
-  auto* sorted = lab.allocate<std::uint32_t>("sorted", n);
-  auto* offsets = lab.upload<int>("offsets", {0, n});
-  lab.run_and_time([&](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+  auto* keys = fixture.upload<std::uint32_t>("keys", n, [](std::size_t i) { return mix(i); });
+  auto* sorted = fixture.allocate<std::uint32_t>("sorted", n);
+  auto* offsets = fixture.upload<int>("offsets", {0, n});
+  fixture.run_and_time([&](void* scratch, std::size_t& bytes, cudaStream_t stream) {
     return as_segment
                ? cub::DeviceSegmentedSort::SortKeys(scratch, bytes, keys, sorted, n, 1, offsets,
                                                     offsets + 1, stream)
                : cub::DeviceRadixSort::SortKeys(scratch, bytes, keys, sorted, n, 0, 32, stream);
   });
-  lab.expect_sorted(keys, sorted);
+  fixture.expect_sorted(keys, sorted);
 }
 
 const Entry entry({
@@ -26,8 +26,8 @@ const Entry entry({
     .symptom = "A segmented sort is slow on a few long segments.",
     .cause = "One block sorts a whole segment, while the rest of the GPU waits.",
     .fix = "Call DeviceRadixSort for each long segment.",
-    .wrong = [](Lab& lab) { sort(lab, true); },
-    .fixed = [](Lab& lab) { sort(lab, false); },
+    .wrong = [](Fixture& fixture) { sort(fixture, true); },
+    .fixed = [](Fixture& fixture) { sort(fixture, false); },
 });
 
 }  // namespace

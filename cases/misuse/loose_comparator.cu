@@ -12,16 +12,16 @@ struct Descending {
   __device__ bool operator()(int a, int b) const { return or_equal ? a >= b : a > b; }
 };
 
-void sort(Lab& lab, Descending order) {
+void sort(Fixture& fixture, Descending order) {
   const int n = 10'000;
   std::vector<int> items(n);
   std::ranges::generate(items, [i = 0]() mutable { return static_cast<int>(mix(i++) % 100); });
-  auto* keys = lab.upload("keys", items);
-  lab.run([&](void* scratch, std::size_t& bytes) {
+  auto* keys = fixture.upload("keys", items);
+  fixture.run([&](void* scratch, std::size_t& bytes) {
     return cub::DeviceMergeSort::SortKeys(scratch, bytes, keys, n, order);
   });
   std::ranges::sort(items, std::greater{});
-  lab.expect(keys, items);
+  fixture.expect(keys, items);
 }
 
 const Entry entry({
@@ -31,8 +31,8 @@ const Entry entry({
     .cause = "With >=, each of two equal keys belongs before the other. A comparator must be a "
              "strict weak ordering.",
     .fix = "Compare with >.",
-    .wrong = [](Lab& lab) { sort(lab, {.or_equal = true}); },
-    .fixed = [](Lab& lab) { sort(lab, {.or_equal = false}); },
+    .wrong = [](Fixture& fixture) { sort(fixture, {.or_equal = true}); },
+    .fixed = [](Fixture& fixture) { sort(fixture, {.or_equal = false}); },
 });
 
 }  // namespace

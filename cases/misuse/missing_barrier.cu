@@ -37,15 +37,15 @@ __global__ void scan_in_a_loop(int* totals) {
 }
 
 template <bool has_barrier>
-void scan(Lab& lab) {
+void scan(Fixture& fixture) {
   std::vector<int> right(threads);
   for (int i = 0; i < threads; ++i) {
     right[i] = i * (rounds * (rounds - 1) / 2);
   }
-  auto* totals = lab.allocate<int>("totals", right.size());
+  auto* totals = fixture.allocate<int>("totals", right.size());
   scan_in_a_loop<has_barrier><<<1, threads>>>(totals);
   check_launch("launching the scans");
-  lab.expect(totals, right);
+  fixture.expect(totals, right);
 }
 
 const Entry entry({

@@ -8,25 +8,25 @@ namespace cubscope::misuse::narrowed_count {
 namespace {
 
 /// Encodes one run of 2^32 + 1 items, in calls of at most `part` items.
-void encode(Lab& lab, std::size_t part) {
+void encode(Fixture& fixture, std::size_t part) {
   if (CUB_VERSION >= 300100) {
-    return lab.skip("after CUB 3.0, Encode takes a count of any width");
+    return fixture.skip("after CUB 3.0, Encode takes a count of any width");
   }
   constexpr std::size_t n = (std::size_t{1} << 32) + 1;
-  auto* key = lab.allocate<int>("key", 1);
-  auto* length = lab.allocate<int>("length", 1);
-  auto* runs = lab.allocate<int>("runs", 1);
+  auto* key = fixture.allocate<int>("key", 1);
+  auto* length = fixture.allocate<int>("length", 1);
+  auto* runs = fixture.allocate<int>("runs", 1);
   std::size_t total = 0;
   for (std::size_t done = 0; done < n; done += part) {
     const std::size_t count = std::min(part, n - done);
-    lab.run([&](void* scratch, std::size_t& bytes) {
+    fixture.run([&](void* scratch, std::size_t& bytes) {
       return cub::DeviceRunLengthEncode::Encode(
           scratch, bytes, thrust::constant_iterator<int>(7), key, length, runs,
           count);  // NOLINT(bugprone-narrowing-conversions): the mistake.
     });
-    total += Lab::executor().read(length);
+    total += Fixture::executor().read(length);
   }
-  lab.expect(lab.upload<std::size_t>("total_length", {total}), {n});
+  fixture.expect(fixture.upload<std::size_t>("total_length", {total}), {n});
 }
 
 const Entry entry({
@@ -36,8 +36,8 @@ const Entry entry({
     .cause = "Encode takes an int. A size_t converts to it without a warning, and keeps its low 32 "
              "bits.",
     .fix = "Work in parts of less than 2^31 items.",
-    .wrong = [](Lab& lab) { encode(lab, std::size_t{1} << 33); },
-    .fixed = [](Lab& lab) { encode(lab, std::size_t{1} << 30); },
+    .wrong = [](Fixture& fixture) { encode(fixture, std::size_t{1} << 33); },
+    .fixed = [](Fixture& fixture) { encode(fixture, std::size_t{1} << 30); },
 });
 
 }  // namespace

@@ -6,18 +6,18 @@ namespace cubscope::misuse::odd_bools {
 namespace {
 
 template <class Flag>
-void select(Lab& lab) {
+void select(Fixture& fixture) {
   const int n = 20'000;
-  auto* items = lab.upload<int>("items", n, [](std::size_t i) { return i; });
+  auto* items = fixture.upload<int>("items", n, [](std::size_t i) { return i; });
   const auto* flags = reinterpret_cast<const Flag*>(
-      lab.upload<std::uint8_t>("flags", n, [](std::size_t i) { return i % 2 == 0 ? 2 : 0; }));
-  auto* selected = lab.allocate<int>("selected", n);
-  auto* count = lab.allocate<int>("count", 1);
-  lab.run([&](void* scratch, std::size_t& bytes) {
+      fixture.upload<std::uint8_t>("flags", n, [](std::size_t i) { return i % 2 == 0 ? 2 : 0; }));
+  auto* selected = fixture.allocate<int>("selected", n);
+  auto* count = fixture.allocate<int>("count", 1);
+  fixture.run([&](void* scratch, std::size_t& bytes) {
     return cub::DeviceSelect::Flagged(scratch, bytes, items, flags, selected, count, n);
   });
-  lab.expect(count, {n / 2});
-  lab.expect(selected, {0, 2, 4, 6});
+  fixture.expect(count, {n / 2});
+  fixture.expect(selected, {0, 2, 4, 6});
 }
 
 const Entry entry({

@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "cases/misuse/entry.hpp"
-#include "validators/cuda_handles.hpp"
+#include "gpu/cuda_handles.hpp"
 
 namespace cubscope::misuse::omitted_stream {
 namespace {
@@ -16,14 +16,14 @@ __global__ void produce_slowly(int* items) {
   items[threadIdx.x] = 1;
 }
 
-void scan(Lab& lab, bool passes_stream) {
+void scan(Fixture& fixture, bool passes_stream) {
   const Stream producer = make_stream(cudaStreamNonBlocking);
-  auto* items = lab.upload("items", std::vector<int>(n, 0));
-  auto* sums = lab.allocate<int>("sums", n);
+  auto* items = fixture.upload("items", std::vector<int>(n, 0));
+  auto* sums = fixture.allocate<int>("sums", n);
   void* scratch = nullptr;
   std::size_t bytes = 0;
   // The first launch of a kernel waits for the whole device, which would hide the mistake.
-  lab.run([&](void* storage, std::size_t& size) {
+  fixture.run([&](void* storage, std::size_t& size) {
     scratch = storage;
     bytes = size;
     return cub::DeviceScan::InclusiveSum(storage, size, items, sums, n);
@@ -35,10 +35,10 @@ void scan(Lab& lab, bool passes_stream) {
                  ? cub::DeviceScan::InclusiveSum(scratch, bytes, items, sums, n, producer.get())
                  : cub::DeviceScan::InclusiveSum(scratch, bytes, items, sums, n),
              "scanning");
-  Lab::wait();
+  Fixture::wait();
   std::vector<int> right(n);
   std::iota(right.begin(), right.end(), 1);
-  lab.expect(sums, right);
+  fixture.expect(sums, right);
 }
 
 const Entry entry({
@@ -49,8 +49,8 @@ const Entry entry({
              "for a non-blocking one.",
     .fix = "Pass the producer's stream.",
     .level = Level::args,
-    .wrong = [](Lab& lab) { scan(lab, false); },
-    .fixed = [](Lab& lab) { scan(lab, true); },
+    .wrong = [](Fixture& fixture) { scan(fixture, false); },
+    .fixed = [](Fixture& fixture) { scan(fixture, true); },
 });
 
 }  // namespace

@@ -20,19 +20,21 @@ struct Exp {
   __host__ __device__ float operator()(float item) const { return expf(item); }
 };
 
-void scan(Lab& lab, bool in_operator) {
-  auto* ones = lab.upload("ones", std::vector<float>(n, 1));
+void scan(Fixture& fixture, bool in_operator) {
+  auto* ones = fixture.upload("ones", std::vector<float>(n, 1));
   // One place on, so that it reads as an exclusive sum.
-  auto* sums = lab.upload("sums", std::vector<float>(n + 1, 0));
-  lab.run([&](void* scratch, std::size_t& bytes) {
+  auto* sums = fixture.upload("sums", std::vector<float>(n + 1, 0));
+  fixture.run([&](void* scratch, std::size_t& bytes) {
     return in_operator
                ? cub::DeviceScan::InclusiveScan(scratch, bytes, ones, sums + 1, AddExp{}, n)
                : cub::DeviceScan::InclusiveSum(
                      scratch, bytes, thrust::make_transform_iterator(ones, Exp{}), sums + 1, n);
   });
-  const float* terms = lab.upload("terms", std::vector<float>(n + 1, std::numbers::e_v<float>));
-  lab.observe(check_exclusive_sums(Lab::executor(), lab.array(terms), lab.array(sums), {}));
-  lab.remark(concat("The last is ", describe_element(Lab::executor(), lab.array(sums), n), '.'));
+  const float* terms = fixture.upload("terms", std::vector<float>(n + 1, std::numbers::e_v<float>));
+  fixture.observe(
+      check_exclusive_sums(Fixture::executor(), fixture.array(terms), fixture.array(sums), {}));
+  fixture.remark(
+      concat("The last is ", describe_element(Fixture::executor(), fixture.array(sums), n), '.'));
 }
 
 const Entry entry({
@@ -42,8 +44,8 @@ const Entry entry({
     .cause =
         "A parallel scan also applies the operator to two partial sums, so it must be associative.",
     .fix = "Apply exp in a transform iterator, and scan with +.",
-    .wrong = [](Lab& lab) { scan(lab, true); },
-    .fixed = [](Lab& lab) { scan(lab, false); },
+    .wrong = [](Fixture& fixture) { scan(fixture, true); },
+    .fixed = [](Fixture& fixture) { scan(fixture, false); },
 });
 
 }  // namespace

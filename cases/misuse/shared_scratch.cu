@@ -1,7 +1,7 @@
 #include <cub/device/device_segmented_radix_sort.cuh>
 
 #include "cases/misuse/entry.hpp"
-#include "validators/cuda_handles.hpp"
+#include "gpu/cuda_handles.hpp"
 #include "validators/permutation.hpp"
 
 namespace cubscope::misuse::shared_scratch {
@@ -14,11 +14,11 @@ constexpr int length = 1 << 15;
 constexpr int n = segments * length;
 
 struct Job {
-  Job(Lab& lab, std::uint64_t seed)
-      : keys(lab.upload<std::uint32_t>("keys", n, [=](std::size_t i) { return mix(seed, i); })),
-        sorted(lab.allocate<std::uint32_t>("sorted", n)),
-        offsets(
-            lab.upload<int>("offsets", segments + 1, [](std::size_t i) { return i * length; })) {}
+  Job(Fixture& fixture, std::uint64_t seed)
+      : keys(fixture.upload<std::uint32_t>("keys", n, [=](std::size_t i) { return mix(seed, i); })),
+        sorted(fixture.allocate<std::uint32_t>("sorted", n)),
+        offsets(fixture.upload<int>("offsets", segments + 1,
+                                    [](std::size_t i) { return i * length; })) {}
 
   cudaError_t sort(void* scratch, std::size_t& bytes) const {
     return cub::DeviceSegmentedRadixSort::SortKeys(scratch, bytes, keys, sorted, n, segments,
@@ -46,23 +46,24 @@ void start_together(cudaStream_t first, cudaStream_t second) {
   check_cuda(cudaStreamWaitEvent(second, start.get()), "waiting for the start");
 }
 
-void sort_both(Lab& lab, bool shares) {
-  const Job first(lab, 1);
-  const Job second(lab, 2);
+void sort_both(Fixture& fixture, bool shares) {
+  const Job first(fixture, 1);
+  const Job second(fixture, 2);
   std::size_t bytes = 0;
   check_cuda(first.sort(nullptr, bytes), "asking for the size");
-  void* scratch = lab.allocate<std::uint8_t>("temp_storage", bytes);
-  void* other_scratch = shares ? scratch : lab.allocate<std::uint8_t>("other_temp_storage", bytes);
+  void* scratch = fixture.allocate<std::uint8_t>("temp_storage", bytes);
+  void* other_scratch =
+      shares ? scratch : fixture.allocate<std::uint8_t>("other_temp_storage", bytes);
   // The first launch of a kernel waits for the whole device, which would hide the mistake.
   check_cuda(first.sort(scratch, bytes), "warming up");
-  Lab::wait();
+  Fixture::wait();
 
   start_together(first.stream.get(), second.stream.get());
   check_cuda(first.sort(scratch, bytes), "sorting");
   check_cuda(second.sort(other_scratch, bytes), "sorting");
-  Lab::wait();
-  lab.observe(check_permutation(Lab::executor(), {lab.array(first.keys), {}, length},
-                                {lab.array(first.sorted), {}, length}));
+  Fixture::wait();
+  fixture.observe(check_permutation(Fixture::executor(), {fixture.array(first.keys), {}, length},
+                                    {fixture.array(first.sorted), {}, length}));
 }
 
 const Entry entry({
@@ -73,8 +74,8 @@ const Entry entry({
     .fix = "Give each stream scratch of its own, or make the second wait for an event after the "
            "first.",
     .level = Level::args,
-    .wrong = [](Lab& lab) { sort_both(lab, true); },
-    .fixed = [](Lab& lab) { sort_both(lab, false); },
+    .wrong = [](Fixture& fixture) { sort_both(fixture, true); },
+    .fixed = [](Fixture& fixture) { sort_both(fixture, false); },
 });
 
 }  // namespace

@@ -6,13 +6,13 @@
 namespace cubscope::misuse::signed_nan {
 namespace {
 
-void sort(Lab& lab, float nan) {
-  auto* keys = lab.upload<float>("keys", {2, nan, -INFINITY, 1});
-  auto* sorted = lab.allocate<float>("sorted", 4);
-  lab.run([&](void* scratch, std::size_t& bytes) {
+void sort(Fixture& fixture, float nan) {
+  auto* keys = fixture.upload<float>("keys", {2, nan, -INFINITY, 1});
+  auto* sorted = fixture.allocate<float>("sorted", 4);
+  fixture.run([&](void* scratch, std::size_t& bytes) {
     return cub::DeviceRadixSort::SortKeys(scratch, bytes, keys, sorted, 4);
   });
-  lab.expect(sorted, {-INFINITY, 1, 2});
+  fixture.expect(sorted, {-INFINITY, 1, 2});
 }
 
 const Entry entry({
@@ -22,8 +22,8 @@ const Entry entry({
     .cause = "A radix sort orders floats by their bits, and a NaN has a sign. 0.0f / 0.0f on an "
              "x86 host sets it.",
     .fix = "Clear the sign of NaNs before sorting.",
-    .wrong = [](Lab& lab) { sort(lab, -NAN); },
-    .fixed = [](Lab& lab) { sort(lab, NAN); },
+    .wrong = [](Fixture& fixture) { sort(fixture, -NAN); },
+    .fixed = [](Fixture& fixture) { sort(fixture, NAN); },
 });
 
 }  // namespace

@@ -5,20 +5,20 @@
 namespace cubscope::misuse::small_scratch {
 namespace {
 
-void find_largest(Lab& lab, bool asks_for_size) {
+void find_largest(Fixture& fixture, bool asks_for_size) {
   const int n = 1'000'000;
-  auto* items = lab.upload<int>("items", n, [](std::size_t i) { return i; });
-  auto* largest = lab.allocate<int>("largest", 1);
+  auto* items = fixture.upload<int>("items", n, [](std::size_t i) { return i; });
+  auto* largest = fixture.allocate<int>("largest", 1);
   const auto call = [&](void* scratch, std::size_t& bytes) {
     return cub::DeviceReduce::Max(scratch, bytes, items, largest, n);
   };
   if (asks_for_size) {
-    lab.run(call);
+    fixture.run(call);
   } else {
     std::size_t bytes = sizeof(int);
-    static_cast<void>(call(lab.allocate<int>("temp_storage", 1), bytes));
+    static_cast<void>(call(fixture.allocate<int>("temp_storage", 1), bytes));
   }
-  lab.expect(largest, {n - 1});
+  fixture.expect(largest, {n - 1});
 }
 
 const Entry entry({
@@ -29,8 +29,8 @@ const Entry entry({
     .cause = "The scratch's size is a guess. One tile needs none; with more, CUB returns an error, "
              "which is ignored.",
     .fix = "Ask for the size with null scratch, and check both statuses.",
-    .wrong = [](Lab& lab) { find_largest(lab, false); },
-    .fixed = [](Lab& lab) { find_largest(lab, true); },
+    .wrong = [](Fixture& fixture) { find_largest(fixture, false); },
+    .fixed = [](Fixture& fixture) { find_largest(fixture, true); },
 });
 
 }  // namespace

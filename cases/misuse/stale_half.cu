@@ -5,16 +5,17 @@
 namespace cubscope::misuse::stale_half {
 namespace {
 
-void sort(Lab& lab, bool reads_current) {
+void sort(Fixture& fixture, bool reads_current) {
   const int n = 1000;
-  auto* first = lab.upload<std::uint32_t>("first_half", n, [](std::size_t i) { return mix(i); });
-  cub::DoubleBuffer<std::uint32_t> keys(first, lab.allocate<std::uint32_t>("second_half", n));
-  lab.run([&](void* scratch, std::size_t& bytes) {
+  auto* first =
+      fixture.upload<std::uint32_t>("first_half", n, [](std::size_t i) { return mix(i); });
+  cub::DoubleBuffer<std::uint32_t> keys(first, fixture.allocate<std::uint32_t>("second_half", n));
+  fixture.run([&](void* scratch, std::size_t& bytes) {
     return cub::DeviceRadixSort::SortKeys(scratch, bytes, keys, n);
   });
-  lab.remark(concat("The selector is ", keys.selector, ", so Current() is ",
-                    lab.array(keys.Current()).name, '.'));
-  lab.expect_sorted(first, reads_current ? keys.Current() : first);
+  fixture.remark(concat("The selector is ", keys.selector, ", so Current() is ",
+                        fixture.array(keys.Current()).name, '.'));
+  fixture.expect_sorted(first, reads_current ? keys.Current() : first);
 }
 
 const Entry entry({
@@ -24,8 +25,8 @@ const Entry entry({
     .cause = "Each pass moves the keys to the other half and flips the selector. After an odd "
              "number, the first half is stale.",
     .fix = "Read Current() after the call.",
-    .wrong = [](Lab& lab) { sort(lab, false); },
-    .fixed = [](Lab& lab) { sort(lab, true); },
+    .wrong = [](Fixture& fixture) { sort(fixture, false); },
+    .fixed = [](Fixture& fixture) { sort(fixture, true); },
 });
 
 }  // namespace

@@ -6,7 +6,7 @@
 namespace cubscope::misuse::tiny_segments {
 namespace {
 
-void add_up(Lab& lab, bool by_key) {
+void add_up(Fixture& fixture, bool by_key) {
   const int segments = 2'000'000;
   std::vector<int> lengths;
   std::vector<int> host_offsets{0};
@@ -17,19 +17,19 @@ void add_up(Lab& lab, bool by_key) {
     host_offsets.push_back(host_offsets.back() + lengths.back());
   }
   const int n = host_offsets.back();
-  auto* ones = lab.upload("ones", std::vector<int>(n, 1));
-  auto* offsets = lab.upload("offsets", host_offsets);
-  auto* keys = lab.upload("keys", host_keys);
-  auto* unique = lab.allocate<int>("unique", segments);
-  auto* sums = lab.allocate<int>("sums", segments);
-  auto* runs = lab.allocate<int>("runs", 1);
-  lab.run_and_time([&](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+  auto* ones = fixture.upload("ones", std::vector<int>(n, 1));
+  auto* offsets = fixture.upload("offsets", host_offsets);
+  auto* keys = fixture.upload("keys", host_keys);
+  auto* unique = fixture.allocate<int>("unique", segments);
+  auto* sums = fixture.allocate<int>("sums", segments);
+  auto* runs = fixture.allocate<int>("runs", 1);
+  fixture.run_and_time([&](void* scratch, std::size_t& bytes, cudaStream_t stream) {
     return by_key ? cub::DeviceReduce::ReduceByKey(scratch, bytes, keys, unique, ones, sums, runs,
                                                    cuda::std::plus{}, n, stream)
                   : cub::DeviceSegmentedReduce::Sum(scratch, bytes, ones, sums, segments, offsets,
                                                     offsets + 1, stream);
   });
-  lab.expect(sums, lengths);
+  fixture.expect(sums, lengths);
 }
 
 const Entry entry({
@@ -38,8 +38,8 @@ const Entry entry({
     .symptom = "A segmented reduction is slow on millions of short segments.",
     .cause = "Each segment takes a whole block, of which at most ten threads have an item.",
     .fix = "Call DeviceReduce::ReduceByKey with each item's segment as its key.",
-    .wrong = [](Lab& lab) { add_up(lab, false); },
-    .fixed = [](Lab& lab) { add_up(lab, true); },
+    .wrong = [](Fixture& fixture) { add_up(fixture, false); },
+    .fixed = [](Fixture& fixture) { add_up(fixture, true); },
 });
 
 }  // namespace

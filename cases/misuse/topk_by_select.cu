@@ -15,58 +15,58 @@ constexpr int k = 10;
 
 struct Row {
   /// Each value occurs `copies` times.
-  Row(Lab& in, int copies) : lab(in), host_keys(n) {
+  Row(Fixture& in, int copies) : fixture(in), host_keys(n) {
     std::ranges::generate(host_keys, [&, i = 0]() mutable { return (i++ * 37 % n) / copies; });
-    keys = lab.upload("keys", host_keys);
+    keys = fixture.upload("keys", host_keys);
     kth = (n - k) / copies;
   }
 
   /// Selects from `items` where `test(key, kth)` holds, and returns how many.
   template <class Items, class Test>
   int select(Items items, Test test, int* out) const {
-    const auto* flags = lab.upload<std::uint8_t>(
+    const auto* flags = fixture.upload<std::uint8_t>(
         "flags", n, [&](std::size_t i) { return test(host_keys[i], kth); });
-    auto* count = lab.allocate<int>("count", 1);
-    lab.run([&](void* scratch, std::size_t& bytes) {
+    auto* count = fixture.allocate<int>("count", 1);
+    fixture.run([&](void* scratch, std::size_t& bytes) {
       return cub::DeviceSelect::Flagged(scratch, bytes, items, flags, out, count, n);
     });
-    return Lab::executor().read(count);
+    return Fixture::executor().read(count);
   }
 
   void check() const {
-    const PoisonedOutput output{lab.array(indices), Lab::poison};
-    lab.observe(check_written(Lab::executor(), output, output));
-    if (lab.symptoms().empty()) {
-      const std::vector<int> taken = Lab::executor().read(indices, k);
+    const PoisonedOutput output{fixture.array(indices), Fixture::poison};
+    fixture.observe(check_written(Fixture::executor(), output, output));
+    if (fixture.symptoms().empty()) {
+      const std::vector<int> taken = Fixture::executor().read(indices, k);
       const int* values =
-          lab.upload<int>("values", k, [&](std::size_t i) { return host_keys.at(taken[i]); });
-      lab.observe(check_topk(Lab::executor(), lab.array(keys), lab.array(values),
-                             lab.array(indices), {1, n, k}));
+          fixture.upload<int>("values", k, [&](std::size_t i) { return host_keys.at(taken[i]); });
+      fixture.observe(check_topk(Fixture::executor(), fixture.array(keys), fixture.array(values),
+                                 fixture.array(indices), {1, n, k}));
     }
   }
 
-  Lab& lab;
+  Fixture& fixture;
   std::vector<int> host_keys;
   int* keys = nullptr;
   int kth = 0;
-  int* indices = lab.allocate<int>("indices", k);
+  int* indices = fixture.allocate<int>("indices", k);
 };
 
 template <class Test>
-void select_once(Lab& lab, int copies, Test test, bool from_keys = false) {
-  const Row row(lab, copies);
+void select_once(Fixture& fixture, int copies, Test test, bool from_keys = false) {
+  const Row row(fixture, copies);
   from_keys ? row.select(row.keys, test, row.indices)
             : row.select(thrust::counting_iterator<int>(0), test, row.indices);
   row.check();
 }
 
-void fill_up_with_ties(Lab& lab, int copies) {
-  const Row row(lab, copies);
+void fill_up_with_ties(Fixture& fixture, int copies) {
+  const Row row(fixture, copies);
   const thrust::counting_iterator<int> positions(0);
   const int above = row.select(positions, std::greater{}, row.indices);
-  auto* ties = lab.allocate<int>("ties", n);
+  auto* ties = fixture.allocate<int>("ties", n);
   row.select(positions, std::equal_to{}, ties);
-  Lab::executor().copy(row.indices + above, ties, (k - above) * sizeof(int));
+  Fixture::executor().copy(row.indices + above, ties, (k - above) * sizeof(int));
   row.check();
 }
 
@@ -80,8 +80,8 @@ const Entry above({
     .symptom = "A top-k has k - 1 items.",
     .cause = "It selects what is > the k-th largest key, which leaves out that key itself.",
     .fix = fix,
-    .wrong = [](Lab& lab) { select_once(lab, 1, std::greater{}); },
-    .fixed = [](Lab& lab) { fill_up_with_ties(lab, 1); },
+    .wrong = [](Fixture& fixture) { select_once(fixture, 1, std::greater{}); },
+    .fixed = [](Fixture& fixture) { fill_up_with_ties(fixture, 1); },
 });
 
 const Entry ties({
@@ -91,8 +91,8 @@ const Entry ties({
     .cause = "It selects what is >= the k-th largest key, which is more than k items where that "
              "key has ties.",
     .fix = fix,
-    .wrong = [](Lab& lab) { select_once(lab, 8, std::greater_equal{}); },
-    .fixed = [](Lab& lab) { fill_up_with_ties(lab, 8); },
+    .wrong = [](Fixture& fixture) { select_once(fixture, 8, std::greater_equal{}); },
+    .fixed = [](Fixture& fixture) { fill_up_with_ties(fixture, 8); },
 });
 
 const Entry values({
@@ -101,8 +101,8 @@ const Entry values({
     .symptom = "The indices of a top-k point at the wrong keys.",
     .cause = "DeviceSelect copies the items that it is given, and it was given the keys.",
     .fix = "Select from a counting iterator, whose items are the positions.",
-    .wrong = [](Lab& lab) { select_once(lab, 1, std::greater_equal{}, true); },
-    .fixed = [](Lab& lab) { select_once(lab, 1, std::greater_equal{}); },
+    .wrong = [](Fixture& fixture) { select_once(fixture, 1, std::greater_equal{}, true); },
+    .fixed = [](Fixture& fixture) { select_once(fixture, 1, std::greater_equal{}); },
 });
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include "cases/partition/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::partition_cub {
 namespace {
 
 template <class T>
@@ -35,4 +35,4 @@ const RegisterVariant<PartitionProblem> variant({.name = "cub", .api = "cub::Dev
                                                 run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::partition_cub

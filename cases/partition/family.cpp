@@ -3,7 +3,7 @@
 namespace cubscope {
 namespace {
 
-const RegisterFamily<PartitionProblem> family({
+const RegisterFamily<PartitionProblem> partition_family({
     .summary = "the items split into two or three parts",
     .axes = {PartitionProblem::Items::axis(),
              Axis::choice("by", {"if", "flagged", "three_way"},

@@ -2,7 +2,7 @@
 
 #include "cases/partition/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::partition_host_std {
 namespace {
 
 template <class T>
@@ -43,4 +43,4 @@ const RegisterVariant<PartitionProblem> variant(small_host_variant("std::ranges:
                                                 run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::partition_host_std

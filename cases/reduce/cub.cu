@@ -2,7 +2,7 @@
 
 #include "cases/reduce/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::reduce_cub {
 namespace {
 
 template <class T>
@@ -20,4 +20,4 @@ void run(ReduceProblem& problem, Trial& trial) {
 const RegisterVariant<ReduceProblem> variant({.name = "cub", .api = "cub::DeviceReduce::Sum"}, run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::reduce_cub

@@ -12,12 +12,12 @@ void ReduceProblem::check(Executor executor, Verdict& verdict) const {
 
 namespace {
 
-Work work(const Params& params) {
+Work reduce_work(const Params& params) {
   const double n = params.number("n");
   return {n, (n + 1) * static_cast<double>(byte_width(params.type())), Ceiling::read};
 }
 
-const RegisterFamily<ReduceProblem> family(sum_family("the sum of an array", work));
+const RegisterFamily<ReduceProblem> reduce_family(sum_family("the sum of an array", reduce_work));
 
 }  // namespace
 }  // namespace cubscope

@@ -2,7 +2,7 @@
 
 #include "cases/reduce/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::reduce_host_std {
 namespace {
 
 template <class T>
@@ -28,4 +28,4 @@ const RegisterVariant<ReduceProblem> variant({.name = "host_std",
                                              run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::reduce_host_std

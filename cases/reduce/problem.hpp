@@ -13,8 +13,7 @@ class ReduceProblem : public Problem {
 
   Array input;
   Array sum;
-  /// A full GPU shares the items among this many threads at least, and then adds in a tree.
-  Summation summation{.items_per_link = 1 << 14};
+  Summation summation = summations::reduce;
 };
 
 }  // namespace cubscope

@@ -3,7 +3,7 @@
 
 #include "cases/reduce_by_key/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::reduce_by_key_cub {
 namespace {
 
 template <class T>
@@ -27,4 +27,4 @@ const RegisterVariant<ReduceByKeyProblem> variant({.name = "cub",
                                                   run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::reduce_by_key_cub

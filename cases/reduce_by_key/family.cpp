@@ -3,7 +3,7 @@
 namespace cubscope {
 namespace {
 
-const RegisterFamily<ReduceByKeyProblem> family(
+const RegisterFamily<ReduceByKeyProblem> reduce_by_key_family(
     segment_sum_family("the sum of each run of equal keys", false));
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "cases/reduce_by_key/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::reduce_by_key_host_std {
 namespace {
 
 template <class T>
@@ -30,4 +30,4 @@ void run(ReduceByKeyProblem& problem, Trial& trial) {
 const RegisterVariant<ReduceByKeyProblem> variant(small_host_variant("a loop"), run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::reduce_by_key_host_std

@@ -18,8 +18,7 @@ class ReduceByKeyProblem : public Problem {
   Array keys_out;
   Array sums;
   Array count;
-  /// At worst each tile adds its sum to that of the tile before.
-  Summation summation{.items_per_link = 512};
+  Summation summation = summations::by_key;
 };
 
 }  // namespace cubscope

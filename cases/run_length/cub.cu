@@ -2,7 +2,7 @@
 
 #include "cases/run_length/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::run_length_cub {
 namespace {
 
 void run(RunLengthProblem& problem, Trial& trial) {
@@ -19,4 +19,4 @@ const RegisterVariant<RunLengthProblem> variant({.name = "cub",
                                                 run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::run_length_cub

@@ -9,7 +9,7 @@ Findings check_lengths(Executor executor, Array lengths, Segments runs) {
                     [=] CUBSCOPE_HOST_DEVICE(std::size_t run) { return runs.length(run); });
 }
 
-const RegisterFamily<RunLengthProblem> family({
+const RegisterFamily<RunLengthProblem> run_length_family({
     .summary = "the key and length of each run of equal u32 keys",
     .axes = {item_count_axis(), segment_axis(false)},
     .suites = {.quick = {"n=2^12,2^24"},

@@ -2,7 +2,7 @@
 
 #include "cases/run_length/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::run_length_host_std {
 namespace {
 
 void run(RunLengthProblem& problem, Trial& trial) {
@@ -22,4 +22,4 @@ void run(RunLengthProblem& problem, Trial& trial) {
 const RegisterVariant<RunLengthProblem> variant(small_host_variant("std::find_if"), run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::run_length_host_std

@@ -2,7 +2,7 @@
 
 #include "cases/scan/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::scan_cub {
 namespace {
 
 template <class T>
@@ -22,4 +22,4 @@ const RegisterVariant<ScanProblem> variant({.name = "cub", .api = "cub::DeviceSc
                                            run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::scan_cub

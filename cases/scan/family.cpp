@@ -12,12 +12,13 @@ void ScanProblem::check(Executor executor, Verdict& verdict) const {
 
 namespace {
 
-Work work(const Params& params) {
+Work scan_work(const Params& params) {
   const double n = params.number("n");
   return {n, 2 * n * static_cast<double>(byte_width(params.type()))};
 }
 
-const RegisterFamily<ScanProblem> family(sum_family("the exclusive prefix sums of an array", work));
+const RegisterFamily<ScanProblem> scan_family(sum_family("the exclusive prefix sums of an array",
+                                                         scan_work));
 
 }  // namespace
 }  // namespace cubscope

@@ -2,7 +2,7 @@
 
 #include "cases/scan/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::scan_host_std {
 namespace {
 
 template <class T>
@@ -26,4 +26,4 @@ const RegisterVariant<ScanProblem> variant({.name = "host_std",
                                            run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::scan_host_std

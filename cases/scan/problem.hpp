@@ -13,8 +13,7 @@ class ScanProblem : public Problem {
 
   Array input;
   Array output;
-  /// At worst each tile, of this many items at least, adds its sum to that of the tile before.
-  Summation summation{.items_per_link = 1024};
+  Summation summation = summations::scan;
 };
 
 }  // namespace cubscope

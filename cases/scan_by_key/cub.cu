@@ -3,7 +3,7 @@
 
 #include "cases/scan_by_key/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::scan_by_key_cub {
 namespace {
 
 template <class T>
@@ -26,4 +26,4 @@ const RegisterVariant<ScanByKeyProblem> variant({.name = "cub",
                                                 run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::scan_by_key_cub

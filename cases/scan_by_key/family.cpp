@@ -3,7 +3,7 @@
 namespace cubscope {
 namespace {
 
-const RegisterFamily<ScanByKeyProblem> family(
+const RegisterFamily<ScanByKeyProblem> scan_by_key_family(
     segment_sum_family("inclusive sums within each run of equal keys", false));
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "cases/scan_by_key/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::scan_by_key_host_std {
 namespace {
 
 template <class T>
@@ -24,4 +24,4 @@ void run(ScanByKeyProblem& problem, Trial& trial) {
 const RegisterVariant<ScanByKeyProblem> variant(small_host_variant("a loop"), run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::scan_by_key_host_std

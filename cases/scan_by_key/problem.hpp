@@ -16,8 +16,7 @@ class ScanByKeyProblem : public Problem {
   Segments runs;
   Array keys;
   Array sums;
-  /// At worst each tile adds its sum to that of the tile before.
-  Summation summation{.items_per_link = 512};
+  Summation summation = summations::by_key;
 };
 
 }  // namespace cubscope

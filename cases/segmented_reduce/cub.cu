@@ -2,7 +2,7 @@
 
 #include "cases/segmented_reduce/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::segmented_reduce_cub {
 namespace {
 
 template <class T>
@@ -25,4 +25,4 @@ const RegisterVariant<SegmentedReduceProblem> variant({.name = "cub",
                                                       run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::segmented_reduce_cub

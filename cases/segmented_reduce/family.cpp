@@ -3,8 +3,8 @@
 namespace cubscope {
 namespace {
 
-const RegisterFamily<SegmentedReduceProblem> family(segment_sum_family("the sum of each segment",
-                                                                       true));
+const RegisterFamily<SegmentedReduceProblem> segmented_reduce_family(
+    segment_sum_family("the sum of each segment", true));
 
 }  // namespace
 

@@ -2,7 +2,7 @@
 
 #include "cases/segmented_reduce/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::segmented_reduce_host_std {
 namespace {
 
 template <class T>
@@ -26,4 +26,4 @@ void run(SegmentedReduceProblem& problem, Trial& trial) {
 const RegisterVariant<SegmentedReduceProblem> variant(small_host_variant("std::accumulate"), run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::segmented_reduce_host_std

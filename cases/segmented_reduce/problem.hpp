@@ -16,8 +16,7 @@ class SegmentedReduceProblem : public Problem {
   Segments segments;
   Array offsets;
   Array sums;
-  /// A block of at least this many threads shares a segment, and then adds in a tree.
-  Summation summation{.items_per_link = 128};
+  Summation summation = summations::segmented_reduce;
 };
 
 }  // namespace cubscope

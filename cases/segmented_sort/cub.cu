@@ -2,7 +2,7 @@
 
 #include "cases/segmented_sort/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::segmented_sort_cub {
 namespace {
 
 // The two variants share their kernels, and so a file.
@@ -41,4 +41,4 @@ const RegisterVariant<SegmentedSortProblem> keeping_ties(
     {.name = "cub_stable", .api = "cub::DeviceSegmentedSort::StableSort*"}, run<true>);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::segmented_sort_cub

@@ -2,7 +2,7 @@
 
 #include "cases/segmented_sort/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::segmented_sort_cub_radix {
 namespace {
 
 void run(SegmentedSortProblem& problem, Trial& trial) {
@@ -28,4 +28,4 @@ const RegisterVariant<SegmentedSortProblem> variant({.name = "cub_radix",
                                                     run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::segmented_sort_cub_radix

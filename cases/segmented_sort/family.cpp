@@ -5,7 +5,7 @@
 namespace cubscope {
 namespace {
 
-const RegisterFamily<SegmentedSortProblem> family({
+const RegisterFamily<SegmentedSortProblem> segmented_sort_family({
     .summary = "each segment of keys, or of key-value pairs, sorted apart",
     .axes = {SegmentedSortProblem::Keys::axis(), values_axis(), item_count_axis(),
              segment_axis(true), Axis::distributions()},

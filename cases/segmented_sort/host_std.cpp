@@ -3,7 +3,7 @@
 
 #include "cases/segmented_sort/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::segmented_sort_host_std {
 namespace {
 
 template <class T>
@@ -32,4 +32,4 @@ void run(SegmentedSortProblem& problem, Trial& trial) {
 const RegisterVariant<SegmentedSortProblem> variant(small_host_variant("std::sort"), run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::segmented_sort_host_std

@@ -2,7 +2,7 @@
 
 #include "cases/select/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::select_cub {
 namespace {
 
 template <class T>
@@ -30,4 +30,4 @@ const RegisterVariant<FilterProblem> variant({.name = "cub",
                                              run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::select_cub

@@ -3,7 +3,7 @@
 namespace cubscope {
 namespace {
 
-const RegisterFamily<FilterProblem> family({
+const RegisterFamily<FilterProblem> select_family({
     .summary = "the items below a limit, in order",
     .axes = {SelectTypes::axis(),
              Axis::choice("by", {"if", "flagged"}, "a predicate, or a byte an item"),

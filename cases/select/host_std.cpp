@@ -2,7 +2,7 @@
 
 #include "cases/select/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::select_host_std {
 namespace {
 
 template <class T>
@@ -26,4 +26,4 @@ void run(FilterProblem& problem, Trial& trial) {
 const RegisterVariant<FilterProblem> variant(small_host_variant("std::ranges::copy_if"), run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::select_host_std

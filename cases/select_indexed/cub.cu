@@ -2,7 +2,7 @@
 
 #include "cases/select_indexed/indexed_iterators.cuh"
 
-namespace cubscope {
+namespace cubscope::select_indexed_cub {
 namespace {
 
 void run(SelectProblem& problem, Trial& trial) {
@@ -17,4 +17,4 @@ void run(SelectProblem& problem, Trial& trial) {
 const RegisterVariant<SelectProblem> variant({.name = "cub", .api = "cub::DeviceSelect::If"}, run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::select_indexed_cub

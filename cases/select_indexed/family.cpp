@@ -21,7 +21,7 @@ float threshold_for(const Params& params, Executor executor, Array input) {
   return std::nextafter(from_raw_bits<float>(key_at_share(executor, input, share)), -INFINITY);
 }
 
-Work work(const Params& params) {
+Work select_indexed_work(const Params& params) {
   const double n = params.number("n");
   const double selectivity = params.number("selectivity");
   const double selected = std::round(n * selectivity);
@@ -29,7 +29,7 @@ Work work(const Params& params) {
           selectivity < 0.25 ? Ceiling::read : Ceiling::copy};
 }
 
-const RegisterFamily<SelectProblem> family({
+const RegisterFamily<SelectProblem> select_indexed_family({
     .summary = "the f32 items above a threshold, with their indices, in order",
     .axes = {item_count_axis(),
              Axis::fraction("selectivity", 0.5, "the share of them that is selected")},
@@ -39,7 +39,7 @@ const RegisterFamily<SelectProblem> family({
             .ci = {"n=2^16,2^22,2^27 selectivity=0.01,0.5"},
             .full = {"n=2^12,2^16,2^20,2^24,2^28 selectivity=0,0.001,0.01,0.1,0.5,1"},
         },
-    .work = work,
+    .work = select_indexed_work,
     .declines = declines_past_int,
     .on_input = {"selectivity=0.5"},
 });

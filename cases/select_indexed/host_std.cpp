@@ -3,7 +3,7 @@
 
 #include "cases/select_indexed/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::select_indexed_host_std {
 namespace {
 
 void run(SelectProblem& problem, Trial& trial) {
@@ -28,4 +28,4 @@ const RegisterVariant<SelectProblem> variant(
     run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::select_indexed_host_std

@@ -6,7 +6,7 @@
 // Three passes, none of which waits for another block: mark the selected items with a bit each,
 // turn the tiles' counts into offsets, and write. Only selected items are read twice.
 
-namespace cubscope {
+namespace cubscope::select_indexed_kernel {
 namespace {
 
 using Index = SelectProblem::Index;
@@ -111,4 +111,4 @@ const RegisterVariant<SelectProblem> variant(
     {.name = "kernel", .api = "ballots into a bit mask, a scan, then a gather"}, run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::select_indexed_kernel

@@ -7,7 +7,7 @@
 
 // Two variants that differ only in where Thrust gets its scratch.
 
-namespace cubscope {
+namespace cubscope::select_indexed_thrust {
 namespace {
 
 /// Keeps its one block from call to call. `copy_if` never holds two at once.
@@ -62,4 +62,4 @@ const RegisterVariant<SelectProblem> with_cache({.name = "thrust_cached",
                                                 run_cached);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::select_indexed_thrust

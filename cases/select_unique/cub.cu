@@ -2,7 +2,7 @@
 
 #include "cases/select_unique/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::select_unique_cub {
 namespace {
 
 template <class T>
@@ -31,4 +31,4 @@ const RegisterVariant<UniqueProblem> variant({.name = "cub",
                                              run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::select_unique_cub

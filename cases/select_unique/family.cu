@@ -1,6 +1,6 @@
 #include "bench/data/generate.hpp"
 #include "cases/select_unique/problem.hpp"
-#include "validators/loops.cuh"
+#include "gpu/loops.cuh"
 
 namespace cubscope {
 namespace {
@@ -25,7 +25,7 @@ Array make_keys(const Params& params, Workspace& workspace) {
   return workspace.custom_input("keys_in", params.type(), params.count("n"), fill);
 }
 
-const RegisterFamily<UniqueProblem> family({
+const RegisterFamily<UniqueProblem> select_unique_family({
     .summary = "the first of each run of equal keys, or of key-value pairs",
     .axes = {SelectTypes::axis(), values_axis(), item_count_axis(),
              Axis::count("repeats", 4, 1, "how often each key stands in a row"),

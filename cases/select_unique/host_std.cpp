@@ -1,6 +1,6 @@
 #include "cases/select_unique/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::select_unique_host_std {
 namespace {
 
 template <class T>
@@ -29,4 +29,4 @@ void run(UniqueProblem& problem, Trial& trial) {
 const RegisterVariant<UniqueProblem> variant(small_host_variant("a loop"), run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::select_unique_host_std

@@ -4,7 +4,7 @@
 #include "cases/sort/problem.hpp"
 #include "validators/contents.hpp"
 
-namespace cubscope {
+namespace cubscope::sort_cub_merge {
 namespace {
 
 template <class Sort>
@@ -32,4 +32,4 @@ const RegisterVariant<SortProblem> variant(
     {.name = "cub_merge", .api = "cub::DeviceMergeSort", .declines = declines_bit_range}, run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::sort_cub_merge

@@ -4,7 +4,7 @@
 #include "cases/sort/problem.hpp"
 #include "cases/sort/radix_call.cuh"
 
-namespace cubscope {
+namespace cubscope::sort_cub_radix {
 namespace {
 
 template <class Sort>
@@ -29,4 +29,4 @@ const RegisterVariant<SortProblem> variant({.name = "cub_radix", .api = "cub::De
                                            run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::sort_cub_radix

@@ -1,7 +1,7 @@
 #include "cases/sort/problem.hpp"
 #include "cases/sort/radix_call.cuh"
 
-namespace cubscope {
+namespace cubscope::sort_cub_radix_double_buffer {
 namespace {
 
 template <class Sort>
@@ -36,4 +36,4 @@ const RegisterVariant<SortProblem> variant({.name = "cub_radix_double_buffer",
                                            run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::sort_cub_radix_double_buffer

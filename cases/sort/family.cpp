@@ -38,13 +38,13 @@ void SortProblem::check(Executor executor, Verdict& verdict) const {
 
 namespace {
 
-Work work(const Params& params) {
+Work sort_work(const Params& params) {
   const std::size_t item_bytes =
       byte_width(params.type()) + (params.text("values") == "none" ? 0 : sizeof(std::uint32_t));
   return {params.number("n"), 2 * params.number("n") * static_cast<double>(item_bytes)};
 }
 
-Objection declines(const Params& params) {
+Objection sort_declines(const Params& params) {
   const bool wide_count = params.text("count") == "64";
   if (params.type() != KeyType::u32 && (wide_count || params.text("direction") != "ascending")) {
     return "descending order and 64-bit counts are built for u32 only";
@@ -57,7 +57,7 @@ Objection declines(const Params& params) {
              : limit_items(params.number("n"), UINT32_MAX, "as the values are u32 positions");
 }
 
-const RegisterFamily<SortProblem> family({
+const RegisterFamily<SortProblem> sort_family({
     .summary = "one array of keys, or of key-value pairs, sorted stably",
     .axes = {SortProblem::AllKeys::axis(), values_axis(),
              Axis::count("n", 1 << 20, 0, "the number of keys"), Axis::distributions(),
@@ -78,8 +78,8 @@ const RegisterFamily<SortProblem> family({
                      "values=u32 n=2^28 dist=small bits=all,tight",
                      "values=none,u32 n=2^20,2^28 direction=ascending,descending count=32,64"},
         },
-    .work = work,
-    .declines = declines,
+    .work = sort_work,
+    .declines = sort_declines,
     .on_input = {"values=none,u32 bits=all,tight"},
 });
 

@@ -6,7 +6,7 @@
 
 #include "cases/sort/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::sort_host_std {
 namespace {
 
 /// The order of a radix sort, which unlike < is defined for NaN.
@@ -60,4 +60,4 @@ const RegisterVariant<SortProblem> variant({.name = "host_std",
                                            run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::sort_host_std

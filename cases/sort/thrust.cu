@@ -4,7 +4,7 @@
 #include "cases/sort/comparator.cuh"
 #include "cases/sort/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::sort_thrust {
 namespace {
 
 template <class Sort>
@@ -30,4 +30,4 @@ const RegisterVariant<SortProblem> variant(
     {.name = "thrust", .api = "thrust::stable_sort", .declines = declines_bit_range}, run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::sort_thrust

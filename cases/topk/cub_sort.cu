@@ -3,7 +3,7 @@
 #include "cases/even_offsets.cuh"
 #include "cases/topk/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::topk_cub_sort {
 namespace {
 
 using Index = TopKProblem::Index;
@@ -58,4 +58,4 @@ const RegisterVariant<TopKProblem> variant(
     run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::topk_cub_sort

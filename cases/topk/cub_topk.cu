@@ -7,7 +7,7 @@
 
 #include "cases/topk/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::topk_cub_topk {
 namespace {
 
 using Index = TopKProblem::Index;
@@ -49,6 +49,6 @@ const RegisterVariant<TopKProblem> variant(
     {.name = "cub_topk", .api = "cub::DeviceTopK, a call a row", .declines = declines}, run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::topk_cub_topk
 
 #endif

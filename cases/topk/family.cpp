@@ -27,7 +27,7 @@ void TopKProblem::check(Executor executor, Verdict& verdict) const {
 
 namespace {
 
-Work work(const Params& params) {
+Work topk_work(const Params& params) {
   const auto key_bytes = static_cast<double>(byte_width(params.type()));
   const double taken = params.number("rows") * params.number("k");
   return {topk_items(params),
@@ -35,16 +35,16 @@ Work work(const Params& params) {
           Ceiling::read};
 }
 
-Objection nonsense(const Params& params) {
+Objection topk_nonsense(const Params& params) {
   return params.count("k") > params.count("n") ? Objection("k is larger than n") : std::nullopt;
 }
 
-Objection declines(const Params& params) {
+Objection topk_declines(const Params& params) {
   return limit_items(std::max(params.number("rows"), params.number("n")), INT32_MAX,
                      "in a row and as many rows");
 }
 
-const RegisterFamily<TopKProblem> family({
+const RegisterFamily<TopKProblem> topk_family({
     .summary = "the k largest of each row, with their indices",
     .axes = {TopKProblem::AllKeys::axis(), Axis::count("rows", 1024, 1, "the number of lists"),
              Axis::count("n", 65536, 0, "the length of each list"),
@@ -59,10 +59,17 @@ const RegisterFamily<TopKProblem> family({
                      "rows=4096 n=256,1024,4096,16384 k=8,100",
                      "type=f16,bf16,u64,f64 rows=1,256 n=50257,2^17 k=50"},
         },
-    .work = work,
-    .nonsense = nonsense,
-    .declines = declines,
+    .work = topk_work,
+    .nonsense = topk_nonsense,
+    .declines = topk_declines,
     .on_input = {"k=1,32"},
+    .figures = {{.kind = FigureSpec::Kind::winners,
+                 .section = "Top-k winners",
+                 .note =
+                     "The fastest variant for each shape (rows × n) and k, with its multiple of "
+                     "the time that only reading the input takes.",
+                 .across = "k",
+                 .down = {"rows", "n"}}},
 });
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "cases/topk/problem.hpp"
 #include "kernels/device_topk.cuh"
 
-namespace cubscope {
+namespace cubscope::topk_fast {
 namespace {
 
 template <DeviceTopK::Order order>
@@ -24,4 +24,4 @@ const RegisterVariant<TopKProblem> sorted({.name = "fast_sorted",
                                           run<DeviceTopK::Order::best_first>);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::topk_fast

@@ -1,7 +1,7 @@
 #include "cases/topk/problem.hpp"
 #include "kernels/heap_topk.cuh"
 
-namespace cubscope {
+namespace cubscope::topk_heap {
 namespace {
 
 using Index = TopKProblem::Index;
@@ -36,4 +36,4 @@ const RegisterVariant<TopKProblem> variant(
     {.name = "heap", .api = "a heap in shared memory, a block a row", .declines = declines}, run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::topk_heap

@@ -6,7 +6,7 @@
 #include "cases/topk/problem.hpp"
 #include "kernels/candidate_heap.hpp"
 
-namespace cubscope {
+namespace cubscope::topk_host_std {
 namespace {
 
 using Index = TopKProblem::Index;
@@ -44,4 +44,4 @@ const RegisterVariant<TopKProblem> variant({.name = "host_std",
                                            run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::topk_host_std

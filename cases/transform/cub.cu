@@ -4,7 +4,7 @@
 
 #include "cases/transform/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::transform_cub {
 namespace {
 
 template <class T>
@@ -29,4 +29,4 @@ const RegisterVariant<TransformProblem> variant({.name = "cub",
                                                 run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::transform_cub

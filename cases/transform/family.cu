@@ -9,7 +9,8 @@ Findings check_totals(Executor executor, Array left, Array right, Array output) 
                     [=] CUBSCOPE_HOST_DEVICE(std::size_t i) { return left.raw(i) + right.raw(i); });
 }
 
-const RegisterFamily<TransformProblem> family(elementwise_family("two arrays added item by item"));
+const RegisterFamily<TransformProblem> transform_family(
+    elementwise_family("two arrays added item by item"));
 
 }  // namespace
 

@@ -3,7 +3,7 @@
 
 #include "cases/transform/problem.hpp"
 
-namespace cubscope {
+namespace cubscope::transform_host_std {
 namespace {
 
 template <class T>
@@ -22,4 +22,4 @@ void run(TransformProblem& problem, Trial& trial) {
 const RegisterVariant<TransformProblem> variant(small_host_variant("std::ranges::transform"), run);
 
 }  // namespace
-}  // namespace cubscope
+}  // namespace cubscope::transform_host_std

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <cuda/std/bit>
 
-#include "kernels/topk/ranking.hpp"
+#include "ranking.hpp"
 
 namespace cubscope::topk {
 

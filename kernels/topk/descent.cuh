@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <cuda/std/utility>
 
-#include "kernels/topk/maxima.cuh"
-#include "kernels/topk/plan.hpp"
-#include "kernels/topk/select.cuh"
+#include "maxima.cuh"
+#include "plan.hpp"
+#include "select.cuh"
 
 namespace cubscope::topk {
 

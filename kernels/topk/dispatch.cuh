@@ -5,13 +5,13 @@
 #include <cstddef>
 #include <memory>
 
-#include "kernels/topk/few_rows.cuh"
-#include "kernels/topk/large_k.cuh"
-#include "kernels/topk/long_rows.cuh"
-#include "kernels/topk/planner.hpp"
-#include "kernels/topk/short_rows.cuh"
-#include "kernels/topk/sort_results.cuh"
-#include "kernels/topk/tiny_rows.cuh"
+#include "few_rows.cuh"
+#include "large_k.cuh"
+#include "long_rows.cuh"
+#include "planner.hpp"
+#include "short_rows.cuh"
+#include "sort_results.cuh"
+#include "tiny_rows.cuh"
 
 namespace cubscope::topk {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "kernels/topk/descent.cuh"
-#include "kernels/topk/launch.cuh"
-#include "kernels/topk/span.cuh"
+#include "descent.cuh"
+#include "launch.cuh"
+#include "span.cuh"
 
 // The whole GPU reads the rows and stores levels of maxima. A block a row then descends them.
 

@@ -2,13 +2,13 @@
 
 #include <cstdint>
 
-#include "kernels/topk/launch.cuh"
-#include "kernels/topk/marks.cuh"
-#include "kernels/topk/plan.hpp"
-#include "kernels/topk/sieve.cuh"
-#include "kernels/topk/span.cuh"
-#include "kernels/topk/team.cuh"
-#include "kernels/topk/window.cuh"
+#include "launch.cuh"
+#include "marks.cuh"
+#include "plan.hpp"
+#include "sieve.cuh"
+#include "span.cuh"
+#include "team.cuh"
+#include "window.cuh"
 
 // For a k too large for one block: a radix select over the whole GPU. It makes a pass for each
 // digit, one to tally and one to write. Only the first two must read all of the input.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/topk/descent.cuh"
-#include "kernels/topk/launch.cuh"
+#include "descent.cuh"
+#include "launch.cuh"
 
 // A block a row.
 

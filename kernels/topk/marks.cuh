@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "kernels/topk/window.cuh"
+#include "window.cuh"
 
 namespace cubscope::topk {
 

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "kernels/topk/batch.cuh"
-#include "kernels/topk/plan.hpp"
-#include "kernels/topk/team.cuh"
+#include "batch.cuh"
+#include "plan.hpp"
+#include "team.cuh"
 
 // Reading keys, and leaving their ranks or the best rank of each run. `Locate` maps the number of
 // a vector among those read to its number in the source.

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/host_device.hpp"
+#include "../../core/host_device.hpp"
 
 // What the host decides for a call, and the kernels follow.
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "kernels/topk/plan.hpp"
+#include "plan.hpp"
 
 namespace cubscope::topk {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "core/host_device.hpp"
+#include "../../core/host_device.hpp"
 
 namespace cubscope::topk {
 

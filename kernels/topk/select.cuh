@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "kernels/topk/marks.cuh"
-#include "kernels/topk/window.cuh"
+#include "marks.cuh"
+#include "window.cuh"
 
 namespace cubscope::topk {
 

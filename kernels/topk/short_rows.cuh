@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/topk/descent.cuh"
-#include "kernels/topk/launch.cuh"
+#include "descent.cuh"
+#include "launch.cuh"
 
 // A warp a row, with no barrier between warps.
 

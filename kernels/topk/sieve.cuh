@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kernels/topk/marks.cuh"
-#include "kernels/topk/plan.hpp"
-#include "kernels/topk/span.cuh"
+#include "marks.cuh"
+#include "plan.hpp"
+#include "span.cuh"
 
 namespace cubscope::topk {
 

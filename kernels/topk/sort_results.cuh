@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kernels/topk/batch.cuh"
-#include "kernels/topk/launch.cuh"
-#include "kernels/topk/plan.hpp"
+#include "batch.cuh"
+#include "launch.cuh"
+#include "plan.hpp"
 
 // Puts each row's results in order by a bitonic network. Unlike CUB's segmented sorts it works in
 // place, packs many short rows into a block, and spreads a long one over the GPU.

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "kernels/topk/batch.cuh"
-#include "kernels/topk/plan.hpp"
+#include "batch.cuh"
+#include "plan.hpp"
 
 namespace cubscope::topk {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/topk/launch.cuh"
-#include "kernels/topk/select.cuh"
+#include "launch.cuh"
+#include "select.cuh"
 
 // A warp a row, which it holds in registers.
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <cuda/std/bit>
 
-#include "kernels/topk/batch.cuh"
-#include "kernels/topk/team.cuh"
+#include "batch.cuh"
+#include "team.cuh"
 
 namespace cubscope::topk {
 

@@ -83,7 +83,7 @@ std::string escape_markup(std::string_view text) {
 
 std::string escape_markdown(std::string_view text) {
   const std::string line =
-      replaced(printable(text), {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"`", "&#96;"}});
+      replaced(printable(text), {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"`", "&grave;"}});
   std::string result;
   for (std::size_t i = 0; i < line.size(); ++i) {
     const char character = line[i];

@@ -3,37 +3,27 @@
 
 #include "reports/document/document.hpp"
 #include "reports/document/escape.hpp"
+#include "reports/document/text_table.hpp"
 
 namespace cubscope {
 namespace {
 
-std::string render(const Text& paragraph) { return printable(paragraph.text) + '\n'; }
+std::string as_text(const Text& paragraph) { return printable(paragraph.text) + '\n'; }
 
-std::string render(const Gallery& /*figures*/) { return ""; }
+std::string as_text(const Gallery& /*figures*/) { return ""; }
 
-std::string render(const Table& table) {
-  // One long cell should not push every other row's columns off the screen.
-  constexpr std::size_t widest = 110;
-  std::vector<std::vector<Text>> rows(1);
-  std::ranges::transform(table.columns, std::back_inserter(rows.front()), &Column::title);
-  rows.insert(rows.end(), table.rows.begin(), table.rows.end());
-  std::vector<std::size_t> widths(table.columns.size());
-  for (const std::vector<Text>& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      widths[i] = std::clamp(width_of(row[i].text), widths[i], widest);
-    }
+std::string as_text(const Table& table) {
+  TextLayout layout;
+  std::vector<TextRow> rows(1);
+  for (const Column& column : table.columns) {
+    layout.columns.push_back({.is_numeric = column.is_numeric});
+    rows.front().push_back(column.title);
   }
-  std::string text;
-  for (const std::vector<Text>& row : rows) {
-    std::string line;
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      const std::string cell = printable(row[i].text);
-      const std::string padding(widths[i] - std::min(width_of(cell), widths[i]), ' ');
-      line.append("  ").append(table.columns[i].is_numeric ? padding + cell : cell + padding);
-    }
-    text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  for (const std::vector<Text>& row : table.rows) {
+    std::ranges::transform(row, std::back_inserter(rows.emplace_back()), &Text::text);
   }
-  return text;
+  layout.fit(rows);
+  return layout.render_all(rows);
 }
 
 }  // namespace
@@ -44,13 +34,13 @@ std::string render_text(const Document& document) {
     if (section.has_words()) {
       text += printable(section.title) + '\n';
       for (const Block& block : section.blocks) {
-        text += std::visit([](const auto& content) { return render(content); }, block);
+        text += std::visit([](const auto& content) { return as_text(content); }, block);
       }
       text += '\n';
     }
   }
   for (const Text& conclusion : std::views::reverse(document.conclusions)) {
-    text += render(conclusion);
+    text += as_text(conclusion);
   }
   return text;
 }

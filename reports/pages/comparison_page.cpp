@@ -9,9 +9,9 @@
 #include "reports/charts/charts.hpp"
 #include "reports/document/junit.hpp"
 #include "reports/document/sheet.hpp"
-#include "reports/json_codec.hpp"
-#include "reports/json_fields.hpp"
-#include "reports/units.hpp"
+#include "reports/files/json_codec.hpp"
+#include "reports/files/json_fields.hpp"
+#include "reports/model/units.hpp"
 
 namespace cubscope {
 

@@ -140,6 +140,13 @@ std::vector<Text> finding_conclusions(const Layer& layer) {
     for (const std::string& line : results.check->account()) {
       conclusions.emplace_back("In it, " + line + '.', Tone::quiet);
     }
+    if (!results.check->observed) {
+      conclusions.emplace_back("Its streams and kernels could not all be followed.", Tone::bad);
+    }
+    if (const std::uint64_t dropped = results.check->dropped; dropped != 0) {
+      conclusions.emplace_back(counted(dropped, "finding") + " did not fit in the list.",
+                               Tone::bad);
+    }
   }
   const std::span<const Diagnosis> diagnoses = diagnoses_of(layer);
   if (!diagnoses.empty()) {

@@ -10,10 +10,10 @@
 #include "reports/charts/charts.hpp"
 #include "reports/document/escape.hpp"
 #include "reports/document/sheet.hpp"
-#include "reports/json_codec.hpp"
-#include "reports/ranking.hpp"
-#include "reports/setup.hpp"
-#include "reports/units.hpp"
+#include "reports/files/json_codec.hpp"
+#include "reports/model/ranking.hpp"
+#include "reports/model/setup.hpp"
+#include "reports/model/units.hpp"
 
 namespace cubscope {
 namespace {

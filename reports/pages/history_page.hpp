@@ -3,7 +3,7 @@
 #include <string>
 
 #include "reports/document/document.hpp"
-#include "reports/document/output_file.hpp"
+#include "reports/files/output_file.hpp"
 #include "reports/trends/history.hpp"
 
 namespace cubscope {

@@ -5,7 +5,7 @@
 #include <ranges>
 #include <set>
 
-#include "reports/setup.hpp"
+#include "reports/model/setup.hpp"
 
 namespace cubscope {
 namespace {

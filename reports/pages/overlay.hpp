@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/merge.hpp"
+#include "reports/model/merge.hpp"
 
 namespace cubscope {
 

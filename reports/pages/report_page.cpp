@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <map>
 
+#include "reports/model/ranking.hpp"
+#include "reports/model/units.hpp"
 #include "reports/pages/comparison_page.hpp"
 #include "reports/pages/finding_blocks.hpp"
 #include "reports/pages/history_page.hpp"
 #include "reports/pages/speed_figures.hpp"
-#include "reports/ranking.hpp"
-#include "reports/units.hpp"
 
 namespace cubscope {
 namespace {
@@ -220,7 +220,8 @@ std::vector<Block> all_results(const Overlay& overlay) {
 
 }  // namespace
 
-Document report_document(const std::vector<NamedResults>& runs, const ToleranceOptions& tolerance) {
+Document report_document(const std::vector<NamedResults>& runs, const ToleranceOptions& tolerance,
+                         const std::vector<FamilyFigure>& figures) {
   const Overlay overlay = choose_overlay(runs);
   Document document{overlay.size() == 1 && runs.front().results.context.gpu
                         ? "cubscope report: " + gpu_name(runs.front().results.context)
@@ -239,8 +240,11 @@ Document report_document(const std::vector<NamedResults>& runs, const ToleranceO
       {"Failures", failures(overlay)},
       {"Fastest variants", winners(overlay)},
       {"Throughput", throughput_figures(overlay)},
-      {"Top-k winners", topk_figures(overlay)},
-      {"Block-sort penalty", block_sort_figures(overlay)},
+  };
+  for (const FamilyFigure& figure : figures) {
+    document.sections.push_back({figure.spec.section, family_figures(overlay, figure)});
+  }
+  std::vector<Section> later{
       {"Investigations", investigation_blocks(overlay)},
       {"Findings", finding_blocks(overlay)},
       {"Catalogue", catalogue_blocks(overlay)},
@@ -248,6 +252,7 @@ Document report_document(const std::vector<NamedResults>& runs, const ToleranceO
       {"History", trends(runs, tolerance)},
       {"All results", all_results(overlay)},
   };
+  std::ranges::move(later, std::back_inserter(document.sections));
   return document;
 }
 

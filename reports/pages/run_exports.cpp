@@ -6,8 +6,8 @@
 #include <array>
 #include <map>
 
-#include "reports/setup.hpp"
-#include "reports/units.hpp"
+#include "reports/model/setup.hpp"
+#include "reports/model/units.hpp"
 
 namespace cubscope {
 namespace {
@@ -80,7 +80,7 @@ TestCase test_of(const CheckSummary& check) {
                                 : TestCase{"check", "program", TestOutcome::error, "it failed"};
 }
 
-TestSuite tests_of(const NamedResults& run) {
+TestSuite suite_of(const NamedResults& run) {
   const Results& results = run.results;
   TestSuite suite{run.name};
   std::vector<TestCase>& tests = suite.cases;
@@ -154,7 +154,7 @@ Sheet runs_as_sheet(const std::vector<NamedResults>& runs) {
 
 std::vector<TestSuite> runs_as_tests(const std::vector<NamedResults>& runs) {
   std::vector<TestSuite> suites(runs.size());
-  std::ranges::transform(runs, suites.begin(), tests_of);
+  std::ranges::transform(runs, suites.begin(), suite_of);
   return suites;
 }
 

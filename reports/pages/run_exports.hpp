@@ -4,7 +4,7 @@
 
 #include "reports/document/junit.hpp"
 #include "reports/document/sheet.hpp"
-#include "reports/merge.hpp"
+#include "reports/model/merge.hpp"
 
 // Runs in the formats that other programs read.
 

@@ -1,6 +1,7 @@
 #include "reports/pages/speed_figures.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
@@ -9,8 +10,8 @@
 #include <set>
 
 #include "reports/charts/charts.hpp"
-#include "reports/ranking.hpp"
-#include "reports/units.hpp"
+#include "reports/model/ranking.hpp"
+#include "reports/model/units.hpp"
 
 namespace cubscope {
 namespace {
@@ -33,7 +34,7 @@ std::optional<double> count_on(const Entry& entry, std::string_view axis) {
   return is_count ? std::optional(static_cast<double>(count)) : std::nullopt;
 }
 
-std::string workload_without(const Entry& entry, std::initializer_list<std::string_view> axes) {
+std::string workload_without(const Entry& entry, const std::vector<std::string>& axes) {
   std::vector<Parameter> rest = entry.params;
   std::erase_if(rest,
                 [&](const Parameter& one) { return std::ranges::count(axes, one.axis) != 0; });
@@ -170,26 +171,31 @@ MapCell winner_of(const Ranking& ranking, const Palette& palette) {
   return cell;
 }
 
-MapChart winner_map(const Entries& entries, const Palette& palette) {
-  using Shape = std::pair<double, double>;
+MapChart winner_map(const Entries& entries, const FigureSpec& spec, const Palette& palette) {
+  using Shape = std::vector<double>;
   std::map<std::pair<Shape, double>, Entries> workloads;
   std::map<Shape, std::size_t> rows;
   std::map<double, std::size_t> columns;
   for (const Entry* entry : entries) {
-    const Shape shape{count_on(*entry, "rows").value_or(0), count_on(*entry, "n").value_or(0)};
-    const double k = count_on(*entry, "k").value_or(0);
-    workloads[{shape, k}].push_back(entry);
-    rows[shape] = columns[k] = 0;
+    Shape shape(spec.down.size());
+    std::ranges::transform(spec.down, shape.begin(), [&](const std::string& axis) {
+      return count_on(*entry, axis).value_or(0);
+    });
+    const double column = count_on(*entry, spec.across).value_or(0);
+    workloads[{shape, column}].push_back(entry);
+    rows[shape] = columns[column] = 0;
   }
   number_in_order(rows, most_map_rows);
   number_in_order(columns, most_map_columns);
-  MapChart map{"The fastest variant by rows, n and k"};
+  MapChart map{
+      fmt::format("The fastest variant by {} and {}", fmt::join(spec.down, ", "), spec.across)};
   for (const auto& [shape, place] : rows) {
-    map.rows.push_back(
-        fmt::format("{} × {}", format_count(shape.first), format_count(shape.second)));
+    std::vector<std::string> counts(shape.size());
+    std::ranges::transform(shape, counts.begin(), format_count);
+    map.rows.push_back(fmt::to_string(fmt::join(counts, " × ")));
   }
-  for (const auto& [k, place] : columns) {
-    map.columns.push_back("k = " + format_count(k));
+  for (const auto& [column, place] : columns) {
+    map.columns.push_back(concat(spec.across, " = ", format_count(column)));
   }
   for (const auto& [key, workload] : workloads) {
     const Ranking ranking = rank(workload);
@@ -208,22 +214,64 @@ Entries timed_in(const Layer& layer, std::string_view family) {
   return entries;
 }
 
-/// Of one number of tiles. Nothing where the tile does not fit in shared memory.
-void add_penalties(Plotteds& points, const Entries& workload, std::size_t layer) {
+/// Of one workload. Nothing where the reference has no time.
+void add_ratios(Plotteds& points, const Entries& workload, const FigureSpec& spec,
+                std::size_t layer) {
   const std::vector<Timed> variants = rank(workload).fastest_first;
-  const auto shared = std::ranges::find(variants, "shared",
-                                        [](const Timed& timed) { return timed.entry->variant; });
-  const std::optional<double> tiles = count_on(*workload.front(), "tiles");
-  if (shared == variants.end() || !tiles) {
+  const auto reference = std::ranges::find(variants, spec.reference,
+                                           [](const Timed& timed) { return timed.entry->variant; });
+  const std::optional<double> x = count_on(*workload.front(), spec.across);
+  if (reference == variants.end() || !x) {
     return;
   }
   for (const auto [entry, measured] : variants) {
-    const double penalty = measured->real_time / shared->measured->real_time;
+    const double ratio = measured->real_time / reference->measured->real_time;
     points.push_back({entry,
                       layer,
-                      {*tiles, penalty},
-                      fmt::format("{:.2f}×, {}", penalty, format_time(measured->real_time))});
+                      {*x, ratio},
+                      fmt::format("{:.2f}×, {}", ratio, format_time(measured->real_time))});
   }
+}
+
+Gallery winner_maps(const Overlay& overlay, const FamilyFigure& figure) {
+  const Palette palette(overlay);
+  std::vector<std::string> axes = figure.spec.down;
+  axes.push_back(figure.spec.across);
+  const auto kind_of = [&](const Entry* entry) { return workload_without(*entry, axes); };
+  Gallery gallery;
+  std::size_t maps = 0;
+  for (const Layer& layer : overlay) {
+    for (const auto& [kind, entries] : group_by(timed_in(layer, figure.family), kind_of)) {
+      if (++maps <= most_figures) {
+        gallery.figures.push_back(
+            {layer.qualify(kind), draw(winner_map(entries, figure.spec, palette))});
+      }
+    }
+  }
+  gallery.note = concat(figure.spec.note, ' ', note_on_omitted(most_figures, maps));
+  return gallery;
+}
+
+Gallery relative_times(const Overlay& overlay, const FamilyFigure& figure) {
+  const FigureSpec& spec = figure.spec;
+  Plotteds all;
+  for (std::size_t layer = 0; layer < overlay.size(); ++layer) {
+    const auto workload_of = [](const Entry* entry) { return workload_name(entry->params); };
+    for (const auto& [name, workload] :
+         group_by(timed_in(overlay[layer], figure.family), workload_of)) {
+      add_ratios(all, workload, spec, layer);
+    }
+  }
+  const Palette palette(overlay);
+  Gallery gallery{.note = spec.note};
+  const auto sweep_of = [&](const Plotted& point) {
+    return workload_without(*point.entry, {spec.across});
+  };
+  for (const auto& [sweep, points] : group_by(all, sweep_of)) {
+    gallery.figures.push_back({sweep, draw(chart_of(points, overlay, palette, {},
+                                                    spec.x_title.c_str(), spec.y_title.c_str()))});
+  }
+  return gallery;
 }
 
 }  // namespace
@@ -279,47 +327,10 @@ std::vector<Block> throughput_figures(const Overlay& overlay) {
   return folds;
 }
 
-std::vector<Block> topk_figures(const Overlay& overlay) {
-  const Palette palette(overlay);
-  Gallery gallery{.note =
-                      "The fastest variant for each shape (rows × n) and k, with its multiple of "
-                      "the time that only reading the input takes. "};
-  std::size_t maps = 0;
-  for (const Layer& layer : overlay) {
-    const auto kind_of = [](const Entry* entry) {
-      return workload_without(*entry, {"rows", "n", "k"});
-    };
-    for (const auto& [kind, entries] : group_by(timed_in(layer, "topk"), kind_of)) {
-      if (++maps <= most_figures) {
-        gallery.figures.push_back({layer.qualify(kind), draw(winner_map(entries, palette))});
-      }
-    }
-  }
-  gallery.note += note_on_omitted(most_figures, maps);
-  return unless_empty(std::move(gallery));
-}
-
-std::vector<Block> block_sort_figures(const Overlay& overlay) {
-  Plotteds all;
-  for (std::size_t layer = 0; layer < overlay.size(); ++layer) {
-    const auto workload_of = [](const Entry* entry) { return workload_name(entry->params); };
-    for (const auto& [name, workload] :
-         group_by(timed_in(overlay[layer], "block_sort"), workload_of)) {
-      add_penalties(all, workload, layer);
-    }
-  }
-  const Palette palette(overlay);
-  Gallery gallery{.note =
-                      "What it costs to keep a block's keys and TempStorage in global memory, or "
-                      "to use the device-level sort."};
-  const auto tile_of = [](const Plotted& point) {
-    return workload_without(*point.entry, {"tiles"});
-  };
-  for (const auto& [tile, points] : group_by(all, tile_of)) {
-    gallery.figures.push_back({tile, draw(chart_of(points, overlay, palette, {}, "tiles (blocks)",
-                                                   "time (× that in shared memory)"))});
-  }
-  return unless_empty(std::move(gallery));
+std::vector<Block> family_figures(const Overlay& overlay, const FamilyFigure& figure) {
+  return unless_empty(figure.spec.kind == FigureSpec::Kind::winners
+                          ? winner_maps(overlay, figure)
+                          : relative_times(overlay, figure));
 }
 
 }  // namespace cubscope

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "reports/document/document.hpp"
+#include "reports/model/figure_spec.hpp"
 #include "reports/pages/overlay.hpp"
 
 // The charts of a report's times. Each is empty if the runs have nothing for it.
@@ -12,10 +13,7 @@ namespace cubscope {
 /// Bytes a second against n, beside the measured ceiling, for each workload that has several n.
 std::vector<Block> throughput_figures(const Overlay& overlay);
 
-/// The fastest top-k variant at each shape.
-std::vector<Block> topk_figures(const Overlay& overlay);
-
-/// Each way of sorting tiles, as a multiple of the time in shared memory.
-std::vector<Block> block_sort_figures(const Overlay& overlay);
+/// The charts that a family asks for.
+std::vector<Block> family_figures(const Overlay& overlay, const FamilyFigure& figure);
 
 }  // namespace cubscope

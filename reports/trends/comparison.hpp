@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "reports/merge.hpp"
-#include "reports/setup.hpp"
+#include "reports/model/merge.hpp"
+#include "reports/model/setup.hpp"
 #include "reports/trends/ratio.hpp"
 
 namespace cubscope {

@@ -7,7 +7,7 @@
 #include <map>
 #include <span>
 
-#include "reports/statistics.hpp"
+#include "reports/model/statistics.hpp"
 
 namespace cubscope {
 namespace {

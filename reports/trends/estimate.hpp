@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "reports/results.hpp"
+#include "reports/model/results.hpp"
 
 // From rounds to a change with its standard error. Times are logarithms, so differences are ratios.
 

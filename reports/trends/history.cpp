@@ -8,8 +8,8 @@
 #include <numeric>
 #include <set>
 
-#include "reports/programs.hpp"
-#include "reports/setup.hpp"
+#include "reports/model/programs.hpp"
+#include "reports/model/setup.hpp"
 
 namespace cubscope {
 namespace {

@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "reports/merge.hpp"
+#include "reports/model/merge.hpp"
 #include "reports/trends/level_changes.hpp"
 
 namespace cubscope {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "reports/statistics.hpp"
+#include "reports/model/statistics.hpp"
 #include "reports/trends/ramp.hpp"
 
 namespace cubscope {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "reports/results.hpp"
+#include "reports/model/results.hpp"
 #include "reports/trends/tolerance.hpp"
 
 // Whether times have changed. docs/comparing.md gives the method.

@@ -1,8 +1,8 @@
 #include "bench/data/allocation_watch.hpp"
 
+#include "gpu/cuda_error.hpp"
+#include "gpu/guarded_buffer.hpp"
 #include "tests/support/on_both.hpp"
-#include "validators/cuda_error.hpp"
-#include "validators/guarded_buffer.hpp"
 
 namespace cubscope {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "bench/input/text_keys.hpp"
 #include "core/usage_error.hpp"
-#include "validators/number.hpp"
+#include "gpu/number.hpp"
 
 namespace cubscope {
 namespace {

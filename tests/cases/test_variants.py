@@ -129,6 +129,7 @@ def test_still_right_after_being_timed(cubscope, runs_on, n):
     assert {entry["variant"] for entry in unmeasured} == declining & ran
 
 
+@pytest.mark.slow
 def test_clean_under_memcheck(cubscope, gpu):
     sanitizer = shutil.which("compute-sanitizer")
     if sanitizer is None:
@@ -149,6 +150,7 @@ def test_memcheck_reaches_the_worker(faulty, gpu):
     assert "Invalid __global__ write" in run.stdout
 
 
+@pytest.mark.alone
 def test_a_sort_above_2_to_the_31(cubscope, gpu):
     if gpu["memory_bytes"] < 30 << 30:
         pytest.skip("needs 30 GiB on the GPU")

@@ -8,8 +8,10 @@ function(build_as_checked target)
     CXX_STANDARD 17 CUDA_STANDARD 17 COMPILE_WARNING_AS_ERROR ${CUBSCOPE_WARNINGS_AS_ERRORS})
 endfunction()
 
-add_executable(scenarios scenario.cpp blocks.cu histograms.cu merge_sorts.cu radix_sorts.cu
-  reductions.cu runtime.cu scans.cu segmented_sorts.cu selections.cu)
+add_executable(scenarios scenario.cpp)
+target_include_directories(scenarios PRIVATE "${PROJECT_SOURCE_DIR}")
+cubscope_batch(scenarios sorts blocks.cu merge_sorts.cu radix_sorts.cu segmented_sorts.cu)
+cubscope_batch(scenarios others histograms.cu reductions.cu runtime.cu scans.cu selections.cu)
 
 add_executable(only_thrust only_thrust.cu)
 

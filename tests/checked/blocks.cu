@@ -4,7 +4,7 @@
 
 #include "scenario.hpp"
 
-namespace scenario {
+namespace scenario::blocks {
 namespace {
 
 using Reduce = cub::BlockReduce<int, 64>;
@@ -85,4 +85,4 @@ SCENARIO(block_wrong_shape_after_a_reset) {
 }
 
 }  // namespace
-}  // namespace scenario
+}  // namespace scenario::blocks

@@ -4,7 +4,7 @@
 
 #include "scenario.hpp"
 
-namespace scenario {
+namespace scenario::histograms {
 namespace {
 
 using Histogram = cub::DeviceHistogram;
@@ -23,7 +23,7 @@ SCENARIO(histogram_overloads) {
   Two<int> level_counts{5, 3};
   Two<int> lower{0, -7};
   Two<int> upper{100, 200};
-  Two<const int*> both_levels{levels, levels};
+  Two<const int*> both_levels{levels, levels + 2};
   BOTH_SHAPES(Histogram::HistogramEven, 1, counts[0], 8, 0, 100);
   BOTH_SHAPES(Histogram::HistogramRange, 1, counts[0], 5, levels);
   BOTH_SHAPES((Histogram::MultiHistogramEven<3, 2>), 3, counts, level_counts, lower, upper);
@@ -44,10 +44,10 @@ SCENARIO(histogram_of_floats_on_the_edges) {
 SCENARIO(histogram_mistakes) {
   int* samples = positions(100);
   int* counts = space<int>(10);
-  const int* falling = upload<int>({0, 50, 20});
+  const int* falling = upload<int>({0, 150, 120});
   FINDS("error out-of-bounds: d_histogram needs 11", Histogram::HistogramEven, samples, counts, 12,
         0, 100, 100);
-  FINDS("error order: d_levels[2] = 20", Histogram::HistogramRange, samples, counts, 3, falling,
+  FINDS("error order: d_levels[2] = 120", Histogram::HistogramRange, samples, counts, 3, falling,
         100);
   FINDS("note surprise: is the upper level", Histogram::HistogramEven, samples, counts, 11, 0, 99,
         100);
@@ -64,4 +64,4 @@ SCENARIO(histogram_of_bfloats) {
 }
 
 }  // namespace
-}  // namespace scenario
+}  // namespace scenario::histograms

@@ -3,7 +3,7 @@
 
 #include "scenario.hpp"
 
-namespace scenario {
+namespace scenario::merge_sorts {
 namespace {
 
 using Sort = cub::DeviceMergeSort;
@@ -54,4 +54,4 @@ SCENARIO(merge_sort_mistakes) {
 }
 
 }  // namespace
-}  // namespace scenario
+}  // namespace scenario::merge_sorts

@@ -7,7 +7,7 @@
 
 #include "scenario.hpp"
 
-namespace scenario {
+namespace scenario::radix_sorts {
 namespace {
 
 using cub::DoubleBuffer;
@@ -76,7 +76,9 @@ SCENARIO(radix_sorts_with_advice) {
   auto* floats = generate<float>(n, [](std::size_t i) { return i % 4; });
   int* small = random_below(32);
   ADVISED_SITE(0, int, SortKeys, small, generate<int>(n, noise), small);
+  expect("note slow-shape: in all 2 calls", __FILE__, __LINE__ + 1);
   ADVISED_SITE(1, int, SortKeysDescending, small, random_below(1 << 20));
+  expect("note slow-shape: [22, 31)", __FILE__, __LINE__ + 1);
   ADVISED_SITE(2, float, SortKeys, floats);
   ADVISED_SITE(3, float, SortKeysDescending, floats);
 }
@@ -97,9 +99,9 @@ SCENARIO(radix_sort_legal_calls) {
   check(Sort::SortKeys<int>(nullptr, bytes, nullptr, nullptr, n));
   check(Sort::SortKeys(nullptr, bytes, pool, pool, n));
   check(Sort::SortKeys(nullptr, bytes, &on_host, &on_host + 1, 2 * n));
-  check(Sort::SortKeys(allocate(bytes), bytes, pool, second, n));
+  check(Sort::SortKeys(allocate(bytes), bytes, pool, second, n, 0, 5));
   // The same query again, to work out where the scratch lay.
-  check(Sort::SortKeys(nullptr, bytes, pool, second, n));
+  check(Sort::SortKeys(nullptr, bytes, pool, second, n, 0, 5));
 }
 
 SCENARIO(radix_sort_overlaps) {
@@ -140,4 +142,4 @@ SCENARIO(radix_sort_short_buffers) {
 }
 
 }  // namespace
-}  // namespace scenario
+}  // namespace scenario::radix_sorts

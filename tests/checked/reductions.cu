@@ -7,7 +7,7 @@
 
 #include "scenario.hpp"
 
-namespace scenario {
+namespace scenario::reductions {
 namespace {
 
 using Reduce = cub::DeviceReduce;
@@ -108,4 +108,4 @@ SCENARIO(reduce_mistakes) {
 }
 
 }  // namespace
-}  // namespace scenario
+}  // namespace scenario::reductions

@@ -8,7 +8,7 @@
 
 // Memory, scratch, streams and errors, which all primitives have in common.
 
-namespace scenario {
+namespace scenario::runtime {
 namespace {
 
 using Reduce = cub::DeviceReduce;
@@ -191,4 +191,4 @@ SCENARIO(calls_after_a_reset) {
 }
 
 }  // namespace
-}  // namespace scenario
+}  // namespace scenario::runtime

@@ -5,7 +5,7 @@
 
 #include "scenario.hpp"
 
-namespace scenario {
+namespace scenario::scans {
 namespace {
 
 using Scan = cub::DeviceScan;
@@ -95,4 +95,4 @@ SCENARIO(scans_that_round) {
 }
 
 }  // namespace
-}  // namespace scenario
+}  // namespace scenario::scans

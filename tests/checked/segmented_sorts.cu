@@ -3,18 +3,18 @@
 
 #include "scenario.hpp"
 
-namespace scenario {
+namespace scenario::segmented_sorts {
 namespace {
 
 using cub::DoubleBuffer;
 using Radix = cub::DeviceSegmentedRadixSort;
 using Sort = cub::DeviceSegmentedSort;
 
-#define EACH_FORM(Keys, Pairs, items)                                                        \
+#define EACH_KIND(Keys, Pairs, items)                                                        \
   {                                                                                          \
     int* offsets = uneven_offsets();                                                         \
     int* ends = offsets + 1;                                                                 \
-    DoubleBuffer<int> keys(random_below(1000), space<int>(n));                               \
+    DoubleBuffer<int> keys(random_below(1 << 30), space<int>(n));                            \
     DoubleBuffer<int> values(positions(), space<int>(n));                                    \
     VALIDATED(Keys, keys.Current(), keys.Alternate(), items, segments, offsets, ends);       \
     VALIDATED(Pairs, keys.Current(), keys.Alternate(), values.Current(), values.Alternate(), \
@@ -24,16 +24,16 @@ using Sort = cub::DeviceSegmentedSort;
   }
 
 SCENARIO(segmented_sort_overloads) {
-  EACH_FORM(Radix::SortKeys, Radix::SortPairs, n);
-  EACH_FORM(Radix::SortKeysDescending, Radix::SortPairsDescending, std::size_t{n});
-  EACH_FORM(Sort::SortKeys, Sort::SortPairs, n);
-  EACH_FORM(Sort::SortKeysDescending, Sort::SortPairsDescending, n);
-  EACH_FORM(Sort::StableSortKeys, Sort::StableSortPairs, n);
-  EACH_FORM(Sort::StableSortKeysDescending, Sort::StableSortPairsDescending, n);
+  EACH_KIND(Radix::SortKeys, Radix::SortPairs, n);
+  EACH_KIND(Radix::SortKeysDescending, Radix::SortPairsDescending, std::size_t{n});
+  EACH_KIND(Sort::SortKeys, Sort::SortPairs, n);
+  EACH_KIND(Sort::SortKeysDescending, Sort::SortPairsDescending, n);
+  EACH_KIND(Sort::StableSortKeys, Sort::StableSortPairs, n);
+  EACH_KIND(Sort::StableSortKeysDescending, Sort::StableSortPairsDescending, n);
 }
 
 SCENARIO(segments_with_gaps) {
-  int* keys = random_below(1000, 1000);
+  int* keys = random_below(1 << 30, 1000);
   int* out = space<int>(1000);
   int* begins = upload<int>({700, 10, 300, 300, 999});
   int* ends = upload<int>({900, 200, 300, 301, 999});
@@ -81,4 +81,4 @@ SCENARIO(segmented_sort_under_capture) {
 }
 
 }  // namespace
-}  // namespace scenario
+}  // namespace scenario::segmented_sorts

@@ -7,7 +7,7 @@
 
 #include "scenario.hpp"
 
-namespace scenario {
+namespace scenario::selections {
 namespace {
 
 using Select = cub::DeviceSelect;
@@ -88,4 +88,4 @@ SCENARIO(selection_mistakes) {
 }
 
 }  // namespace
-}  // namespace scenario
+}  // namespace scenario::selections

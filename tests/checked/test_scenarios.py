@@ -1,4 +1,4 @@
-"""On a GPU, each scenario has exactly the errors and warnings that it says it expects."""
+"""On a GPU, each scenario has exactly the findings that it says it expects."""
 
 import re
 from pathlib import Path
@@ -35,7 +35,8 @@ def assert_as_expected(run):
     allowed = expected.keys() | {
         (*site[:3], rule) for site in expected if site[3] == "overlap" for rule in RESULT_RULES
     }
-    assert {site for site in found if site[2] != "note"} <= allowed, run.stderr
+    # So does the note on merge sorts, with the version of CUB.
+    assert {site for site in found if "has a rare race" not in found[site]} <= allowed, run.stderr
     for site, text in expected.items():
         assert text in found.get(site, ""), f"{site}\n{run.stderr}"
     assert run.status == int(any(site[2] != "note" for site in expected))
@@ -61,6 +62,7 @@ def test_level_args(cubscope, scenarios, name):
     assert not any(api["validated"] for api in run.results["check"]["calls"])
 
 
+@pytest.mark.alone
 def test_level_args_never_waits(cubscope, scenarios):
     assert cubscope.check(scenarios, "call_behind_held_work", flags=["--level=args"]).stdout == (
         "the stream is still busy\n"

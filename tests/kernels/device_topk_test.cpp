@@ -6,11 +6,11 @@
 
 #include "bench/data/generate.hpp"
 #include "bench/timing/graph_capture.hpp"
+#include "gpu/guarded_buffer.hpp"
 #include "kernels/topk/planner.hpp"
 #include "tests/kernels/topk_call.hpp"
 #include "tests/kernels/topk_inputs.hpp"
 #include "tests/support/on_both.hpp"
-#include "validators/guarded_buffer.hpp"
 #include "validators/order.hpp"
 #include "validators/topk.hpp"
 

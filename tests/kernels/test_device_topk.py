@@ -26,6 +26,7 @@ def test_it_compiles_for_the_oldest_gpu_with_one_include_path(request, tmp_path)
 
 
 @pytest.mark.parametrize("tool", ["memcheck", "racecheck", "initcheck", "synccheck"])
+@pytest.mark.slow
 def test_clean_under_the_sanitizer(gpu, build, tool):
     if shutil.which("compute-sanitizer") is None:
         pytest.skip("compute-sanitizer is not on PATH")

@@ -1,8 +1,8 @@
 #include "tests/kernels/topk_call.hpp"
 
 #include "bench/case.hpp"
+#include "gpu/cuda_error.hpp"
 #include "kernels/device_topk.cuh"
-#include "validators/cuda_error.hpp"
 
 namespace cubscope {
 

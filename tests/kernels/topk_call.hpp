@@ -4,8 +4,8 @@
 
 #include <cstddef>
 
+#include "gpu/array.hpp"
 #include "kernels/topk/plan.hpp"
-#include "validators/array.hpp"
 
 namespace cubscope {
 

@@ -7,4 +7,4 @@ find_package(cubscope 0.1 REQUIRED)
 add_executable(app app.cu)
 # A CCCL of its own comes with a plain -I, which must not get ahead of the checked headers.
 target_include_directories(app BEFORE PRIVATE "${OWN_CCCL}")
-target_link_libraries(app PRIVATE cubscope::check)
+target_link_libraries(app PRIVATE cubscope::check cubscope::kernels)

@@ -1,8 +1,8 @@
-#include "reports/diagnosis.hpp"
+#include "reports/model/diagnosis.hpp"
 
 #include <gmock/gmock.h>
 
-#include "reports/annotations.hpp"
+#include "reports/terminal/annotations.hpp"
 
 namespace cubscope {
 namespace {

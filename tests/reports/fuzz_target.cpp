@@ -4,8 +4,8 @@
 #include <stdexcept>
 
 #include "reports/document/escape.hpp"
-#include "reports/input/read.hpp"
-#include "reports/json.hpp"
+#include "reports/files/json.hpp"
+#include "reports/files/read.hpp"
 #include "reports/pages/comparison_page.hpp"
 #include "reports/pages/history_page.hpp"
 #include "reports/pages/report_page.hpp"
@@ -44,7 +44,11 @@ void present(const Results& results) {
   for (const Format format : all_formats()) {
     render_comparison(comparison, format);
   }
-  const Document report = report_document(runs, {});
+  const Document report = report_document(
+      runs, {},
+      {{"topk", {.across = "k", .down = {"rows", "n"}}},
+       {"block_sort",
+        {.kind = FigureSpec::Kind::relative_time, .across = "tiles", .reference = "shared"}}});
   check_html(render_html(report));
   render_markdown(report);
   render_text(report);

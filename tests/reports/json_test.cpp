@@ -1,4 +1,4 @@
-#include "reports/json.hpp"
+#include "reports/files/json.hpp"
 
 #include <gmock/gmock.h>
 

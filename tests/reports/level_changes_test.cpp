@@ -13,7 +13,7 @@ namespace {
 using Changes = std::vector<LevelChange>;
 
 /// How many of 200 noisy series of this shape give changes that `accepts`.
-struct Simulation {
+struct NoisySeries {
   std::size_t runs = 100;
   double noise = 0.003;
   double spikes = 0.01;
@@ -50,8 +50,8 @@ bool is_drift_by(const Changes& changes, double ratio) {
 }
 
 TEST(LevelChanges, NoiseAndSpikesAreNoChange) {
-  for (const Simulation simulation : {Simulation{8}, Simulation{30}, Simulation{1000},
-                                      Simulation{8, 0.05}, Simulation{200, 0.05}}) {
+  for (const NoisySeries simulation : {NoisySeries{8}, NoisySeries{30}, NoisySeries{1000},
+                                       NoisySeries{8, 0.05}, NoisySeries{200, 0.05}}) {
     EXPECT_EQ(simulation.count([](double) { return 100; }, &Changes::empty), 200)
         << simulation.runs << " runs, noise " << simulation.noise;
   }
@@ -61,7 +61,7 @@ TEST(LevelChanges, AStepIsPlacedAtItsRun) {
   for (const std::size_t runs : {10U, 40U, 1000U}) {
     const std::size_t first = runs * 6 / 10;
     EXPECT_GE(
-        Simulation{runs}.count(
+        NoisySeries{runs}.count(
             [&](double run) { return run < static_cast<double>(first) ? 100 : 105; },
             [&](const Changes& found) { return found.size() == 1 && is_step_at(found[0], first); }),
         188)
@@ -70,26 +70,26 @@ TEST(LevelChanges, AStepIsPlacedAtItsRun) {
 }
 
 TEST(LevelChanges, AShortRegressionInALongHistoryHasBothItsEnds) {
-  EXPECT_GE(Simulation{1000}.count([](double run) { return run >= 700 && run < 706 ? 104 : 100; },
-                                   [](const Changes& found) {
-                                     return found.size() == 2 && is_step_at(found[0], 700) &&
-                                            is_step_at(found[1], 706);
-                                   }),
+  EXPECT_GE(NoisySeries{1000}.count([](double run) { return run >= 700 && run < 706 ? 104 : 100; },
+                                    [](const Changes& found) {
+                                      return found.size() == 2 && is_step_at(found[0], 700) &&
+                                             is_step_at(found[1], 706);
+                                    }),
             180);
 }
 
 TEST(LevelChanges, TwoStepsInOneDirectionAreNotADrift) {
-  EXPECT_GE(Simulation{60}.count([](double run) { return 100 + (5 * std::floor(run / 20)); },
-                                 [](const Changes& found) {
-                                   return found.size() == 2 && is_step_at(found[0], 20) &&
-                                          is_step_at(found[1], 40);
-                                 }),
+  EXPECT_GE(NoisySeries{60}.count([](double run) { return 100 + (5 * std::floor(run / 20)); },
+                                  [](const Changes& found) {
+                                    return found.size() == 2 && is_step_at(found[0], 20) &&
+                                           is_step_at(found[1], 40);
+                                  }),
             180);
 }
 
 TEST(LevelChanges, DriftThatNoTwoNeighboursShowIsOneChange) {
   for (const std::size_t runs : {15U, 60U, 1000U}) {
-    EXPECT_GE(Simulation{runs}.count(
+    EXPECT_GE(NoisySeries{runs}.count(
                   [&](double run) { return 100 + (6 * run / static_cast<double>(runs - 1)); },
                   [](const Changes& found) { return is_drift_by(found, 1.06); }),
               180)
@@ -102,18 +102,18 @@ TEST(LevelChanges, ADriftHasABeginningAndAnEnd) {
     return std::abs(static_cast<double>(run) - wanted) <= 5;
   };
   EXPECT_GE(
-      Simulation{200}.count([](double run) { return 100 - (std::clamp(run - 80, 0.0, 40.0) / 5); },
-                            [&](const Changes& found) {
-                              return is_drift_by(found, 0.92) && is_near(found[0].from, 80) &&
-                                     is_near(found[0].to, 120);
-                            }),
+      NoisySeries{200}.count([](double run) { return 100 - (std::clamp(run - 80, 0.0, 40.0) / 5); },
+                             [&](const Changes& found) {
+                               return is_drift_by(found, 0.92) && is_near(found[0].from, 80) &&
+                                      is_near(found[0].to, 120);
+                             }),
       190);
 }
 
 TEST(LevelChanges, ChangesWithinTheToleranceAreLeftOut) {
-  EXPECT_EQ(Simulation{}.count([](double run) { return run < 50 ? 100 : 101; }, &Changes::empty),
+  EXPECT_EQ(NoisySeries{}.count([](double run) { return run < 50 ? 100 : 101; }, &Changes::empty),
             200);
-  EXPECT_EQ(Simulation{}.count([](double run) { return run < 50 ? 5 : 5.3; }, &Changes::empty),
+  EXPECT_EQ(NoisySeries{}.count([](double run) { return run < 50 ? 5 : 5.3; }, &Changes::empty),
             200);
 }
 

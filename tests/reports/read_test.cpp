@@ -1,4 +1,4 @@
-#include "reports/input/read.hpp"
+#include "reports/files/read.hpp"
 
 #include <gmock/gmock.h>
 
@@ -8,7 +8,7 @@
 #include <random>
 #include <sstream>
 
-#include "reports/json.hpp"
+#include "reports/files/json.hpp"
 #include "tests/reports/fuzz_target.hpp"
 
 namespace cubscope {

@@ -1,4 +1,4 @@
-#include "reports/statistics.hpp"
+#include "reports/model/statistics.hpp"
 
 #include <gmock/gmock.h>
 

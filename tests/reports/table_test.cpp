@@ -1,8 +1,8 @@
-#include "reports/table.hpp"
+#include "reports/terminal/table.hpp"
 
 #include <gmock/gmock.h>
 
-#include "reports/units.hpp"
+#include "reports/model/units.hpp"
 
 namespace cubscope {
 namespace {

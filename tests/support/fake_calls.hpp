@@ -4,9 +4,9 @@
 #include <list>
 #include <map>
 
+#include "gpu/cuda_error.hpp"
+#include "probe/runtime/checker.hpp"
 #include "tests/support/on_both.hpp"
-#include "validators/calls/checker.hpp"
-#include "validators/cuda_error.hpp"
 
 namespace cubscope {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/finding.hpp"
-#include "validators/array.hpp"
+#include "gpu/array.hpp"
 
 namespace cubscope {
 

@@ -187,6 +187,7 @@ def wrapper(folder, name, body):
     return path
 
 
+@pytest.mark.alone
 def test_exec_alternates_the_builds_and_passes_options_on(faulty):
     real = shlex.quote(str(faulty.path))
     old = wrapper(faulty.folder, "old", f'exec {real} "$@"')

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -22,6 +24,7 @@ def test_entries_are_chosen_by_name_or_rule(cubscope):
     assert (unknown.status, "did you mean 'aliased-pairs'" in unknown.stderr) == (2, True)
 
 
+@pytest.mark.slow
 def test_every_mistake_is_seen_and_every_fix_is_clean(gpu, cubscope):
     run = cubscope.with_results("diagnose")
     assert run.status == 0, run.stdout

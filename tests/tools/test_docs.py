@@ -42,3 +42,13 @@ def test_the_table_has_every_entry_of_the_catalogue(cubscope):
 
 def read(page):
     return (ROOT / "docs" / page).read_text()
+
+
+def test_the_known_bugs_are_those_of_the_list():
+    source = (ROOT / "core" / "cub_bugs.hpp").read_text()
+    bugs = re.findall(r"""(\d)0(\d)'(\d)0(\d), (\d)0(\d)'(\d)0(\d),\s*"([^"]+)""", source)
+    assert len(bugs) == source.count("constexpr CubBug ")
+    rows = read("cases.md").replace("`", "").lower()
+    for major, _, minor, patch, last_major, _, last_minor, last_patch, cause in bugs:
+        versions = f"{major}.{minor}.{patch} to {last_major}.{last_minor}.{last_patch}"
+        assert f"| {versions} | {cause} |" in rows

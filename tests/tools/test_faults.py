@@ -74,6 +74,7 @@ def test_a_fault_costs_that_configuration_alone(faulty, request, variant, status
 
 
 @pytest.mark.parametrize("variant", ["hangs", "gpu_hangs"])
+@pytest.mark.alone
 def test_a_hang_times_out(faulty, request, variant):
     need_gpu_for(variant, request)
     run = run_before_a_right_one(faulty, variant, "--timeout", "1.5")
@@ -81,6 +82,7 @@ def test_a_hang_times_out(faulty, request, variant):
 
 
 @pytest.mark.parametrize(("launch", "plain_mode"), [("graph", "graph"), ("stream", "held")])
+@pytest.mark.alone
 def test_each_launch_gets_a_mode_that_suits_it(faulty, gpu, launch, plain_mode):
     run = faulty.run("/gpu_(allocates|default_stream|synchronises|z_right)/", "--launch", launch)
     assert {entry["variant"]: entry.get("timing_mode") for entry in run.entries} == {

@@ -192,6 +192,16 @@ def test_csv_and_junit_have_every_configuration(cubscope):
     assert [case[0].tag for case in suite][1:] == ["failure", "error", "error", "skipped"]
 
 
+def test_a_page_says_what_a_check_could_not_see(cubscope):
+    results = json.loads((CORPUS / "check.json").read_text())
+    assert "followed" not in written(cubscope, "md", "report", CORPUS / "check.json")
+    results["check"] |= {"observed": False, "dropped": 3}
+    (cubscope.folder / "partial.json").write_text(json.dumps(results))
+    page = written(cubscope, "md", "report", "partial.json")
+    assert "could not all be followed" in page
+    assert "3 findings did not fit" in page
+
+
 def test_a_checks_errors_fail_in_junit(cubscope):
     findings = json.loads((CORPUS / "check.json").read_text())["findings"]
     errors = [finding for finding in findings if finding["severity"] == "error"]

@@ -1,8 +1,8 @@
+#include "gpu/cuda_error.hpp"
+#include "gpu/guard_pages.hpp"
+#include "gpu/guarded_buffer.hpp"
 #include "tests/support/on_both.hpp"
 #include "validators/contents.hpp"
-#include "validators/cuda_error.hpp"
-#include "validators/guard_pages.hpp"
-#include "validators/guarded_buffer.hpp"
 #include "validators/neighbours.hpp"
 #include "validators/overlap.hpp"
 

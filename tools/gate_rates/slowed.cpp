@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "bench/plan/registry.hpp"
-#include "reports/results.hpp"
-#include "tools/command_line.hpp"
+#include "reports/model/results.hpp"
+#include "tools/cli/command_line.hpp"
 #include "tools/gate_rates/delay.hpp"
 
 namespace cubscope {

@@ -1,0 +1,213 @@
+#include "bench/run/process.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <exception>
+#include <memory>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#include "core/usage_error.hpp"
+
+namespace cubscope {
+namespace {
+
+void write_all(int descriptor, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t written = TEMP_FAILURE_RETRY(write(descriptor, text.data(), text.size()));
+    text.remove_prefix(static_cast<std::size_t>(check_system(written, "writing to the parent")));
+  }
+}
+
+[[noreturn]] void run_child(pid_t parent, int pipe,
+                            const std::function<void(const Process::Send&)>& body) noexcept {
+  // The second test covers a parent that died before the request took effect.
+  if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) {
+    _exit(EXIT_FAILURE);
+  }
+  try {
+    body([pipe](std::string_view text) { write_all(pipe, text); });
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "cubscope: worker: %s\n", error.what());
+    _exit(EXIT_FAILURE);
+  }
+  // Profilers write their reports from exit handlers.
+  std::exit(EXIT_SUCCESS);
+}
+
+std::vector<std::string> take_lines(std::string& text) {
+  std::vector<std::string> lines;
+  std::size_t begin = 0;
+  for (std::size_t end = 0; (end = text.find('\n', begin)) != std::string::npos; begin = end + 1) {
+    lines.push_back(text.substr(begin, end - begin));
+  }
+  text.erase(0, begin);
+  return lines;
+}
+
+std::vector<std::string> environment_with(const std::map<std::string, std::string>& variables) {
+  std::vector<std::string> settings;
+  for (char* const* setting = environ; *setting != nullptr; ++setting) {
+    if (!variables.contains(std::string(*setting, std::strcspn(*setting, "=")))) {
+      settings.emplace_back(*setting);
+    }
+  }
+  for (const auto& [name, value] : variables) {
+    settings.push_back(fmt::format("{}={}", name, value));
+  }
+  return settings;
+}
+
+std::vector<char*> null_terminated(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (std::string& text : strings) {
+    pointers.push_back(text.data());
+  }
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+Process::Ending ending_of(int status) {
+  return WIFEXITED(status) ? Process::Ending{.status = WEXITSTATUS(status)}
+                           : Process::Ending{.signal = WTERMSIG(status)};
+}
+
+}  // namespace
+
+std::string Process::Ending::describe() const {
+  return signal ? fmt::format("died of signal {} ({})", *signal, strsignal(*signal))
+                : fmt::format("exited with status {}", status.value_or(0));
+}
+
+Process::Process(std::vector<std::string> command,
+                 const std::map<std::string, std::string>& variables, const std::string& output) {
+  const auto check = [&](int error) {
+    if (error != 0) {
+      throw UsageError(fmt::format("cannot run '{}': {}", command.front(), std::strerror(error)));
+    }
+  };
+  posix_spawn_file_actions_t actions{};
+  check(posix_spawn_file_actions_init(&actions));
+  const std::unique_ptr<posix_spawn_file_actions_t, int (*)(posix_spawn_file_actions_t*)>
+      own_actions(&actions, posix_spawn_file_actions_destroy);
+  if (!output.empty()) {
+    check(posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output.c_str(), O_WRONLY, 0));
+  }
+
+  // It would inherit the signals that `Interrupts` blocks.
+  posix_spawnattr_t attributes{};
+  check(posix_spawnattr_init(&attributes));
+  const std::unique_ptr<posix_spawnattr_t, int (*)(posix_spawnattr_t*)> own_attributes(
+      &attributes, posix_spawnattr_destroy);
+  sigset_t none{};
+  sigemptyset(&none);
+  check(posix_spawnattr_setsigmask(&attributes, &none));
+  check(posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK));
+
+  std::vector<std::string> environment = environment_with(variables);
+  std::fflush(nullptr);
+  check(posix_spawnp(&id_, command.front().c_str(), &actions, &attributes,
+                     null_terminated(command).data(), null_terminated(environment).data()));
+}
+
+std::optional<Process::Ending> Process::wait(Seconds timeout) {
+  for (const Stopwatch stopwatch; stopwatch.elapsed() < timeout;) {
+    int status = 0;
+    const pid_t ended = waitpid(id_, &status, WNOHANG);
+    if (ended < 0) {
+      throw std::system_error(errno, std::generic_category(), "waiting for a program");
+    }
+    if (ended != 0) {
+      id_ = 0;
+      return ending_of(status);
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  return std::nullopt;
+}
+
+void Process::send(int signal) const { kill(id_, signal); }
+
+Process::Process(const std::function<void(const Send&)>& body) {
+  std::array<int, 2> ends{};
+  check_system(pipe2(ends.data(), O_CLOEXEC), "making a pipe");
+  pipe_.reset(ends[0]);
+  const FileDescriptor write_end(ends[1]);
+  check_system(fcntl(pipe_.get(), F_SETFL, O_NONBLOCK), "setting up a pipe");
+
+  // Otherwise both processes would write what is buffered.
+  std::fflush(nullptr);
+  const pid_t parent = getpid();
+  id_ = check_system(fork(), "starting a worker");
+  if (id_ == 0) {
+    run_child(parent, write_end.get(), body);
+  }
+}
+
+Process::~Process() {
+  if (id_ != 0) {
+    kill(id_, SIGKILL);
+    TEMP_FAILURE_RETRY(waitpid(id_, nullptr, 0));
+  }
+}
+
+bool Process::read_available() {
+  std::array<char, 1 << 16> buffer{};
+  for (;;) {
+    const ssize_t count = TEMP_FAILURE_RETRY(read(pipe_.get(), buffer.data(), buffer.size()));
+    if (count == 0 || (count < 0 && errno == EAGAIN)) {
+      return count != 0;
+    }
+    unread_.append(buffer.data(), static_cast<std::size_t>(check_system(count, "reading a pipe")));
+  }
+}
+
+Process::News Process::receive(Seconds timeout, const Interrupts& interrupts) {
+  const Stopwatch stopwatch;
+  std::array<pollfd, 2> sources{{{pipe_.get(), POLLIN, 0}, {interrupts.descriptor(), POLLIN, 0}}};
+  for (;;) {
+    const double milliseconds = std::ceil((timeout - stopwatch.elapsed()).count() * 1e3);
+    if (milliseconds <= 0) {
+      return {Event::timed_out};
+    }
+    check_system(
+        TEMP_FAILURE_RETRY(poll(sources.data(), sources.size(), static_cast<int>(milliseconds))),
+        "waiting for a worker");
+    const bool open = read_available();
+    std::vector<std::string> lines = take_lines(unread_);
+    if (sources[1].revents != 0) {
+      return {Event::interrupted, std::move(lines)};
+    }
+    if (!lines.empty()) {
+      return {Event::lines, std::move(lines)};
+    }
+    if (!open) {
+      return {Event::ended};
+    }
+  }
+}
+
+Process::Ending Process::end() {
+  // A process that is already exiting keeps its own status.
+  const pid_t id = std::exchange(id_, 0);
+  kill(id, SIGKILL);
+  int status = 0;
+  check_system(TEMP_FAILURE_RETRY(waitpid(id, &status, 0)), "waiting for a worker");
+  return ending_of(status);
+}
+
+}  // namespace cubscope

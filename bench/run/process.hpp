@@ -1,0 +1,71 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bench/run/interrupts.hpp"
+#include "bench/timing/stopwatch.hpp"
+
+namespace cubscope {
+
+/// A child process. It is killed if this object goes first.
+class Process {
+ public:
+  using Send = std::function<void(std::string_view)>;
+
+  struct Ending {
+    std::optional<int> status;
+    std::optional<int> signal;
+
+    /// "exited with status 3"
+    [[nodiscard]] std::string describe() const;
+  };
+
+  /// Forks a worker, which sends lines of text to its parent and dies with it. The parent must not
+  /// have initialised CUDA, which does not survive a fork.
+  explicit Process(const std::function<void(const Send&)>& body);
+
+  /// Starts a program, without a shell. `variables` are added to the environment. Its streams are
+  /// this process's, except that its standard output goes to the file `output`, if given. Throws
+  /// `UsageError` if it cannot be started.
+  Process(std::vector<std::string> command, const std::map<std::string, std::string>& variables,
+          const std::string& output = {});
+
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  enum class Event : std::uint8_t { lines, ended, timed_out, interrupted };
+  struct News {
+    Event event;
+    std::vector<std::string> lines;
+  };
+
+  /// Waits until a worker has sent whole lines, and returns all of them, or until something else
+  /// happens.
+  News receive(Seconds timeout, const Interrupts& interrupts);
+
+  /// Nothing if it is still running after `timeout`.
+  std::optional<Ending> wait(Seconds timeout);
+  void send(int signal) const;
+
+  /// Kills it if need be.
+  Ending end();
+
+ private:
+  /// False at the end of the stream.
+  bool read_available();
+
+  FileDescriptor pipe_;
+  pid_t id_ = 0;
+  std::string unread_;
+};
+
+}  // namespace cubscope

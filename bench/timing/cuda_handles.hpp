@@ -1,4 +1,0 @@
-#pragma once
-
-// Cases may include the handles by this name too.
-#include "validators/cuda_handles.hpp"

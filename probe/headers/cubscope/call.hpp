@@ -1,0 +1,169 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <cstdint>
+
+// What a checked header tells the checker's library about one CUB call. Programs are compiled
+// against these layouts.
+
+namespace cubscope::checked {
+
+/// Raise it with any change to a layout here or in report_buffer.hpp.
+constexpr int layout_version = 2;
+
+/// As a default argument, this holds the place of the call.
+struct Site {
+  struct Here {};
+
+  // The tag keeps a user's argument from converting to a Site.
+  __host__ __device__ constexpr Site(Here /*tag*/, const char* caller_file = __builtin_FILE(),
+                                     int caller_line = __builtin_LINE())
+      : file(caller_file), line(caller_line) {}
+
+  const char* file;
+  int line;
+};
+
+enum class Kind : std::uint8_t {
+  unknown,
+  plain,  ///< No number, but two are equal exactly when their bytes are.
+  boolean,
+  unsigned_integer,
+  signed_integer,
+  floating,
+  bfloat,
+};
+
+struct Type {
+  Kind kind = Kind::unknown;
+  std::size_t size = 0;
+  const void* identity = nullptr;  ///< Equal for the same C++ type.
+};
+
+/// One parameter through which CUB reads or writes items.
+struct Operand {
+  using Read = cudaError_t (*)(const void* iterator, void* items, std::size_t count, cudaStream_t);
+
+  const char* name = nullptr;  ///< Null if the call has no such parameter.
+  Type type;
+
+  /// For pointers and iterators that wrap one. Item i starts at `data + i * stride`, and its value
+  /// is `member_offset` bytes further on.
+  const void* data = nullptr;
+  std::size_t stride = 0;
+  std::size_t alignment = 1;
+  std::size_t member_offset = 0;
+
+  /// Set if the values are computed, and computing them once more is harmless.
+  Read read = nullptr;
+  const void* iterator = nullptr;
+
+  const int* selector = nullptr;  ///< Of the `DoubleBuffer` that this is a half of.
+};
+
+/// The user's operator or comparator: `apply` sets `results[i] = object(left[i], right[i])`.
+struct Functor {
+  cudaError_t (*apply)(const void* object, const void* left, const void* right, void* results,
+                       std::size_t count, cudaStream_t) = nullptr;
+  const void* object = nullptr;
+};
+
+struct Count {
+  const char* name = nullptr;
+  std::int64_t given = 0;
+  std::int64_t used = 0;  ///< After conversion to the parameter's type.
+};
+
+enum class Primitive : std::uint8_t {
+  radix_sort,
+  segmented_radix_sort,
+  segmented_sort,
+  merge_sort,
+  scan,
+  reduce,
+  segmented_reduce,
+  reduce_by_key,
+  encode,
+  non_trivial_runs,
+  select,
+  unique,
+  partition,
+  three_way_partition,
+  histogram,
+};
+
+enum class Operation : std::uint8_t { custom, sum, min, max };
+
+struct Channel {
+  Operand histogram;
+  Operand levels;  ///< Absent for even bins, which have the two bounds instead.
+  int level_count = 0;
+  const void* lower = nullptr;
+  const void* upper = nullptr;
+};
+
+/// A histogram's samples are `Call::items` pixels in each of `rows`.
+struct Image {
+  static constexpr int max_channels = 4;
+
+  Count rows{nullptr, 1, 1};
+  std::size_t row_bytes = 0;
+  int channels = 1;
+  int active_channels = 0;
+  Type level_type;
+  Channel channel[max_channels];
+};
+
+struct Call {
+  const char* api = "";
+  Site site{{}, "", 0};
+  int cub_version = 0;
+  Primitive primitive = Primitive::reduce;
+  bool descending = false;
+  bool stable = false;
+  bool exclusive = false;
+  bool finds_index = false;
+  bool decomposed = false;  ///< A decomposer gives the order of the keys.
+
+  Operand keys_in;
+  Operand keys_out;  ///< Also the indices of `ArgMin`, `ArgMax` and `NonTrivialRuns`.
+  Operand values_in;
+  Operand values_out;
+  Operand flags;
+  Operand second_flags;  ///< These three are for the three-way partition.
+  Operand second_out;
+  Operand rejected_out;
+  Operand count_out;
+  Operand begin_offsets;
+  Operand end_offsets;
+  Operand future_initial;
+  Image image;
+
+  Count items;
+  Count segments;
+  bool has_bits = false;
+  int begin_bit = 0;
+  int end_bit = 0;
+
+  Operation operation = Operation::custom;
+  Functor combine;   ///< Over `accumulator`, if the operation is custom.
+  Functor compare;   ///< Over keys, giving `bool`: a sort's order, or else equality if not `==`.
+  Type accumulator;  ///< For a histogram, the type in which samples meet levels.
+  Type initial_type;
+  const void* initial = nullptr;
+
+  void* scratch = nullptr;
+  std::size_t* scratch_bytes = nullptr;
+  cudaStream_t stream = nullptr;  ///< Never 0, whose meaning depends on the compiler's flags.
+  cudaError_t pending_error = cudaSuccess;
+
+  /// Makes the real call.
+  cudaError_t (*invoke)(const void* closure, void* scratch, std::size_t& bytes) = nullptr;
+  const void* closure = nullptr;
+};
+
+using CheckCall = cudaError_t (*)(const Call&);
+
+}  // namespace cubscope::checked

@@ -1,0 +1,302 @@
+#include <algorithm>
+
+#include "probe/inspections/inspection.hpp"
+#include "probe/inspections/keys.hpp"
+#include "probe/inspections/laws.hpp"
+#include "probe/inspections/rounding.hpp"
+#include "probe/inspections/runs.hpp"
+#include "validators/contents.hpp"
+#include "validators/folds.hpp"
+
+namespace cubscope {
+namespace {
+
+using checked::Operation;
+using Shape = Arithmetic::Shape;
+
+Shape shape_of(const Call& call) {
+  switch (description_of(call).outputs) {
+    case Extent::items:
+      return call.exclusive ? Shape::exclusive : Shape::inclusive;
+    case Extent::per_run:
+      return Shape::per_run;
+    case Extent::per_segment:
+      return Shape::per_segment;
+    default:
+      return Shape::total;
+  }
+}
+
+bool is_scan(const Call& call) { return description_of(call).outputs == Extent::items; }
+
+std::size_t results_of(const Inspection& inspection) {
+  switch (shape_of(inspection.call)) {
+    case Shape::total:
+      return 1;
+    case Shape::per_segment:
+      return inspection.segments.count;
+    default:
+      return inspection.extents.counts ? inspection.extents.counts->at(0)
+                                       : size_of(inspection.call.items);
+  }
+}
+
+/// False if the call has an initial value that cannot be read.
+bool read_initial(Inspection& inspection, KeyType output_type, Arithmetic& arithmetic) {
+  const Call& call = inspection.call;
+  const std::optional<KeyType> type = key_type_of(call.initial_type);
+  if (call.initial_type.size == 0) {
+    const bool reduces = arithmetic.shape == Shape::total || arithmetic.shape == Shape::per_segment;
+    if (reduces && arithmetic.operation != Arithmetic::Operation::sum && !call.finds_index) {
+      arithmetic.initial =
+          Number::limit(arithmetic.items.type, arithmetic.operation == Arithmetic::Operation::min);
+      arithmetic.has_initial = arithmetic.initial_is_limit = true;
+    }
+    return true;
+  }
+  if (const Array future = inspection.input(call.future_initial, 1).numbers(); future.present()) {
+    arithmetic.initial = Number::of(future.type, fetch_raw(inspection.executor, future, 0));
+  } else if (type && call.initial != nullptr) {
+    arithmetic.initial = Number::at(*type, call.initial);
+  } else {
+    return false;
+  }
+  const bool via_output = arithmetic.shape == Shape::per_segment && call.cub_version < 300100;
+  // A 16-bit float would round it in a way that `Number` does not follow.
+  const bool rounded = is_float(output_type) && bit_width(output_type) == 16 && type != output_type;
+  arithmetic.initial = (via_output ? arithmetic.initial.as(output_type) : arithmetic.initial)
+                           .as(arithmetic.accumulator);
+  arithmetic.has_initial = true;
+  return !rounded;
+}
+
+/// Nothing where conversions between the types would take part in the result.
+std::optional<Arithmetic> describe_arithmetic(Inspection& inspection, Operation operation,
+                                              Array items, Array continues) {
+  const Call& call = inspection.call;
+  const std::optional<KeyType> output = key_type_of(call.values_out.type);
+  const std::optional<KeyType> accumulator =
+      call.finds_index ? output : key_type_of(call.accumulator);
+  if (operation == Operation::custom || !items.present() || !output || !accumulator) {
+    return std::nullopt;
+  }
+  const bool to_bool = call.accumulator.kind == checked::Kind::boolean ||
+                       call.values_out.type.kind == checked::Kind::boolean;
+  const bool plain =
+      operation == Operation::sum
+          ? !to_bool && (is_float(*accumulator) ? is_float(*output) : !is_float(items.type))
+          : items.type == accumulator && items.type == output;
+  using Known = Arithmetic::Operation;
+  const Known extremum = operation == Operation::min ? Known::min : Known::max;
+  const bool scans_by_key = is_scan(call) && continues.present();
+  Arithmetic arithmetic{shape_of(call),
+                        operation == Operation::sum ? Known::sum : extremum,
+                        *accumulator,
+                        items,
+                        continues,
+                        inspection.segments,
+                        scans_by_key ? summations::by_key : description_of(call).summation};
+  return plain && read_initial(inspection, *output, arithmetic) ? std::optional(arithmetic)
+                                                                : std::nullopt;
+}
+
+Finding explain_overflow(const Inspection& inspection, const Arithmetic& arithmetic, Array output,
+                         const Witness& witness) {
+  const KeyType accumulator = arithmetic.accumulator;
+  const bool output_is_wider = bit_width(output.type) > bit_width(accumulator) ||
+                               (is_float(output.type) && !is_float(accumulator));
+  const bool accumulator_fails =
+      bit_width(output.type) >= bit_width(accumulator) &&
+      (is_float(accumulator) || !(witness.expected.as(accumulator) == witness.expected));
+  // Sums modulo 2^width are a way to make checksums.
+  const bool deliberate =
+      !output_is_wider && !is_float(output.type) &&
+      (!is_signed_integer(output.type) || looks_like_hashes(inspection.executor, arithmetic));
+  const std::string cause =
+      accumulator_fails
+          ? concat("the call accumulates in ", bit_width(accumulator), " bits (",
+                   name_of(accumulator), ')',
+                   output_is_wider ? concat(", though its output is ", name_of(output.type)) : "")
+          : concat("that does not fit the output's ", name_of(output.type));
+  return make_finding(
+      Rule::overflow, concat(describe(inspection.executor, output, witness), ": ", cause, '.'),
+      concat(output_is_wider ? "" : "widen the output; ",
+             "the accumulator is the type that the operator returns for the initial value and an "
+             "item, so widen those, as in int64_t{0}, or the items with a transform iterator."),
+      deliberate ? Severity::note : Severity::warning);
+}
+
+bool can_check_by_operator(const Call& call) {
+  const void* type = call.accumulator.identity;
+  const std::optional<KeyType> number = key_type_of(call.accumulator);
+  const bool known_shape =
+      is_scan(call) ? !present(call.keys_in)
+                    : shape_of(call) == Shape::total && call.initial_type.identity == type;
+  return call.combine.apply != nullptr && known_shape && !(number && is_float(*number)) &&
+         call.values_in.type.identity == type && call.values_out.type.identity == type &&
+         has_address(call.values_out);
+}
+
+Findings check_arithmetic(Inspection& inspection, const Arithmetic& arithmetic) {
+  const Call& call = inspection.call;
+  const Executor executor = inspection.executor;
+  const Array output = inspection.result(call.values_out, results_of(inspection)).numbers();
+  if (!output.present()) {
+    return inspection.overlook(call.values_out).findings;
+  }
+  const Defects defects = judge_arithmetic(executor, arithmetic, output);
+  if (defects.unjudged.count != 0) {
+    inspection.overlook("a NaN or an infinity went into it");
+  }
+  if (defects.doubtful.count != 0) {
+    inspection.overlook("it rounds by more than usual, though no more than some order could");
+  }
+  Findings findings;
+  if (defects.overflowed.count != 0) {
+    findings.push_back(explain_overflow(inspection, arithmetic, output, defects.overflowed));
+  } else if (call.operation != Operation::custom) {
+    // An operator that only seemed to add may do otherwise on other items.
+    findings = explain_wrong(executor, output, defects.wrong);
+  } else if (defects.wrong.count != 0 && !can_check_by_operator(call)) {
+    inspection.overlook("its operator is no plain sum");
+  }
+  if (defects.clamped.count != 0) {
+    findings.push_back(
+        make_warning(Rule::surprise,
+                     describe(executor, output, defects.clamped) +
+                         ": CUB starts from the type's finite limit, which no infinite item beats.",
+                     "call Reduce with an infinity as the initial value."));
+  }
+  if (const Array indices = inspection.result(call.keys_out, output.size).numbers();
+      call.finds_index && indices.present()) {
+    append(findings, explain_counts(executor, indices,
+                                    judge_arithmetic(executor, arithmetic, indices, true)));
+  } else if (call.finds_index) {
+    inspection.overlook(call.keys_out);
+  }
+  return findings;
+}
+
+/// Combines the items pairwise until one is left, and then with the initial value.
+Array reduce_again(Inspection& inspection, Items items) {
+  const Call& call = inspection.call;
+  const std::size_t size = items.type.size;
+  auto* rest = inspection.allocate("", KeyType::u8, (items.size + 1) * size).as<std::uint8_t>();
+  inspection.executor.copy(rest, call.initial, size);
+  inspection.executor.copy(rest + size, items.data, items.size * size);
+  for (std::size_t count = items.size + 1; count > 1; count -= count / 2) {
+    inspection.apply(call.combine, rest, rest + ((count - (count / 2)) * size), rest, count / 2);
+  }
+  return {"", KeyType::u8, rest, size};
+}
+
+/// For an operator of the user's, on a type without rounding: a scan's every result follows from
+/// the one before, and a reduction's does not depend on the order.
+Findings check_by_operator(Inspection& inspection, Items items) {
+  const Call& call = inspection.call;
+  const Items output = inspection.result(call.values_out, results_of(inspection));
+  const std::size_t first = is_scan(call) ? 1 : 0;
+  Array again;
+  if (is_scan(call)) {
+    again = inspection.allocate("", KeyType::u8, (items.size - 1) * items.type.size);
+    inspection.apply(call.combine, output.at(0), items.at(call.exclusive ? 0 : 1), again.data,
+                     items.size - 1);
+  } else {
+    again = reduce_again(inspection, items);
+  }
+  const std::optional<std::size_t> byte =
+      first_difference(inspection.executor, {"", KeyType::u8, output.at(first), again.size}, again);
+  if (!byte) {
+    return {};
+  }
+  const std::size_t size = items.type.size;
+  const std::size_t index = *byte / size;
+  const std::vector<std::uint8_t> one = inspection.executor.read(output.at(first + index), size);
+  const std::vector<std::uint8_t> other =
+      inspection.executor.read(again.as<std::uint8_t>() + (index * size), size);
+  if (std::ranges::any_of(hidden_floats(items.type), [&](KeyType as) {
+        return differ_as_floats(as, size, one.data(), other.data());
+      })) {
+    return inspection.overlook("its operator may round, so there is no one right result").findings;
+  }
+  return {make_warning(
+      Rule::operator_law,
+      concat(output.name, '[', first + index,
+             "] differs from what the operator gives when applied in another order."),
+      "make the operator associative on all the items, and for a reduction commutative too.")};
+}
+
+void explain_omission(Inspection& inspection, bool is_understood, Items items,
+                      Operation operation) {
+  const Call& call = inspection.call;
+  const std::optional<KeyType> accumulator = key_type_of(call.accumulator);
+  if (!is_understood) {
+    inspection.overlook("its operator works on a type that the checker cannot follow");
+  } else if (!items.readable()) {
+    inspection.overlook(call.values_in);
+  } else if (!has_address(call.values_out)) {
+    inspection.overlook(call.values_out);
+  } else if (operation != Operation::custom) {
+    inspection.overlook("its items are no numbers, or a conversion takes part in the result");
+  } else if (accumulator && is_float(*accumulator)) {
+    inspection.overlook("the rounding of an operator of your own on floats is not known");
+  } else {
+    inspection.overlook(
+        "an operator of your own is not followed by key or segment, or across types");
+  }
+}
+
+}  // namespace
+
+Expectation inspect_fold(Inspection& inspection) {
+  const Call& call = inspection.call;
+  const Runs runs = present(call.keys_in) ? find_runs(inspection) : Runs{};
+  if (present(call.keys_in) && !runs.continues.present()) {
+    return {};
+  }
+  if (is_segmented(call)) {
+    inspection.shape_advice = check_segment_lengths(call, inspection.segment_list);
+  }
+  const bool writes_keys = shape_of(call) == Shape::per_run;
+  if (writes_keys) {
+    inspection.extents.counts = {count_part(inspection.executor, runs.heads()), 0, 0};
+  }
+
+  Expectation expectation;
+  const bool is_understood = call.operation != Operation::custom || call.combine.apply != nullptr;
+  const Items items = is_understood ? inspection.input(call.values_in) : Items{};
+  Operation operation = call.operation;
+  if (items.readable() && operation == Operation::custom) {
+    const OperatorReport report = check_operator(inspection, items, runs.continues);
+    if (!report.findings.empty()) {
+      inspection.overlook("its operator breaks a law");
+      return {report.findings};
+    }
+    operation = report.adds ? Operation::sum : operation;
+  } else if (const auto nan = operation != Operation::sum ? find_nan(inspection, items.numbers())
+                                                          : std::nullopt) {
+    expectation.findings.push_back(
+        make_note(Rule::surprise,
+                  describe_element(inspection.executor, items.numbers(), *nan) +
+                      ": a minimum or maximum over a NaN depends on the order of the comparisons.",
+                  "replace NaNs first, or use an operator that says where they go."));
+  }
+
+  const std::optional<Arithmetic> arithmetic =
+      describe_arithmetic(inspection, operation, items.numbers(), runs.continues);
+  const bool by_operator = items.readable() && can_check_by_operator(call);
+  if (!arithmetic && !by_operator) {
+    explain_omission(inspection, is_understood, items, operation);
+  }
+  if (writes_keys || arithmetic || by_operator) {
+    expectation.check_result = [=, &inspection] {
+      Findings findings = writes_keys ? check_run_keys(inspection, runs) : Findings{};
+      append(findings, arithmetic ? check_arithmetic(inspection, *arithmetic) : Findings{});
+      append(findings, by_operator ? check_by_operator(inspection, items) : Findings{});
+      return findings;
+    };
+  }
+  return expectation;
+}
+
+}  // namespace cubscope

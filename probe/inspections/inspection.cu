@@ -1,0 +1,291 @@
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "gpu/loops.cuh"
+#include "gpu/number.hpp"
+#include "probe/inspections/inspection.hpp"
+#include "validators/contents.hpp"
+
+namespace cubscope {
+namespace {
+
+/// A counting iterator can stand for more items than any memory holds.
+constexpr std::size_t most_computed_items = std::size_t{1} << 28;
+
+int selector_of(const Operand& operand) {
+  return operand.selector != nullptr ? *operand.selector : 0;
+}
+
+/// Copies `count` items of `size` bytes; item i comes from `source + offset_of(i)`.
+template <class OffsetOf>
+void gather(Executor executor, std::uint8_t* target, const std::uint8_t* source, std::size_t size,
+            std::size_t count, OffsetOf offset_of) {
+  for_each_index(executor, count * size, [=] CUBSCOPE_HOST_DEVICE(std::size_t byte) {
+    target[byte] = source[offset_of(byte / size) + (byte % size)];
+  });
+}
+
+struct EveryStride {
+  std::size_t stride;
+
+  CUBSCOPE_HOST_DEVICE std::size_t operator()(std::size_t i) const { return i * stride; }
+};
+
+struct AtIndices {
+  const std::size_t* indices;
+  std::size_t stride;
+
+  CUBSCOPE_HOST_DEVICE std::size_t operator()(std::size_t i) const { return indices[i] * stride; }
+};
+
+std::uint8_t* bytes_of(const Operand& operand) {
+  return static_cast<std::uint8_t*>(const_cast<void*>(operand.data));
+}
+
+Expectation inspect(Inspection& inspection) {
+  // In the order of `Inspector`.
+  constexpr std::array inspectors{inspect_radix_sort, inspect_merge_sort, inspect_fold,
+                                  inspect_selection,  inspect_runs,       inspect_histogram};
+  return inspectors.at(static_cast<std::size_t>(description_of(inspection.call).inspector))(
+      inspection);
+}
+
+bool is_wrong_result(const Finding& finding) {
+  return finding.severity == Severity::error && finding.rule != Rule::operator_law;
+}
+
+}  // namespace
+
+Array Items::numbers() const {
+  const std::optional<KeyType> number = key_type_of(type);
+  return number && readable() ? Array{name, *number, data, size} : Array{};
+}
+
+Array Items::words() const {
+  const bool is_word = type.kind == checked::Kind::plain && std::has_single_bit(type.size) &&
+                       type.size <= 8 && reinterpret_cast<std::uintptr_t>(data) % type.size == 0;
+  return is_word ? Items{name, {checked::Kind::unsigned_integer, type.size}, data, size}.numbers()
+                 : numbers();
+}
+
+Inspection::Inspection(const Call& inspected, Executor on)
+    : call(inspected),
+      executor(on),
+      key_selector_(selector_of(call.keys_in)),
+      value_selector_(selector_of(call.values_in)) {
+  // A fault of earlier work must not be laid to this call.
+  executor.synchronize();
+}
+
+Extents::Span Inspection::span() const {
+  return extents.segments.value_or(Extents::Span{0, is_segmented(call) ? 0 : size_of(call.items)});
+}
+
+Array Inspection::allocate(const char* name, KeyType type, std::size_t size) {
+  const std::size_t bytes = size * byte_width(type);
+  // Asking takes time, and small copies cannot starve the program.
+  constexpr std::size_t small = std::size_t{256} << 20;
+  if (bytes > small && bytes > executor.available_bytes() / 2) {
+    throw OutOfMemory(bytes);
+  }
+  return {name, type, memory_.emplace_back(executor, bytes).as(), size};
+}
+
+Items Inspection::copy(const Operand& operand, std::size_t begin, std::size_t end) {
+  Items items{operand.name, operand.type, nullptr, end};
+  const std::size_t size = operand.type.size;
+  // An iterator may be valid only within the segments.
+  const bool skips_items = segments.listed() && !segment_list.covers_all_from_zero();
+  if (size == 0 || (operand.read != nullptr ? skips_items || end > most_computed_items
+                                            : !has_address(operand))) {
+    return items;
+  }
+  const Array bytes = allocate(operand.name, KeyType::u8, (end - begin) * size);
+  items.data = bytes.as<std::uint8_t>() - (begin * size);
+  if (operand.read != nullptr) {
+    check_cuda(operand.read(operand.iterator, bytes.data, end, executor.stream()),
+               "reading an iterator");
+  } else {
+    const Array original{operand.name, KeyType::u8, bytes_of(operand) + (begin * size), bytes.size};
+    executor.copy(bytes.data, original.data, bytes.size);
+    copies_.push_back({&operand, original, bytes});
+  }
+  return items;
+}
+
+Items Inspection::input(const Operand& operand, std::size_t count) {
+  return copy(operand, 0, count);
+}
+
+Items Inspection::result(const Operand& out, std::size_t count) {
+  const bool is_keys = &out == &call.keys_out;
+  const bool stayed =
+      out.selector != nullptr && *out.selector == (is_keys ? key_selector_ : value_selector_);
+  const Operand& in = is_keys ? call.keys_in : call.values_in;
+  const Operand& holder = stayed ? in : out;
+  Items items{out.selector != nullptr ? in.name : out.name, out.type, bytes_of(holder), count};
+  if (out.type.size == 0) {
+    items.data = nullptr;
+  } else if (items.readable() && out.stride != out.type.size) {
+    items.data = allocate(out.name, KeyType::u8, count * out.type.size).as<std::uint8_t>();
+    gather(executor, items.data, bytes_of(out) + out.member_offset, out.type.size, count,
+           EveryStride{out.stride});
+  }
+  return items;
+}
+
+std::vector<std::uint8_t> Inspection::sample(Items items,
+                                             const std::vector<std::size_t>& indices) const {
+  const std::size_t size = items.type.size;
+  const Memory where(executor, indices.size() * sizeof(std::size_t));
+  const Memory picked(executor, indices.size() * size);
+  executor.copy(where.as(), indices.data(), indices.size() * sizeof(std::size_t));
+  gather(executor, picked.as(), items.data, size, indices.size(),
+         AtIndices{where.as<std::size_t>(), size});
+  return executor.read(picked.as(), indices.size() * size);
+}
+
+void Inspection::apply(checked::Functor functor, const void* left, const void* right, void* results,
+                       std::size_t count) const {
+  check_cuda(functor.apply(functor.object, left, right, results, count, executor.stream()),
+             "applying an operator");
+}
+
+std::vector<std::uint8_t> Inspection::apply(checked::Functor functor,
+                                            const std::vector<std::uint8_t>& left,
+                                            const std::vector<std::uint8_t>& right,
+                                            std::size_t count, std::size_t result_size) const {
+  const Memory lefts(executor, left.size());
+  const Memory rights(executor, right.size());
+  const Memory results(executor, count * result_size);
+  executor.copy(lefts.as(), left.data(), left.size());
+  executor.copy(rights.as(), right.data(), right.size());
+  apply(functor, lefts.as(), rights.as(), results.as(), count);
+  return executor.read(results.as(), count * result_size);
+}
+
+Findings Inspection::read_segments() {
+  const std::size_t count = size_of(call.segments);
+  const Items begins = input(call.begin_offsets, count);
+  const Items ends = input(call.end_offsets, count);
+  if (!begins.numbers().present() || !ends.numbers().present()) {
+    return {};
+  }
+  const auto download = [&](Items offsets) {
+    const std::vector<std::uint8_t> bytes = executor.read(offsets.data, count * offsets.type.size);
+    const KeyType type = offsets.numbers().type;
+    std::vector<std::int64_t> values(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      values[i] = static_cast<std::int64_t>(
+          Number::at(type, &bytes[i * offsets.type.size]).as(KeyType::i64).whole);
+    }
+    return values;
+  };
+  const Offsets offsets{download(begins), download(ends)};
+  Findings findings = check_offsets(call, offsets);
+  if (first_error(findings) != nullptr) {
+    return findings;
+  }
+
+  segment_list = SegmentList(offsets);
+  extents.segments = segment_list.span();
+  segments = segment_list.view();
+  const auto upload = [&](const std::uint64_t* values) {
+    const Array array = allocate("", KeyType::u64, count + 1);
+    executor.copy(array.data, values, array.bytes());
+    return array.as<std::uint64_t>();
+  };
+  segments.begins = upload(segments.begins);
+  segments.items_before = upload(segments.items_before);
+  return findings;
+}
+
+Expectation Inspection::overlook(const char* reason) {
+  overlooked_ = overlooked_ != nullptr ? overlooked_ : reason;
+  return {};
+}
+
+Expectation Inspection::overlook(const Operand& operand) {
+  if (has_address(operand) && operand.read == nullptr && operand.type.size != 0) {
+    return overlook("its items are no numbers or small structs, or change their type");
+  }
+  return overlook(operand.read != nullptr
+                      ? "an iterator has too many items, or is valid only in parts"
+                      : "an iterator or a predicate cannot be read again");
+}
+
+Findings Inspection::read_inputs() {
+  if (size_of(is_segmented(call) ? call.segments : call.items) == 0) {
+    overlook("it has no items");
+  } else if (is_segmented(call) && !segments.listed()) {
+    overlook("its offsets cannot be read");
+  } else {
+    expectation_ = inspect(*this);
+  }
+  return expectation_.findings;
+}
+
+bool Inspection::read_counts() {
+  const std::size_t items = size_of(call.items);
+  const Array counts = result(call.count_out, 2).numbers();
+  if (extents.counts || !counts.present() || is_float(counts.type) || items == 0) {
+    return false;
+  }
+  const std::size_t first = fetch_raw(executor, counts, 0);
+  const std::size_t second = present(call.second_out) ? fetch_raw(executor, counts, 1) : 0;
+  if (first > items || second > items - first) {
+    return false;
+  }
+  extents.counts = {first, second, items - first - second};
+  return true;
+}
+
+std::optional<Finding> Inspection::changed_input() const {
+  const std::vector<Buffer> buffers = buffers_of(call, extents);
+  for (const Copy& copy : copies_) {
+    const auto overwrites = [&](const Buffer& buffer) {
+      return buffer.written && buffer.touches(reinterpret_cast<std::uintptr_t>(copy.original.data),
+                                              copy.original.size);
+    };
+    if (std::ranges::none_of(buffers, overwrites) &&
+        first_difference(executor, copy.original, copy.copy)) {
+      return make_warning(
+          Rule::stream,
+          concat(copy.operand->name,
+                 " changed during the call, so other work that writes it is not ordered with the "
+                 "call's stream."),
+          "pass the producer's stream as the last argument, or wait for it with an event.");
+    }
+  }
+  return std::nullopt;
+}
+
+Findings Inspection::judge_result(bool legal) {
+  if (!expectation_.check_result) {
+    overlook("the checker has no validator for it");
+    return {};
+  }
+  Findings findings = expectation_.check_result();
+  if (!legal || std::ranges::none_of(findings, is_wrong_result)) {
+    return findings;
+  }
+  if (const std::optional<Finding> race = changed_input()) {
+    return {*race};
+  }
+  for (Finding& finding : findings) {
+    if (is_wrong_result(finding)) {
+      finding = make_finding(Rule::cub_bug,
+                             concat("a legal call gave a wrong result (", name_of(finding.rule),
+                                    "): ", finding.message),
+                             expectation_.known_bug != nullptr
+                                 ? concat("in CUB ", expectation_.known_bug->describe(), "; ",
+                                          expectation_.known_bug->fix)
+                                 : "unless other work uses these buffers meanwhile, report it to "
+                                   "NVIDIA/cccl with this input.");
+    }
+  }
+  return findings;
+}
+
+}  // namespace cubscope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "probe/inspections/inspection.hpp"
+
+// What the inspectors of the sorts and reductions share.
+
+namespace cubscope {
+
+/// The index of the first NaN within the segments, or of the first whose sign is set.
+std::optional<std::size_t> find_nan(const Inspection& inspection, Array keys,
+                                    bool only_negative = false);
+
+/// A sort's input, as far as it is words.
+struct SortInput {
+  Array keys;
+  Array values;  ///< Absent too if the output's values cannot be compared with them.
+
+  SortInput(Inspection& inspection, Items key_items);
+
+  /// The sorted values, if they tell where each key came from, as row numbers do.
+  [[nodiscard]] Array positions(Inspection& inspection) const;
+  [[nodiscard]] Findings check_kept(Inspection& inspection) const;
+};
+
+}  // namespace cubscope

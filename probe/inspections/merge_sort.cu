@@ -1,0 +1,91 @@
+#include <algorithm>
+
+#include "gpu/loops.cuh"
+#include "probe/inspections/inspection.hpp"
+#include "probe/inspections/keys.hpp"
+#include "probe/inspections/laws.hpp"
+
+namespace cubscope {
+namespace {
+
+constexpr std::size_t sampled_keys = 48;
+
+/// For each key but the last, whether the comparator puts it before the next, or else after.
+Array compare_neighbours(Inspection& inspection, Items keys, bool before) {
+  const Array answers = inspection.allocate("", KeyType::u8, keys.size - 1);
+  inspection.apply(inspection.call.compare, keys.at(before ? 0 : 1), keys.at(before ? 1 : 0),
+                   answers.data, answers.size);
+  return answers;
+}
+
+/// A comparator that fails only on some keys would pass for a fault of CUB's, so it is tried again
+/// on those around the wrong one.
+Findings blame(const Inspection& inspection, Items keys, std::size_t index, Finding finding) {
+  std::vector<std::size_t> indices = spread_indices(keys.size, sampled_keys);
+  const std::size_t first = index - std::min(index, sampled_keys / 2);
+  for (std::size_t i = first; i < std::min(first + sampled_keys, keys.size); ++i) {
+    indices.push_back(i);
+  }
+  const Findings laws = check_comparator(inspection, keys, indices);
+  return laws.empty() ? Findings{std::move(finding)} : laws;
+}
+
+Findings check_sorted(Inspection& inspection, const SortInput& input, Items keys) {
+  const Array inverted = compare_neighbours(inspection, keys, false);
+  const Hits inversions =
+      find_all(inspection.executor, inverted.size,
+               [=] CUBSCOPE_HOST_DEVICE(std::size_t i) { return inverted.raw(i) != 0; });
+  const auto pair_at = [&](const Hits& hits) {
+    return concat(keys.name, '[', hits.first, "] and the next key (", hits.count, " such pairs)");
+  };
+  constexpr const char* fix = "mend this call's other findings.";
+  if (inversions.any()) {
+    return blame(inspection, keys, inversions.first,
+                 make_finding(Rule::order, pair_at(inversions) + " are out of order.", fix));
+  }
+
+  const Array positions = input.positions(inspection);
+  if (!positions.present()) {
+    return {};
+  }
+  const Array rising = compare_neighbours(inspection, keys, true);
+  const Hits swaps =
+      find_all(inspection.executor, rising.size, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
+        return rising.raw(i) == 0 && positions.raw(i) > positions.raw(i + 1);
+      });
+  return swaps.any() ? blame(inspection, keys, swaps.first,
+                             make_finding(Rule::stability,
+                                          pair_at(swaps) + " tie, but have changed places.", fix))
+                     : Findings{};
+}
+
+}  // namespace
+
+Expectation inspect_merge_sort(Inspection& inspection) {
+  const Call& call = inspection.call;
+  if (call.compare.apply == nullptr || call.keys_in.type.identity != call.keys_out.type.identity ||
+      !has_address(call.keys_out)) {
+    return inspection.overlook(has_address(call.keys_out) ? call.keys_in : call.keys_out);
+  }
+  const Items keys = inspection.input(call.keys_in);
+  if (!keys.readable()) {
+    return inspection.overlook(call.keys_in);
+  }
+  std::vector<std::size_t> indices = spread_indices(keys.size, sampled_keys);
+  if (const std::optional<std::size_t> nan = find_nan(inspection, keys.numbers())) {
+    indices.push_back(*nan);
+  }
+  const SortInput input(inspection, keys);
+  const auto check = [&inspection, input] {
+    Findings findings =
+        check_sorted(inspection, input, inspection.result(inspection.call.keys_out));
+    // A broken comparator also loses items.
+    if (std::ranges::count(findings, Rule::operator_law, &Finding::rule) == 0) {
+      append(findings, input.check_kept(inspection));
+    }
+    return findings;
+  };
+  return {check_comparator(inspection, keys, indices), check};
+}
+
+}  // namespace cubscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "gpu/segments.hpp"
+#include "probe/rules/contracts.hpp"
+
+// A call's segments on the host, and the rules about them.
+
+namespace cubscope {
+
+struct Offsets {
+  std::vector<std::int64_t> begins;
+  std::vector<std::int64_t> ends;
+};
+
+/// Rules `segment-offsets` and `overflow`: each segment runs forwards and lies within the items,
+/// and those of a sort keep apart.
+Findings check_offsets(const Call& call, const Offsets& offsets);
+
+class SegmentList {
+ public:
+  SegmentList() = default;
+  /// The offsets have passed `check_offsets`.
+  explicit SegmentList(const Offsets& offsets);
+
+  /// Points into this list.
+  [[nodiscard]] Segments view() const;
+  [[nodiscard]] Extents::Span span() const { return span_; }
+  [[nodiscard]] std::size_t longest() const { return longest_; }
+  /// Whether the segments follow each other from index 0 without a gap.
+  [[nodiscard]] bool covers_all_from_zero() const { return gapless_; }
+
+ private:
+  std::vector<std::uint64_t> begins_;
+  std::vector<std::uint64_t> items_before_;
+  Extents::Span span_;
+  std::size_t longest_ = 0;
+  bool gapless_ = true;
+};
+
+/// Rule `slow-shape`: another call would be much faster on segments of these lengths, and give the
+/// same result. `comparison_will_do` says whether `<` orders a sort's keys as their bits do.
+Findings check_segment_lengths(const Call& call, const SegmentList& list,
+                               const std::function<bool()>& comparison_will_do = {});
+
+}  // namespace cubscope

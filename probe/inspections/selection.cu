@@ -1,0 +1,103 @@
+#include "gpu/loops.cuh"
+#include "gpu/number.hpp"
+#include "probe/inspections/inspection.hpp"
+#include "probe/inspections/placement.hpp"
+#include "validators/permutation.hpp"
+
+namespace cubscope {
+namespace {
+
+/// As in `Extents::counts`.
+enum Label : std::uint8_t { selected, second, rejected };
+
+Findings check_bools(Executor executor, Items flags) {
+  const Array bytes = flags.numbers();
+  if (flags.type.kind != checked::Kind::boolean) {
+    return {};
+  }
+  const Hits odd = find_all(executor, bytes.size,
+                            [=] CUBSCOPE_HOST_DEVICE(std::size_t i) { return bytes.raw(i) > 1; });
+  if (!odd.any()) {
+    return {};
+  }
+  return {make_warning(
+      Rule::surprise,
+      concat(describe_element(executor, bytes, odd.first), ", though a bool is 0 or 1 (", odd.count,
+             " such flags). Compiled code may add up the bytes as they are, and so get the "
+             "count and the positions wrong."),
+      "store only 0 and 1, or pass the flags as unsigned char, which CUB converts.")};
+}
+
+CUBSCOPE_HOST_DEVICE bool is_set(Array flags, std::size_t i) {
+  return flags.present() && !(Number::at(flags, i) == Number{});
+}
+
+Array label_items(Inspection& inspection, Array flags, Array second_flags) {
+  const Array labels = inspection.allocate("", KeyType::u8, flags.size);
+  for_each_index(inspection.executor, labels.size, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
+    const Label otherwise = is_set(second_flags, i) ? second : rejected;
+    labels.set_raw(i, is_set(flags, i) ? selected : otherwise);
+  });
+  return labels;
+}
+
+Findings check_parts(Inspection& inspection, Array input, Array labels) {
+  const Call& call = inspection.call;
+  const auto check = [&](const Operand& out, Part part) {
+    return check_placement(inspection, input, out, part);
+  };
+  Findings findings = check_counts(inspection);
+  append(findings, check(call.values_out, {labels, selected}));
+  if (description_of(call).keeps_rejects_at_back) {
+    append(findings, check(call.values_out, {labels, rejected, true}));
+  }
+  append(findings, check(call.second_out, {labels, second}));
+  append(findings, check(call.rejected_out, {labels, rejected}));
+  return findings;
+}
+
+/// Without the predicate, all that is known of a partition is that it keeps its items.
+Expectation expect_permutation(Inspection& inspection) {
+  const Call& call = inspection.call;
+  if (!description_of(call).keeps_rejects_at_back ||
+      call.values_in.type.identity != call.values_out.type.identity) {
+    return {};
+  }
+  const Array input = inspection.input(call.values_in).words();
+  const Array output = inspection.result(call.values_out).words();
+  if (!input.present() || !output.present()) {
+    return {};
+  }
+  return {{}, [&inspection, input, output] {
+            return check_permutation(inspection.executor, {input}, {output});
+          }};
+}
+
+}  // namespace
+
+Expectation inspect_selection(Inspection& inspection) {
+  const Call& call = inspection.call;
+  const Items flags = inspection.input(call.flags);
+  const Array second_flags = inspection.input(call.second_flags).numbers();
+  if (!flags.numbers().present() || (present(call.second_flags) && !second_flags.present())) {
+    inspection.overlook(flags.numbers().present() ? call.second_flags : call.flags);
+    return expect_permutation(inspection);
+  }
+  if (const Findings odd = check_bools(inspection.executor, flags); !odd.empty()) {
+    inspection.overlook("a flag is no bool");
+    return {odd};
+  }
+  const Array labels = label_items(inspection, flags.numbers(), second_flags);
+  const std::size_t first_count = count_part(inspection.executor, {labels, selected});
+  const std::size_t second_count =
+      second_flags.present() ? count_part(inspection.executor, {labels, second}) : 0;
+  inspection.extents.counts = {first_count, second_count, labels.size - first_count - second_count};
+
+  const Array input = inspection.input(call.values_in).words();
+  if (!input.present()) {
+    inspection.overlook(call.values_in);
+  }
+  return {{}, [&inspection, input, labels] { return check_parts(inspection, input, labels); }};
+}
+
+}  // namespace cubscope

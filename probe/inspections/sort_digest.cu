@@ -1,0 +1,76 @@
+#include "core/hash.hpp"
+#include "gpu/loops.cuh"
+#include "probe/inspections/sort_digest.hpp"
+
+namespace cubscope {
+namespace {
+
+/// The widths are compiled in, since choosing one for each load would take longer than the load.
+template <class Key, class Value>
+struct DigestOfItem {
+  KeyType type;
+  const Key* keys;
+  const Value* values;
+  Segments segments;
+  Key sorted_bits;
+  Key reversal;
+
+  [[nodiscard]] CUBSCOPE_HOST_DEVICE Key ordered(Key raw) const {
+    return static_cast<Key>(ordered_bits(type, raw));
+  }
+
+  CUBSCOPE_HOST_DEVICE SortDigest operator()(std::size_t item) const {
+    const Segments::Place place = segments.locate(item);
+    const std::size_t i = place.index;
+    const std::size_t before = place.offset != 0 ? i - 1 : i;
+    const Key key = keys[i];
+    const Key key_before = keys[before];
+    const Value value = values != nullptr ? values[i] : 0;
+    const Value value_before = values != nullptr ? values[before] : 0;
+
+    const Key rank = (ordered(key) ^ reversal) & sorted_bits;
+    const Key rank_before = (ordered(key_before) ^ reversal) & sorted_bits;
+    unsigned flaws = rank_before > rank ? SortDigest::keys_fall : 0U;
+    flaws |= ordered(key) == ordered(0) ? SortDigest::has_zero : 0U;
+    if (value_before > value) {
+      flaws |= SortDigest::values_fall;
+      flaws |= rank_before == rank ? SortDigest::values_of_ties_fall : 0U;
+    }
+    const std::uint64_t salt = segments.listed() ? mix(place.segment) : 0;
+    return {mix(key + salt, value), static_cast<Key>(ordered(key) ^ ordered(key_before)), flaws};
+  }
+};
+
+template <class Use>
+SortDigest with_word_of(KeyType type, Use use) {
+  switch (bit_width(type)) {
+    case 8:
+      return use(std::uint8_t{});
+    case 16:
+      return use(std::uint16_t{});
+    case 32:
+      return use(std::uint32_t{});
+    default:
+      return use(std::uint64_t{});
+  }
+}
+
+}  // namespace
+
+SortDigest digest_sort(Executor executor, Array keys, Array values, Ordering ordering) {
+  return with_word_of(keys.type, [&](auto key) {
+    return with_word_of(values.type, [&](auto value) {
+      using Key = decltype(key);
+      using Value = decltype(value);
+      const DigestOfItem<Key, Value> of_item{keys.type,
+                                             keys.as<Key>(),
+                                             values.as<Value>(),
+                                             ordering.segments,
+                                             static_cast<Key>(ordering.bits.mask()),
+                                             static_cast<Key>(ordering.descending ? -1 : 0)};
+      return fold<SortDigest>(executor, ordering.segments.items_in(keys.size), of_item);
+    });
+  });
+}
+
+}  // namespace cubscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/host_device.hpp"
+#include "gpu/array.hpp"
+#include "gpu/executor.hpp"
+#include "validators/order.hpp"
+
+namespace cubscope {
+
+/// All that must be known of a sort's input or output to pass it, from one reading. The validators
+/// would take a reading each, so they run only to explain a result that does not pass.
+struct SortDigest {
+  static constexpr unsigned keys_fall = 1;
+  static constexpr unsigned values_fall = 2;
+  static constexpr unsigned values_of_ties_fall = 4;
+  static constexpr unsigned has_zero = 8;
+
+  std::uint64_t fingerprint = 0;   ///< Of the items of each segment, in any order.
+  std::uint64_t varying_bits = 0;  ///< Those in which the keys of some segment differ.
+  unsigned flaws = 0;              ///< Of keys, and between neighbours in a segment.
+
+  CUBSCOPE_HOST_DEVICE void add(const SortDigest& other) {
+    fingerprint += other.fingerprint;
+    varying_bits |= other.varying_bits;
+    flaws |= other.flaws;
+  }
+
+  /// Stability shows only where the input's values never fall, as row numbers do not.
+  [[nodiscard]] bool is_sort_of(const SortDigest& input, bool stable) const {
+    const bool tells_stability = stable && (input.flaws & values_fall) == 0;
+    return fingerprint == input.fingerprint && (flaws & keys_fall) == 0 &&
+           (!tells_stability || (flaws & values_of_ties_fall) == 0);
+  }
+};
+
+/// `values` may be absent.
+SortDigest digest_sort(Executor executor, Array keys, Array values, Ordering ordering);
+
+}  // namespace cubscope

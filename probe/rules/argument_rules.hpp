@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/finding.hpp"
+#include "probe/rules/call.hpp"
+#include "probe/rules/memory_rules.hpp"
+#include "probe/rules/platform.hpp"
+
+// Rules about a call's plain values and its status.
+
+namespace cubscope {
+
+/// Rules `overflow`, `bit-range`, `value` and `out-of-bounds`: counts, bits and bins make sense.
+Findings check_values(const Call& call);
+
+/// Rule `stream`: a graph can record the call.
+Findings check_capture(const Call& call, Capture capture);
+
+/// Rule `cub-bug`: faults of this version of CUB that no single result need show.
+Findings check_known_bugs(const Call& call, Platform& platform);
+
+/// Says why a call or a size query failed. `declared_bytes` is what the call was given.
+Finding explain_status(const Call& call, cudaError_t status, std::size_t declared_bytes,
+                       const ScratchNeed& need);
+
+}  // namespace cubscope

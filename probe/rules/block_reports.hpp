@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/finding.hpp"
+#include "probe/headers/cubscope/report_buffer.hpp"
+
+namespace cubscope {
+
+/// A place where the user's kernel has a collective.
+struct CollectiveSite {
+  std::string api;
+  std::string file;
+  int line = 0;
+};
+
+/// Nothing for a report from CUB's or Thrust's own kernels, where it repeats one of the user's or
+/// is deliberate.
+std::optional<CollectiveSite> site_of(const checked::BlockReport& report);
+
+/// Rule `block-shape`: puts the report of a fault into words.
+Finding explain(const checked::BlockReport& report, const CollectiveSite& site);
+
+}  // namespace cubscope

@@ -1,0 +1,152 @@
+#include "probe/rules/contracts.hpp"
+
+#include <algorithm>
+#include <string_view>
+
+namespace cubscope {
+namespace {
+
+/// An absurd count gives an absurd size, not one that wraps round.
+std::size_t times(std::size_t count, std::size_t size) {
+  constexpr std::size_t absurd = std::size_t{1} << 62;
+  return size != 0 && count > absurd / size ? absurd : count * size;
+}
+
+class BufferList {
+ public:
+  BufferList(const Call& call, const Extents& extents) : call_(call), extents_(extents) {
+    buffers_.reserve(8);
+  }
+
+  void add(const Operand& operand, bool written, std::size_t items,
+           Buffer::Size size = Buffer::Size::exact, std::size_t first = 0) {
+    if (has_address(operand) && items != 0) {
+      // Both halves of a DoubleBuffer are written.
+      buffers_.push_back({&operand, written || operand.selector != nullptr, size,
+                          reinterpret_cast<std::uintptr_t>(operand.data) + (first * operand.stride),
+                          times(items, operand.stride)});
+    }
+  }
+
+  /// `part` says which of `Extents::counts` applies.
+  void add(const Operand& operand, bool written, Extent extent, std::size_t part = 0) {
+    const std::size_t items = size_of(call_.items);
+    const std::size_t segments = size_of(call_.segments);
+    const bool is_counted = extent == Extent::counted || extent == Extent::per_run;
+    if (extent == Extent::in_segments) {
+      add_in_segments(operand, written);
+    } else if (is_counted && extents_.counts) {
+      add(operand, written, extents_.counts->at(part));
+    } else if (is_counted) {
+      add(operand, written, std::min<std::size_t>(items, 1), Buffer::Size::unknown);
+    } else if (extent == Extent::items) {
+      add(operand, written, items);
+    } else {
+      add(operand, written, extent == Extent::one ? 1 : segments);
+    }
+  }
+
+  void add_image() {
+    const checked::Image& image = call_.image;
+    add(call_.values_in, false, sample_span(call_));
+    if (!buffers_.empty() && size_of(image.rows) > 1) {
+      buffers_.back().row_stride = image.row_bytes;
+      buffers_.back().row_bytes = times(
+          size_of(call_.items), static_cast<std::size_t>(image.channels) * call_.values_in.stride);
+    }
+    for (const checked::Channel& channel : image.channel) {
+      const auto levels = static_cast<std::size_t>(std::max(channel.level_count, 1));
+      add(channel.levels, false, levels);
+      add(channel.histogram, true, levels - 1);
+    }
+  }
+
+  std::vector<Buffer> take() { return std::move(buffers_); }
+
+ private:
+  void add_in_segments(const Operand& operand, bool written) {
+    if (extents_.segments) {
+      add(operand, written, extents_.segments->end - extents_.segments->begin, Buffer::Size::exact,
+          extents_.segments->begin);
+    } else if (size_of(call_.segments) != 0 && call_.items.name != nullptr) {
+      add(operand, written, size_of(call_.items), Buffer::Size::at_most);
+    } else if (size_of(call_.segments) != 0) {
+      add(operand, written, 1, Buffer::Size::unknown);
+    }
+  }
+
+  const Call& call_;
+  const Extents& extents_;
+  std::vector<Buffer> buffers_;
+};
+
+bool works_in_place(const Call& call) {
+  return present(call.values_in) && present(call.values_out) &&
+         std::string_view(call.values_in.name) == call.values_out.name;
+}
+
+}  // namespace
+
+bool Buffer::touches(std::uintptr_t other_begin, std::size_t other_bytes) const {
+  if (other_bytes == 0 || other_begin >= end() || begin >= other_begin + other_bytes) {
+    return false;
+  }
+  if (row_stride == 0 || other_begin < begin) {
+    return true;
+  }
+  const std::size_t in_row = (other_begin - begin) % row_stride;
+  return in_row < row_bytes || in_row + other_bytes > row_stride;
+}
+
+std::vector<Buffer> buffers_of(const Call& call, const Extents& extents) {
+  BufferList list(call, extents);
+  if (has_bins(call)) {
+    list.add_image();
+    return list.take();
+  }
+  const Description& terms = description_of(call);
+  list.add(call.keys_in, false, terms.inputs);
+  list.add(call.values_in, false, terms.inputs);
+  list.add(call.flags, false, Extent::items);
+  list.add(call.begin_offsets, false, Extent::per_segment);
+  list.add(call.end_offsets, false, Extent::per_segment);
+  list.add(call.future_initial, false, std::min<std::size_t>(size_of(call.items), 1));
+  list.add(call.keys_out, true, terms.outputs);
+  list.add(call.values_out, true, terms.outputs);
+  list.add(call.second_out, true, Extent::counted, 1);
+  list.add(call.rejected_out, true, Extent::counted, 2);
+  // Without items, some calls write no count.
+  const std::size_t counts = present(call.second_out) ? 2 : 1;
+  list.add(call.count_out, true, size_of(call.items) == 0 ? 0 : counts);
+  return list.take();
+}
+
+bool may_coincide(const Call& call, const Operand& first, const Operand& second) {
+  if (first.data != second.data || first.stride != second.stride) {
+    return false;
+  }
+  const InPlace in_place = description_of(call).in_place;
+  const bool is_allowed = in_place == InPlace::always
+                              ? &first == &call.values_in || &first == &call.keys_in
+                              : in_place == InPlace::by_overload && works_in_place(call);
+  return is_allowed && &second == &call.values_out;
+}
+
+const char* overlap_fix(const Call& call) {
+  return call.keys_in.selector != nullptr ? "give each half of each DoubleBuffer memory of its own."
+                                          : description_of(call).overlap_fix;
+}
+
+std::size_t sample_span(const Call& call) {
+  const std::size_t rows = size_of(call.image.rows);
+  const std::size_t in_row =
+      times(size_of(call.items), static_cast<std::size_t>(call.image.channels));
+  if (rows == 0 || in_row == 0) {
+    return 0;
+  }
+  const std::size_t sample_bytes =
+      std::max({call.values_in.stride, call.values_in.type.size, std::size_t{1}});
+  return times(rows - 1, call.image.row_bytes / sample_bytes) + in_row;
+}
+
+}  // namespace cubscope

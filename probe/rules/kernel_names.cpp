@@ -1,0 +1,48 @@
+#include "probe/rules/kernel_names.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <vector>
+
+#include "core/text.hpp"
+
+namespace cubscope {
+namespace {
+
+/// The parts of the function's own qualified name. The demangler gives up on the longest of
+/// Thrust's symbols, and would take longer than the launch on the rest.
+std::vector<std::string_view> name_parts(std::string_view symbol) {
+  std::vector<std::string_view> parts;
+  const std::size_t start = symbol.find("_ZN");
+  for (symbol.remove_prefix(start == std::string_view::npos ? symbol.size() : start + 3);;) {
+    // An L marks a static function.
+    symbol.remove_prefix(symbol.starts_with('L') ? 1 : 0);
+    std::size_t length = 0;
+    const char* name = std::from_chars(symbol.begin(), symbol.end(), length).ptr;
+    const auto digits = static_cast<std::size_t>(name - symbol.begin());
+    if (length == 0 || length > symbol.size() - digits) {
+      return parts;
+    }
+    parts.emplace_back(name, length);
+    symbol.remove_prefix(digits + length);
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> library_kernel_name(std::string_view symbol) {
+  const std::vector<std::string_view> parts = name_parts(symbol);
+  const auto library = std::ranges::find_if(
+      parts, [](std::string_view part) { return part == "cub" || part == "thrust"; });
+  if (parts.end() - library < 2) {
+    return std::nullopt;
+  }
+  // A name such as static_kernel says little without its namespace.
+  const std::string_view scope = parts.end()[-2];
+  const bool needs_scope = parts.back().ends_with("_kernel") && parts.end() - library > 3;
+  const bool is_for_thrust = *library == "cub" && symbol.find("6thrust") != std::string_view::npos;
+  return concat(*library, "::", needs_scope ? scope : "", needs_scope ? "::" : "", parts.back(),
+                is_for_thrust ? " for Thrust" : "");
+}
+
+}  // namespace cubscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "core/finding.hpp"
+#include "probe/rules/contracts.hpp"
+#include "probe/rules/platform.hpp"
+
+// Rules about where a call's arguments point. None looks at the data.
+
+namespace cubscope {
+
+/// Rule `overlap`: nothing that the call writes shares a byte with another argument.
+Findings check_overlaps(const Call& call, const std::vector<Buffer>& buffers);
+
+/// Rules `pointer` and `out-of-bounds`: the device can reach each buffer, to its last byte.
+/// Under capture, a graph's own allocations have no memory yet and look like none at all.
+Findings check_addresses(Platform& platform, const std::vector<Buffer>& buffers, bool capturing);
+
+/// Asks CUB how much scratch the call needs. It takes time, so rules ask only when in doubt.
+using ScratchNeed = std::function<std::optional<std::size_t>()>;
+
+/// Rules `pointer`, `temp-storage` and `overlap`, for the scratch.
+Findings check_scratch(Platform& platform, const Call& call, const std::vector<Buffer>& buffers,
+                       bool capturing, const ScratchNeed& need);
+
+}  // namespace cubscope

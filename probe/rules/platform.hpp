@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "gpu/executor.hpp"
+
+namespace cubscope {
+
+/// What an address points into.
+struct Allocation {
+  enum class Kind : std::uint8_t {
+    unknown,       ///< Nothing can be said, as without a driver.
+    usable,        ///< Device, managed or pinned memory that the current device can reach.
+    other_device,  ///< Memory of `device`, without peer access.
+    host,          ///< Ordinary host memory.
+    shared_host,   ///< The same, on a system whose GPU can reach it.
+    nothing,
+  };
+
+  Kind kind = Kind::unknown;
+  std::uintptr_t begin = 0;  ///< These two are set for usable memory.
+  std::size_t bytes = 0;
+  int device = 0;
+
+  [[nodiscard]] std::uintptr_t end() const { return begin + bytes; }
+};
+
+struct Capture {
+  std::uint64_t id = 0;         ///< 0 unless the stream is being captured.
+  bool beside_capture = false;  ///< It is the default stream, and would join another's capture.
+
+  [[nodiscard]] bool active() const { return id != 0 || beside_capture; }
+};
+
+/// All that the rules ask of CUDA, so that tests can answer in its place.
+class Platform {
+ public:
+  virtual ~Platform() = default;
+
+  virtual Allocation locate(const void* address) = 0;
+  virtual Capture capture_of(cudaStream_t stream) = 0;
+  virtual bool has_gpu() = 0;
+  /// The major version of the current device's compute capability; 0 without one.
+  virtual int generation() = 0;
+  /// Throws `CudaError` if the stream cannot be used.
+  virtual Executor executor_on(cudaStream_t stream) = 0;
+  /// Brackets the checker's own CUDA calls, which must not disturb a graph capture.
+  virtual void set_checking(bool checking) = 0;
+};
+
+class CheckingScope {
+ public:
+  CheckingScope(Platform& platform, bool checking) : platform_(platform), checking_(checking) {
+    platform_.set_checking(checking_);
+  }
+  CheckingScope(const CheckingScope&) = delete;
+  CheckingScope& operator=(const CheckingScope&) = delete;
+  ~CheckingScope() { platform_.set_checking(!checking_); }
+
+ private:
+  Platform& platform_;
+  bool checking_;
+};
+
+}  // namespace cubscope

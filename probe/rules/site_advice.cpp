@@ -1,0 +1,46 @@
+#include "probe/rules/site_advice.hpp"
+
+#include "core/bit_advice.hpp"
+
+namespace cubscope {
+namespace {
+
+bool is_known(const SiteHistory& site) { return site.surveyed == site.calls && site.type; }
+
+std::string arguments_for(BitRange range) {
+  return concat("pass begin_bit = ", range.begin, " and end_bit = ", range.end);
+}
+
+std::string in_calls(const SiteHistory& site) {
+  return site.calls == 1 ? "" : concat("in all ", site.calls, " calls, ");
+}
+
+}  // namespace
+
+std::string advise_wider_range(const SiteHistory& site) {
+  constexpr const char* counting = "; bits count from 0 and end_bit is exclusive.";
+  if (!is_known(site)) {
+    return concat("sort on every bit in which the keys of any call can differ", counting);
+  }
+  return concat(in_calls(site), arguments_for(tight_range(site.needed_bits)), counting);
+}
+
+std::optional<Finding> advise_narrower_range(const SiteHistory& site) {
+  if (!is_known(site) || !site.given || !site.any_is_large || site.needed_bits == 0 ||
+      (site.needed_bits & ~site.given->mask()) != 0) {
+    return std::nullopt;
+  }
+  const BitRange tight = tight_range(site.needed_bits);
+  const int passes = radix_passes(*site.given);
+  const int saved = passes - radix_passes(tight);
+  if (saved == 0) {
+    return std::nullopt;
+  }
+  return make_finding(
+      Rule::slow_shape,
+      concat(in_calls(site), "the keys differ only in bits ", to_string(tight), " of ",
+             to_string(*site.given), ", so ", saved, " of ", passes, " passes change nothing."),
+      concat("if that always holds, ", arguments_for(tight), '.'), Severity::note);
+}
+
+}  // namespace cubscope

@@ -1,0 +1,140 @@
+#include "probe/runtime/cuda_platform.hpp"
+
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "gpu/driver_api.hpp"
+
+namespace cubscope {
+namespace {
+
+thread_local bool thread_is_checking = false;
+thread_local cudaStreamCaptureMode other_capture_mode = cudaStreamCaptureModeRelaxed;
+
+int current_device() {
+  int device = 0;
+  check_cuda(cudaGetDevice(&device), "asking for the device");
+  return device;
+}
+
+int device_attribute(cudaDeviceAttr attribute) {
+  int value = 0;
+  check_cuda(cudaDeviceGetAttribute(&value, attribute, current_device()),
+             "asking about the device");
+  return value;
+}
+
+/// Asks the kernel, which answers where reading would fault.
+bool host_can_read(const void* address) {
+  char byte = 0;
+  const iovec local{&byte, 1};
+  const iovec remote{const_cast<void*>(address), 1};
+  return process_vm_readv(getpid(), &local, 1, &remote, 1, 0) == 1;
+}
+
+Allocation look_up(const void* address) {
+  unsigned type = 0;
+  unsigned managed = 0;
+  Allocation allocation{Allocation::Kind::usable};
+  // For virtual memory the range is the whole reservation, so a buffer may span mappings.
+  std::array attributes{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                        CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+                        CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+  std::array<void*, attributes.size()> values{&type, &managed, &allocation.device,
+                                              &allocation.begin, &allocation.bytes};
+  const auto pointer = reinterpret_cast<CUdeviceptr>(address);
+  check_driver(CUBSCOPE_DRIVER(cuPointerGetAttributes)(attributes.size(), attributes.data(),
+                                                       values.data(), pointer),
+               "looking up a pointer");
+
+  if (type == 0 && !host_can_read(address)) {
+    return {Allocation::Kind::nothing};
+  }
+  if (type == 0) {
+    return {device_attribute(cudaDevAttrPageableMemoryAccess) != 0 ? Allocation::Kind::shared_host
+                                                                   : Allocation::Kind::host};
+  }
+  CUdeviceptr reachable_as = 0;
+  if (type == CU_MEMORYTYPE_DEVICE && managed == 0 && allocation.device != current_device() &&
+      CUBSCOPE_DRIVER(cuPointerGetAttribute)(&reachable_as, CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
+                                             pointer) == CUDA_ERROR_INVALID_VALUE) {
+    allocation.kind = Allocation::Kind::other_device;
+  }
+  return allocation;
+}
+
+cudaMemPool_t make_pool() {
+  cudaMemPoolProps properties{};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location = {cudaMemLocationTypeDevice, current_device()};
+  cudaMemPool_t pool = nullptr;
+  check_cuda(cudaMemPoolCreate(&pool, &properties), "making a memory pool");
+  // Mapping memory anew for each call would take longer than the checks.
+  std::uint64_t kept_bytes = std::uint64_t{512} << 20;
+  check_cuda(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes),
+             "setting up a memory pool");
+  // The pool must not order the program's streams to save memory.
+  int allowed = 0;
+  check_cuda(cudaMemPoolSetAttribute(pool, cudaMemPoolReuseAllowInternalDependencies, &allowed),
+             "setting up a memory pool");
+  return pool;
+}
+
+}  // namespace
+
+bool CudaPlatform::checking() { return thread_is_checking; }
+
+Allocation CudaPlatform::locate(const void* address) {
+  try {
+    return look_up(address);
+  } catch (const CudaError&) {
+    return {};
+  }
+}
+
+Capture CudaPlatform::capture_of(cudaStream_t stream) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  unsigned long long id = 0;
+  const cudaError_t error = cudaStreamGetCaptureInfo(stream, &status, &id);
+  if (error != cudaSuccess) {
+    return {0, error == cudaErrorStreamCaptureImplicit};
+  }
+  // A capture that has failed has no id, but is not over.
+  return {status == cudaStreamCaptureStatusNone ? 0 : id + 1, false};
+}
+
+bool CudaPlatform::has_gpu() {
+  int count = 0;
+  return cudaGetDeviceCount(&count) == cudaSuccess && count > 0;
+}
+
+int CudaPlatform::generation() {
+  try {
+    return device_attribute(cudaDevAttrComputeCapabilityMajor);
+  } catch (const CudaError&) {
+    return 0;
+  }
+}
+
+Executor CudaPlatform::executor_on(cudaStream_t stream) {
+  // An old failure of this library's would be blamed on its next launch.
+  static_cast<void>(cudaGetLastError());
+  unsigned long long context = 0;
+  check_driver(CUBSCOPE_DRIVER(cuCtxGetId)(nullptr, &context), "asking for the context");
+  const std::scoped_lock lock(mutex_);
+  cudaMemPool_t& pool = pools_[context];
+  if (pool == nullptr) {
+    pool = make_pool();
+  }
+  return Executor::pooled(stream, pool);
+}
+
+void CudaPlatform::set_checking(bool checking) {
+  thread_is_checking = checking;
+  // Any capture in the process forbids waiting and allocating, except in relaxed mode.
+  check_release(cudaThreadExchangeStreamCaptureMode(&other_capture_mode));
+}
+
+}  // namespace cubscope

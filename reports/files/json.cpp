@@ -1,0 +1,129 @@
+#include "reports/files/json.hpp"
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+#include "reports/files/json_codec.hpp"
+#include "reports/files/json_fields.hpp"
+
+namespace cubscope {
+namespace {
+
+/// Starts with the keys that Google Benchmark's tools look for.
+Json encode_benchmark(Entry& entry, std::size_t index) {
+  Json benchmark{{"name", entry.name},      {"run_name", entry.name},
+                 {"family_index", index},   {"per_family_instance_index", 0},
+                 {"run_type", "iteration"}, {"repetitions", 1},
+                 {"repetition_index", 0},   {"threads", 1},
+                 {"time_unit", "us"}};
+  benchmark.update(encode(entry));
+  return benchmark;
+}
+
+void refuse_other_units(const Json& benchmark) {
+  const Json& unit = member_of(benchmark, "time_unit");
+  reading([] { return "time_unit"; }, [&] { expect(unit == "us", "\"us\"", unit); });
+}
+
+}  // namespace
+
+std::string dump(const Json& json, JsonLayout layout) {
+  const int indent = layout == JsonLayout::indented ? 1 : -1;
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+void expect(bool holds, const char* expected, const Json& found) {
+  if (holds) {
+    return;
+  }
+  std::string shown = found.is_null() ? "null, NaN or infinity" : concat("an ", found.type_name());
+  if (found.is_primitive() && !found.is_null()) {
+    constexpr std::size_t longest = 60;
+    shown = found.dump(-1, ' ', true).substr(0, longest);
+  }
+  throw std::runtime_error(fmt::format("expected {}, not {}", expected, shown));
+}
+
+const Json& member_of(const Json& object, const char* key) {
+  static const Json absent;
+  expect(object.is_object(), "an object", object);
+  const auto found = object.find(key);
+  return found == object.end() ? absent : *found;
+}
+
+std::string name_element(const Json& element, std::size_t index) {
+  const auto name = element.find("name");
+  return name != element.end() && name->is_string() ? name->dump()
+                                                    : fmt::format("item {}", index + 1);
+}
+
+// Numeric axes become numbers, so that scripts can plot them as they are.
+Json encode(std::vector<Parameter>& parameters) {
+  Json object = Json::object();
+  for (const auto& [axis, value] : parameters) {
+    const Json parsed = Json::parse(value, nullptr, false);
+    object[axis] = parsed.is_number() && parsed.dump() == value ? parsed : Json(value);
+  }
+  return object;
+}
+
+void decode(const Json& json, std::vector<Parameter>& parameters) {
+  expect(json.is_object(), "an object", json);
+  for (const auto& item : json.items()) {
+    const Json& value = item.value();
+    parameters.push_back({item.key(), value.is_string() ? value.get<std::string>() : value.dump()});
+  }
+}
+
+std::string to_json(const Results& results, JsonLayout layout) {
+  Results copy = results;
+  Json benchmarks = Json::array();
+  Json unmeasured = Json::array();
+  for (Entry& entry : copy.entries) {
+    if (entry.status == Status::ok) {
+      benchmarks.push_back(encode_benchmark(entry, benchmarks.size()));
+    } else {
+      unmeasured.push_back(encode(entry));
+    }
+  }
+  Json document;
+  document["schema_version"] = schema_version;
+  document["context"] = encode(copy.context);
+  document["benchmarks"] = std::move(benchmarks);
+  document["unmeasured"] = std::move(unmeasured);
+  document["findings"] = encode(copy.findings);
+  document["check"] = encode(copy.check);
+  document["diagnoses"] = encode(copy.diagnoses);
+  return dump(document, layout);
+}
+
+Results decode_results(const Json& document) {
+  if (const auto version = read_member<int>(document, "schema_version");
+      version != schema_version) {
+    throw std::runtime_error(fmt::format("schema_version is {}, but this build reads only {}{}",
+                                         version, schema_version,
+                                         version > schema_version ? "; use a newer cubscope" : ""));
+  }
+  Results results;
+  decode_member(document, "context", results.context);
+  decode_member(document, "benchmarks", results.entries);
+  for_each_element(document.at("benchmarks"), refuse_other_units);
+  decode_member(document, "unmeasured", results.entries);
+  decode_member(document, "findings", results.findings);
+  decode_member(document, "check", results.check);
+  decode_member(document, "diagnoses", results.diagnoses);
+  return results;
+}
+
+Results results_from_json(std::string_view text) { return decode_results(Json::parse(text)); }
+
+std::string to_json(Attempt attempt) { return dump(encode(attempt), JsonLayout::indented); }
+
+Attempt attempt_from_json(std::string_view text) {
+  Attempt attempt;
+  decode(Json::parse(text), attempt);
+  return attempt;
+}
+
+}  // namespace cubscope

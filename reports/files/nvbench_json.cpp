@@ -1,0 +1,139 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <map>
+#include <set>
+#include <stdexcept>
+#include <string>
+
+#include "reports/files/foreign.hpp"
+#include "reports/model/merge.hpp"
+
+namespace cubscope {
+namespace {
+
+/// NVBench writes null for an empty list.
+void for_each_member(const Json& object, const char* key, auto read) {
+  if (const Json& list = member_of(object, key); !list.is_null()) {
+    reading([&] { return key; }, [&] { for_each_element(list, read); });
+  }
+}
+
+/// Numbers are written as strings, to keep all 64 bits.
+double number_in(const Json& value) {
+  const Json number =
+      value.is_string() ? Json::parse(value.get<std::string>(), nullptr, false) : value;
+  expect(number.is_number(), "a finite number", value);
+  return number.get<double>();
+}
+
+/// Nothing if the state has no such summary.
+std::optional<double> summary(const Json& state, const char* tag) {
+  std::optional<double> found;
+  for_each_member(state, "summaries", [&](const Json& candidate) {
+    if (member_of(candidate, "tag") == tag) {
+      for_each_member(candidate, "data", [&](const Json& datum) {
+        if (member_of(datum, "name") == "value") {
+          found = number_in(member_of(datum, "value"));
+        }
+      });
+    }
+  });
+  return found;
+}
+
+Measurement decode_measurement(const Json& state) {
+  // Every version has the means, and not all have medians.
+  for (const char* tag :
+       {"nv/cold/time/gpu/mean", "nv/cpu_only/time/cpu/mean", "nv/batch/time/gpu/mean"}) {
+    if (const std::optional<double> seconds = summary(state, tag)) {
+      check_time(tag, *seconds * 1e6);
+      Measurement measured{
+          .real_time = *seconds * 1e6,
+          .items_per_second = summary(state, "nv/cold/bw/item_rate").value_or(0),
+          .bytes_per_second = summary(state, "nv/cold/bw/global/bytes_per_second").value_or(0),
+          .timing_mode = std::string_view(tag).starts_with("nv/cpu_only") ? "host" : "",
+          .rounds = {{*seconds * 1e6}},
+      };
+      summarise_rounds(measured);
+      return measured;
+    }
+  }
+  throw std::runtime_error("it was not skipped, but has no mean time");
+}
+
+Entry decode_state(const std::string& benchmark, const Json& state, bool names_device) {
+  Entry entry{.family = benchmark, .variant = benchmark, .status = Status::ok};
+  if (const Json& device = member_of(state, "device"); names_device && !device.is_null()) {
+    entry.params.push_back({"Device", device.dump()});
+  }
+  for_each_member(state, "axis_values", [&](const Json& axis) {
+    const Json& value = member_of(axis, "value");
+    entry.params.push_back({read_member<std::string>(axis, "name"),
+                            value.is_string() ? value.get<std::string>() : value.dump()});
+  });
+  entry.name = benchmark + (entry.params.empty() ? "" : "/") + workload_name(entry.params);
+  if (read_member_or<bool>(state, "is_skipped")) {
+    entry.reason = read_member_or<std::string>(state, "skip_reason");
+    // NVBench records an exception as a skip.
+    entry.status = entry.reason.starts_with("Unexpected error") ? Status::crashed : Status::skipped;
+  } else {
+    entry.measurement = decode_measurement(state);
+  }
+  return entry;
+}
+
+void for_each_state(const Json& document, auto read) {
+  for_each_member(document, "benchmarks", [&](const Json& benchmark) {
+    if (member_of(benchmark, "states").is_object()) {
+      throw std::runtime_error("this is older than version 1.0 of NVBench's JSON");
+    }
+    const auto name = read_member<std::string>(benchmark, "name");
+    for_each_member(benchmark, "states", [&](const Json& state) { read(name, state); });
+  });
+}
+
+/// The file lists all of the machine's GPUs, used or not.
+std::optional<GpuInfo> decode_gpu(const Json& document, const std::set<int>& used) {
+  std::optional<GpuInfo> gpu;
+  std::vector<std::string> names;
+  for_each_member(document, "devices", [&](const Json& device) {
+    if (used.contains(read_member<int>(device, "id"))) {
+      names.push_back(read_member<std::string>(device, "name"));
+      gpu = GpuInfo{.multiprocessors = read_member_or<int>(device, "number_of_sms"),
+                    .ecc = read_member_or<bool>(device, "ecc_state")};
+    }
+  });
+  if (gpu) {
+    gpu->name = fmt::to_string(fmt::join(names, " + "));
+  }
+  return gpu;
+}
+
+}  // namespace
+
+Results decode_nvbench(const Json& document) {
+  const Json::json_pointer major("/meta/version/json/major");
+  if (document.contains(major) && document.at(major) != 1) {
+    throw std::runtime_error(fmt::format(
+        "this is version {} of NVBench's JSON, and only 1 is known", document.at(major).dump()));
+  }
+  std::set<int> used;
+  for_each_state(document, [&](const std::string& /*benchmark*/, const Json& state) {
+    if (const auto device = read_member<std::optional<int>>(state, "device")) {
+      used.insert(*device);
+    }
+  });
+  Results results{{.gpu = decode_gpu(document, used), .complete = true, .origin = Origin::nvbench}};
+  if (const Json::json_pointer program("/meta/argv/0"); document.contains(program)) {
+    reading([] { return "meta: argv"; },
+            [&] { decode(document.at(program), results.context.executable); });
+  }
+  for_each_state(document, [&](const std::string& benchmark, const Json& state) {
+    // With one GPU, its index is left out, so that runs on another of its kind have the same names.
+    results.entries.push_back(decode_state(benchmark, state, used.size() > 1));
+  });
+  return results;
+}
+
+}  // namespace cubscope

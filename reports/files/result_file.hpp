@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reports/files/output_guard.hpp"
+#include "reports/model/results.hpp"
+
+namespace cubscope {
+
+/// Where a run's results go as they come in. Each save replaces a file atomically, so a kill at
+/// any moment leaves valid JSON. An earlier file at the path gives way only to a complete run whose
+/// times are as good: other saves go to a partial file beside it.
+class ResultFile {
+ public:
+  /// Writes nothing yet. Throws `UsageError` if the path cannot be written, is one of `inputs`, or
+  /// has better times than the command can give `at_best`.
+  ResultFile(const std::filesystem::path& path, const std::vector<std::string>& inputs,
+             Times at_best);
+
+  /// A new file in `directory`, named by the date and time. Makes the directory if need be.
+  static ResultFile dated(const std::filesystem::path& directory);
+
+  /// Returns the path written.
+  [[nodiscard]] std::filesystem::path save(const Results& results) const;
+
+  /// Why these results, once complete, do not replace the earlier file.
+  [[nodiscard]] std::optional<std::string> objection_to(const Results& results) const;
+
+ private:
+  std::filesystem::path path_;
+  std::filesystem::path partial_path_;
+  Times earlier_ = Times::none;
+};
+
+/// Throws `UsageError` if a later run was meant to replace the file, and left only a partial one.
+void refuse_if_outdated(const std::filesystem::path& path, const Context& context);
+
+}  // namespace cubscope

@@ -1,0 +1,96 @@
+#include "reports/model/checks.hpp"
+
+#include <fmt/format.h>
+
+#include <span>
+
+#include "core/check_reasons.hpp"
+
+namespace cubscope {
+namespace {
+
+std::span<const NamedCount> all_of(const NamedCounts& counts) {
+  return counts ? std::span(*counts) : std::span<const NamedCount>();
+}
+
+std::uint64_t calls_checked(const CheckSummary& summary) {
+  std::uint64_t calls = 0;
+  for (const CheckedCalls& api : summary.calls) {
+    calls += api.calls;
+    for (const auto& [reason, count] : all_of(api.not_validated)) {
+      calls -= reason == for_want_of_a_gpu ? count : 0;
+    }
+  }
+  return calls;
+}
+
+}  // namespace
+
+std::string counted(std::uint64_t number, const char* noun, const char* plural) {
+  return fmt::format("{} {}{}", number, noun, number == 1 ? "" : plural);
+}
+
+std::uint64_t total_of(const NamedCounts& counts) {
+  std::uint64_t total = 0;
+  for (const NamedCount& one : all_of(counts)) {
+    total += one.count;
+  }
+  return total;
+}
+
+std::string CheckSummary::what_was_checked() const {
+  const std::uint64_t sites = total_of(collectives);
+  return counted(calls_checked(*this), "call") +
+         (sites == 0 ? "" : " and " + counted(sites, "collective"));
+}
+
+std::vector<std::string> CheckSummary::account() const {
+  std::vector<std::string> lines;
+  for (const CheckedCalls& api : calls) {
+    std::string& line =
+        lines.emplace_back(fmt::format("{}: {}, {} validated", api.api, counted(api.calls, "call"),
+                                       counted(api.validated, "result")));
+    for (const auto& [reason, count] : all_of(api.not_validated)) {
+      line += fmt::format("; {} not, as {}", count, reason);
+    }
+  }
+  for (const auto& [api, sites] : all_of(collectives)) {
+    lines.push_back(
+        fmt::format("{}: shape and storage checked at {}", api, counted(sites, "site")));
+  }
+  for (const auto& [api, count] : all_of(failed_without_gpu)) {
+    lines.push_back(fmt::format("unchecked: {}, which failed {} for want of a GPU", api,
+                                counted(count, "time")));
+  }
+  for (const auto& [kernel, launches] : all_of(unchecked_kernels)) {
+    lines.push_back(fmt::format("unchecked: {}, {}", kernel, counted(launches, "launch", "es")));
+  }
+  for (const auto& [name, processes] : all_of(unchecked_programs)) {
+    lines.push_back(fmt::format("unchecked: the program '{}', {} without this cubscope's flags",
+                                name, counted(processes, "process", "es")));
+  }
+  return lines;
+}
+
+std::optional<std::string> CheckSummary::obstacle() const {
+  if (const auto stale = all_of(programs_to_rebuild); !stale.empty()) {
+    return fmt::format("'{}' was built for another version: rebuild with this cubscope's flags",
+                       stale.front().name);
+  }
+  if (calls_checked(*this) + total_of(collectives) != 0) {
+    return std::nullopt;
+  }
+  const char* cause =
+      "it made no call that the checker covers. Thrust's calls and cub::Dispatch* are not covered";
+  if (!checked) {
+    cause =
+        "it was not built with the flags from `cubscope check --cflags`, or includes no CUB header "
+        "that they replace";
+  } else if (total_of(failed_without_gpu) != 0) {
+    cause = for_want_of_a_gpu;
+  }
+  return fmt::format("nothing was checked, and '{}' ran unchecked: {}",
+                     program.empty() ? "the program" : program.front(), cause);
+}
+
+}  // namespace cubscope

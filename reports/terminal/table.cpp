@@ -1,0 +1,133 @@
+#include "reports/terminal/table.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <vector>
+
+#include "reports/document/text_table.hpp"
+#include "reports/model/ranking.hpp"
+#include "reports/model/units.hpp"
+
+namespace cubscope {
+namespace {
+
+std::string render_bandwidth(const std::optional<Bandwidth>& bandwidth) {
+  return bandwidth ? fmt::format("; reads {}B/s, copies {}B/s", format_rate(bandwidth->read),
+                                 format_rate(bandwidth->copy))
+                   : "";
+}
+
+std::string render_machine(const Context& context) {
+  std::string text = "GPU    none\n";
+  if (const auto& gpu = context.gpu) {
+    text = fmt::format("GPU    {}, driver {}{}\n", gpu->name, gpu->driver.value_or("unknown"),
+                       render_bandwidth(context.gpu_bandwidth));
+  }
+  if (context.host_bandwidth) {
+    text += fmt::format("Host   one thread{}\n", render_bandwidth(context.host_bandwidth));
+  }
+  return text + fmt::format("Build  CUB {}, CUDA {}, commit {}; {} cache, seed {}\n",
+                            context.build.cub, context.build.toolkit, context.build.commit,
+                            context.cache, context.seed);
+}
+
+/// The same in every family's part, so that they line up.
+const TextLayout run_layout{.columns = {{23},
+                                        {9, true},
+                                        {6, true},
+                                        {8, true},
+                                        {7, true},
+                                        {9, true},
+                                        {9, true},
+                                        {9, true},
+                                        {6, true},
+                                        {}},
+                            .gap = 1};
+
+double relative(double value, double base) { return base > 0 ? value / base : 1; }
+
+std::string render_row(const std::string& variant, const Measurement& measured,
+                       const std::string& ratio) {
+  std::string notes = measured.timing_mode == "graph" ? "" : measured.timing_mode + ' ';
+  notes += measured.sums ? describe(*measured.sums) + ' ' : "";
+  if (measured.clocks && !measured.clocks->throttled_by.empty()) {
+    notes += fmt::format("THROTTLED ({})", fmt::join(measured.clocks->throttled_by, ", "));
+  }
+  const std::string share = measured.bandwidth_share
+                                ? fmt::format("{:.0f}% {}", 100 * *measured.bandwidth_share,
+                                              measured.bandwidth_ceiling.value_or(""))
+                                : "-";
+  return run_layout.render(
+      {variant, format_time(measured.real_time),
+       fmt::format("{:.1f}%", 100 * relative(measured.interval.half_width(), measured.real_time)),
+       ratio, format_rate(measured.items_per_second), format_rate(measured.bytes_per_second) + 'B',
+       share, format_bytes(static_cast<double>(measured.temporary_bytes)),
+       fmt::to_string(measured.device_allocations), ' ' + notes});
+}
+
+std::string render_workload(const Entries& entries) {
+  const auto [fastest_first, floors, unmeasured] = rank(entries);
+  std::string text;
+  for (const auto [entry, measured] : fastest_first) {
+    const double best = fastest_first.front().measured->real_time;
+    text += render_row(entry->variant, *measured,
+                       fmt::format("{:.2f}x", relative(measured->real_time, best)));
+  }
+  for (const auto [entry, measured] : floors) {
+    text += render_row(entry->variant, *measured, "floor");
+  }
+  for (const auto& [outcome, group] : group_by(unmeasured, &Entry::outcome)) {
+    std::vector<std::string> variants;
+    for (const Entry* entry : group) {
+      variants.push_back(entry->variant);
+    }
+    text += fmt::format("  {:<23} {}\n", fmt::format("{}", fmt::join(variants, ", ")), outcome);
+  }
+  return text;
+}
+
+std::string render_totals(const Results& results) {
+  std::string text = count_statuses(results) + ".\n";
+  if (const std::size_t throttled = count_throttled(results); throttled != 0) {
+    text += fmt::format("The GPU's clock was throttled during {} of them.\n", throttled);
+  }
+  const Context& context = results.context;
+  if (context.gpu && !context.gpu->driver) {
+    text += "NVML is not available, so throttling was not watched for.\n";
+  }
+  if (context.no_gpu_reason) {
+    text += fmt::format("No usable GPU: {}.\nOnly host variants ran; nothing here measures CUB.\n",
+                        *context.no_gpu_reason);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string render_table(const Results& results) {
+  const auto workload_of = [](const Entry* entry) { return workload_name(entry->params); };
+
+  std::string text = render_machine(results.context);
+  for (const auto& [family, of_family] : group_by(all_entries(results), &Entry::family)) {
+    text += '\n' + run_layout.render({"variant", "median", "+/-", "ratio", "items/s", "bytes/s",
+                                      "bandwidth", "temporary", "allocs", " timing"});
+    for (const auto& [workload, of_workload] : group_by(of_family, workload_of)) {
+      text += fmt::format("{} {}\n{}", family, workload, render_workload(of_workload));
+    }
+  }
+  for (const ReportedFinding& reported : results.findings) {
+    text += fmt::format("\n{}\n{}\n", reported.benchmark, to_string(reported.finding));
+  }
+  for (const Entry& entry : results.entries) {
+    if (entry.reproduce) {
+      text += fmt::format("\nTo reproduce {}:\n  {}\n", entry.name, *entry.reproduce);
+    }
+    if (entry.shrunk) {
+      text += fmt::format("or, shrunk:\n  {}\n", *entry.shrunk);
+    }
+  }
+  return text + '\n' + render_totals(results);
+}
+
+}  // namespace cubscope

@@ -1,0 +1,160 @@
+#include "tools/cli/bits_command.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+#include <vector>
+
+#include "bench/input/key_text.hpp"
+#include "core/bit_advice.hpp"
+#include "core/usage_error.hpp"
+#include "tools/cli/terminal.hpp"
+
+namespace cubscope {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct Survey {
+  BitAdvice advice;
+  std::string subject;
+  std::optional<KeyFile> file;
+};
+
+Survey survey_file(const KeySource& source) {
+  KeyFile file = read_keys(source);
+  const Array keys = file.keys.array();
+  BitAdvice advice(keys.type, keys.raw(0));
+  for (std::size_t i = 1; i < keys.size; ++i) {
+    advice.add(keys.raw(i));
+  }
+  return {advice, file.describe(), std::move(file)};
+}
+
+Survey survey_bounds(const std::string& min, const std::string& max, std::optional<KeyType> given) {
+  TypeGuess guess;
+  guess.add(min);
+  guess.add(max);
+  if (concat(min, max).find(',') != std::string::npos) {
+    throw UsageError(
+        "a comma in a bound may mark decimals or thousands; write it with a point, and ungrouped");
+  }
+  const KeyType type = given.value_or(guess.type());
+  const auto parse = [type](const char* flag, const std::string& text) {
+    try {
+      return parse_key(text, type);
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("{}: {}", flag, error.what()));
+    }
+  };
+  const std::uint64_t low = parse("--min", min);
+  const std::uint64_t high = parse("--max", max);
+  if (is_nan(type, low) || is_nan(type, high)) {
+    throw UsageError("NaN is no bound");
+  }
+  if (ordered_bits(type, low) > ordered_bits(type, high)) {
+    throw UsageError(fmt::format("--min {} is above --max {}", min, max));
+  }
+  return {BitAdvice::between(type, low, high), fmt::format("Keys of {}", name_of(type))};
+}
+
+int passes_on_all_bits(KeyType type) { return radix_passes({0, bit_width(type)}); }
+
+std::string call_to_paste(BitRange range) {
+  return fmt::format(
+      "cub::DeviceRadixSort::SortKeys(d_temp_storage, temp_storage_bytes, d_keys_in, d_keys_out, "
+      "num_items, {}, {});",
+      range.begin, range.end);
+}
+
+std::vector<std::string> notes_on(const Survey& survey) {
+  const BitAdvice& advice = survey.advice;
+  const KeyType type = advice.type();
+  const BitRange range = advice.range();
+  const BitRange shifted =
+      tight_range(ordered_bits(type, advice.max()) - ordered_bits(type, advice.min()));
+  std::vector<std::string> notes;
+  if (range.begin == range.end) {
+    notes.emplace_back("The keys are all equal, so they need no sort.");
+  }
+  if (!is_float(type) && radix_passes({0, shifted.end}) < radix_passes(range)) {
+    notes.push_back(fmt::format("With {} subtracted from each key, bits {} would do.",
+                                key_to_string(type, advice.min()),
+                                to_string(BitRange{0, shifted.end})));
+  }
+  if (advice.is_for_ascending_only()) {
+    notes.emplace_back("A descending sort needs all bits, since it takes a zero for -0.");
+  }
+  if (survey.file && range.end - range.begin < bit_width(type)) {
+    notes.emplace_back("The range holds for these keys. For others, give --min and --max.");
+  }
+  return notes;
+}
+
+/// JSON has no NaN or infinity, so those are strings.
+Json json_of(KeyType type, std::uint64_t key) {
+  const Number number = Number::of(type, key);
+  if (is_float(type)) {
+    return std::isfinite(number.real) ? Json(number.real) : Json(key_to_string(type, key));
+  }
+  return is_signed_integer(type) ? Json(static_cast<std::int64_t>(number.whole)) : Json(key);
+}
+
+void print_json(const Survey& survey) {
+  const BitAdvice& advice = survey.advice;
+  const KeyType type = advice.type();
+  const BitRange range = advice.range();
+  Json skipped = Json::array();
+  std::vector<std::string> notes = notes_on(survey);
+  if (const std::optional<KeyFile>& file = survey.file) {
+    for (const auto& [line, text] : file->skipped) {
+      skipped.push_back({{"line", line}, {"text", text}});
+    }
+    if (file->note) {
+      notes.push_back(*file->note);
+    }
+  }
+  const Json json{{"type", name_of(type)},
+                  {"count", survey.file ? Json(survey.file->keys.size()) : Json()},
+                  {"min", json_of(type, advice.min())},
+                  {"max", json_of(type, advice.max())},
+                  {"begin_bit", range.begin},
+                  {"end_bit", range.end},
+                  {"passes", radix_passes(range)},
+                  {"passes_saved", passes_on_all_bits(type) - radix_passes(range)},
+                  {"call", call_to_paste(range)},
+                  {"notes", notes},
+                  {"read", survey.file ? Json(survey.file->place) : Json()},
+                  {"skipped", skipped}};
+  terminal::print_verbatim(json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n');
+}
+
+void print_text(const Survey& survey) {
+  const BitAdvice& advice = survey.advice;
+  const KeyType type = advice.type();
+  const BitRange range = advice.range();
+  terminal::print("{}: {} to {}\n{}begin_bit {}, end_bit {}: {} of {} passes, {} saved\n\n  {}\n",
+                  survey.subject, key_to_string(type, advice.min()),
+                  key_to_string(type, advice.max()), survey.file ? survey.file->remarks() : "",
+                  range.begin, range.end, radix_passes(range), passes_on_all_bits(type),
+                  passes_on_all_bits(type) - radix_passes(range), call_to_paste(range));
+  for (const std::string& note : notes_on(survey)) {
+    terminal::print("\n{}\n", note);
+  }
+}
+
+}  // namespace
+
+void bits_command(const BitsArguments& arguments) {
+  const auto& [source, min, max, as_json] = arguments;
+  const auto print = as_json ? print_json : print_text;
+  if (!source.path.empty() && !min && !max) {
+    print(survey_file(source));
+  } else if (source.path.empty() && !source.column && min && max) {
+    print(survey_bounds(*min, *max, source.type));
+  } else {
+    throw UsageError("bits takes either a file, or both bounds: cubscope bits --min 1 --max 30");
+  }
+}
+
+}  // namespace cubscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bench/run/process.hpp"
+#include "probe/runtime/ledger.hpp"
+#include "probe/runtime/settings.hpp"
+#include "reports/model/checks.hpp"
+#include "tools/cli/temporary_file.hpp"
+
+namespace cubscope {
+
+/// A program, and the ledger in which it and its children enter their findings.
+class CheckedRun {
+ public:
+  CheckedRun(const std::vector<std::string>& command, Level level, const std::string& suppressions,
+             const std::string& output = {});
+
+  Process& process() { return process_; }
+  [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+  /// The parts that come from the ledger.
+  [[nodiscard]] CheckSummary summary() const;
+
+ private:
+  TemporaryFile file_;
+  Ledger ledger_;
+  Process process_;
+};
+
+}  // namespace cubscope

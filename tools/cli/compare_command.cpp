@@ -1,0 +1,110 @@
+#include "tools/cli/compare_command.hpp"
+
+#include <fmt/ranges.h>
+
+#include <filesystem>
+#include <utility>
+
+#include "reports/document/escape.hpp"
+#include "reports/files/atomic_file.hpp"
+#include "reports/files/read.hpp"
+#include "reports/files/result_file.hpp"
+#include "reports/model/programs.hpp"
+#include "reports/pages/comparison_page.hpp"
+#include "tools/cli/alternate.hpp"
+#include "tools/cli/exit_status.hpp"
+#include "tools/cli/terminal.hpp"
+
+namespace cubscope {
+namespace {
+
+using Pair = std::array<NamedResults, 2>;
+
+NamedResults join_side(const std::string& path, std::vector<NamedResults> parts) {
+  refuse_repeats(parts);
+  NamedResults side{valid_utf8(path), merge(std::move(parts))};
+  // A folder stands for a whole run.
+  if (std::filesystem::is_directory(path)) {
+    side.results.context.complete = side.results.context.is_whole();
+  }
+  return side;
+}
+
+Pair read_both(const CompareArguments& arguments, const std::vector<OutputFile>& outs) {
+  std::vector<std::vector<NamedResults>> sides;
+  for (const std::string& path : {arguments.base, arguments.latest}) {
+    for (const NamedResults& part : sides.emplace_back(read_results({path}, Detail::medians))) {
+      refuse_to_overwrite(outs, part.name);
+      if (arguments.gate.gates) {
+        refuse_if_outdated(part.name, part.results.context);
+      }
+    }
+  }
+  refuse_to_lose_times(outs, Times::none);
+  tell_programs_apart(sides);
+  return {join_side(arguments.base, std::move(sides[0])),
+          join_side(arguments.latest, std::move(sides[1]))};
+}
+
+/// Made before any work, so that a folder that cannot be written costs no GPU time.
+std::vector<ResultFile> files_to_keep(const std::filesystem::path& folder,
+                                      const std::vector<std::string>& inputs,
+                                      const std::vector<OutputFile>& outs) {
+  if (std::error_code error; !create_directories(folder, error) && error) {
+    refuse_to_write(folder, error.message());
+  }
+  std::vector<ResultFile> files;
+  for (const char* name : {"base.json", "new.json"}) {
+    files.emplace_back(folder / name, inputs, Times::with_gpu);
+    for (const OutputFile& out : outs) {
+      if (weakly_canonical(absolute(out.path)) == weakly_canonical(absolute(folder / name))) {
+        refuse_to_write(out.path, "--keep saves a run there");
+      }
+    }
+  }
+  return files;
+}
+
+Pair run_both(const CompareArguments& arguments, const std::vector<OutputFile>& outs) {
+  const std::vector inputs{arguments.base, arguments.latest, arguments.keys};
+  for (const std::string& input : inputs) {
+    refuse_to_overwrite(outs, input);
+  }
+  refuse_to_lose_times(outs, Times::none);
+  const std::vector<ResultFile> files =
+      arguments.keep ? files_to_keep(*arguments.keep, inputs, outs) : std::vector<ResultFile>{};
+  Pair runs =
+      alternate({arguments.base, arguments.latest}, arguments.run_options, arguments.rounds);
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    terminal::print("Results: {}\n", files[i].save(runs.at(i).results).string());
+    if (const std::optional<std::string> objection = files[i].objection_to(runs.at(i).results)) {
+      terminal::print_error("cubscope: {}\n", *objection);
+    }
+  }
+  return runs;
+}
+
+}  // namespace
+
+int compare_command(const CompareArguments& arguments) {
+  const std::vector<OutputFile> outs = output_files(arguments.outs, all_formats());
+  Pair runs;
+  try {
+    runs = arguments.exec ? run_both(arguments, outs) : read_both(arguments, outs);
+  } catch (const Abandoned& abandoned) {
+    terminal::print_error("cubscope: {}\n", abandoned.what());
+    return abandoned.status;
+  }
+  const Comparison comparison = compare(runs[0], runs[1], arguments.gate);
+  const std::string written =
+      write_files(outs, [&](Format format) { return render_comparison(comparison, format); });
+  terminal::print("{}{}", render_text(comparison_document(comparison)), written);
+  if (comparison.answer() == GateAnswer::no_verdict) {
+    terminal::print_error("cubscope: no verdict. {} --no-gate shows the runs side by side.\n",
+                          fmt::join(comparison.obstacles, " "));
+    return exit_status::no_verdict;
+  }
+  return comparison.answer() == GateAnswer::failed ? exit_status::failure : exit_status::success;
+}
+
+}  // namespace cubscope

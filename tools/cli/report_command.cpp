@@ -1,0 +1,91 @@
+#include "tools/cli/report_command.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "bench/plan/registry.hpp"
+#include "core/usage_error.hpp"
+#include "reports/files/json.hpp"
+#include "reports/files/read.hpp"
+#include "reports/files/result_file.hpp"
+#include "reports/model/programs.hpp"
+#include "reports/pages/report_page.hpp"
+#include "reports/pages/run_exports.hpp"
+#include "tools/cli/terminal.hpp"
+
+namespace cubscope {
+namespace {
+
+Results merged(std::vector<NamedResults> parts) {
+  for (const auto& [name, results] : parts) {
+    if (results.context.origin != Origin::cubscope) {
+      throw UsageError(fmt::format(
+          "cannot merge '{}': it is from {}, and cubscope's JSON holds validated results only. "
+          "compare takes a folder of such files",
+          name, name_of(results.context.origin)));
+    }
+    refuse_if_outdated(name, results.context);
+  }
+  refuse_repeats(parts);
+  Results run = merge(std::move(parts));
+  run.context.complete = run.context.is_whole();
+  if (!run.context.complete) {
+    terminal::print_error(
+        "cubscope: the merged run is incomplete: one was cut short, or a shard is missing\n");
+  }
+  return run;
+}
+
+std::vector<NamedResults> read_parts(const std::vector<std::string>& inputs, Detail detail) {
+  std::vector<std::vector<NamedResults>> groups;
+  groups.reserve(inputs.size());
+  for (const std::string& input : inputs) {
+    groups.push_back(read_results({input}, detail));
+  }
+  tell_programs_apart(groups);
+  std::vector<NamedResults> parts;
+  for (std::vector<NamedResults>& group : groups) {
+    std::ranges::move(group, std::back_inserter(parts));
+  }
+  return parts;
+}
+
+}  // namespace
+
+void report_command(const ReportArguments& arguments) {
+  const std::vector<OutputFile> outs = output_files(arguments.outs, all_formats());
+  const bool merges = std::ranges::count(outs, Format::json, &OutputFile::format) != 0;
+  std::vector<NamedResults> parts =
+      read_parts(arguments.inputs, merges ? Detail::samples : Detail::medians);
+  for (const NamedResults& part : parts) {
+    refuse_to_overwrite(outs, part.name);
+  }
+  const Results whole = merges ? merged(parts) : Results{};
+  refuse_to_lose_times(outs, times_in(whole));
+  const std::vector<NamedResults> runs = join_shards(std::move(parts));
+  std::vector<FamilyFigure> figures;
+  for (const auto& [name, family] : Registry::global().families()) {
+    for (const FigureSpec& figure : family.figures) {
+      figures.push_back({name, figure});
+    }
+  }
+  const auto render = [&](Format format) {
+    switch (format) {
+      case Format::html:
+        return render_html(report_document(runs, arguments.tolerance, figures));
+      case Format::md:
+        return render_markdown(report_document(runs, arguments.tolerance, figures));
+      case Format::csv:
+        return render_csv(runs_as_sheet(runs));
+      case Format::xml:
+        return render_junit(runs_as_tests(runs));
+      default:
+        return to_json(whole);
+    }
+  };
+  terminal::print("{}", write_files(outs, render));
+}
+
+}  // namespace cubscope

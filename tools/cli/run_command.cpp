@@ -1,0 +1,145 @@
+#include "tools/cli/run_command.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <stdexcept>
+
+#include "bench/plan/shard.hpp"
+#include "bench/run/rounds.hpp"
+#include "core/usage_error.hpp"
+#include "reports/document/escape.hpp"
+#include "reports/files/result_file.hpp"
+#include "reports/terminal/table.hpp"
+#include "tools/cli/context.hpp"
+#include "tools/cli/exit_status.hpp"
+#include "tools/cli/progress.hpp"
+#include "tools/cli/reproduce.hpp"
+#include "tools/cli/terminal.hpp"
+#include "validators/contents.hpp"
+
+namespace cubscope {
+namespace {
+
+class GpuRequired : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+Rounds rounds_of(const RunArguments& arguments) {
+  if (const char* number = std::getenv(round_variable)) {
+    return {.first =
+                static_cast<int>(std::clamp<long>(std::strtol(number, nullptr, 10), 1, max_rounds)),
+            .shuffled = true};
+  }
+  return {.count = arguments.round_count(), .shuffled = arguments.round_count() > 1};
+}
+
+Context initial_context(const RunArguments& arguments, const Rounds& rounds) {
+  Context context = basic_context(arguments.command_line);
+  context.suite = name_of(arguments.request.suite);
+  context.seed = arguments.options.seed;
+  context.cache = name_of(arguments.options.cache);
+  context.launch = name_of(arguments.options.launch);
+  context.rounds = rounds.count;
+  context.shard = arguments.shard;
+  if (const auto& keys = arguments.request.keys) {
+    context.input =
+        fmt::format("{} (checksum {:016x})", valid_utf8(arguments.input.path.filename()),
+                    checksum(Executor::host(), keys->array()));
+  }
+  return context;
+}
+
+void check_machine(const Context& context, const RunArguments& arguments) {
+  if (context.gpu_count > 0 && arguments.options.device >= context.gpu_count) {
+    throw UsageError(fmt::format("--device {} does not exist; the last one here is {}",
+                                 arguments.options.device, context.gpu_count - 1));
+  }
+  if (arguments.require_gpu && context.no_gpu_reason) {
+    throw GpuRequired(*context.no_gpu_reason);
+  }
+}
+
+int run_and_report(const Plan& plan, const ResultFile& file, const RunArguments& arguments) {
+  std::filesystem::path saved;
+  const Progress progress;
+  const Rounds rounds = rounds_of(arguments);
+  Position reached{.total = plan.size()};
+  const auto in_round = [&] {
+    return rounds.count > 1 ? fmt::format(" in round {} of {}", reached.round, rounds.count) : "";
+  };
+  const auto on_progress = [&](Results so_far, const Position& position) {
+    check_machine(so_far.context, arguments);
+    add_reproductions(so_far, plan, arguments);
+    saved = file.save(so_far);
+    reached = position;
+    if (!position.next.empty()) {
+      progress.show(position.done, position.total, position.next, in_round());
+    }
+  };
+  auto [results, signal] =
+      run_rounds(plan, arguments.options, rounds, initial_context(arguments, rounds), on_progress);
+  progress.clear();
+  add_reproductions(results, plan, arguments);
+  if (arguments.shrink && !signal) {
+    signal = add_shrunk_inputs(results, plan, arguments, saved);
+    saved = file.save(results);
+  }
+
+  if (!saved.empty()) {
+    const std::filesystem::path file_name = saved.string().starts_with('-') ? "." / saved : saved;
+    terminal::print(
+        "{}For charts: {} report {} --out {}\nResults: {}\n", render_table(results),
+        escape_shell(arguments.command_line.front()), escape_shell(file_name.string()),
+        escape_shell(std::filesystem::path(file_name).replace_extension("html").string()),
+        saved.string());
+  }
+  if (signal) {
+    terminal::print_error("cubscope: interrupted after {} of {} configurations{}\n", reached.done,
+                          reached.total, in_round());
+    return exit_status::interrupted_by(*signal);
+  }
+  const std::optional<std::string> objection = file.objection_to(results);
+  if (objection) {
+    terminal::print_error("cubscope: {}\n", *objection);
+  }
+  if (results.has_failure()) {
+    return exit_status::failure;
+  }
+  return objection ? exit_status::bad_usage : exit_status::success;
+}
+
+RunArguments with_keys_read(RunArguments arguments) {
+  const KeySource& input = arguments.input;
+  if (!input.path.empty()) {
+    KeyFile file = read_keys(input);
+    terminal::print("{}: {}\n{}", printable(input.path.string()), file.describe(), file.remarks());
+    arguments.request.keys = std::make_shared<const KeyList>(std::move(file.keys));
+  }
+  return arguments;
+}
+
+}  // namespace
+
+int run_command(const Registry& registry, const RunArguments& given) {
+  const std::optional<ResultFile> named =
+      given.out ? std::optional(ResultFile(*given.out, {given.input.path},
+                                           given.options.profile ? Times::none : Times::with_gpu))
+                : std::nullopt;
+  const RunArguments arguments = with_keys_read(given);
+  const Plan plan =
+      take_shard(make_plan(registry, arguments.request), arguments.shard.value_or(Shard{}));
+  const ResultFile file = named ? *named : ResultFile::dated("results");
+  try {
+    return run_and_report(plan, file, arguments);
+  } catch (const GpuRequired& error) {
+    terminal::print_error("cubscope: --require-gpu, but there is no usable GPU: {}\n",
+                          error.what());
+    return exit_status::no_gpu;
+  }
+}
+
+}  // namespace cubscope

@@ -1,9 +1,0 @@
-#include "tools/command_line.hpp"
-#include "tools/locations.hpp"
-
-int main(int argc, char** argv) {
-#ifdef CUBSCOPE_INSTALLED
-  cubscope::locations::use_installed(CUBSCOPE_INSTALLED);
-#endif
-  return cubscope::run_command_line(argc, argv);
-}
