@@ -1,0 +1,142 @@
+#!/usr/bin/env python3
+"""Runs all the tests on a GPU, from a build that was made on another machine.
+
+`pack` makes one archive of a build. `run`, in a checkout of the same commit, runs it there.
+"""
+
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import xml.etree.ElementTree as ET
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+GOOGLE_TESTS = ["tests/unit_tests", "tests/kernel_tests", "tests/case_tests"]
+OTHER_PROGRAMS = [
+    "examples/topk_example",
+    "tests/checked/libwrapped_library.so",
+    "tests/checked/only_thrust",
+    "tests/checked/scenarios",
+    "tests/checked/spellings",
+    "tests/cubscope_faulty",
+    "tests/libfake_nvml.so",
+    "tools/cubscope_slowed",
+]
+PYTEST = [shutil.which("pytest-3") or "pytest", "-q", "-p", "no:cacheprovider"]
+TESTS_A_JOB = 12
+
+
+def pack(build: Path, archive: Path) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        install = ["cmake", "--install", str(build), "--strip", "--prefix", str(folder / "prefix")]
+        subprocess.run(install, stdout=subprocess.DEVNULL, check=True)
+        for library in folder.rglob("*.a"):
+            library.unlink()
+        (folder / "cubscope").symlink_to("prefix/bin/cubscope")
+        for program in GOOGLE_TESTS + OTHER_PROGRAMS:
+            (folder / program).parent.mkdir(parents=True, exist_ok=True)
+            subprocess.run(["strip", "-o", folder / program, build / program], check=True)
+        # The other machine may have other versions of these.
+        linked = subprocess.check_output(["ldd", build / "cubscope"], text=True)
+        for path in re.findall(r"/\S+/lib(?:benchmark|fmt)\S+", linked):
+            shutil.copy(path, folder)
+        # Three programs have the same kernels, which a long window packs once.
+        window = os.environ | {"XZ_OPT": "--lzma2=preset=0,dict=192MiB"}
+        subprocess.run(["tar", "-cJf", archive, "-C", folder, "."], env=window, check=True)
+
+
+def pytest_jobs(build: Path, marker: str, size: int) -> list[list[str]]:
+    command = [*PYTEST, f"--build={build}", "-m", marker]
+    listed = subprocess.check_output([*command, "--collect-only", "tests"], cwd=ROOT, text=True)
+    names = [line for line in listed.splitlines() if "::" in line]
+    count = -(-len(names) // size)
+    # Dealt out in turn, since neighbours take about as long.
+    return [[*command, "--junitxml={}", *names[first::count]] for first in range(count)]
+
+
+def run_job(command: list[str]) -> list[tuple[str, str, str]]:
+    """The outcome, name and message of each test."""
+    with tempfile.NamedTemporaryFile(suffix=".xml") as report:
+        words = [
+            word.replace("={}", f"={report.name}").replace(":{}", f":{report.name}")
+            for word in command
+        ]
+        done = subprocess.run(
+            words, cwd=ROOT, capture_output=True, text=True, errors="replace", check=False
+        )
+        tests = []
+        for case in ET.fromstring(Path(report.name).read_text() or "<none/>").iter("testcase"):
+            marks = [mark for mark in case if mark.tag in ("failure", "error", "skipped")]
+            outcome = (
+                "passed" if not marks else "skipped" if marks[0].tag == "skipped" else "failed"
+            )
+            message = marks[0].get("message", "") if marks else ""
+            tests.append((outcome, f"{case.get('classname')}.{case.get('name')}", message))
+    if done.returncode != 0 and all(outcome != "failed" for outcome, _, _ in tests):
+        tests.append(("failed", words[0], (done.stdout + done.stderr)[-2000:]))
+    return tests
+
+
+def run(archive: Path, folder: Path, workers: int) -> bool:
+    start = time.monotonic()
+    folder.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["tar", "-xJf", archive, "-C", folder], check=True)
+    libraries = [str(folder), str(folder / "tests" / "checked"), os.getenv("LD_LIBRARY_PATH")]
+    os.environ |= {
+        "CUBSCOPE_REQUIRE_GPU": "1",
+        "CUBSCOPE_LIBRARY": str(next(folder.rglob("libcubscope_checker.so"))),
+        "LD_LIBRARY_PATH": ":".join(filter(None, libraries)),
+        "PYTHONDONTWRITEBYTECODE": "1",
+    }
+    jobs = [[str(folder / program), "--gtest_output=xml:{}"] for program in GOOGLE_TESTS]
+    jobs += pytest_jobs(folder, "slow", 1) + pytest_jobs(
+        folder, "not slow and not alone", TESTS_A_JOB
+    )
+    with ThreadPoolExecutor(workers) as pool:
+        tests = [test for results in pool.map(run_job, jobs) for test in results]
+    for job in pytest_jobs(folder, "alone", sys.maxsize):
+        tests += run_job(job)
+
+    for outcome, name, message in tests:
+        if outcome == "failed":
+            print(f"FAILED {name}\n{message[:2000]}")
+    reasons = Counter(
+        message.strip().splitlines()[-1]
+        for outcome, _, message in tests
+        if outcome == "skipped" and message.strip()
+    )
+    for reason, count in reasons.items():
+        print(f"SKIPPED {count}: {reason}")
+    counts = Counter(outcome for outcome, _, _ in tests)
+    print(
+        ", ".join(f"{counts[outcome]} {outcome}" for outcome in ("passed", "failed", "skipped")),
+        end="",
+    )
+    print(f" in {time.monotonic() - start:.0f} s")
+    return counts["failed"] == 0 and counts["passed"] != 0
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("action", choices=["pack", "run"])
+    parser.add_argument("archive", type=Path, help="such as tests.tar.xz")
+    parser.add_argument("--build", type=Path, default=Path("build"), help="to pack")
+    parser.add_argument("--into", type=Path, default=Path("build-unpacked"), help="to run from")
+    parser.add_argument("--jobs", type=int, default=min(os.cpu_count() or 1, 12))
+    arguments = parser.parse_args()
+    if arguments.action == "pack":
+        pack(arguments.build, arguments.archive.resolve())
+    elif not run(arguments.archive, arguments.into.resolve(), arguments.jobs):
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    main()
