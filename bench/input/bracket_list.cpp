@@ -63,7 +63,7 @@ std::optional<List> take_list(std::string_view& rest) {
       list.inner_lists += ++depth > 1 ? 1 : 0;
     } else if (is_any_of(rest[0], "]})") && --depth == 0) {
       rest.remove_prefix(1);
-      list.text = {start.data(), rest.data()};
+      list.text = {start.begin(), rest.begin()};
       return has_number ? std::optional(std::move(list)) : std::nullopt;
     } else if (rest[0] == ',' && std::exchange(awaits_value, true)) {
       list.values.push_back(rest.substr(0, 0));
@@ -88,7 +88,7 @@ std::vector<List> find_lists(std::string_view text) {
   const char* statement = text.data();
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view lead =
-        trimmed({rest.data() - std::min(rest.data() - statement, longest_lead), rest.data()});
+        trimmed({rest.begin() - std::min(rest.begin() - statement, longest_lead), rest.begin()});
     // Otherwise a square bracket is a subscript, and a round one a call.
     const bool opens = rest[0] == '{' ||
                        (rest[0] == '(' && (lead.empty() || lead.ends_with('='))) ||
@@ -156,6 +156,18 @@ std::optional<KeyType> check_declaration(const List& list) {
   return std::nullopt;
 }
 
+void skip_lines_without_values(std::string_view text, TextValues& found) {
+  auto value = found.values.begin();
+  for_each_line(text, [&](std::string_view line) {
+    const auto first = value;
+    for (; value != found.values.end() && value->begin() < line.end(); ++value) {
+    }
+    if (value == first) {
+      found.skipped.push_back(line);
+    }
+  });
+}
+
 }  // namespace
 
 std::optional<TextValues> read_list(std::string_view text, const std::optional<std::string>& name) {
@@ -194,15 +206,7 @@ std::optional<TextValues> read_list(std::string_view text, const std::optional<s
     found.declared_type = check_declaration(*list);
     std::ranges::copy(std::exchange(list->values, {}), std::back_inserter(found.values));
   }
-  auto value = found.values.begin();
-  for_each_line(text, [&](std::string_view line) {
-    const auto first = value;
-    for (; value != found.values.end() && value->data() < line.end(); ++value) {
-    }
-    if (value == first) {
-      found.skipped.push_back(line);
-    }
-  });
+  skip_lines_without_values(text, found);
   return found;
 }
 

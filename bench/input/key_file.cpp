@@ -119,8 +119,8 @@ KeyFile read_file(const KeySource& source) {
     throw UsageError(
         fmt::format("it is {}; save the keys as .npy or .csv, or give --raw if it is raw", format));
   }
-  if (is_raw && !source.is_raw && start.find('\n') != start.npos &&
-      start.find_first_not_of("0123456789+-.e,; \t\r\n") == start.npos) {
+  if (is_raw && !source.is_raw && start.find('\n') != std::string_view::npos &&
+      start.find_first_not_of("0123456789+-.e,; \t\r\n") == std::string_view::npos) {
     throw UsageError("its name says raw binary, and its bytes text; rename it .txt, or give --raw");
   }
   if (!is_npy && !is_raw) {

@@ -28,7 +28,7 @@ struct LineCounter {
 void check_commas(const std::deque<std::string_view>& values) {
   static const std::regex thousands(R"([-+]?[1-9]\d{0,2},\d{3})");
   const auto has = [](char mark) {
-    return [mark](std::string_view value) { return value.find(mark) != value.npos; };
+    return [mark](std::string_view value) { return value.find(mark) != std::string_view::npos; };
   };
   const auto is_decimal = [&](std::string_view value) {
     return has(',')(value) &&
@@ -70,15 +70,15 @@ KeyList parse_keys(const TextValues& found, std::optional<KeyType> type) {
 
 KeyFile keys_from_text(std::string_view text, const KeySource& source) {
   text.remove_prefix(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-  const LineCounter start{text.data()};
+  const LineCounter start{text.begin()};
   try {
     std::optional<TextValues> list = read_list(text, source.column);
     const TextValues found = list ? std::move(*list) : read_table(text, source.column);
     KeyFile file{parse_keys(found, source.type),
                  fmt::format("{} from line {}", found.place,
-                             LineCounter(start).line_of(found.values.front().data()))};
+                             LineCounter(start).line_of(found.values.front().begin()))};
     for (LineCounter counter = start; const std::string_view line : found.skipped) {
-      file.skipped.push_back({counter.line_of(line.data()), std::string(line)});
+      file.skipped.push_back({counter.line_of(line.begin()), std::string(line)});
     }
     return file;
   } catch (const Unreadable& error) {

@@ -47,12 +47,12 @@ Text take_cell(Text& rest, char separator, bool may_be_quoted) {
     }
   }
   rest = {std::find_if(start.begin() + closed, start.end(), ends_cell), start.end()};
-  const Text cell = trimmed({start.data(), rest.data()});
+  const Text cell = trimmed({start.begin(), rest.begin()});
   if (closed != cell.size() && closed != 0 && cell.find_first_of("\r\n") != Text::npos) {
     throw Unreadable(start, "a quote is not closed");
   }
   // Between spaces, "" is the only trace that an empty cell can leave.
-  const bool is_quoted = closed == cell.size() && closed > (separator == ' ' ? 2 : 0);
+  const bool is_quoted = closed == cell.size() && closed > (separator == ' ' ? 2U : 0U);
   return is_quoted ? trimmed(cell.substr(1, closed - 2)) : cell;
 }
 
@@ -71,7 +71,7 @@ bool take_row(Text& rest, char separator, Row& row) {
     for (bool has_more = true; has_more; rest.remove_prefix(rest.empty() ? 0 : 1)) {
       const Text cell = row.cells.emplace_back(take_cell(rest, separator, !row.is_comment));
       row.filled = cell.empty() ? row.filled : row.cells.size();
-      row.text = {begin, rest.data()};
+      row.text = {begin, rest.begin()};
       has_more = !rest.empty() && rest[0] != '\n' && rest[0] != '\r';
     }
   }
@@ -166,7 +166,7 @@ class Table {
                                     : concat("there is no row of numbers up to row ", rows.size()));
     }
     first_ = *first;
-    body_ = {start->text.data(), text.end()};
+    body_ = {start->text.begin(), text.end()};
     std::transform(rows.begin(), start, std::back_inserter(found_.skipped),
                    std::mem_fn(&Row::text));
     column_ = name ? column_called(*name) : only_column_of_numbers();

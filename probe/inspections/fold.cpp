@@ -246,6 +246,18 @@ void explain_omission(Inspection& inspection, bool is_understood, Items items,
   }
 }
 
+Findings note_nans(Inspection& inspection, const Items& items) {
+  const auto nan = find_nan(inspection, items.numbers());
+  if (!nan) {
+    return {};
+  }
+  return {
+      make_note(Rule::surprise,
+                describe_element(inspection.executor, items.numbers(), *nan) +
+                    ": a minimum or maximum over a NaN depends on the order of the comparisons.",
+                "replace NaNs first, or use an operator that says where they go.")};
+}
+
 }  // namespace
 
 Expectation inspect_fold(Inspection& inspection) {
@@ -273,13 +285,8 @@ Expectation inspect_fold(Inspection& inspection) {
       return {report.findings};
     }
     operation = report.adds ? Operation::sum : operation;
-  } else if (const auto nan = operation != Operation::sum ? find_nan(inspection, items.numbers())
-                                                          : std::nullopt) {
-    expectation.findings.push_back(
-        make_note(Rule::surprise,
-                  describe_element(inspection.executor, items.numbers(), *nan) +
-                      ": a minimum or maximum over a NaN depends on the order of the comparisons.",
-                  "replace NaNs first, or use an operator that says where they go."));
+  } else if (operation != Operation::sum) {
+    expectation.findings = note_nans(inspection, items);
   }
 
   const std::optional<Arithmetic> arithmetic =

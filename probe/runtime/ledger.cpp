@@ -15,6 +15,8 @@
 #include "core/hash.hpp"
 
 namespace cubscope {
+// Named, since Ledger::Pages has members of these types and is declared in the header.
+// NOLINTBEGIN(misc-use-internal-linkage)
 namespace ledger_pages {
 
 using Counter = std::atomic<std::uint64_t>;
@@ -127,6 +129,7 @@ class Table {
 };
 
 }  // namespace ledger_pages
+// NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 

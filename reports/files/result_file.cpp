@@ -54,10 +54,10 @@ ResultFile ResultFile::dated(const fs::path& directory) {
   try {
     fs::create_directories(directory);
     // The process id keeps apart runs that start in the same second.
-    return ResultFile(
-        unused_path(directory, fmt::format("{:%Y-%m-%dT%H%M%S}Z-{}",
-                                           fmt::gmtime(std::time(nullptr)), getpid())),
-        {}, Times::with_gpu);
+    return {unused_path(directory, fmt::format("{:%Y-%m-%dT%H%M%S}Z-{}",
+                                               fmt::gmtime(std::time(nullptr)), getpid())),
+            {},
+            Times::with_gpu};
   } catch (const std::system_error& error) {
     refuse_to_write(directory, error.code().message());
   }

@@ -36,6 +36,6 @@ class ResultFile {
 };
 
 /// Throws `UsageError` if a later run was meant to replace the file, and left only a partial one.
-void refuse_if_outdated(const std::filesystem::path& path, const Context& context);
+void refuse_if_outdated(const std::filesystem::path& named, const Context& context);
 
 }  // namespace cubscope

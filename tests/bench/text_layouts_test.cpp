@@ -123,9 +123,9 @@ TEST(TextLayouts, GiveTheirKeysOrARefusalAndAccountForEveryLine) {
     try {
       const KeyFile file = keys_from_text(text, {.column = sample.column});
       ASSERT_FALSE(sample.is_spoilt) << text;
-      std::vector<int> keys;
-      for (std::size_t i = 0; i < file.keys.size(); ++i) {
-        keys.push_back(static_cast<int>(Number::at(file.keys.array(), i).approximate()));
+      std::vector<int> keys(file.keys.size());
+      for (std::size_t i = 0; i < keys.size(); ++i) {
+        keys[i] = static_cast<int>(Number::at(file.keys.array(), i).approximate());
       }
       ASSERT_EQ(keys, sample.keys) << text;
       std::vector<std::size_t> skipped(file.skipped.size());

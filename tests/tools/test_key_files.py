@@ -192,7 +192,7 @@ def test_raw_binary(cubscope):
         (pickle.dumps(KEYS, 2), "a pickle"),
         (pickle.dumps(KEYS, 4), "a pickle"),
         (lzma.compress(b"7\n300\n"), "an archive"),
-        (gzip.compress(b"7\n300\n"), "an archive"),
+        (gzip.compress(b"7\n300\n", mtime=0), "an archive"),
         ("7\n300\n".encode("utf-16"), "UTF-16"),
     ],
 )

@@ -77,7 +77,7 @@ void print_summary(const CheckSummary& summary, const Findings& findings) {
   const auto count = [&](Severity severity) {
     return counted(
         static_cast<std::uint64_t>(std::ranges::count(findings, severity, &Finding::severity)),
-        name_of(severity).data());
+        std::string(name_of(severity)).c_str());
   };
   const std::optional<std::string> obstacle = summary.obstacle();
   const std::uint64_t unchecked = total_of(summary.unchecked_kernels);
