@@ -70,8 +70,8 @@ Gpu::Gpu(int index)
       stream_(make_stream()),
       clock_monitor_(pci_bus_id(index)),
       flush_data_(executor(), "flush", KeyType::u8, flush_size_in_caches * info_.l2_bytes, 0),
-      flush_sums_(executor(), "sums", KeyType::u32,
-                  streaming_read_sums(executor(), flush_data_.array().size), 0) {
+      // A larger one would move every case's small buffers, and with them some times by 1 us.
+      flush_sum_(executor(), "sum", KeyType::u32, 1, 0) {
   info_.driver = clock_monitor_.driver_version();
   executor().fill(flush_data_.array().data, 1, flush_data_.array().size);
   // A first kernel shows whether this build has code for the GPU.
@@ -80,7 +80,7 @@ Gpu::Gpu(int index)
 }
 
 void Gpu::flush_cache() const {
-  streaming_read(executor(), flush_data_.array(), flush_sums_.array());
+  streaming_read(executor(), flush_data_.array(), flush_sum_.array());
 }
 
 }  // namespace cubscope

@@ -31,7 +31,7 @@ class Gpu {
   Stream stream_;
   ClockMonitor clock_monitor_;
   GuardedBuffer flush_data_;
-  GuardedBuffer flush_sums_;
+  GuardedBuffer flush_sum_;
 };
 
 /// The host's, if `gpu` is null.

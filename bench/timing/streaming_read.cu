@@ -16,7 +16,7 @@ constexpr unsigned tile = threads * loads_per_thread;
 /// A sum for each block, so that nothing needs clearing and no atomics queue up.
 template <Eviction eviction>
 __global__ void __launch_bounds__(threads)
-    sum_words(const uint4* vectors, std::size_t bytes, std::uint32_t* sums) {
+    sum_words(const uint4* vectors, std::size_t bytes, std::uint32_t* sums, unsigned last_sum) {
   const std::size_t count = bytes / sizeof(uint4);
   const std::size_t first = (std::size_t{blockIdx.x} * tile) + threadIdx.x;
   uint4 loaded[loads_per_thread];
@@ -37,7 +37,7 @@ __global__ void __launch_bounds__(threads)
   }
   sum = cub::BlockReduce<std::uint32_t, threads>().Sum(sum);
   if (threadIdx.x == 0) {
-    sums[blockIdx.x] = sum;
+    sums[min(blockIdx.x, last_sum)] = sum;
   }
 }
 
@@ -52,8 +52,9 @@ void streaming_read(Executor executor, Array input, Array sums, Eviction evictio
   if (executor.on_device()) {
     const auto kernel =
         eviction == Eviction::first ? sum_words<Eviction::first> : sum_words<Eviction::normal>;
-    kernel<<<sums.size, threads, 0, executor.stream()>>>(input.as<const uint4>(), input.bytes(),
-                                                         sums.as<std::uint32_t>());
+    kernel<<<streaming_read_sums(executor, input.bytes()), threads, 0, executor.stream()>>>(
+        input.as<const uint4>(), input.bytes(), sums.as<std::uint32_t>(),
+        static_cast<unsigned>(sums.size - 1));
     check_launch("launching a streaming read");
   } else {
     const auto* words = input.as<const std::uint32_t>();
