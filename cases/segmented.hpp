@@ -19,7 +19,9 @@ inline Axis segment_axis(bool allows_empty) {
 }
 
 inline Segments segments_of(const Params& params, Workspace& workspace) {
-  return make_segments(workspace, params.count("n"), params.choice<SegmentShape>("segments"));
+  // A captured call's are "file".
+  return make_segments(workspace, params.count("n"),
+                       from_name<SegmentShape>(params.text("segments")).value_or(SegmentShape{}));
 }
 
 inline FamilySpec segment_sum_family(const char* summary, bool allows_empty) {

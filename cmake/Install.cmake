@@ -4,18 +4,19 @@ get_property(libraries GLOBAL PROPERTY cubscope_libraries)
 # These need no other package, so they are exported apart.
 set(header_only cubscope_core cubscope_kernels cubscope_check)
 # No other project links the rest of these.
-list(REMOVE_ITEM libraries ${header_only} cubscope_checker cubscope_probe cubscope_misuse_device_launch)
+list(REMOVE_ITEM libraries ${header_only} cubscope_checker cubscope_probe cubscope_profiler
+  cubscope_misuse_device_launch)
 install(TARGETS cubscope ${header_only} EXPORT cubscopeTargets)
 install(TARGETS ${libraries} EXPORT cubscopeHarnessTargets
   ARCHIVE DESTINATION ${installed_files} OBJECTS DESTINATION ${installed_files})
-install(TARGETS cubscope_checker DESTINATION ${installed_files})
+install(TARGETS cubscope_checker cubscope_profiler DESTINATION ${installed_files})
 if(TARGET cubscope_misuse)
   install(TARGETS cubscope_misuse DESTINATION ${installed_files})
 endif()
 
 install(DIRECTORY bench cases core gpu kernels reports tools validators DESTINATION ${installed_headers}
   FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN main.cpp
-  REGEX "/(checker_cost|gate_rates|misuse|__pycache__)$" EXCLUDE)
+  REGEX "/(checker_cost|gate_rates|misuse|profile|__pycache__)$" EXCLUDE)
 install(DIRECTORY probe/headers/ DESTINATION ${installed_files}/checked
   FILES_MATCHING PATTERN *.hpp PATTERN *.cuh)
 # This header lies two folders below the library.

@@ -3,6 +3,7 @@ cubscope_library(ledger STATIC
   SOURCES
     runtime/ledger.cpp
     runtime/settings.cpp
+    rules/kernel_names.cpp
     rules/site_advice.cpp
   PUBLIC cubscope::core)
 
@@ -26,15 +27,26 @@ cubscope_library(probe STATIC
     rules/argument_rules.cpp
     rules/block_reports.cpp
     rules/contracts.cpp
-    rules/kernel_names.cpp
     rules/memory_rules.cpp
     rules/size_queries.cpp
     rules/stream_order.cpp
     runtime/checker.cpp
   PUBLIC cubscope::ledger cubscope::validators)
-set_target_properties(cubscope_ledger cubscope_probe PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
-# The library that checked programs load. It lies beside the command, which passes it on to them.
+# What the command shares with a profiled program. It makes no CUDA call.
+cubscope_library(recorder STATIC
+  SOURCES
+    profile/aliasing.cpp
+    profile/recorder.cpp
+    profile/signatures.cpp
+    profile/table.cpp
+    profile/type_names.cpp
+    runtime/call_stacks.cpp
+  PUBLIC cubscope::ledger cubscope::validators)
+set_target_properties(cubscope_ledger cubscope_probe cubscope_recorder PROPERTIES
+  POSITION_INDEPENDENT_CODE ON)
+
+# The libraries that users' programs load. They lie beside the command, which passes them on.
 cubscope_library(checker MODULE
   SOURCES
     runtime/attach.cpp
@@ -43,12 +55,23 @@ cubscope_library(checker MODULE
     runtime/driver_calls.cpp
     runtime/observer.cpp
   PRIVATE cubscope::probe CUDA::cupti)
+cubscope_library(profiler MODULE
+  SOURCES
+    profile/input_copies.cpp
+    profile/key_surveys.cu
+    runtime/input_watch.cpp
+    runtime/kernel_times.cpp
+    runtime/profiled_calls.cpp
+    runtime/profiler.cpp
+  PRIVATE cubscope::recorder CUDA::cupti)
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map")
-target_link_options(cubscope_checker PRIVATE "LINKER:--version-script=${exports}" "LINKER:-z,defs")
-# A checked program may have loaded an older libstdc++ than this compiler's.
-target_link_options(cubscope_checker PRIVATE -static-libstdc++)
-set_target_properties(cubscope_checker PROPERTIES
-  LINK_DEPENDS "${exports}" LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")
+foreach(library cubscope_checker cubscope_profiler)
+  target_link_options(${library} PRIVATE "LINKER:--version-script=${exports}" "LINKER:-z,defs")
+  # The program may have loaded an older libstdc++ than this compiler's.
+  target_link_options(${library} PRIVATE -static-libstdc++)
+  set_target_properties(${library} PROPERTIES
+    LINK_DEPENDS "${exports}" LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")
+endforeach()
 
 # Linking cubscope::check puts the checked headers ahead of CUB's.
 set(library_path "R\"path(${PROJECT_BINARY_DIR}/libcubscope_checker.so)path\"")

@@ -23,8 +23,10 @@ cubscope_library(reports STATIC
     model/checks.cpp
     model/diagnosis.cpp
     model/merge.cpp
+    model/profile.cpp
     model/programs.cpp
     model/ranking.cpp
+    model/results.cpp
     model/setup.cpp
     model/statistics.cpp
     model/units.cpp
@@ -32,11 +34,13 @@ cubscope_library(reports STATIC
     pages/finding_blocks.cpp
     pages/history_page.cpp
     pages/overlay.cpp
+    pages/profile_blocks.cpp
     pages/report_page.cpp
     pages/run_exports.cpp
     pages/speed_figures.cpp
     terminal/annotations.cpp
     terminal/diagnosis_text.cpp
+    terminal/profile_text.cpp
     terminal/table.cpp
     trends/comparison.cpp
     trends/estimate.cpp

@@ -69,10 +69,11 @@ cubscope_compile_settings(cubscope_faulty)
 target_link_libraries(cubscope_faulty PRIVATE cubscope::main)
 
 add_subdirectory(checked)
+add_subdirectory(profile)
 
 # The Python beside pytest has pytest's modules; a version manager's shim often lacks them.
 find_program(PYTEST NAMES pytest-3 pytest)
-foreach(folder cases checked kernels tools)
+foreach(folder cases checked kernels profile tools)
   add_test(NAME end_to_end.${folder}
     COMMAND "${PYTEST}" -rs -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/${folder}"
       "--build=${PROJECT_BINARY_DIR}" "--nvcc=${CMAKE_CUDA_COMPILER}")

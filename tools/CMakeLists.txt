@@ -13,6 +13,7 @@ cubscope_library(commands STATIC
     cli/list_command.cpp
     cli/locations.cpp
     cli/options.cpp
+    cli/profile_command.cpp
     cli/progress.cpp
     cli/report_command.cpp
     cli/reproduce.cpp
@@ -21,8 +22,16 @@ cubscope_library(commands STATIC
     cli/suppression_file.cpp
     cli/temporary_file.cpp
     cli/terminal.cpp
+    profile/advice.cpp
+    profile/attribution.cpp
+    profile/captured_call.cpp
+    profile/elf_symbols.cpp
+    profile/observation.cpp
+    profile/site_workload.cpp
+    profile/sites.cpp
+    profile/symbolizer.cpp
   PUBLIC cubscope::bench
-  PRIVATE cubscope::ledger fmt::fmt $<BUILD_INTERFACE:Boost::headers>
+  PRIVATE cubscope::ledger cubscope::recorder fmt::fmt $<BUILD_INTERFACE:Boost::headers>
     $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 file(RELATIVE_PATH installed_from_program
   "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/cubscope")
@@ -41,7 +50,7 @@ target_compile_definitions(cubscope_main INTERFACE
 add_executable(cubscope)
 cubscope_compile_settings(cubscope)
 target_link_libraries(cubscope PRIVATE cubscope::cases cubscope::main)
-add_dependencies(cubscope cubscope_checker)
+add_dependencies(cubscope cubscope_checker cubscope_profiler)
 if(TARGET cubscope_misuse)
   add_dependencies(cubscope cubscope_misuse)
 endif()

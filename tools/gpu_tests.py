@@ -29,6 +29,8 @@ OTHER_PROGRAMS = [
     "tests/libfake_nvml.so",
     "tools/cubscope_slowed",
 ]
+# The tests of `profile` look for their lines.
+WITH_SYMBOLS = ["tests/profile/play", "tests/profile/programs"]
 PYTEST = [shutil.which("pytest-3") or "pytest", "-q", "-p", "no:cacheprovider"]
 TESTS_A_JOB = 12
 
@@ -44,6 +46,9 @@ def pack(build: Path, archive: Path) -> None:
         for program in GOOGLE_TESTS + OTHER_PROGRAMS:
             (folder / program).parent.mkdir(parents=True, exist_ok=True)
             subprocess.run(["strip", "-o", folder / program, build / program], check=True)
+        (folder / "tests" / "profile").mkdir()
+        for program in WITH_SYMBOLS:
+            shutil.copy(build / program, folder / program)
         # The other machine may have other versions of these.
         linked = subprocess.check_output(["ldd", build / "cubscope"], text=True)
         for path in re.findall(r"/\S+/lib(?:benchmark|fmt)\S+", linked):

@@ -22,7 +22,8 @@ struct KeyList {
 
   KeyType type;
   std::vector<std::uint8_t> bytes;
-  std::size_t rows = 1;  ///< Equally long, and one after the other.
+  std::size_t rows = 1;                        ///< Equally long, and one after the other.
+  std::vector<std::uint64_t> segment_lengths;  ///< Of a captured call that had segments.
 };
 
 }  // namespace cubscope

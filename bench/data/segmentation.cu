@@ -39,6 +39,9 @@ void fill_run_keys(Executor executor, Array keys, Segments segments) {
 
 Segments make_segments(Workspace& workspace, std::size_t items, SegmentShape shape) {
   std::vector<std::uint64_t> bounds{0};
+  for (const std::uint64_t length : workspace.given_segment_lengths()) {
+    bounds.push_back(bounds.back() + length);
+  }
   while (bounds.back() < items) {
     const std::uint64_t length = draw_length(shape, items, {~workspace.seed(), bounds.size()});
     bounds.push_back(std::min(bounds.back() + length, items));

@@ -17,8 +17,8 @@ struct EnumNames<SegmentShape> {
   static constexpr std::array values{"medium", "tiny", "huge", "skewed", "empty"};
 };
 
-/// Cuts `items` into seeded segments without gaps. The list is for the check; a launch gets them
-/// in one of the forms below.
+/// Cuts `items` into seeded segments without gaps, or into those of a captured call. The list is
+/// for the check; a launch gets them in one of the forms below.
 Segments make_segments(Workspace& workspace, std::size_t items, SegmentShape shape);
 
 /// An input of i32: each segment's begin, and then the end of the last.

@@ -69,7 +69,11 @@ class Workspace {
   // For the harness:
 
   /// For the next call of `input`. They outlive this.
-  void give_keys(const KeyList* keys) { given_keys_ = keys; }
+  void give_keys(const KeyList* keys) { given_keys_ = all_given_ = keys; }
+  /// Empty unless the given keys come in segments.
+  [[nodiscard]] std::vector<std::uint64_t> given_segment_lengths() const {
+    return all_given_ != nullptr ? all_given_->segment_lengths : std::vector<std::uint64_t>();
+  }
   [[nodiscard]] bool has_unused_keys() const { return given_keys_ != nullptr; }
   /// Absent if there is none.
   [[nodiscard]] Array first_input() const { return inputs_.empty() ? Array{} : inputs_[0].array; }
@@ -116,7 +120,8 @@ class Workspace {
   std::vector<Buffer> buffers_;
   std::vector<Input> inputs_;
   std::vector<Array> floating_sums_;
-  const KeyList* given_keys_ = nullptr;
+  const KeyList* given_keys_ = nullptr;  ///< Until an input takes them.
+  const KeyList* all_given_ = nullptr;
   std::vector<std::pair<Array, Array>> restorations_;
 };
 

@@ -42,6 +42,16 @@ std::optional<std::uint64_t> parse_count(std::string_view text) {
 
 }  // namespace
 
+std::optional<std::array<std::uint64_t, 2>> parse_range(std::string_view text) {
+  const std::size_t dots = text.find("..");
+  if (dots == std::string_view::npos) {
+    return std::nullopt;
+  }
+  const auto first = parse_count(text.substr(0, dots));
+  const auto last = parse_count(text.substr(dots + 2));
+  return first && last && *first <= *last ? std::optional(std::array{*first, *last}) : std::nullopt;
+}
+
 Axis Axis::choice(std::string name, std::vector<std::string> choices, std::string help) {
   return {std::move(name), Kind::choice, choices.at(0), std::move(help), std::move(choices)};
 }
@@ -104,8 +114,10 @@ Objection Axis::objection_to(const std::string& canonical_value) const {
   if (kind == Kind::count && std::stoull(canonical_value) < min) {
     return fmt::format("{} must be at least {}", name, min);
   }
-  if (kind == Kind::choice && std::ranges::count(choices, canonical_value) == 0) {
-    return fmt::format("{} must be one of {}", name, fmt::join(choices, ", "));
+  if (kind == Kind::choice && std::ranges::count(choices, canonical_value) == 0 &&
+      !(takes_ranges && parse_range(canonical_value))) {
+    return fmt::format("{} must be one of {}{}", name, fmt::join(choices, ", "),
+                       takes_ranges ? ", or a range such as 0..13" : "");
   }
   return std::nullopt;
 }

@@ -44,7 +44,11 @@ struct Axis {
   std::string help;
   std::vector<std::string> choices;
   std::uint64_t min = 0;
+  bool takes_ranges = false;  ///< Such as "0..13", beside its choices.
 };
+
+/// The ends of "0..13", of which the first is not the larger.
+std::optional<std::array<std::uint64_t, 2>> parse_range(std::string_view text);
 
 template <>
 struct EnumNames<Axis::Kind> {

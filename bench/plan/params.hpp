@@ -18,6 +18,9 @@ namespace cubscope {
 /// Marks a workload from `run --input`, in any family.
 inline Parameter given_keys_parameter() { return {"dist", "file"}; }
 
+/// Marks the segments of a captured call.
+inline Parameter given_segments_parameter() { return {"segments", "file"}; }
+
 /// One workload: a value for each of its family's axes, in their order.
 struct Params {
   std::vector<Parameter> values;

@@ -108,7 +108,8 @@ Objection find_nonsense(const Family& family, const Params& params) {
   for (const Axis& axis : family.axes) {
     const Parameter parameter{axis.name, params.text(axis.name)};
     if (const Objection objection = axis.objection_to(parameter.value);
-        objection && parameter != given_keys_parameter()) {
+        objection && parameter != given_keys_parameter() &&
+        parameter != given_segments_parameter()) {
       return fmt::format("in {}, {}", family.name, *objection);
     }
   }
@@ -128,6 +129,8 @@ Objection fit_to_keys(const Family& family, Params& params, const KeyList& keys)
       value = fmt::to_string(keys.size() / rows);
     } else if (axis == "dist") {
       value = given_keys_parameter().value;
+    } else if (axis == "segments" && !keys.segment_lengths.empty()) {
+      value = given_segments_parameter().value;
     }
   }
   return keys.size() % rows == 0
@@ -287,6 +290,16 @@ Configuration configure(const Family& family, const Variant& variant, Params par
 
 Entry Configuration::entry(Status status, std::string reason) const {
   return {name, family->name, variant->name, params.values, status, std::move(reason)};
+}
+
+Plan keep_matching(Plan plan, const std::string& filter) {
+  const std::regex pattern = compile_filter(filter);
+  std::erase_if(plan,
+                [&](const Configuration& one) { return !std::regex_search(one.name, pattern); });
+  if (plan.empty()) {
+    throw UsageError(fmt::format("--filter '{}' matches nothing", filter));
+  }
+  return plan;
 }
 
 Plan make_plan(const Registry& registry, const Request& request) {

@@ -53,4 +53,7 @@ Configuration configure(const Family& family, const Variant& variant, Params par
 /// valid name, unless something is left that makes sense to run.
 Plan make_plan(const Registry& registry, const Request& request);
 
+/// Those whose names have a match of the pattern. Throws `UsageError` if there is none.
+Plan keep_matching(Plan plan, const std::string& filter);
+
 }  // namespace cubscope

@@ -41,7 +41,9 @@ void measure_ceilings(std::span<const Configuration> configurations, const Gpu* 
     });
   };
   const NvtxRange range("bandwidth");
-  if (gpu != nullptr && !context.gpu_bandwidth && runs_in(Space::device)) {
+  // An empty plan asks about the GPU alone.
+  if (gpu != nullptr && !context.gpu_bandwidth &&
+      (configurations.empty() || runs_in(Space::device))) {
     const std::size_t bytes = std::min(gpu_bandwidth_bytes, gpu->executor().available_bytes() / 4);
     context.gpu_bandwidth = measure_bandwidth(gpu, bytes);
   }

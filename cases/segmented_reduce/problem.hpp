@@ -12,6 +12,10 @@ class SegmentedReduceProblem : public Problem {
   SegmentedReduceProblem(const Params& params, Workspace& workspace);
   void check(Executor executor, Verdict& verdict) const override;
 
+  [[nodiscard]] std::vector<int> read_offsets(const Trial& trial) const {
+    return trial.workspace().executor().read(offsets.as<int>(), offsets.size);
+  }
+
   Array input;
   Segments segments;
   Array offsets;

@@ -23,9 +23,12 @@ void run(SegmentedSortProblem& problem, Trial& trial) {
   });
 }
 
-const RegisterVariant<SegmentedSortProblem> variant({.name = "cub_radix",
-                                                     .api = "cub::DeviceSegmentedRadixSort"},
-                                                    run);
+const RegisterVariant<SegmentedSortProblem> variant(
+    {.name = "cub_radix",
+     .api = "cub::DeviceSegmentedRadixSort",
+     .usage = "cub::DeviceSegmentedRadixSort::Sort{kind}{order}(scratch, bytes, keys_in, keys_out, "
+              "{values}n, segments, begins, ends, {bits}, stream)"},
+    run);
 
 }  // namespace
 }  // namespace cubscope::segmented_sort_cub_radix

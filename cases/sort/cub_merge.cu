@@ -29,7 +29,12 @@ void run(SortProblem& problem, Trial& trial) {
 }
 
 const RegisterVariant<SortProblem> variant(
-    {.name = "cub_merge", .api = "cub::DeviceMergeSort", .declines = declines_bit_range}, run);
+    {.name = "cub_merge",
+     .api = "cub::DeviceMergeSort",
+     .declines = declines_bit_range,
+     .usage = "cub::DeviceMergeSort::StableSort{kind}(scratch, bytes, keys, {values_in_place}{n}, "
+              "{comparator}, stream)"},
+    run);
 
 }  // namespace
 }  // namespace cubscope::sort_cub_merge

@@ -17,6 +17,8 @@ SortProblem::SortProblem(const Params& params, Workspace& workspace)
   }
   if (params.text("bits") == "tight") {
     ordering.bits = needed_range(workspace.executor(), keys_in, ordering.descending);
+  } else if (const auto range = parse_range(params.text("bits"))) {
+    ordering.bits = {static_cast<int>(range->front()), static_cast<int>(range->back())};
   }
 }
 
@@ -57,12 +59,25 @@ Objection sort_declines(const Params& params) {
              : limit_items(params.number("n"), UINT32_MAX, "as the values are u32 positions");
 }
 
+Axis bits_axis() {
+  Axis axis =
+      Axis::choice("bits", {"all", "tight"},
+                   "the whole key, the bits in which the keys differ, or begin_bit..end_bit");
+  axis.takes_ranges = true;
+  return axis;
+}
+
+Objection bits_past_key(const Params& params) {
+  const auto range = parse_range(params.text("bits"));
+  return range && std::cmp_greater(range->back(), bit_width(params.type()))
+             ? Objection("the bit range goes past the key")
+             : std::nullopt;
+}
+
 const RegisterFamily<SortProblem> sort_family({
     .summary = "one array of keys, or of key-value pairs, sorted stably",
     .axes = {SortProblem::AllKeys::axis(), values_axis(),
-             Axis::count("n", 1 << 20, 0, "the number of keys"), Axis::distributions(),
-             Axis::choice("bits", {"all", "tight"},
-                          "sort on the whole key, or only on the bits in which the keys differ"),
+             Axis::count("n", 1 << 20, 0, "the number of keys"), Axis::distributions(), bits_axis(),
              Axis::choice("direction", {"ascending", "descending"}, "descending is for u32 only"),
              Axis::choice("count", {"32", "64"}, "the width of n's type; 64 is for u32 only")},
     .suites =
@@ -79,6 +94,7 @@ const RegisterFamily<SortProblem> sort_family({
                      "values=none,u32 n=2^20,2^28 direction=ascending,descending count=32,64"},
         },
     .work = sort_work,
+    .nonsense = bits_past_key,
     .declines = sort_declines,
     .on_input = {"values=none,u32 bits=all,tight"},
 });

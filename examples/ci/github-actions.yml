@@ -83,3 +83,54 @@ jobs:
             results.json
             report.html
             junit.xml
+
+  # These two are for a program of your own, here app.cu, with cubscope installed on the runner.
+  check:
+    runs-on: [self-hosted, linux]
+    steps:
+      - uses: actions/checkout@v5
+      - name: Build with the checker
+        run: |
+          read -ra flags < <(cubscope check --cflags)
+          nvcc "${flags[@]}" -arch=native app.cu -o app
+      - name: Check
+        run: cubscope check --github -- ./app
+
+  profile:
+    runs-on: [self-hosted, linux]
+    steps:
+      - uses: actions/checkout@v5
+      - name: Build with lines
+        run: nvcc -O3 -g -arch=native app.cu -o app
+      - name: Profile
+        run: cubscope profile --rounds 5 --out profile.json --out profile.html -- ./app
+
+      - name: Fetch the profile of main
+        if: github.event_name == 'pull_request'
+        uses: actions/cache/restore@v4
+        with:
+          path: main-profile.json
+          key: profile-${{ github.event.pull_request.base.sha }}
+          restore-keys: profile-
+      - name: Compare the profiles
+        if: github.event_name == 'pull_request'
+        run: |
+          status=0
+          cubscope compare main-profile.json profile.json --out summary.md || status=$?
+          cat summary.md >> "$GITHUB_STEP_SUMMARY"
+          exit "$status"
+
+      - name: Keep the profile of main
+        if: github.event_name == 'push'
+        run: cp profile.json main-profile.json
+      - uses: actions/cache/save@v4
+        if: github.event_name == 'push'
+        with:
+          path: main-profile.json
+          key: profile-${{ github.sha }}
+
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: profile
+          path: profile.html

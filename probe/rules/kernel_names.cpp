@@ -7,16 +7,12 @@
 #include "core/text.hpp"
 
 namespace cubscope {
-namespace {
-
-/// The parts of the function's own qualified name. The demangler gives up on the longest of
-/// Thrust's symbols, and would take longer than the launch on the rest.
 std::vector<std::string_view> name_parts(std::string_view symbol) {
   std::vector<std::string_view> parts;
   const std::size_t start = symbol.find("_ZN");
   for (symbol.remove_prefix(start == std::string_view::npos ? symbol.size() : start + 3);;) {
-    // An L marks a static function.
-    symbol.remove_prefix(symbol.starts_with('L') ? 1 : 0);
+    // An L marks a static function, and a K a constant one.
+    symbol.remove_prefix(symbol.starts_with('L') || symbol.starts_with('K') ? 1 : 0);
     std::size_t length = 0;
     const char* name = std::from_chars(symbol.begin(), symbol.end(), length).ptr;
     const auto digits = static_cast<std::size_t>(name - symbol.begin());
@@ -27,8 +23,6 @@ std::vector<std::string_view> name_parts(std::string_view symbol) {
     symbol.remove_prefix(digits + length);
   }
 }
-
-}  // namespace
 
 std::optional<std::string> library_kernel_name(std::string_view symbol) {
   const std::vector<std::string_view> parts = name_parts(symbol);

@@ -3,8 +3,14 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cubscope {
+
+/// The parts of a mangled function's own qualified name, up to its first template arguments. The
+/// demangler gives up on the longest of Thrust's symbols, and takes longer than a launch on the
+/// rest.
+std::vector<std::string_view> name_parts(std::string_view symbol);
 
 /// "cub::DeviceScanKernel", from the mangled name of a kernel of CUB or Thrust. Nothing for any
 /// other, though it may take their types.

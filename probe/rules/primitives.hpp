@@ -126,8 +126,12 @@ static_assert(std::ranges::all_of(descriptions,
                                   }),
               "the rows are in the order of Primitive");
 
+inline const Description& description_of(checked::Primitive primitive) {
+  return descriptions.at(static_cast<std::size_t>(primitive));
+}
+
 inline const Description& description_of(const checked::Call& call) {
-  return descriptions.at(static_cast<std::size_t>(call.primitive));
+  return description_of(call.primitive);
 }
 
 }  // namespace cubscope

@@ -173,6 +173,36 @@ std::string draw(const MapChart& chart) {
   return svg.finish({std::max(far_corner.x, 300.0), far_corner.y}, chart.description);
 }
 
+std::string draw(const BarChart& chart) {
+  constexpr std::size_t longest = 72;
+  constexpr double row_height = 20;
+  Extent values{0, 0};
+  Spot margins;
+  for (const Bar& bar : chart.bars) {
+    values.include(bar.value);
+    margins = {std::max(margins.x, pixels_of(shortened(bar.label, longest))),
+               std::max(margins.y, pixels_of(bar.text))};
+  }
+  const Scale scale = linear_scale(chart.title, values);
+  const Plot plot{{margins.x + 10, margins.x + 410},
+                  {4, 4 + (row_height * static_cast<double>(chart.bars.size()))}};
+
+  Svg svg;
+  draw_x_axis(svg, plot, scale);
+  const double zero = plot.across(scale, 0);
+  double top = plot.y.low;
+  for (const Bar& bar : chart.bars) {
+    const double end = std::max(plot.across(scale, bar.value), zero);
+    svg.begin_tip(bar.label);
+    svg.text({0, top + (row_height / 2)}, shortened(bar.label, longest), Anchor::start);
+    svg.box({zero, top + 3}, {end - zero, row_height - 6}, "mark " + Svg::colour(bar.colour));
+    svg.text({end + 5, top + (row_height / 2)}, bar.text, Anchor::start);
+    svg.end_tip();
+    top += row_height;
+  }
+  return svg.finish({plot.x.high + margins.y + 10, plot.y.high + 38}, chart.title);
+}
+
 std::string draw(const std::vector<IntervalRow>& rows) {
   constexpr std::size_t longest = 104;
   constexpr double row_height = 17;

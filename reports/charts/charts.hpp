@@ -10,7 +10,7 @@
 #include "reports/charts/scale.hpp"
 #include "reports/charts/svg.hpp"
 
-// The three kinds of chart. Each function returns inline SVG.
+// The kinds of chart. Each function returns inline SVG.
 
 namespace cubscope {
 
@@ -57,6 +57,20 @@ struct MapChart {
 };
 
 std::string draw(const MapChart& chart);
+
+struct Bar {
+  std::string label;
+  double value = 0;  ///< Not below 0.
+  std::string text;  ///< At its end.
+  std::size_t colour = 0;
+};
+
+struct BarChart {
+  std::string title;  ///< Of the axis, with the unit.
+  std::vector<Bar> bars;
+};
+
+std::string draw(const BarChart& chart);
 
 /// Changes are in per cent.
 struct IntervalRow {

@@ -21,6 +21,12 @@ Json encode_benchmark(Entry& entry, std::size_t index) {
   return benchmark;
 }
 
+void drop_nulls(Json& object) {
+  for (auto member = object.begin(); member != object.end();) {
+    member = member->is_null() ? object.erase(member) : std::next(member);
+  }
+}
+
 void refuse_other_units(const Json& benchmark) {
   const Json& unit = member_of(benchmark, "time_unit");
   reading([] { return "time_unit"; }, [&] { expect(unit == "us", "\"us\"", unit); });
@@ -95,6 +101,14 @@ std::string to_json(const Results& results, JsonLayout layout) {
   document["findings"] = encode(copy.findings);
   document["check"] = encode(copy.check);
   document["diagnoses"] = encode(copy.diagnoses);
+  if (copy.profile) {
+    document["profile"] = encode(*copy.profile);
+    document["sites"] = encode(copy.profile->sites);
+    // Scripts tell a bit range from other advice by these keys.
+    for (Json& site : document["sites"]) {
+      std::ranges::for_each(site["advice"], drop_nulls);
+    }
+  }
   return dump(document, layout);
 }
 
@@ -113,6 +127,10 @@ Results decode_results(const Json& document) {
   decode_member(document, "findings", results.findings);
   decode_member(document, "check", results.check);
   decode_member(document, "diagnoses", results.diagnoses);
+  decode_member(document, "profile", results.profile);
+  if (results.profile) {
+    decode_member(document, "sites", results.profile->sites);
+  }
   return results;
 }
 

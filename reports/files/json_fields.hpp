@@ -186,6 +186,70 @@ void visit_fields(auto& field, CheckSummary& check) {
   field("programs_to_rebuild", check.programs_to_rebuild);
 }
 
+void visit_fields(auto& field, CodePlace& place) {
+  field("file", place.file);
+  field("line", place.line);
+  field("function", place.function);
+  field("module", place.module);
+}
+
+void visit_fields(auto& field, SiteKernel& kernel) {
+  field("name", kernel.name);
+  field("launches", kernel.launches);
+  field("gpu_us", kernel.gpu_us);
+}
+
+void visit_fields(auto& field, CountRange& range) {
+  field("least", range.least);
+  field("most", range.most);
+}
+
+void visit_fields(auto& field, Advice& advice) {
+  field("change", advice.change);
+  field("code", advice.code);
+  field("before_us", advice.before_us);
+  field("after_us", advice.after_us);
+  field("saved_us", advice.saved_us);
+  field("saves_host_time", advice.saves_host_time);
+  field("begin_bit", advice.begin_bit);
+  field("end_bit", advice.end_bit);
+  field("key_type", advice.key_type);
+  field("benchmark", advice.benchmark);
+}
+
+void visit_fields(auto& field, Site& site) {
+  field("id", site.id);
+  field("api", site.api);
+  visit_fields(field, site.place);
+  field("callers", site.callers);
+  field("calls", site.calls);
+  field("gpu_us", site.gpu_us);
+  field("share", site.share);
+  field("rounds", site.rounds);
+  field("kernels", site.kernels);
+  field("bandwidth_share", site.bandwidth_share);
+  field("allocating_us", site.allocating_us);
+  field("waiting_us", site.waiting_us);
+  field("key_type", site.key_type);
+  field("value_type", site.value_type);
+  field("items", site.items);
+  field("segments", site.segments);
+  field("begin_bit", site.begin_bit);
+  field("end_bit", site.end_bit);
+  field("notes", site.notes);
+  field("advice", site.advice);
+}
+
+/// Its sites are at the top of the document.
+void visit_fields(auto& field, Profile& profile) {
+  field("program", profile.program);
+  field("exit_status", profile.exit_status);
+  field("signal", profile.signal);
+  field("gpu_us", profile.gpu_us);
+  field("obstacle", profile.obstacle);
+  field("gaps", profile.gaps);
+}
+
 void visit_fields(auto& field, Attempt& attempt) {
   field("symptoms", attempt.symptoms);
   field("evidence", attempt.evidence);

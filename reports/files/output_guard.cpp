@@ -30,8 +30,9 @@ std::optional<Results> results_at(const fs::path& path) {
 }  // namespace
 
 Times times_in(const Results& results) {
-  if (std::ranges::none_of(results.entries,
-                           [](const Entry& entry) { return entry.measurement.has_value(); })) {
+  const auto has_time = [](const Entry& entry) { return entry.measurement.has_value(); };
+  if (std::ranges::none_of(results.entries, has_time) &&
+      std::ranges::none_of(results.site_entries(), has_time)) {
     return Times::none;
   }
   return results.context.gpu ? Times::with_gpu : Times::without_gpu;

@@ -50,14 +50,17 @@ void check_measurement(const Measurement& measured) {
 
 void check_results(const Results& results) {
   std::set<std::string_view> names;
-  for (const Entry& entry : results.entries) {
+  const std::vector<Entry> sites = results.site_entries();
+  const auto check_entry = [&](const Entry& entry) {
     if (!names.insert(entry.name).second) {
       throw std::runtime_error(fmt::format("duplicate name \"{}\"", entry.name));
     }
     if (const auto& measured = entry.measurement) {
       reading([&] { return concat('"', entry.name, '"'); }, [&] { check_measurement(*measured); });
     }
-  }
+  };
+  std::ranges::for_each(results.entries, check_entry);
+  std::ranges::for_each(sites, check_entry);
   for (const Diagnosis& diagnosis : results.diagnoses.value_or(std::vector<Diagnosis>{})) {
     const auto& table = diagnosis.investigation;
     if (table && !table->cells.empty() &&

@@ -50,7 +50,7 @@ std::optional<std::string> conflict(const Results& first, const Results& second)
   if (first.check && second.check) {
     return "each holds the check of a program";
   }
-  if (!first.entries.empty() && !second.entries.empty()) {
+  if (first.has_subjects() && second.has_subjects()) {
     for (const Difference& difference : differences(first.context, second.context)) {
       if (difference.bearing >= Bearing::divides_runs) {
         return difference.describe();
@@ -68,7 +68,7 @@ class Merger {
   [[nodiscard]] bool fits_beside(const Results& part) const {
     return std::ranges::none_of(part.entries,
                                 [&](const Entry& entry) { return index_.contains(entry.name); }) &&
-           !conflict(run_.results, part);
+           !(run_.results.profile && part.profile) && !conflict(run_.results, part);
   }
 
   void add(NamedResults part) {
@@ -87,6 +87,11 @@ class Merger {
     }
     add_findings(run.findings, more.findings);
     run.check = more.check ? more.check : run.check;
+    if (run.profile && more.profile) {
+      run.profile->add_rounds(*more.profile);
+    } else if (more.profile) {
+      run.profile = std::move(more.profile);
+    }
     if (more.diagnoses) {
       std::ranges::move(
           *more.diagnoses,
@@ -119,7 +124,7 @@ class Merger {
   void add_context(const Results& part) {
     Context& context = run_.results.context;
     const Context& more = part.context;
-    if (parts_++ == 0 || (run_.results.entries.empty() && !part.entries.empty())) {
+    if (parts_++ == 0 || (!run_.results.has_subjects() && part.has_subjects())) {
       context = more;
     }
     context.gpu_bandwidth = context.gpu_bandwidth ? context.gpu_bandwidth : more.gpu_bandwidth;
@@ -182,7 +187,7 @@ void refuse_repeats(const std::vector<NamedResults>& parts) {
   std::map<std::string, const std::string*> seen;
   for (const auto& [name, results] : parts) {
     std::string times;
-    for (const Entry& entry : results.entries) {
+    for (const Entry& entry : results.profile ? results.site_entries() : results.entries) {
       times +=
           entry.measurement ? fmt::format("{} {} ", entry.name, entry.measurement->real_time) : "";
     }

@@ -13,6 +13,7 @@
 #include "reports/model/context.hpp"
 #include "reports/model/diagnosis.hpp"
 #include "reports/model/parameter.hpp"
+#include "reports/model/profile.hpp"
 #include "reports/model/statistics.hpp"
 
 // What a run found. docs/results.md describes each field. Times are in microseconds.
@@ -107,6 +108,12 @@ struct Results {
   std::vector<ReportedFinding> findings;
   std::optional<CheckSummary> check;
   std::optional<std::vector<Diagnosis>> diagnoses;
+  std::optional<Profile> profile;
+
+  /// A profile's sites in the form of benchmarks, with the time of one call, to be compared.
+  [[nodiscard]] std::vector<Entry> site_entries() const;
+  /// Whether it has configurations or sites, with times or without.
+  [[nodiscard]] bool has_subjects() const { return !entries.empty() || profile; }
 
   [[nodiscard]] bool has_failure() const { return std::ranges::any_of(entries, &Entry::fails); }
 };

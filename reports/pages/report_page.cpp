@@ -11,6 +11,7 @@
 #include "reports/pages/comparison_page.hpp"
 #include "reports/pages/finding_blocks.hpp"
 #include "reports/pages/history_page.hpp"
+#include "reports/pages/profile_blocks.hpp"
 #include "reports/pages/speed_figures.hpp"
 
 namespace cubscope {
@@ -63,6 +64,7 @@ void add_conclusions(std::vector<Text>& conclusions, const Layer& layer) {
     conclusions.emplace_back(
         fmt::format("The GPU's clock was throttled during {} of them.", throttled), Tone::doubtful);
   }
+  std::ranges::move(profile_conclusions(layer), std::back_inserter(conclusions));
   std::ranges::move(finding_conclusions(layer), std::back_inserter(conclusions));
 }
 
@@ -238,6 +240,8 @@ Document report_document(const std::vector<NamedResults>& runs, const ToleranceO
   }
   document.sections = {
       {"Failures", failures(overlay)},
+      {"Where the time goes", site_blocks(overlay)},
+      {"What each change saves", advice_blocks(overlay)},
       {"Fastest variants", winners(overlay)},
       {"Throughput", throughput_figures(overlay)},
   };

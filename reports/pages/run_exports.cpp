@@ -53,6 +53,29 @@ Sheet findings_as_sheet(const std::vector<NamedResults>& runs) {
   return sheet;
 }
 
+Sheet sites_as_sheet(const std::vector<NamedResults>& runs) {
+  Sheet sheet{{"id", "api", "file", "line", "function", "module", "operands", "calls", "gpu_us",
+               "share", "call_us", "advice", "saved_us", "run"}};
+  for (const NamedResults& run : runs) {
+    for (const Site& site : run.results.profile.value_or(Profile{}).sites) {
+      const Advice best = site.advice.empty() ? Advice{} : site.advice.front();
+      sheet.push_back({site.id, site.api, site.place.file, static_cast<double>(site.place.line),
+                       site.place.function, site.place.module, site.describe_operands(),
+                       static_cast<double>(site.calls), site.gpu_us, site.share, site.call_us(),
+                       best.change, best.saved_us, run.name});
+    }
+  }
+  return sheet;
+}
+
+TestCase test_of(const Profile& profile) {
+  if (profile.obstacle) {
+    return {"profile", "program", TestOutcome::error, *profile.obstacle};
+  }
+  return profile.exit_status == 0 ? TestCase{"profile", "program"}
+                                  : TestCase{"profile", "program", TestOutcome::error, "it failed"};
+}
+
 TestCase test_of(const Entry& entry) {
   constexpr std::array outcomes{TestOutcome::passed, TestOutcome::failure, TestOutcome::error,
                                 TestOutcome::error, TestOutcome::skipped};
@@ -110,6 +133,9 @@ TestSuite suite_of(const NamedResults& run) {
   if (results.check) {
     tests.push_back(test_of(*results.check));
   }
+  if (results.profile) {
+    tests.push_back(test_of(*results.profile));
+  }
   if (!results.context.is_whole()) {
     tests.push_back({"run", "complete", TestOutcome::error, "it was cut short, or lacks a shard"});
   }
@@ -121,7 +147,8 @@ TestSuite suite_of(const NamedResults& run) {
 Sheet runs_as_sheet(const std::vector<NamedResults>& runs) {
   if (std::ranges::all_of(runs,
                           [](const NamedResults& run) { return run.results.entries.empty(); })) {
-    return findings_as_sheet(runs);
+    const auto is_profile = [](const NamedResults& run) { return run.results.profile.has_value(); };
+    return std::ranges::any_of(runs, is_profile) ? sites_as_sheet(runs) : findings_as_sheet(runs);
   }
   Sheet sheet{{"name", "family", "variant", "status", "reason", "run", "gpu", "cub_version",
                "commit", "time_us", "low_us", "high_us", "rounds", "items_per_second",

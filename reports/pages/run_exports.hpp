@@ -10,7 +10,8 @@
 
 namespace cubscope {
 
-/// A row for each configuration of each run; or for each finding, if the runs have only those.
+/// A row for each configuration of each run; or for each site or finding, if the runs have only
+/// those.
 Sheet runs_as_sheet(const std::vector<NamedResults>& runs);
 
 /// A suite for each run.

@@ -53,6 +53,9 @@ std::string remark_on(const TimeRatio& times, const Tolerance& tolerance, const 
     parts.push_back(
         fmt::format("timed as {}, and now as {}", base.timing_mode, latest.timing_mode));
   }
+  if (latest.timing_mode == "observed" && base.iterations != latest.iterations) {
+    parts.push_back(fmt::format("{} calls, and now {}", base.iterations, latest.iterations));
+  }
   if (base.was_throttled() || latest.was_throttled()) {
     parts.emplace_back("throttled");
   }
@@ -143,12 +146,17 @@ void add_timed(Comparison& comparison, const std::vector<TimedSides>& timed, boo
 
 void add_cases(Comparison& comparison, const Results& base, const Results& latest) {
   std::map<std::string_view, Sides> by_name;
-  for (const Entry& entry : base.entries) {
-    by_name[entry.name].base = &entry;
-  }
-  for (const Entry& entry : latest.entries) {
-    by_name[entry.name].latest = &entry;
-  }
+  const auto enter = [&](const std::vector<Entry>& entries, const Entry* Sides::* side) {
+    for (const Entry& entry : entries) {
+      by_name[entry.name].*side = &entry;
+    }
+  };
+  const std::vector<Entry> base_sites = base.site_entries();
+  const std::vector<Entry> latest_sites = latest.site_entries();
+  enter(base.entries, &Sides::base);
+  enter(base_sites, &Sides::base);
+  enter(latest.entries, &Sides::latest);
+  enter(latest_sites, &Sides::latest);
   std::vector<TimedSides> on_gpu;
   std::vector<TimedSides> on_host;
   for (const auto& [name, sides] : by_name) {
@@ -200,6 +208,25 @@ void judge_contexts(Comparison& comparison, const Context& base, const Context& 
   }
 }
 
+void judge_profiles(Comparison& comparison, const Results& base, const Results& latest) {
+  for (const Results* side : {&base, &latest}) {
+    if (side->profile && side->profile->obstacle) {
+      comparison.obstacles.push_back(fmt::format("The {} is no profile: {}.",
+                                                 side == &base ? "base" : "new run",
+                                                 *side->profile->obstacle));
+    }
+  }
+  if (latest.profile) {
+    comparison.notes.emplace_back(
+        "A site's time is that of one call as observed, whose result was not validated.");
+    for (const ReportedFinding& reported : latest.findings) {
+      comparison.faults.push_back(fmt::format("The new profile has an error at {}:{}: {}",
+                                              reported.finding.file, reported.finding.line,
+                                              reported.finding.message));
+    }
+  }
+}
+
 void note_cases(Comparison& comparison, const Context& latest) {
   const auto below_floor = std::ranges::count_if(comparison.cases, [&](const ComparedCase& one) {
     return one.ruling == Ruling::same && one.interval && one.interval->low > 1 &&
@@ -243,6 +270,7 @@ Comparison compare(const NamedResults& base, const NamedResults& latest,
                         .gates_times = options.gates,
                         .differences = differences(base.results.context, context)};
   judge_contexts(comparison, base.results.context, context);
+  judge_profiles(comparison, base.results, latest.results);
   add_cases(comparison, base.results, latest.results);
   if (!comparison.has_ratio()) {
     comparison.obstacles.emplace_back(

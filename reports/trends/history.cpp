@@ -85,12 +85,13 @@ std::string PastRun::label() const {
 }
 
 void HistoryBuilder::add(const NamedResults& run) {
-  if (run.results.entries.empty()) {
+  if (!run.results.has_subjects()) {
     return;
   }
   const std::string machine = machine_of(run.results.context);
   const std::string program = program_of(run.results.context);
-  for (const Entry& entry : run.results.entries) {
+  const std::vector<Entry> sites = run.results.site_entries();
+  for (const Entry& entry : run.results.profile ? sites : run.results.entries) {
     if (entry.measurement || entry.fails()) {
       Series& series = series_[{machine, entry.name, program}];
       series.family = entry.family;

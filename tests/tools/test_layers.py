@@ -17,6 +17,7 @@ LAYERS = {
     "probe/headers": [],
     "probe/rules": [*BELOW_BENCH, "probe/headers"],
     "probe/inspections": [*BELOW_BENCH, "probe/headers", "probe/rules"],
+    "probe/profile": [*BELOW_BENCH, "probe/headers", "probe/rules"],
     "probe/runtime": [*BELOW_BENCH, "probe"],
     "reports": ["core"],
     "bench": [*BELOW_BENCH, "reports"],

@@ -17,6 +17,7 @@
 #include "tools/cli/source_paths.hpp"
 #include "tools/cli/suppression_file.hpp"
 #include "tools/cli/terminal.hpp"
+#include "tools/cli/user_program.hpp"
 
 namespace cubscope {
 namespace {
@@ -35,28 +36,18 @@ std::string all_suppressions(const CheckArguments& arguments) {
   return fmt::to_string(fmt::join(suppressions, std::string(1, Suppression::separator)));
 }
 
-/// Prints findings as they come, and passes signals on, until the program ends.
+/// Prints findings as they come, until the program ends.
 Process::Ending follow(CheckedRun& run, const Interrupts& interrupts,
                        std::optional<int>& interrupt) {
   std::vector<std::string> printed;
-  for (;;) {
-    const std::optional<Process::Ending> ending = run.process().wait(Seconds(0.1));
+  return wait_for_program(run.process(), interrupts, interrupt, [&] {
     for (const Ledger::Entry& entry : run.ledger().entries()) {
       const std::string text = to_string(entry.finding);
       if (std::ranges::find(printed, text) == printed.end()) {
         terminal::print_error("{}\n", printed.emplace_back(text));
       }
     }
-    if (const std::optional<int> signal = interrupts.take()) {
-      if (!ending) {
-        run.process().send(interrupt ? SIGKILL : *signal);
-      }
-      interrupt = signal;
-    }
-    if (ending) {
-      return *ending;
-    }
-  }
+  });
 }
 
 CheckSummary summarise(const CheckedRun& run, const CheckArguments& arguments,
@@ -106,12 +97,10 @@ int judge(const CheckSummary& summary, const Findings& findings) {
   return summary.exit_status == 0 ? exit_status::success : exit_status::failure;
 }
 
-/// Any word of the command may name a file that it reads.
 std::vector<std::string> inputs_of(const CheckArguments& arguments) {
-  std::vector<std::string> inputs = arguments.suppression_files;
-  for (const std::string& word : arguments.program) {
-    inputs.insert(inputs.end(), {word, word.substr(word.find('=') + 1)});
-  }
+  std::vector<std::string> inputs = files_named_by(arguments.program);
+  inputs.insert(inputs.end(), arguments.suppression_files.begin(),
+                arguments.suppression_files.end());
   return inputs;
 }
 

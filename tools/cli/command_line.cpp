@@ -23,15 +23,17 @@
 namespace cubscope {
 namespace {
 
+bool takes_program(std::string_view command) { return command == "check" || command == "profile"; }
+
 /// Says more than CLI11 would about a word that it does not know.
 void reject_leftovers(const CLI::App& command) {
   const std::vector<std::string> leftovers = command.remaining();
   if (leftovers.empty()) {
     return;
   }
-  if (command.get_name() == "check" && !leftovers.front().starts_with('-')) {
-    throw UsageError(
-        fmt::format("put -- before the program: cubscope check -- {}", leftovers.front()));
+  if (takes_program(command.get_name()) && !leftovers.front().starts_with('-')) {
+    throw UsageError(fmt::format("put -- before the program: cubscope {} -- {}", command.get_name(),
+                                 leftovers.front()));
   }
   std::vector<std::string> known;
   for (const CLI::App* subcommand : command.get_subcommands(nullptr)) {
@@ -66,7 +68,7 @@ std::string version_line() {
 }
 
 int parse_and_run(int argc, const char* const* argv) {
-  CLI::App app("Benchmarks CUB's primitives, and finds out why a call of them is wrong.",
+  CLI::App app("Benchmarks CUB's primitives, and finds out why a call of them is wrong or slow.",
                "cubscope");
   app.allow_extras()->require_subcommand(0, 1);
   app.set_version_flag("--version", version_line(), "Print the version, and CUB's");
@@ -84,6 +86,11 @@ int parse_and_run(int argc, const char* const* argv) {
   CheckArguments check_arguments{.command_line = arguments.command_line};
   CLI::App* check = app.add_subcommand("check", "Find misuse of CUB in your own program");
   add_check_options(*check, check_arguments);
+
+  ProfileArguments profile_arguments;
+  CLI::App* profile =
+      app.add_subcommand("profile", "Find your program's costly CUB calls, and what is faster");
+  add_profile_options(*profile, profile_arguments);
 
   DiagnoseArguments diagnose_arguments{.command_line = arguments.command_line};
   CLI::App* diagnose = app.add_subcommand("diagnose", "Reproduce common mistakes, and their fixes");
@@ -113,11 +120,12 @@ int parse_and_run(int argc, const char* const* argv) {
       "  cubscope run                          validate and time the quick suite\n"
       "  cubscope run --input keys.npy         the same on your own keys\n"
       "  cubscope compare base.json new.json   find regressions\n"
+      "  cubscope profile -- ./app             find which CUB calls cost time\n"
       "  cubscope check -- ./app               find misuse of CUB");
 
-  // What follows -- is the checked program's, and CLI11 must not interpret it.
+  // What follows -- is the program's, and CLI11 must not interpret it.
   const auto* end = argv + argc;
-  if (argc > 1 && argv[1] == check->get_name()) {
+  if (argc > 1 && takes_program(argv[1])) {
     end = std::find(argv, end, std::string_view("--"));
     check_arguments.program.assign(std::min(end + 1, argv + argc), argv + argc);
     check_arguments.command_line.assign(argv, end + std::min<std::ptrdiff_t>(2, argv + argc - end));
@@ -142,6 +150,11 @@ int parse_and_run(int argc, const char* const* argv) {
   }
   if (check->parsed()) {
     return check_command(check_arguments);
+  }
+  if (profile->parsed()) {
+    profile_arguments.program = check_arguments.program;
+    profile_arguments.command_line = check_arguments.command_line;
+    return profile_command(profile_arguments);
   }
   if (diagnose->parsed()) {
     return diagnose_command(diagnose_arguments);

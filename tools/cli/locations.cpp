@@ -39,6 +39,8 @@ void use_installed(const fs::path& folder) { installed() = installed().value_or(
 
 std::string checker() { return find("libcubscope_checker.so", "cubscope_checker"); }
 
+std::string profiler() { return find("libcubscope_profiler.so", "cubscope_profiler"); }
+
 std::string catalogue() { return find("cubscope_misuse", "cubscope_misuse"); }
 
 std::vector<std::string> checked_headers() {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-// Where the checker and the catalogue are: in an installed prefix, or else in the build's folders.
+// Where the probes and the catalogue are: in an installed prefix, or else in the build's folders.
 
 namespace cubscope::locations {
 
@@ -13,6 +13,7 @@ void use_installed(const std::filesystem::path& folder);
 
 /// These throw `UsageError` if the file is missing.
 std::string checker();
+std::string profiler();
 std::string catalogue();
 
 std::vector<std::string> checked_headers();

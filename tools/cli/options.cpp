@@ -121,6 +121,9 @@ void add_run_options(CLI::App& run, RunArguments& arguments, double& timeout_sec
   add_enum<GuardPages::Exact>(run, "--guard-pages", use_guard_pages,
                               "Put this side of each buffer against unmapped memory; no times");
   run.add_flag("--shrink", arguments.shrink, "Save a smaller input for each variant that is wrong");
+  add_text(run, "--replay", arguments.replay, "Run the calls that profile --capture kept")
+      ->type_name("DIR")
+      ->excludes("--input", "--axis", "--suite", "--shrink");
   add_out(run, arguments.out, "Where to write results; by default a new file under results/");
   run.footer(
       "Examples:\n"
@@ -146,6 +149,22 @@ void add_check_options(CLI::App& check, CheckArguments& arguments) {
       "The program and its arguments follow --. Example:\n"
       "  nvcc $(cubscope check --cflags) app.cu -o app\n"
       "  cubscope check -- ./app");
+}
+
+void add_profile_options(CLI::App& profile, ProfileArguments& arguments) {
+  add_outs(profile, arguments.outs, "json,html,md,csv,xml");
+  add_number(profile, "--rounds", arguments.rounds, 1, max_rounds,
+             "Run the program this often, for compare");
+  profile.add_flag_callback(
+      "--no-advice", [&arguments] { arguments.advises = false; },
+      "Only observe: read none of the program's data");
+  add_text(profile, "--capture", arguments.capture,
+           "Keep the calls' inputs there, for run --replay")
+      ->type_name("DIR");
+  profile.footer(
+      "The program and its arguments follow --. It needs no rebuild; -g gives lines. Examples:\n"
+      "  cubscope profile -- ./simulation\n"
+      "  cubscope profile --out profile.html -- python train.py");
 }
 
 void add_diagnose_options(CLI::App& diagnose, DiagnoseArguments& arguments) {

@@ -9,6 +9,7 @@
 #include "tools/cli/compare_command.hpp"
 #include "tools/cli/diagnose_command.hpp"
 #include "tools/cli/history_command.hpp"
+#include "tools/cli/profile_command.hpp"
 #include "tools/cli/report_command.hpp"
 #include "tools/cli/run_command.hpp"
 
@@ -18,6 +19,7 @@ namespace cubscope {
 
 void add_run_options(CLI::App& run, RunArguments& arguments, double& timeout_seconds);
 void add_check_options(CLI::App& check, CheckArguments& arguments);
+void add_profile_options(CLI::App& profile, ProfileArguments& arguments);
 void add_diagnose_options(CLI::App& diagnose, DiagnoseArguments& arguments);
 void add_bits_options(CLI::App& bits, BitsArguments& arguments);
 void add_compare_options(CLI::App& compare, CompareArguments& arguments,

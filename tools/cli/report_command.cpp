@@ -54,6 +54,24 @@ std::vector<NamedResults> read_parts(const std::vector<std::string>& inputs, Det
 
 }  // namespace
 
+std::string render_runs(const std::vector<NamedResults>& runs, const ToleranceOptions& tolerance,
+                        Format format) {
+  if (format == Format::csv) {
+    return render_csv(runs_as_sheet(runs));
+  }
+  if (format == Format::xml) {
+    return render_junit(runs_as_tests(runs));
+  }
+  std::vector<FamilyFigure> figures;
+  for (const auto& [name, family] : Registry::global().families()) {
+    for (const FigureSpec& figure : family.figures) {
+      figures.push_back({name, figure});
+    }
+  }
+  const Document document = report_document(runs, tolerance, figures);
+  return format == Format::html ? render_html(document) : render_markdown(document);
+}
+
 void report_command(const ReportArguments& arguments) {
   const std::vector<OutputFile> outs = output_files(arguments.outs, all_formats());
   const bool merges = std::ranges::count(outs, Format::json, &OutputFile::format) != 0;
@@ -65,25 +83,8 @@ void report_command(const ReportArguments& arguments) {
   const Results whole = merges ? merged(parts) : Results{};
   refuse_to_lose_times(outs, times_in(whole));
   const std::vector<NamedResults> runs = join_shards(std::move(parts));
-  std::vector<FamilyFigure> figures;
-  for (const auto& [name, family] : Registry::global().families()) {
-    for (const FigureSpec& figure : family.figures) {
-      figures.push_back({name, figure});
-    }
-  }
   const auto render = [&](Format format) {
-    switch (format) {
-      case Format::html:
-        return render_html(report_document(runs, arguments.tolerance, figures));
-      case Format::md:
-        return render_markdown(report_document(runs, arguments.tolerance, figures));
-      case Format::csv:
-        return render_csv(runs_as_sheet(runs));
-      case Format::xml:
-        return render_junit(runs_as_tests(runs));
-      default:
-        return to_json(whole);
-    }
+    return format == Format::json ? to_json(whole) : render_runs(runs, arguments.tolerance, format);
   };
   terminal::print("{}", write_files(outs, render));
 }

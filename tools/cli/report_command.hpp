@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "reports/files/output_file.hpp"
+#include "reports/model/merge.hpp"
 #include "reports/trends/tolerance.hpp"
 
 namespace cubscope {
@@ -15,5 +17,9 @@ struct ReportArguments {
 
 /// `cubscope report`. Throws `UsageError`; no result fails it.
 void report_command(const ReportArguments& arguments);
+
+/// In any format but JSON.
+std::string render_runs(const std::vector<NamedResults>& runs, const ToleranceOptions& tolerance,
+                        Format format);
 
 }  // namespace cubscope

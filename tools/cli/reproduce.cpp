@@ -54,13 +54,13 @@ void add_unless_default(Words& words, const RunArguments& arguments) {
   }
 }
 
-std::string command_for(const Configuration& configuration, const RunArguments& arguments,
-                        const KeySource& source) {
-  Words words{arguments.command_line.front(), "run"};
+std::string literally(const std::string& text) {
+  return std::regex_replace(text, std::regex(R"([$\\.*+?()[\]{}|])"), R"(\$&)");
+}
+
+void add_workload(Words& words, const Configuration& configuration, const KeySource& source) {
   add(words, "--filter",
-      std::regex_replace(
-          concat('^', configuration.family->name, '/', configuration.variant->name, '/'),
-          std::regex(R"([$\\.*+?()[\]{}|])"), R"(\$&)"));
+      '^' + literally(concat(configuration.family->name, '/', configuration.variant->name, '/')));
   for (const auto& [axis, value] : configuration.params.values) {
     if (!configuration.keys || !is_decided_by_keys(axis)) {
       add(words, "--axis", concat(axis, '=', value));
@@ -75,6 +75,17 @@ std::string command_for(const Configuration& configuration, const RunArguments& 
     if (source.column) {
       add(words, "--column", *source.column);
     }
+  }
+}
+
+std::string command_for(const Configuration& configuration, const RunArguments& arguments,
+                        const KeySource& source) {
+  Words words{arguments.command_line.front(), "run"};
+  if (arguments.replay) {
+    add(words, "--replay", *arguments.replay);
+    add(words, "--filter", concat('^', literally(configuration.name), '$'));
+  } else {
+    add_workload(words, configuration, source);
   }
   add_unless_default(words, arguments);
   std::ranges::transform(words, words.begin(), escape_shell);

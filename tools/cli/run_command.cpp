@@ -9,6 +9,7 @@
 
 #include "bench/plan/shard.hpp"
 #include "bench/run/rounds.hpp"
+#include "core/hash.hpp"
 #include "core/usage_error.hpp"
 #include "reports/document/escape.hpp"
 #include "reports/files/result_file.hpp"
@@ -18,6 +19,7 @@
 #include "tools/cli/progress.hpp"
 #include "tools/cli/reproduce.hpp"
 #include "tools/cli/terminal.hpp"
+#include "tools/profile/captured_call.hpp"
 #include "validators/contents.hpp"
 
 namespace cubscope {
@@ -49,6 +51,9 @@ Context initial_context(const RunArguments& arguments, const Rounds& rounds) {
     context.input =
         fmt::format("{} (checksum {:016x})", valid_utf8(arguments.input.path.filename()),
                     checksum(Executor::host(), keys->array()));
+  }
+  if (arguments.replay) {
+    context.input = arguments.replayed;
   }
   return context;
 }
@@ -122,16 +127,29 @@ RunArguments with_keys_read(RunArguments arguments) {
   return arguments;
 }
 
+Plan plan_of_replay(const Registry& registry, const std::string& folder, RunArguments& arguments) {
+  const std::vector<CapturedCall> calls = load_calls(folder);
+  std::uint64_t sum = 0;
+  for (const CapturedCall& call : calls) {
+    terminal::print("call:{} is {}\n", call.number, printable(call.site));
+    sum = mix(sum, checksum(Executor::host(), call.keys->array()));
+  }
+  arguments.replayed = fmt::format("captured calls (checksum {:016x})", sum);
+  return keep_matching(replay_plan(registry, calls), arguments.request.filter);
+}
+
 }  // namespace
 
 int run_command(const Registry& registry, const RunArguments& given) {
   const std::optional<ResultFile> named =
-      given.out ? std::optional(ResultFile(*given.out, {given.input.path},
-                                           given.options.profile ? Times::none : Times::with_gpu))
+      given.out ? std::optional(ResultFile(
+                      *given.out, {given.input.path, given.replay.value_or("") + "/calls.json"},
+                      given.options.profile ? Times::none : Times::with_gpu))
                 : std::nullopt;
-  const RunArguments arguments = with_keys_read(given);
-  const Plan plan =
-      take_shard(make_plan(registry, arguments.request), arguments.shard.value_or(Shard{}));
+  RunArguments arguments = with_keys_read(given);
+  const Plan plan = take_shard(given.replay ? plan_of_replay(registry, *given.replay, arguments)
+                                            : make_plan(registry, arguments.request),
+                               given.shard.value_or(Shard{}));
   const ResultFile file = named ? *named : ResultFile::dated("results");
   try {
     return run_and_report(plan, file, arguments);

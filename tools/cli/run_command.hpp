@@ -23,6 +23,8 @@ struct RunArguments {
   std::optional<Shard> shard;
   KeySource input;  ///< Without a path, keys are generated.
   bool shrink = false;
+  std::optional<std::string> replay;  ///< A folder of captured calls, in place of a suite.
+  std::string replayed;               ///< Identifies those calls, once they are read.
 
   /// As asked, or else the suite's.
   [[nodiscard]] int round_count() const {

@@ -9,9 +9,15 @@
 #include "bench/run/interrupts.hpp"
 
 namespace cubscope {
+namespace {
 
-TemporaryFile::TemporaryFile()
-    : path_(absolute(std::filesystem::temp_directory_path()) / "cubscope-XXXXXX") {
+std::string temporary_pattern() {
+  return absolute(std::filesystem::temp_directory_path()) / "cubscope-XXXXXX";
+}
+
+}  // namespace
+
+TemporaryFile::TemporaryFile() : path_(temporary_pattern()) {
   if (const FileDescriptor file(mkstemp(path_.data())); file.get() < 0) {
     throw std::system_error(errno, std::generic_category(), "making " + path_);
   }
@@ -23,6 +29,17 @@ std::string TemporaryFile::read() const {
   std::ostringstream text;
   text << std::ifstream(path_).rdbuf();
   return text.str();
+}
+
+TemporaryFolder::TemporaryFolder() : path_(temporary_pattern()) {
+  if (mkdtemp(path_.data()) == nullptr) {
+    throw std::system_error(errno, std::generic_category(), "making " + path_);
+  }
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
 }
 
 }  // namespace cubscope

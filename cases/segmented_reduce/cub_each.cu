@@ -1,0 +1,42 @@
+#include <cub/device/device_reduce.cuh>
+
+#include "cases/segmented_reduce/problem.hpp"
+
+namespace cubscope::segmented_reduce_cub_each {
+namespace {
+
+template <class T>
+void measure(const SegmentedReduceProblem& problem, Trial& trial) {
+  const std::vector<int> offsets = problem.read_offsets(trial);
+  const T* input = problem.input.as<T>();
+  trial.measure_two_phase([&](void* scratch, std::size_t& bytes) {
+    if (scratch == nullptr) {
+      // No segment needs more than the whole array would.
+      return cub::DeviceReduce::Sum(scratch, bytes, input, problem.sums.as<T>(), offsets.back());
+    }
+    cudaError_t status = cudaSuccess;
+    for (std::size_t s = 0; status == cudaSuccess && s < problem.sums.size; ++s) {
+      status = cub::DeviceReduce::Sum(scratch, bytes, input + offsets[s], problem.sums.as<T>() + s,
+                                      offsets[s + 1] - offsets[s], trial.stream());
+    }
+    return status;
+  });
+}
+
+void run(SegmentedReduceProblem& problem, Trial& trial) {
+  if (problem.sums.size > 64) {
+    throw Declined("makes a call for each segment, so takes at most 64");
+  }
+  SegmentSumTypes::visit(problem.input.type,
+                         [&](auto zero) { measure<decltype(zero)>(problem, trial); });
+}
+
+const RegisterVariant<SegmentedReduceProblem> variant(
+    {.name = "cub_each",
+     .api = "cub::DeviceReduce::Sum for each segment, with the offsets on the host",
+     .usage = "for (int s = 0; s < segments; ++s) cub::DeviceReduce::Sum(scratch, bytes, in + "
+              "begins[s], out + s, ends[s] - begins[s], stream)"},
+    run);
+
+}  // namespace
+}  // namespace cubscope::segmented_reduce_cub_each

@@ -1,0 +1,51 @@
+#include <cub/device/device_for.cuh>
+
+#include "cases/segmented_reduce/problem.hpp"
+
+namespace cubscope::segmented_reduce_cub_for {
+namespace {
+
+template <class T>
+struct SumSegment {
+  const T* input;
+  const int* offsets;
+  T* sums;
+
+  __device__ void operator()(int segment) const {
+    T sum{};
+    for (int i = offsets[segment]; i < offsets[segment + 1]; ++i) {
+      sum += input[i];
+    }
+    sums[segment] = sum;
+  }
+};
+
+template <class T>
+void measure(const SegmentedReduceProblem& problem, Trial& trial) {
+  const SumSegment<T> sum{problem.input.as<T>(), problem.offsets.as<int>(), problem.sums.as<T>()};
+  trial.measure([&] {
+    check_cuda(cub::DeviceFor::Bulk(static_cast<int>(problem.sums.size), sum, trial.stream()),
+               "launching");
+  });
+}
+
+void run(SegmentedReduceProblem& problem, Trial& trial) {
+  const std::vector<int> offsets = problem.read_offsets(trial);
+  if (std::ranges::adjacent_find(offsets, [](int begin, int end) { return end - begin > 4096; }) !=
+      offsets.end()) {
+    throw Declined("gives each segment one thread, so takes at most 4096 items in one");
+  }
+  problem.summation.items_per_link = 1;
+  SegmentSumTypes::visit(problem.input.type,
+                         [&](auto zero) { measure<decltype(zero)>(problem, trial); });
+}
+
+const RegisterVariant<SegmentedReduceProblem> variant(
+    {.name = "cub_for",
+     .api = "cub::DeviceFor, a thread a segment",
+     .usage = "cub::DeviceFor::Bulk(segments, [=] __device__(int s) {{ T sum{{}}; for (auto i = "
+              "begins[s]; i < ends[s]; ++i) sum += in[i]; out[s] = sum; }}, stream)"},
+    run);
+
+}  // namespace
+}  // namespace cubscope::segmented_reduce_cub_for

@@ -1,0 +1,46 @@
+#include "probe/profile/aliasing.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "probe/rules/primitives.hpp"
+#include "validators/overlap.hpp"
+
+namespace cubscope {
+namespace {
+
+/// All but the two inputs, which are only read.
+constexpr auto pairs_of_buffers =
+    std::to_array<std::pair<std::size_t, std::size_t>>({{0, 1}, {2, 3}, {0, 3}, {2, 1}, {1, 3}});
+
+Array buffer_of(const AliasedSort& sort, const OperandTypes& types, std::size_t index) {
+  constexpr std::array names{"d_keys_in", "d_keys_out", "d_values_in", "d_values_out"};
+  // An element of an unknown type has a byte at least.
+  const std::size_t key_bytes = types.key ? byte_width(*types.key) : 1;
+  const std::size_t value_bytes =
+      types.value_name.front() == 0 ? 0 : std::max(types.value_bytes, 1U);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it is compared, never read.
+  return {names.at(index), KeyType::u8, reinterpret_cast<void*>(sort.addresses.at(index)),
+          sort.count * (index < 2 ? key_bytes : value_bytes)};
+}
+
+}  // namespace
+
+bool has_overlap(const AliasedSort& sort, const OperandTypes& types) {
+  return !describe_overlaps(sort, types).empty();
+}
+
+Findings describe_overlaps(const AliasedSort& sort, const OperandTypes& types) {
+  Findings findings;
+  for (const auto& [first, second] : pairs_of_buffers) {
+    append(findings,
+           check_disjoint({buffer_of(sort, types, first), buffer_of(sort, types, second)}));
+  }
+  for (Finding& finding : findings) {
+    finding.fix = description_of(checked::Primitive::radix_sort).overlap_fix;
+  }
+  return findings;
+}
+
+}  // namespace cubscope

@@ -1,0 +1,312 @@
+#include "probe/profile/recorder.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "probe/profile/aliasing.hpp"
+
+namespace cubscope {
+namespace {
+
+using enum Argument;
+
+/// Keeps memory bounded where times never come, or graphs are made without end.
+template <class Map>
+void forget_oldest(Map& launches) {
+  constexpr std::size_t most_launches = 1 << 17;
+  if (launches.size() > most_launches) {
+    launches.erase(launches.begin());
+  }
+}
+
+bool continues(const ObservedCall& call, const LibraryKernel& kernel, const Arguments& arguments) {
+  const LibraryKernel& last = *call.last_kernel;
+  switch (kernel.step) {
+    case Step::main:
+      return last.step == Step::set_up;
+    case Step::later:
+      return last.api == kernel.api;
+    case Step::pass:
+      return last.api == kernel.api && call.next_bit != 0 &&
+             arguments[begin_bit] == call.next_bit && arguments[begins] == call.arguments[begins];
+    case Step::last_tile:
+      return last.api == kernel.api && last.step == Step::first;
+    default:
+      return false;
+  }
+}
+
+void add_sizes_and_bits(ObservedCall& call, const Arguments& arguments) {
+  StackRecord& record = *call.record;
+  for (auto [role, span] : {std::pair(count, &record.counts), {segments, &record.segments}}) {
+    if (const auto size = arguments[role]; size && !call.arguments[role]) {
+      span->add({*size, *size});
+    }
+  }
+  if (const auto begin = arguments[begin_bit]) {
+    call.next_bit = arguments[end_bit].value_or(*begin + arguments[pass_bits].value_or(0));
+    record.bits.add({*begin, call.next_bit});
+    record.sorted_bits += call.next_bit - *begin;
+  }
+}
+
+/// A radix sort's passes go by turns into the caller's output and into a second buffer.
+void add_sort_output(ObservedCall& call, const Arguments& arguments, const OperandTypes& types) {
+  const std::optional<std::uint64_t> out = arguments[keys_out];
+  if (!out || call.last_kernel->algorithm != Algorithm::radix_sort) {
+    return;
+  }
+  if (*out > arguments[scratch_before].value_or(0) && *out < arguments[scratch_after].value_or(0)) {
+    call.record->has_second_buffer = true;
+  } else if (!std::exchange(call.knows_output, true)) {
+    const AliasedSort sort{
+        .count = call.arguments[count].value_or(0),
+        .addresses = {call.arguments[keys_in].value_or(0), *out,
+                      call.arguments[values_in].value_or(0), arguments[values_out].value_or(0)}};
+    AliasedSort& aliased = call.record->aliased;
+    if (has_overlap(sort, types)) {
+      aliased = aliased.calls == 0 ? sort : aliased;
+      ++aliased.calls;
+    }
+  }
+}
+
+std::optional<std::uint64_t> keys_after(const ObservedCall& call, const Arguments& arguments,
+                                        bool is_first, std::uint32_t blocks) {
+  const Algorithm algorithm = call.last_kernel->algorithm;
+  if (algorithm == Algorithm::radix_sort && is_first) {
+    return arguments[keys_in];
+  }
+  // A merge follows each partition.
+  const std::uint64_t merged_items =
+      call.arguments[merged_tiles].value_or(0) * call.arguments[tile_items].value_or(0);
+  const bool is_last =
+      is_first ? blocks == 1 : !arguments[merged_tiles] && merged_items >= call.size();
+  return algorithm == Algorithm::merge_sort && is_last ? call.arguments[keys_out] : std::nullopt;
+}
+
+/// The part of a `cudaFree` during which the call still ran was a wait.
+void settle_release(ObservedCall& call) {
+  ObservedCall::Release& release = call.release;
+  const Nanoseconds waited = std::clamp(call.last_end, release.begin, release.end) - release.begin;
+  for (StackRecord* record : release.records) {
+    if (record != nullptr) {
+      record->allocating -= waited;
+      record->waiting += waited;
+    }
+  }
+  release.begin += waited;
+}
+
+}  // namespace
+
+void Recorder::open_call(Thread& thread, const LibraryKernel& kernel, std::uintptr_t stream) {
+  StackRecord* record = record_for(find_stack_(&kernel), &kernel);
+  thread.call = std::make_shared<ObservedCall>(ObservedCall{.record = record, .stream = stream});
+  ++(record != nullptr ? record->made_calls : table_.unrecorded_calls);
+  Allocation& allocation = thread.allocation;
+  if (allocation.user == record) {
+    allocation = {};
+  } else if (allocation.user == nullptr) {
+    allocation.user = record;
+  }
+}
+
+Sighting Recorder::launching(const LibraryKernel& kernel, const Arguments& arguments,
+                             std::uintptr_t stream, std::uint32_t blocks) {
+  Thread& thread = threads_[std::this_thread::get_id()];
+  const bool is_first =
+      !thread.call || thread.call->stream != stream || !continues(*thread.call, kernel, arguments);
+  if (is_first) {
+    open_call(thread, kernel, stream);
+  }
+  ObservedCall& call = *thread.call;
+  const bool names_call = is_first || call.last_kernel->step == Step::set_up;
+  call.last_kernel = &kernel;
+  if (call.record == nullptr) {
+    return {};
+  }
+  StackRecord& record = *call.record;
+  if (names_call && (record.api == 0 || kernel.step != Step::set_up)) {
+    record.api = text_of(kernel.api);
+    record.algorithm = kernel.algorithm;
+  }
+  thread.launch = {thread.call, slot_for(record, kernel), is_first};
+  thread.waits_to_record = 3;
+  if (kernel.step == Step::last_tile && !is_first) {
+    // Its input is the first kernel's partial results.
+    return {};
+  }
+  thread.launch->gave_count = arguments[count] && !call.arguments[count];
+  record.types.complete(kernel.types);
+
+  const bool has_input = arguments[keys_in] && !call.arguments[keys_in];
+  add_sizes_and_bits(call, arguments);
+  for (std::size_t i = 0; i < arguments.values.size(); ++i) {
+    auto& known = call.arguments.values.at(i);
+    const auto& given = arguments.values.at(i);
+    known = given && (!known || static_cast<Argument>(i) == merged_tiles) ? given : known;
+  }
+  add_sort_output(call, arguments, kernel.types);
+  return {thread.call, has_input, keys_after(call, arguments, is_first, blocks)};
+}
+
+void Recorder::node_created(std::uint64_t node) {
+  if (const std::optional<Launch>& launch = threads_[std::this_thread::get_id()].launch) {
+    launch->call->is_in_graph = true;
+    nodes_[node] = *launch;
+    forget_oldest(nodes_);
+  }
+}
+
+void Recorder::node_cloned(std::uint64_t original, std::uint64_t clone) {
+  if (const auto found = nodes_.find(original); found != nodes_.end()) {
+    nodes_[clone] = found->second;
+    forget_oldest(nodes_);
+  }
+}
+
+void Recorder::launched(std::optional<std::uint32_t> correlation, Nanoseconds now) {
+  std::optional<Launch> launch =
+      std::exchange(threads_[std::this_thread::get_id()].launch, std::nullopt);
+  if (launch && correlation && !launch->call->is_in_graph) {
+    launch->call->record->calls += launch->is_first ? 1U : 0U;
+    ++launch->call->launches;
+    ++table_.awaited_launches;
+    launch->queued_at = std::exchange(launch->call->follows_copy, false) ? UINT64_MAX : now;
+    awaited_[*correlation] = std::move(*launch);
+    forget_oldest(awaited_);
+  }
+}
+
+bool Recorder::ran(const KernelRun& run) {
+  const bool is_replay = run.graph_node != 0;
+  auto& launches = is_replay ? nodes_ : awaited_;
+  const auto found = launches.find(is_replay ? run.graph_node : run.correlation);
+  if (found == launches.end()) {
+    return false;
+  }
+  const Launch& launch = found->second;
+  if (is_replay && launch.is_first) {
+    ++launch.call->record->calls;
+    ++launch.call->record->graph_calls;
+  }
+  add_time(launch, run);
+  if (!is_replay) {
+    --table_.awaited_launches;
+    awaited_.erase(found);
+  }
+  return true;
+}
+
+void Recorder::ran_unannounced(const LibraryKernel& kernel, const KernelRun& run) {
+  static const CallStack unknown;
+  StackRecord* record = record_for(unknown, &kernel);
+  if (record == nullptr) {
+    ++table_.unrecorded_calls;
+    return ran_other(run);
+  }
+  record->api = text_of(kernel.api);
+  ++record->calls;
+  ++record->graph_calls;
+  add_time({std::make_shared<ObservedCall>(ObservedCall{record}), slot_for(*record, kernel), true},
+           run);
+}
+
+void Recorder::ran_other(const KernelRun& run) {
+  ++table_.timed_kernels;
+  table_.kernel_time += run.end - run.start;
+}
+
+void Recorder::add_time(const Launch& launch, const KernelRun& run) {
+  if (run.end == 0) {
+    return;
+  }
+  ObservedCall& call = *launch.call;
+  StackRecord& record = *call.record;
+  // The gap before a kernel is the call's, with its memsets, from when the kernel was queued. With
+  // dependent launches a kernel may also start before the one before it ends.
+  const Nanoseconds free_from = launch.is_first || call.last_end == 0
+                                    ? run.start
+                                    : std::max(call.last_end, own_ends_[run.stream]);
+  const Nanoseconds from = std::max(free_from, std::min(run.start, launch.queued_at));
+  const Nanoseconds time = run.end - std::min(from, run.end);
+  record.time_by_size.at(std::bit_width(call.size())) += time;
+  record.timed_calls += launch.is_first ? 1 : 0;
+  record.timed_items += launch.gave_count ? call.arguments[count].value_or(0) : 0;
+  ++launch.kernel->launches;
+  launch.kernel->time += std::min(time, run.end - run.start);
+  ++table_.timed_kernels;
+  table_.kernel_time += time;
+  call.last_end = run.end;
+  ++call.timed_launches;
+  settle_release(call);
+}
+
+void Recorder::allocated(std::uintptr_t address, Nanoseconds begin, Nanoseconds end) {
+  threads_[std::this_thread::get_id()].allocation = {address, end - begin};
+  if (StackRecord* record = record_of_host()) {
+    record->allocating += end - begin;
+  }
+}
+
+void Recorder::released(std::uintptr_t address, Nanoseconds begin, Nanoseconds end) {
+  Thread& thread = threads_[std::this_thread::get_id()];
+  const Allocation scratch =
+      thread.allocation.address == address ? std::exchange(thread.allocation, {}) : Allocation{};
+  StackRecord* record = record_of_host();
+  if (record != nullptr) {
+    record->allocating += end - begin;
+  }
+  if (scratch.user != nullptr) {
+    scratch.user->allocating += scratch.took + (end - begin);
+    ++scratch.user->allocating_calls;
+  }
+  if (thread.call && thread.call->release.end == 0) {
+    thread.call->release = {{record, scratch.user}, begin, end};
+    settle_release(*thread.call);
+  }
+}
+
+void Recorder::waited(Nanoseconds begin, Nanoseconds end) {
+  int& left = threads_[std::this_thread::get_id()].waits_to_record;
+  if (StackRecord* record = left != 0 ? record_of_host() : nullptr) {
+    --left;
+    record->waiting += end - begin;
+  }
+}
+
+StackRecord* Recorder::record_of_host() { return record_for(find_stack_(this), nullptr); }
+
+StackRecord* Recorder::record_for(const CallStack& stack, const LibraryKernel* first_kernel) {
+  const auto [found, is_new] = records_.try_emplace({&stack, first_kernel});
+  // Any code may allocate, and must leave room for CUB's calls.
+  if (!is_new || table_.record_count == ProfileTable::max_records ||
+      (first_kernel == nullptr && ++host_records_ > ProfileTable::max_records / 2)) {
+    return found->second;
+  }
+  StackRecord& record = table_.records.at(table_.record_count) = {};
+  for (const ModuleAddress& frame : stack) {
+    record.frames.at(record.depth++) = {text_of(frame.module),
+                                        static_cast<std::uint32_t>(frame.offset)};
+  }
+  ++table_.record_count;
+  return found->second = &record;
+}
+
+StackRecord::Kernel* Recorder::slot_for(StackRecord& record, const LibraryKernel& kernel) {
+  const TextOffset name = text_of(kernel.name);
+  // No algorithm has so many kernels as to share the last.
+  auto* const slot =
+      std::find_if(record.kernels.begin(), record.kernels.end() - 1,
+                   [&](const auto& one) { return one.name == name || one.name == 0; });
+  slot->name = name;
+  return slot;
+}
+
+TextOffset Recorder::text_of(const std::string& words) {
+  const auto [found, is_new] = texts_.try_emplace(words);
+  return is_new ? found->second = table_.add_text(words) : found->second;
+}
+
+}  // namespace cubscope

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "core/key_type.hpp"
+
+// What a kernel's name says: which of CUB's algorithms it is a step of, and where its arguments
+// are.
+
+namespace cubscope {
+
+/// Those that advice can be given for.
+enum class Algorithm : std::uint8_t {
+  other,
+  radix_sort,
+  merge_sort,
+  segmented_radix_sort,
+  segmented_sort,
+  segmented_reduce,
+  reduce,
+  scan,
+};
+
+template <>
+struct EnumNames<Algorithm> {
+  static constexpr std::array values{
+      "other",          "radix_sort",       "merge_sort", "segmented_radix_sort",
+      "segmented_sort", "segmented_reduce", "reduce",     "scan"};
+};
+
+/// Where in a call a kernel comes.
+enum class Step : std::uint8_t {
+  first,
+  set_up,     ///< The first, and shared by several algorithms.
+  main,       ///< Follows a `set_up`.
+  later,      ///< Follows any kernel of its class.
+  pass,       ///< Follows the pass over the bits below its own, or else is the first.
+  last_tile,  ///< Follows the `first`, or else is the only one.
+};
+
+/// What an argument is.
+enum class Argument : std::uint8_t {
+  keys_in,
+  keys_out,
+  values_in,
+  values_out,
+  begins,
+  ends,
+  scratch_before,  ///< A radix sort's own second buffers lie between these two.
+  scratch_after,
+  count,
+  segments,
+  begin_bit,
+  end_bit,
+  pass_bits,
+  merged_tiles,
+  tile_items,
+  op,  ///< Only the types of these two are looked at.
+  decomposer,
+};
+
+template <>
+struct EnumNames<Argument> {
+  static constexpr std::array values{
+      "keys_in",        "keys_out",      "values_in",  "values_out", "begins",    "ends",
+      "scratch_before", "scratch_after", "count",      "segments",   "begin_bit", "end_bit",
+      "pass_bits",      "merged_tiles",  "tile_items", "op",         "decomposer"};
+};
+
+/// A value for some of them.
+template <class Value>
+struct ByArgument {
+  std::optional<Value>& operator[](Argument which) {
+    return values.at(static_cast<std::size_t>(which));
+  }
+  const std::optional<Value>& operator[](Argument which) const {
+    return values.at(static_cast<std::size_t>(which));
+  }
+
+  std::array<std::optional<Value>, EnumNames<Argument>::values.size()> values;
+};
+
+using Arguments = ByArgument<std::uint64_t>;
+
+/// Plain data, since it lies in the profile's table.
+struct OperandTypes {
+  using Name = std::array<char, 32>;
+
+  Name key_name{};    ///< Empty if unknown.
+  Name value_name{};  ///< Empty if there are no values.
+  std::optional<KeyType> key;
+  std::optional<KeyType> offset;
+  std::uint32_t value_bytes = 0;  ///< 0 if unknown.
+  std::uint8_t count_bits = 0;
+  bool descending = false;
+  bool is_sum = false;  ///< With +, of the items as they are, in their own type.
+
+  /// Takes what `more` knows and this does not.
+  void complete(const OperandTypes& more);
+};
+
+struct LibraryKernel {
+  struct Place {
+    std::size_t index;
+    std::size_t bytes;
+  };
+
+  std::string name;  ///< "cub::DeviceScanKernel"
+  std::string api;   ///< "cub::DeviceScan"; the name, for a kernel that is not in the list.
+  Algorithm algorithm = Algorithm::other;
+  Step step = Step::first;
+  bool has_segment_a_block = false;
+  OperandTypes types;
+  /// Empty unless the signature is a known one, and the driver's sizes agree with it.
+  ByArgument<Place> places;
+
+  /// `parameters` are those of a launch, and may be null.
+  [[nodiscard]] Arguments read(const void* const* parameters, std::uint32_t blocks) const;
+};
+
+/// Nothing unless the kernel is CUB's or Thrust's.
+std::optional<LibraryKernel> identify_kernel(const std::string& symbol,
+                                             std::span<const std::size_t> parameter_bytes);
+
+}  // namespace cubscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cuda.h>
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "probe/profile/input_copies.hpp"
+#include "probe/profile/key_surveys.hpp"
+
+namespace cubscope {
+
+/// All that a profile does with users' data, in each context. It leaves alone a stream that is
+/// being captured, since the program may count on its graph's shape. Throws `CudaError`.
+class InputWatch {
+ public:
+  InputWatch(const TableFile& file, bool surveys, bool copies)
+      : file_(file), surveys_(surveys), copies_(copies) {}
+
+  void before_launch(const Sighting& sighting, CUcontext context, CUstream stream);
+  void after_launch(const Sighting& sighting, CUcontext context, CUstream stream);
+
+  /// Saving copies can take a while.
+  void collect(bool saves_copies);
+  void context_ends(CUcontext context);
+
+ private:
+  struct InContext {
+    InputCopies copies;
+    std::optional<KeySurveys> surveys;
+  };
+
+  InContext& in(CUcontext context);
+
+  const TableFile& file_;
+  bool surveys_;
+  bool copies_;
+  std::mutex mutex_;
+  std::map<CUcontext, std::unique_ptr<InContext>> contexts_;
+  std::vector<std::unique_ptr<InContext>> ended_;  ///< Their memory went with the context.
+};
+
+}  // namespace cubscope

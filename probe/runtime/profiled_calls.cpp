@@ -1,0 +1,68 @@
+#include "probe/runtime/profiled_calls.hpp"
+
+#include <array>
+
+#include "gpu/driver_api.hpp"
+
+namespace cubscope {
+namespace {
+
+template <class Parameters, bool per_thread>
+DriverLaunch launch_of(const void* parameters) {
+  const auto& p = *static_cast<const Parameters*>(parameters);
+  DriverLaunch launch{p.f, nullptr, p.kernelParams};
+  if constexpr (requires { p.config; }) {
+    launch.stream = p.config != nullptr ? p.config->hStream : nullptr;
+    launch.blocks = p.config != nullptr ? p.config->gridDimX : 0;
+  } else {
+    launch.stream = p.hStream;
+    launch.blocks = p.gridDimX;
+  }
+  launch.stream = per_thread && launch.stream == nullptr ? CU_STREAM_PER_THREAD : launch.stream;
+  return launch;
+}
+
+constexpr auto followed = [] {
+  using enum ProfiledCall::Meaning;
+  return std::to_array<ProfiledCall>({
+      {CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, launch, launch_of<cuLaunchKernel_params, false>},
+      {CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx, launch, launch_of<cuLaunchKernelEx_params, false>},
+      {CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel_ptsz, launch,
+       launch_of<cuLaunchKernel_ptsz_params, true>},
+      {CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx_ptsz, launch,
+       launch_of<cuLaunchKernelEx_ptsz_params, true>},
+      {CUPTI_DRIVER_TRACE_CBID_cuMemAlloc_v2, allocation},
+      {CUPTI_DRIVER_TRACE_CBID_cuMemFree_v2, release},
+      {CUPTI_DRIVER_TRACE_CBID_cuStreamSynchronize, wait},
+      {CUPTI_DRIVER_TRACE_CBID_cuStreamSynchronize_ptsz, wait},
+      {CUPTI_DRIVER_TRACE_CBID_cuEventSynchronize, wait},
+      {CUPTI_DRIVER_TRACE_CBID_cuCtxSynchronize, wait},
+      {CUPTI_DRIVER_TRACE_CBID_cuCtxSynchronize_v2, wait},
+      {CUPTI_DRIVER_TRACE_CBID_cuMemcpyDtoH_v2, wait},
+      {CUPTI_DRIVER_TRACE_CBID_cuMemcpyDtoH_v2_ptds, wait},
+      {CUPTI_DRIVER_TRACE_CBID_cuDevicePrimaryCtxReset_v2, end_of_context},
+      {CUPTI_DRIVER_TRACE_CBID_cuCtxDestroy_v2, end_of_context},
+  });
+}();
+
+std::vector<std::size_t> sizes_from(auto ask, auto handle) {
+  std::vector<std::size_t> sizes;
+  for (std::size_t offset = 0, bytes = 0;
+       ask(handle, sizes.size(), &offset, &bytes) == CUDA_SUCCESS;) {
+    sizes.push_back(bytes);
+  }
+  return sizes;
+}
+
+}  // namespace
+
+std::span<const ProfiledCall> profiled_calls() { return followed; }
+
+std::vector<std::size_t> parameter_sizes(CUfunction function) {
+  // A launch takes either kind of handle.
+  const std::vector<std::size_t> sizes =
+      sizes_from(CUBSCOPE_DRIVER(cuKernelGetParamInfo), reinterpret_cast<CUkernel>(function));
+  return sizes.empty() ? sizes_from(CUBSCOPE_DRIVER(cuFuncGetParamInfo), function) : sizes;
+}
+
+}  // namespace cubscope

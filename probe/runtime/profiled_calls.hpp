@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cuda.h>
+#include <cupti.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+// The driver's functions that a profile follows, and where their arguments are.
+
+namespace cubscope {
+
+struct DriverLaunch {
+  CUfunction function = nullptr;
+  CUstream stream = nullptr;
+  void** parameters = nullptr;
+  std::uint32_t blocks = 0;
+};
+
+struct ProfiledCall {
+  enum class Meaning : std::uint8_t { launch, allocation, release, wait, end_of_context };
+
+  CUpti_CallbackId id;
+  Meaning meaning;
+  DriverLaunch (*launch)(const void* parameters) = nullptr;
+};
+
+std::span<const ProfiledCall> profiled_calls();
+
+/// Empty if the driver does not say.
+std::vector<std::size_t> parameter_sizes(CUfunction function);
+
+}  // namespace cubscope

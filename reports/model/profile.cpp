@@ -1,0 +1,95 @@
+#include "reports/model/profile.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "reports/model/checks.hpp"
+#include "reports/model/statistics.hpp"
+#include "reports/model/units.hpp"
+
+namespace cubscope {
+namespace {
+
+std::string short_count(std::uint64_t count) {
+  const auto number = static_cast<double>(count);
+  if (count >= 1'000'000'000) {
+    return fmt::format("{:.1f}G", number / 1e9);
+  }
+  return count >= 1'000'000 ? fmt::format("{:.1f}M", number / 1e6) : fmt::to_string(count);
+}
+
+std::string describe_range(CountRange range) {
+  const std::string least = short_count(range.least);
+  const std::string most = short_count(range.most);
+  return least == most ? most : concat(least, " to ", most);
+}
+
+}  // namespace
+
+std::string CodePlace::describe() const {
+  const auto last_part = [](const std::string& path) {
+    return std::filesystem::path(path).filename().string();
+  };
+  if (line != 0) {
+    return concat(last_part(file), ':', line);
+  }
+  if (module.empty()) {
+    return "an unknown place";
+  }
+  return concat(function.empty() ? "somewhere" : function, " in ", last_part(module));
+}
+
+std::optional<double> Site::call_us() const {
+  return rounds.empty() ? std::nullopt : std::optional(median(rounds));
+}
+
+std::string Site::describe_operands() const {
+  std::vector<std::string> parts;
+  if (key_type) {
+    parts.push_back(value_type ? concat(*key_type, " -> ", *value_type) : *key_type);
+  }
+  if (items) {
+    parts.push_back("n = " + describe_range(*items));
+  }
+  if (segments) {
+    parts.push_back(describe_range(*segments) + " segments");
+  }
+  if (begin_bit && end_bit) {
+    parts.push_back(concat("bits ", *begin_bit, '-', *end_bit));
+  }
+  return parts.empty() ? "arguments not read" : fmt::to_string(fmt::join(parts, ", "));
+}
+
+std::string Profile::headline() const {
+  double in_sites = 0;
+  for (const Site& site : sites) {
+    in_sites += site.gpu_us;
+  }
+  return fmt::format("CUB and Thrust: {} of {} of GPU time ({:.0f}%), at {}", format_time(in_sites),
+                     format_time(gpu_us), gpu_us > 0 ? 100 * in_sites / gpu_us : 0,
+                     counted(sites.size(), "site"));
+}
+
+std::string Profile::describe_saving(const Advice& advice) const {
+  if (advice.saves_host_time) {
+    return fmt::format("saves the host {} in all", format_time(advice.saved_us));
+  }
+  const double per_cent = gpu_us > 0 ? 100 * advice.saved_us / gpu_us : 0;
+  return fmt::format("saves {:.{}f}% of the program's GPU time", per_cent, per_cent < 3 ? 1 : 0);
+}
+
+void Profile::add_rounds(const Profile& more) {
+  for (const Site& site : more.sites) {
+    if (const auto same = std::ranges::find(sites, site.id, &Site::id); same != sites.end()) {
+      same->rounds.insert(same->rounds.end(), site.rounds.begin(), site.rounds.end());
+    } else {
+      sites.push_back(site);
+    }
+  }
+  obstacle = obstacle ? obstacle : more.obstacle;
+}
+
+}  // namespace cubscope

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+// What `cubscope profile` saw of a program. docs/results.md describes each field. Times are in
+// microseconds, and with several rounds the totals are the mean of one.
+
+namespace cubscope {
+
+struct CodePlace {
+  std::string file;
+  int line = 0;
+  std::string function;
+  std::string module;
+
+  bool operator==(const CodePlace&) const = default;
+
+  /// "grid.cu:88", or else "update in libgrid.so"
+  [[nodiscard]] std::string describe() const;
+};
+
+struct SiteKernel {
+  std::string name;
+  std::uint64_t launches = 0;
+  double gpu_us = 0;
+};
+
+struct Advice {
+  std::string change;
+  std::string code;
+  double before_us = 0;
+  double after_us = 0;
+  double saved_us = 0;           ///< In the whole program.
+  bool saves_host_time = false;  ///< And not the GPU's.
+  std::optional<int> begin_bit;
+  std::optional<int> end_bit;
+  std::optional<std::string> key_type;
+  std::string benchmark;  ///< What was measured, as `run --replay` names it.
+};
+
+struct CountRange {
+  std::uint64_t least = 0;
+  std::uint64_t most = 0;
+};
+
+struct Site {
+  std::string id;  ///< Has no line in it, so that it outlasts edits.
+  std::string api;
+  CodePlace place;
+  std::vector<CodePlace> callers;
+
+  std::uint64_t calls = 0;
+  double gpu_us = 0;
+  double share = 0;
+  std::vector<double> rounds;  ///< The mean time of a call, in each round that timed one.
+  std::vector<SiteKernel> kernels;
+  std::optional<double> bandwidth_share;
+  std::optional<double> allocating_us;  ///< These two are the host's.
+  std::optional<double> waiting_us;
+
+  std::optional<std::string> key_type;
+  std::optional<std::string> value_type;
+  std::optional<CountRange> items;
+  std::optional<CountRange> segments;
+  std::optional<int> begin_bit;
+  std::optional<int> end_bit;
+
+  std::vector<std::string> notes;  ///< What advice rests on, or why there is none.
+  std::vector<Advice> advice;      ///< The largest saving first.
+
+  /// Nothing if no call has a time.
+  [[nodiscard]] std::optional<double> call_us() const;
+  /// "u32 -> u32, n = 4.2M, bits 0-32"
+  [[nodiscard]] std::string describe_operands() const;
+};
+
+struct Profile {
+  std::string program;  ///< Without its arguments, which may hold secrets.
+  std::optional<int> exit_status;
+  std::optional<int> signal;
+  double gpu_us = 0;                    ///< Of all its kernels.
+  std::optional<std::string> obstacle;  ///< Why this is no profile of it, if so.
+  std::vector<std::string> gaps;        ///< What else is missing from it.
+  std::vector<Site> sites;              ///< By falling GPU time.
+
+  /// "CUB and Thrust: 412 ms of 630 ms of GPU time (65%), at 4 sites"
+  [[nodiscard]] std::string headline() const;
+  /// "saves 27% of the program's GPU time"
+  [[nodiscard]] std::string describe_saving(const Advice& advice) const;
+
+  /// Adds the rounds of another profile of the program.
+  void add_rounds(const Profile& more);
+};
+
+}  // namespace cubscope

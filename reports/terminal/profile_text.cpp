@@ -1,0 +1,95 @@
+#include "reports/terminal/profile_text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <span>
+
+#include "reports/document/escape.hpp"
+#include "reports/document/text_table.hpp"
+#include "reports/model/checks.hpp"
+#include "reports/model/units.hpp"
+
+namespace cubscope {
+namespace {
+
+std::string detail(const std::string& words, std::size_t depth = 0) {
+  return std::string(9 + (2 * depth), ' ') + printable(words) + '\n';
+}
+
+std::string describe_costs(const Site& site) {
+  const auto calls = static_cast<double>(std::max<std::uint64_t>(site.calls, 1));
+  std::vector<std::string> parts;
+  for (const SiteKernel& kernel :
+       std::span(site.kernels).first(std::min<std::size_t>(site.kernels.size(), 2))) {
+    parts.push_back(fmt::format("{} in {:.3g}x {}", format_time(kernel.gpu_us / calls),
+                                static_cast<double>(kernel.launches) / calls,
+                                kernel.name.substr(kernel.name.rfind(':') + 1)));
+  }
+  if (site.bandwidth_share) {
+    parts.push_back(fmt::format("{:.0f}% of the bandwidth ceiling", 100 * *site.bandwidth_share));
+  }
+  std::string text = parts.empty() ? "" : detail(fmt::to_string(fmt::join(parts, "; ")));
+  if (site.allocating_us && site.waiting_us) {
+    text += detail(fmt::format("the host spends {} a call allocating, and {} waiting",
+                               format_time(*site.allocating_us / calls),
+                               format_time(*site.waiting_us / calls)));
+  }
+  return text;
+}
+
+std::string details_of(const Site& site, const Profile& profile) {
+  std::vector<std::string> callers(site.callers.size());
+  std::ranges::transform(site.callers, callers.begin(), &CodePlace::describe);
+  std::string text =
+      callers.empty() ? "" : detail(fmt::format("from {}", fmt::join(callers, ", from ")));
+  text += describe_costs(site);
+  for (const std::string& note : site.notes) {
+    text += detail(note);
+  }
+  text += site.advice.empty() ? "" : detail("Measured on your data, and validated:");
+  for (const Advice& advice : site.advice) {
+    text += detail(fmt::format("{}: {} -> {}, {}", advice.change, format_time(advice.before_us),
+                               format_time(advice.after_us), profile.describe_saving(advice)),
+                   1);
+    text += detail(advice.code, 2);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string render_profile(const Profile& profile) {
+  if (profile.sites.empty()) {
+    return "";
+  }
+  constexpr std::size_t most_shown = 20;
+  const auto shown = std::span(profile.sites).first(std::min(profile.sites.size(), most_shown));
+  std::vector<TextRow> rows{{"share", "calls", "a call", "site"}};
+  for (const Site& site : shown) {
+    const std::optional<double> time = site.call_us();
+    rows.push_back({fmt::format("{:.0f}%", 100 * site.share), fmt::to_string(site.calls),
+                    time ? format_time(*time) : "no time",
+                    concat(site.place.describe(), "  ", site.api, "  ", site.describe_operands())});
+  }
+  TextLayout layout{{{.is_numeric = true}, {.is_numeric = true}, {.is_numeric = true}, {}}};
+  layout.fit(rows);
+
+  std::string text = profile.headline() + "\n\n" + layout.render(rows.front());
+  for (std::size_t i = 0; i < shown.size(); ++i) {
+    text += layout.render(rows[i + 1]);
+    // The small sites would bury the rest.
+    text += shown[i].share >= 0.01 || !shown[i].advice.empty() ? details_of(shown[i], profile) : "";
+  }
+  if (shown.size() < profile.sites.size()) {
+    text += fmt::format("  and {}, which --out lists\n",
+                        counted(profile.sites.size() - shown.size(), "smaller site"));
+  }
+  for (const std::string& gap : profile.gaps) {
+    text += printable(gap) + '\n';
+  }
+  return text;
+}
+
+}  // namespace cubscope

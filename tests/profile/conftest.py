@@ -1,0 +1,25 @@
+from pathlib import Path
+
+import pytest
+
+SOURCE = Path(__file__).with_name("programs.cu")
+
+
+@pytest.fixture
+def profile(cubscope):
+    def run(*program, flags=(), **options):
+        return cubscope.with_results("profile", *flags, "--", *program, **options)
+
+    return run
+
+
+@pytest.fixture
+def programs(build, gpu):
+    return build / "tests" / "profile" / "programs"
+
+
+@pytest.fixture(scope="session")
+def line_of():
+    """The line of programs.cu that ends in a comment."""
+    lines = SOURCE.read_text().splitlines()
+    return lambda comment: 1 + next(i for i, x in enumerate(lines) if x.endswith(f"// {comment}"))

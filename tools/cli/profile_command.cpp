@@ -1,0 +1,249 @@
+#include "tools/cli/profile_command.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+
+#include "bench/run/supervisor.hpp"
+#include "core/usage_error.hpp"
+#include "probe/runtime/settings.hpp"
+#include "reports/files/result_file.hpp"
+#include "reports/terminal/profile_text.hpp"
+#include "tools/cli/context.hpp"
+#include "tools/cli/exit_status.hpp"
+#include "tools/cli/locations.hpp"
+#include "tools/cli/report_command.hpp"
+#include "tools/cli/temporary_file.hpp"
+#include "tools/cli/terminal.hpp"
+#include "tools/cli/user_program.hpp"
+#include "tools/profile/advice.hpp"
+#include "tools/profile/observation.hpp"
+
+namespace cubscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// From the program's end. The configuration under way then may still finish.
+constexpr Seconds time_for_advice{7};
+
+/// Checked before the program runs, so that a bad path costs no run.
+class Outputs {
+ public:
+  explicit Outputs(const ProfileArguments& arguments) {
+    const std::vector<std::string> inputs = files_named_by(arguments.program);
+    for (const OutputFile& out : output_files(arguments.outs, all_formats())) {
+      if (out.format == Format::json) {
+        results_.emplace_back(out.path, inputs, Times::with_gpu);
+      } else {
+        refuse_to_replace_inputs(out.path, inputs);
+        pages_.push_back(out);
+      }
+    }
+    refuse_to_lose_times(pages_, Times::none);
+  }
+
+  void write(const NamedResults& run) const {
+    for (const ResultFile& file : results_) {
+      terminal::print_error("Results: {}\n", file.save(run.results).string());
+    }
+    terminal::print_error(
+        "{}", write_files(pages_, [&](Format format) { return render_runs({run}, {}, format); }));
+  }
+
+ private:
+  std::vector<ResultFile> results_;
+  std::vector<OutputFile> pages_;
+};
+
+struct ProgramRuns {
+  std::vector<fs::path> folders;
+  Process::Ending ending;  ///< Of the last round; one that fails is the last.
+  std::optional<int> interrupt;
+};
+
+ProgramRuns run_profiled(const ProfileArguments& arguments, const fs::path& folder,
+                         const Interrupts& interrupts) {
+  ProgramRuns runs{.ending = {.status = 0}};
+  for (int round = 1; round <= arguments.rounds && runs.ending.status == 0 && !runs.interrupt;
+       ++round) {
+    create_directory(runs.folders.emplace_back(folder / fmt::to_string(round)));
+    std::map<std::string, std::string> settings{{variables::injection, locations::profiler()},
+                                                {variables::profile_folder, runs.folders.back()}};
+    if (arguments.advises || arguments.capture) {
+      settings[variables::profile_surveys] = "1";
+      if (round == 1) {
+        settings[variables::profile_copies] = "1";
+      }
+    }
+    Process program(arguments.program, settings);
+    runs.ending = wait_for_program(program, interrupts, runs.interrupt);
+  }
+  return runs;
+}
+
+/// The driver skips a library that does not load, and says nothing.
+std::optional<std::string> why_probe_does_not_load(const Interrupts& interrupts) {
+  Process loader([](const Process::Send& send) {
+    if (dlopen(locations::profiler().c_str(), RTLD_NOW) == nullptr) {
+      send(concat(dlerror(), '\n'));
+    }
+  });
+  const std::vector<std::string> lines = loader.receive(Seconds(30), interrupts).lines;
+  return lines.empty() ? std::nullopt : std::optional(lines.front());
+}
+
+std::optional<std::string> find_obstacle(const Observation& observation, const Context& context,
+                                         const Interrupts& interrupts) {
+  if (observation.sites.empty() && context.no_gpu_reason) {
+    return "there is no usable GPU: " + *context.no_gpu_reason;
+  }
+  if (observation.processes != 0) {
+    return observation.obstacle;
+  }
+  if (const std::optional<std::string> error = why_probe_does_not_load(interrupts)) {
+    return "the probe did not load: " + *error;
+  }
+  return "no CUB or Thrust was seen, since the probe was loaded into no process: the program made "
+         "no CUDA call, or dropped the environment that it was given";
+}
+
+std::vector<SiteTrial> prepare_trials(Observation& observation, const ProfileArguments& arguments) {
+  std::vector<SiteTrial> trials;
+  std::vector<CapturedCall> calls;
+  int number = 0;
+  for (ObservedSite& observed : observation.sites) {
+    ++number;
+    const bool is_tried = arguments.advises && matters(observed.site, observation.gpu_us);
+    if (!is_tried && (!arguments.capture || observed.keys_path.empty())) {
+      continue;
+    }
+    if (std::optional<SiteWorkload> workload = workload_for(observed, number, Registry::global())) {
+      calls.push_back(workload->call);
+      if (is_tried) {
+        trials.emplace_back(observed, std::move(*workload));
+      }
+    }
+  }
+  if (arguments.capture) {
+    save_calls(*arguments.capture, calls);
+  }
+  return trials;
+}
+
+/// Also finds the GPU and its ceilings, with or without trials.
+SupervisedRun measure(const std::vector<SiteTrial>& trials, const Context& context, int device,
+                      const Stopwatch& since_end) {
+  struct OutOfTime {};
+  Plan plan;
+  for (const SiteTrial& trial : trials) {
+    std::ranges::move(trial.plan(), std::back_inserter(plan));
+  }
+  // As the program's own calls ran.
+  const RunOptions options{.device = device,
+                           .cache = Cache::warm,
+                           .launch = LaunchPath::stream,
+                           .timeout = Seconds(2.5),
+                           .stopping = {.relative_half_width = 0.005, .time_limit = Seconds(0.04)}};
+  SupervisedRun run;
+  try {
+    return supervise(plan, options, context, [&](const Results& so_far) {
+      run.results = so_far;
+      if (since_end.elapsed() > time_for_advice) {
+        throw OutOfTime();
+      }
+    });
+  } catch (const OutOfTime&) {
+    return run;
+  }
+}
+
+Results conclude(Observation& observation, const ProgramRuns& runs, Context context,
+                 const ProfileArguments& arguments) {
+  Results results{std::move(context)};
+  results.context.complete = !runs.interrupt && runs.ending.status == 0;
+  results.context.rounds = static_cast<int>(runs.folders.size());
+  // It would pass for the program's.
+  results.context.build.commit = "unknown";
+  Profile& profile = results.profile.emplace(Profile{arguments.program.front(), runs.ending.status,
+                                                     runs.ending.signal, observation.gpu_us,
+                                                     observation.obstacle, observation.gaps});
+  for (ObservedSite& observed : observation.sites) {
+    if (const std::optional<Bandwidth>& ceilings = results.context.gpu_bandwidth) {
+      observed.relate_to(*ceilings);
+    }
+    for (const Finding& finding : observed.findings()) {
+      results.findings.push_back({"", finding, observed.total.aliased.calls});
+    }
+    profile.sites.push_back(observed.site);
+  }
+  return results;
+}
+
+int report(const Results& results, const Profile& profile, const ProgramRuns& runs) {
+  terminal::print_error("{}", render_profile(profile));
+  for (const ReportedFinding& reported : results.findings) {
+    terminal::print_error("{}\n", to_string(reported.finding));
+  }
+  if (runs.ending.status != 0) {
+    terminal::print_error("cubscope: '{}' {}\n", profile.program, runs.ending.describe());
+  }
+  if (profile.obstacle) {
+    terminal::print_error("cubscope: no profile: {}\n", *profile.obstacle);
+  }
+  if (runs.interrupt) {
+    return exit_status::interrupted_by(*runs.interrupt);
+  }
+  if (profile.obstacle && (profile.sites.empty() || runs.ending.status == 0)) {
+    return exit_status::no_verdict;
+  }
+  if (runs.ending.status != 0) {
+    return runs.ending.status.value_or(exit_status::interrupted_by(runs.ending.signal.value_or(0)));
+  }
+  return results.findings.empty() ? exit_status::success : exit_status::failure;
+}
+
+}  // namespace
+
+int profile_command(const ProfileArguments& arguments) {
+  if (arguments.program.empty()) {
+    throw UsageError("profile takes a program: cubscope profile -- ./app");
+  }
+  if (const char* other = std::getenv(variables::injection); other != nullptr && *other != 0) {
+    throw UsageError(
+        fmt::format("another tool has CUPTI: {} is set to '{}', and the driver takes one",
+                    variables::injection, other));
+  }
+  const Outputs outputs(arguments);
+  if (arguments.capture) {
+    prepare_capture_folder(*arguments.capture);
+  }
+  // No signal ends this process before the copies of users' data are deleted.
+  const Interrupts interrupts;
+  const TemporaryFolder folder;
+  const Context before = basic_context(arguments.command_line);
+  ProgramRuns runs = run_profiled(arguments, folder.path(), interrupts);
+
+  const Stopwatch since_end;
+  Observation observation = read_observation(runs.folders);
+  std::vector<SiteTrial> trials;
+  if (!runs.interrupt) {
+    trials = prepare_trials(observation, arguments);
+  }
+  const auto [measured, signal] = measure(trials, before, observation.device, since_end);
+  runs.interrupt = signal ? signal : runs.interrupt;
+  for (SiteTrial& trial : trials) {
+    trial.conclude(measured.entries, static_cast<int>(runs.folders.size()));
+  }
+  observation.obstacle = find_obstacle(observation, measured.context, interrupts);
+
+  const Results results = conclude(observation, runs, measured.context, arguments);
+  const int status = report(results, results.profile.value_or(Profile{}), runs);
+  outputs.write({arguments.program.front(), results});
+  return status;
+}
+
+}  // namespace cubscope
