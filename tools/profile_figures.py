@@ -83,7 +83,7 @@ def predictions(build: Path) -> None:
     lines = SOURCE.read_text().splitlines()
     followed = {"range": "bits", "key": "u32", "thrust": "scratch"}
     for site in profiled.sites:
-        name = next(x for x in lines[site["line"] - 1 :] if "  // " in x).split("// ")[1]
+        name = lines[site["line"] - 2].split("// site: ")[1]
         advice = next(one for one in site["advice"] if followed.get(name, "") in one["change"])
         predicted, saved = advice["saved_us"] / calls, slow.printed[name] - fixed.printed[name]
         print(f"{advice['change']}: {predicted:.1f} us a call predicted, {saved:.1f} saved", end="")

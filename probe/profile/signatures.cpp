@@ -235,13 +235,15 @@ void decode(LibraryKernel& kernel, const Signature& signature, const TemplateFun
   kernel.types.descending = descends;
   // A merge sort's keys are surveyed in its output, which may be of another type.
   if (signature.algorithm == Algorithm::merge_sort &&
-      pointee_of(types[Argument::keys_in].value_or("")) != pointee_of(types[Argument::keys_out].value_or(""))) {
+      pointee_of(types[Argument::keys_in].value_or("")) !=
+          pointee_of(types[Argument::keys_out].value_or(""))) {
     kernel.types.key.reset();
   }
   kernel.has_segment_a_block = signature.has_segment_a_block;
 }
 
-/// Thrust's own kernels all have one name, and the class that does the work as their first argument.
+/// Thrust's own kernels all have one name, and the class that does the work as their first
+/// argument.
 void name_by_agent(LibraryKernel& kernel, std::string_view symbol) {
   symbol.remove_prefix(symbol.find("_kernel_agent"));
   if (const std::size_t end = symbol.find("Agent"); end != std::string_view::npos) {

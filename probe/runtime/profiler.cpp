@@ -205,7 +205,8 @@ class Profiler {
       const CUdeviceptr* address = static_cast<const cuMemAlloc_v2_params*>(parameters)->dptr;
       recorder_.allocated(address != nullptr ? *address : 0, state.began, now);
     } else if (meaning == ProfiledCall::Meaning::release) {
-      recorder_.released(static_cast<const cuMemFree_v2_params*>(parameters)->dptr, state.began, now);
+      recorder_.released(static_cast<const cuMemFree_v2_params*>(parameters)->dptr, state.began,
+                         now);
     } else {
       recorder_.waited(state.began, now);
     }

@@ -12,25 +12,30 @@ namespace {
 using ::testing::ElementsAre;
 
 TEST(TypeNames, AFunctionIsTakenApartAtItsOwnCommas) {
-  const TemplateFunction function =
-      parse_template_function("void a::k<P<int, x::(anonymous namespace)::Q>, (O)1>(int const*, R<a, b>)");
-  EXPECT_THAT(function.template_arguments, ElementsAre("P<int, x::(anonymous namespace)::Q>", "(O)1"));
+  const TemplateFunction function = parse_template_function(
+      "void a::k<P<int, x::(anonymous namespace)::Q>, (O)1>(int const*, R<a, b>)");
+  EXPECT_THAT(function.template_arguments,
+              ElementsAre("P<int, x::(anonymous namespace)::Q>", "(O)1"));
   EXPECT_THAT(function.parameters, ElementsAre("int const*", "R<a, b>"));
   EXPECT_THAT(parse_template_function("_ZN3cub7TooLong").parameters, ElementsAre());
 }
 
 TEST(TypeNames, AFunctionsPlainNameHasNoTypes) {
-  EXPECT_EQ(plain_function_name("unsigned int a::Grid<float, 3>::sort<int>(int) const"), "a::Grid::sort");
-  EXPECT_EQ(plain_function_name("(anonymous namespace)::step(bool)::{lambda()#1}::operator()() const"),
-            "step::operator");
+  EXPECT_EQ(plain_function_name("unsigned int a::Grid<float, 3>::sort<int>(int) const"),
+            "a::Grid::sort");
+  EXPECT_EQ(
+      plain_function_name("(anonymous namespace)::step(bool)::{lambda()#1}::operator()() const"),
+      "step::operator");
   EXPECT_EQ(plain_function_name(demangled("f")), "f");
 }
 
 TEST(TypeNames, OnlyPointersAndThrustsWrappersOfThemAreFollowed) {
   EXPECT_EQ(pointee_of("unsigned int const*"), "unsigned int");
-  EXPECT_EQ(pointee_of("thrust::V::detail::normal_iterator<thrust::V::device_ptr<float const> >"), "float");
+  EXPECT_EQ(pointee_of("thrust::V::detail::normal_iterator<thrust::V::device_ptr<float const> >"),
+            "float");
   EXPECT_EQ(pointee_of("thrust::V::reverse_iterator<float*>"), std::nullopt);
-  EXPECT_EQ(pointee_of("thrust::V::detail::normal_iterator<thrust::counting_iterator<int> >"), std::nullopt);
+  EXPECT_EQ(pointee_of("thrust::V::detail::normal_iterator<thrust::counting_iterator<int> >"),
+            std::nullopt);
   EXPECT_EQ(pointee_of("mine::device_ptr<thrust::pair<int, int> >"), std::nullopt);
 }
 

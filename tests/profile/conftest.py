@@ -20,6 +20,6 @@ def programs(build, gpu):
 
 @pytest.fixture(scope="session")
 def line_of():
-    """The line of programs.cu that ends in a comment."""
-    lines = SOURCE.read_text().splitlines()
-    return lambda comment: 1 + next(i for i, x in enumerate(lines) if x.endswith(f"// {comment}"))
+    """The line of programs.cu that follows a comment."""
+    lines = [line.strip() for line in SOURCE.read_text().splitlines()]
+    return lambda name: lines.index(f"// site: {name}") + 2

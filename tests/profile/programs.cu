@@ -16,7 +16,7 @@
 #include <vector>
 
 // Programs as users have them, built without anything of cubscope's: `programs NAME [CALLS]`. Tests
-// find a site by the comment on its line.
+// find a site by the comment above its line.
 
 namespace {
 
@@ -115,7 +115,8 @@ void wide_range(bool fixed) {
   const Job<unsigned> values(job.n, 32);
   repeat("range", [&] {
     const int end = fixed ? 13 : 32;
-    check(Radix::SortPairs(job.scratch.get(), job.bytes, job.in.get(), job.out.get(),  // range
+    // site: range
+    check(Radix::SortPairs(job.scratch.get(), job.bytes, job.in.get(), job.out.get(),
                            values.in.get(), values.out.get(), job.n, 0, end));
   });
 }
@@ -124,19 +125,21 @@ template <class Key>
 void wide_key() {
   Job<Key> job(1 << 23, 32);
   repeat("key", [&] {
-    check(
-        Radix::SortKeys(job.scratch.get(), job.bytes, job.in.get(), job.out.get(), job.n));  // key
+    // site: key
+    check(Radix::SortKeys(job.scratch.get(), job.bytes, job.in.get(), job.out.get(), job.n));
   });
 }
 
 void merge_for_radix(bool fixed) {
   Job<unsigned> job(1 << 23, 32);
-  using Merge = cub::DeviceMergeSort;
   repeat("merge", [&] {
     fill(job.in, job.n, 32);
     void* scratch = job.scratch.get();
-    check(fixed ? Radix::SortKeys(scratch, job.bytes, job.in.get(), job.out.get(), job.n)
-                : Merge::SortKeys(scratch, job.bytes, job.in.get(), job.n, Less()));  // merge
+    if (fixed) {
+      return check(Radix::SortKeys(scratch, job.bytes, job.in.get(), job.out.get(), job.n));
+    }
+    // site: merge
+    check(cub::DeviceMergeSort::SortKeys(scratch, job.bytes, job.in.get(), job.n, Less()));
   });
 }
 
@@ -145,12 +148,15 @@ void tiny_segments(bool fixed) {
   const Segments segments(job.n, 8);
   const int* offsets = segments.offsets.get();
   repeat("segments", [&] {
-    check(fixed ? cub::DeviceSegmentedSort::StableSortKeys(job.scratch.get(), job.bytes,
-                                                           job.in.get(), job.out.get(), job.n,
-                                                           segments.count, offsets, offsets + 1)
-                : cub::DeviceSegmentedRadixSort::SortKeys(  // segments
-                      job.scratch.get(), job.bytes, job.in.get(), job.out.get(), job.n,
-                      segments.count, offsets, offsets + 1));
+    if (fixed) {
+      return check(cub::DeviceSegmentedSort::StableSortKeys(job.scratch.get(), job.bytes,
+                                                            job.in.get(), job.out.get(), job.n,
+                                                            segments.count, offsets, offsets + 1));
+    }
+    // site: segments
+    check(cub::DeviceSegmentedRadixSort::SortKeys(job.scratch.get(), job.bytes, job.in.get(),
+                                                  job.out.get(), job.n, segments.count, offsets,
+                                                  offsets + 1));
   });
 }
 
@@ -166,10 +172,12 @@ void tiny_sums(bool fixed) {
     out[s] = sum;
   };
   repeat("sums", [&] {
-    check(fixed ? cub::DeviceFor::Bulk(segments.count, sum_one)
-                : cub::DeviceSegmentedReduce::Sum(job.scratch.get(), job.bytes,  // sums
-                                                  job.in.get(), job.out.get(), segments.count,
-                                                  offsets, offsets + 1));
+    if (fixed) {
+      return check(cub::DeviceFor::Bulk(segments.count, sum_one));
+    }
+    // site: sums
+    check(cub::DeviceSegmentedReduce::Sum(job.scratch.get(), job.bytes, job.in.get(), job.out.get(),
+                                          segments.count, offsets, offsets + 1));
   });
 }
 
@@ -183,8 +191,8 @@ void thrust_sort(bool fixed) {
       check(Radix::SortPairs(job.scratch.get(), job.bytes, job.in.get(), job.out.get(),
                              values.in.get(), values.out.get(), job.n));
     } else {
-      thrust::sort_by_key(keys, keys + job.n,
-                          thrust::device_pointer_cast(values.in.get()));  // thrust
+      // site: thrust
+      thrust::sort_by_key(keys, keys + job.n, thrust::device_pointer_cast(values.in.get()));
     }
   });
 }
@@ -199,8 +207,9 @@ void planted(bool fixed) {
 }
 
 [[gnu::noinline]] void sort_keys(Job<unsigned>& job, int n, cudaStream_t stream = nullptr) {
-  check(Radix::SortKeys(job.scratch.get(), job.bytes, job.in.get(), job.out.get(), n, 0,  // wrapper
-                        32, stream));
+  void* scratch = job.scratch.get();
+  // site: wrapper
+  check(Radix::SortKeys(scratch, job.bytes, job.in.get(), job.out.get(), n, 0, 32, stream));
 }
 
 /// One key of one small call is wide.
@@ -217,8 +226,10 @@ void two_users() {
   Job<unsigned> narrow(1 << 22, 7);
   Job<unsigned> wide(1 << 22, 32);
   repeat("both", [&] {
-    sort_keys(narrow, narrow.n);  // narrow user
-    sort_keys(wide, wide.n);      // wide user
+    // site: narrow user
+    sort_keys(narrow, narrow.n);
+    // site: wide user
+    sort_keys(wide, wide.n);
     check(cudaGetLastError());
   });
 }
@@ -269,19 +280,23 @@ void threads() {
 
 void aliased() {
   Job<unsigned> job(1 << 20, 32);
-  check(
-      Radix::SortKeys(job.scratch.get(), job.bytes, job.in.get(), job.in.get(), job.n));  // aliased
+  // site: aliased
+  check(Radix::SortKeys(job.scratch.get(), job.bytes, job.in.get(), job.in.get(), job.n));
   cub::DoubleBuffer<unsigned> both(job.in.get(), job.out.get());
   check(Radix::SortKeys(job.scratch.get(), job.bytes, both, job.n));
 }
 
 void with_thrust() {
-  thrust::device_vector<unsigned> keys(1 << 20, 1);  // vector
+  // site: vector
+  thrust::device_vector<unsigned> keys(1 << 20, 1);
   unsigned sum = 0;
   for (int i = 0; i < calls; ++i) {
-    sum += thrust::reduce(keys.begin(), keys.end());                 // reduce
-    thrust::sort(keys.begin(), keys.begin() + 1000);                 // small sort
-    thrust::inclusive_scan(keys.begin(), keys.end(), keys.begin());  // scan
+    // site: reduce
+    sum += thrust::reduce(keys.begin(), keys.end());
+    // site: small sort
+    thrust::sort(keys.begin(), keys.begin() + 1000);
+    // site: scan
+    thrust::inclusive_scan(keys.begin(), keys.end(), keys.begin());
   }
   std::printf("%u\n", sum);
 }

@@ -12,8 +12,7 @@ OBSERVE = ["--no-advice"]
 
 
 def site_at(run, line):
-    """A call may start on the line before its comment."""
-    (site,) = (site for site in run.results["sites"] if line - 1 <= site["line"] <= line)
+    (site,) = (site for site in run.results["sites"] if site["line"] == line)
     return site
 
 

@@ -225,14 +225,15 @@ void SiteTrial::advise_kept_scratch(const Measurement& direct) {
   const double before = site.call_us().value_or(0) + in_a_call;
   if (site.calls > 1 && in_a_call > least_gain * before &&
       direct.real_time < (1 - least_gain) * before) {
-    site.advice.push_back(
-        {.change = concat("call CUB with scratch that you keep, in place of ", observed_->is_thrust ? "Thrust's allocations" : "allocating it each time"),
-         .code = code_for({baseline_}),
-         .before_us = before,
-         .after_us = direct.real_time,
-         .saved_us = allocating,
-         .saves_host_time = true,
-         .benchmark = baseline_.name});
+    site.advice.push_back({.change = concat("call CUB with scratch that you keep, in place of ",
+                                            observed_->is_thrust ? "Thrust's allocations"
+                                                                 : "allocating it each time"),
+                           .code = code_for({baseline_}),
+                           .before_us = before,
+                           .after_us = direct.real_time,
+                           .saved_us = allocating,
+                           .saves_host_time = true,
+                           .benchmark = baseline_.name});
   }
 }
 
@@ -273,7 +274,10 @@ void SiteTrial::conclude(const std::vector<Entry>& entries, int rounds) {
   note_less_memory(before);
   std::ranges::stable_sort(site.advice, std::greater(), &Advice::saved_us);
   if (site.advice.empty()) {
-    site.notes.push_back(measured == 0 ? "No advice: cubscope has no alternative to measure." : fmt::format("Nothing is faster, of {} measured on its data.", counted(measured, "alternative")));
+    site.notes.push_back(measured == 0
+                             ? "No advice: cubscope has no alternative to measure."
+                             : fmt::format("Nothing is faster, of {} measured on its data.",
+                                           counted(measured, "alternative")));
   }
   if (left_out != 0) {
     site.notes.push_back(

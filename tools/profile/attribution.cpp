@@ -36,7 +36,8 @@ Owner owner_of(const SourceFrame& frame) {
   scopes.resize(std::max<std::size_t>(scopes.size(), 1) - 1);
   // A file says more than a name: addr2line may give an inlined lambda that of its std::function.
   // CUB launches its kernels with Thrust's triple_chevron, whoever calls it.
-  if (is_system_module(frame.module) || (frame.file.empty() && matches(frame.symbol.substr(0, 64), system_name)) ||
+  if (is_system_module(frame.module) ||
+      (frame.file.empty() && matches(frame.symbol.substr(0, 64), system_name)) ||
       frame.symbol.find("triple_chevron") != std::string::npos ||
       frame.file.find("triple_chevron") != std::string::npos || matches(frame.file, system_file)) {
     return Owner::system;

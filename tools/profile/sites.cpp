@@ -116,8 +116,8 @@ void add_host_times(StackRecord& total, const Bundle& bundle) {
     sum.allocating_calls += one->record->allocating_calls;
   }
   // Once, it may well have been the program's own buffer.
-  if (total.allocating == 0 && around.allocating_calls > 1 && 2 * around.allocating_calls > total.calls &&
-      total.calls > 1) {
+  if (total.allocating == 0 && around.allocating_calls > 1 &&
+      2 * around.allocating_calls > total.calls && total.calls > 1) {
     total.allocating = around.allocating;
     total.waiting += around.waiting;
   }

@@ -50,7 +50,8 @@ std::map<std::string, std::string> first_files(const std::string& module) {
   return files;
 }
 
-void mend_files(const std::string& module, std::map<std::uint64_t, std::vector<SourceFrame>>& found) {
+void mend_files(const std::string& module,
+                std::map<std::uint64_t, std::vector<SourceFrame>>& found) {
   std::optional<std::map<std::string, std::string>> files;
   for (auto& [address, frames] : found) {
     for (SourceFrame& frame : frames) {
