@@ -22,6 +22,9 @@ cubscope_sources(unit_tests
   probe/inspections_test.cpp
   probe/ledger_test.cpp
   probe/sort_digest_test.cpp
+  profile/attribution_test.cpp
+  profile/names_test.cpp
+  profile/recorder_test.cpp
   reports/diagnosis_test.cpp
   reports/fuzz_target.cpp
   reports/json_test.cpp
@@ -36,7 +39,8 @@ cubscope_sources(unit_tests
   validators/sums_test.cpp)
 cubscope_compile_settings(unit_tests)
 target_link_libraries(unit_tests
-  PRIVATE cubscope::bench cubscope::probe GTest::gmock_main nlohmann_json::nlohmann_json)
+  PRIVATE cubscope::commands cubscope::probe cubscope::recorder GTest::gmock_main
+    nlohmann_json::nlohmann_json)
 # The tests run from the top of the checkout, which may be on another machine than the build.
 target_compile_definitions(unit_tests PRIVATE FIXTURES="tests/fixtures" CORPUS="tests/reports/corpus")
 add_dependencies(unit_tests fake_nvml)
@@ -57,10 +61,12 @@ cubscope_compile_settings(kernel_tests)
 target_link_libraries(kernel_tests PRIVATE cubscope::bench cubscope::kernels GTest::gmock_main)
 gtest_discover_tests(kernel_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
-add_executable(case_tests cases/planted_faults_test.cpp)
+add_executable(case_tests cases/planted_faults_test.cpp profile/advice_test.cpp)
 cubscope_compile_settings(case_tests)
-target_link_libraries(case_tests PRIVATE cubscope::cases GTest::gmock_main)
-gtest_discover_tests(case_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+target_link_libraries(case_tests
+  PRIVATE cubscope::cases cubscope::commands cubscope::recorder GTest::gmock_main)
+gtest_discover_tests(case_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 
 # The real command line over cases that go wrong on purpose.
 add_executable(cubscope_faulty

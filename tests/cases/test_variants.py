@@ -21,6 +21,7 @@ SWEEPS = [
     ("sort", f"type=u32 values=none,u32 n=0,1,2,{around(4352, 4864, 7680, 8832)}"),
     ("sort", f"type=u16,u32,u64,i32,f32 values=none,u32 n=20001 bits=all,tight {DISTS}"),
     ("sort", "type=u32 values=none,u32 n=1,20001 direction=ascending,descending count=32,64"),
+    ("sort", "type=u32,i32,f32 values=u32 n=20001 bits=all,3..13,20..32 dist=special"),
     ("block_sort", "tile=512x2,256x8,512x127,771x85 tiles=1,3"),
     ("topk", f"rows=1,3 n=0,1,{around(32, 1024, 4864)} k=0,1,31,1023,1024,1025"),
     ("topk", f"type=f32,u32,i32 rows=3 n=5000 k=100 {DISTS}"),

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "probe/runtime/call_stacks.hpp"
-#include "tests/support/trace_player.hpp"
+#include "tests/profile/trace_player.hpp"
 
 // Stands in for a program on a GPU under `cubscope profile`: `play TRACE [PER_CENT [ENDING]]` plays
 // a trace from two callers, the second with times of so many per cent.

@@ -7,36 +7,25 @@ import json
 import os
 import statistics
 import subprocess
+import tempfile
 import time
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-
-@dataclass
-class Trial:
-    run: str
-    slowdown: float
-    shortest_slowed_us: float
-
-
-TRIALS = {
-    1: Trial("run --require-gpu", 0.10, 20),
-    5: Trial(
-        "run --require-gpu --rounds 5 --filter ^(reduce/cub|scan/cub|sort/cub_(radix|merge)|"
-        "topk/fast|select_indexed/(cub|kernel|thrust))/ "
-        "--axis type=u32,u64 --axis n=2^16,2^20,2^22,2^24 --axis rows=16 --axis values=none "
-        "--axis dist=uniform --axis bits=all --axis selectivity=0.5",
-        0.03,
-        50,
-    ),
-}
+RUN = (
+    "run --require-gpu --rounds 5 --filter ^(reduce/cub|scan/cub|sort/cub_(radix|merge)|"
+    "topk/fast|select_indexed/(cub|kernel|thrust))/ "
+    "--axis type=u32,u64 --axis n=2^16,2^20,2^22,2^24 --axis rows=16 --axis values=none "
+    "--axis dist=uniform --axis bits=all --axis selectivity=0.5"
+)
+SLOWDOWN = 0.03
+SHORTEST_SLOWED_US = 50
 
 
-def run(trial: Trial, program: Path, out: Path, delays: Path | None = None) -> None:
+def run(program: Path, out: Path, delays: Path | None = None) -> None:
     environment = os.environ | ({"CUBSCOPE_DELAYS": str(delays)} if delays else {})
-    command = [str(program), *trial.run.split(), f"--out={out}"]
+    command = [str(program), *RUN.split(), f"--out={out}"]
     subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)
 
 
@@ -49,7 +38,7 @@ def graph_times(results: Path) -> dict[str, float]:
     }
 
 
-def calibrate(trial: Trial, plain: Path, slowed: Path, folder: Path) -> Path:
+def calibrate(plain: Path, slowed: Path, folder: Path) -> Path:
     """The delay's own launch takes time too, so a trial run finds how much to take off."""
     path = folder / "delays.txt"
 
@@ -60,27 +49,25 @@ def calibrate(trial: Trial, plain: Path, slowed: Path, folder: Path) -> Path:
 
     # The first run on an idle GPU is a little slow.
     for _ in range(2):
-        run(trial, plain, folder / "trial-plain.json")
+        run(plain, folder / "trial-plain.json")
     before = graph_times(folder / "trial-plain.json")
-    wanted = {
-        name: trial.slowdown * us for name, us in before.items() if us > trial.shortest_slowed_us
-    }
+    wanted = {name: SLOWDOWN * us for name, us in before.items() if us > SHORTEST_SLOWED_US}
     write(wanted)
-    run(trial, slowed, folder / "trial-slowed.json", path)
+    run(slowed, folder / "trial-slowed.json", path)
     after = graph_times(folder / "trial-slowed.json")
     write({name: 2 * us - (after[name] - before[name]) for name, us in wanted.items()})
     return path
 
 
-def take_runs(trial: Trial, build: Path, folder: Path, comparisons: int) -> None:
+def take_runs(build: Path, folder: Path, comparisons: int) -> None:
     plain, slowed = build / "cubscope", build / "tools" / "cubscope_slowed"
     folder.mkdir(parents=True)
     start = time.monotonic()
-    delays = calibrate(trial, plain, slowed, folder)
+    delays = calibrate(plain, slowed, folder)
     for number in range(comparisons + 1):
-        run(trial, plain, folder / f"plain-{number:03}.json")
+        run(plain, folder / f"plain-{number:03}.json")
         if number % 4 == 1:
-            run(trial, slowed, folder / f"slowed-{number:03}.json", delays)
+            run(slowed, folder / f"slowed-{number:03}.json", delays)
     print(f"The runs took {time.monotonic() - start:.0f} s.")
 
 
@@ -99,8 +86,7 @@ def print_false_alarms(title: str, comparisons: list[list[dict[str, Any]]]) -> N
     print(f" of {len(comparisons[0])} configurations; {dict(verdicts)}")
 
 
-def print_rates(build: Path, folder: Path) -> None:
-    plain = sorted(folder.glob("plain-*.json"))
+def print_rates(build: Path, plain: list[Path], folder: Path) -> None:
     print(json.loads(plain[0].read_text())["context"]["gpu"]["name"])
     print_false_alarms("In turn", [compare(build, *pair) for pair in itertools.pairwise(plain)])
     every_pair = [compare(build, base, new) for base, new in itertools.permutations(plain, 2)]
@@ -122,18 +108,53 @@ def print_rates(build: Path, folder: Path) -> None:
     print(f"The rest: {dict(Counter(c['verdict'] for c in cases if c['name'] not in planted))}")
 
 
+def one_round_of(results: Path, index: int, folder: Path, factor: float = 1) -> Path:
+    """What that process alone would have written, with its times multiplied."""
+    document = json.loads(results.read_text())
+    document["context"]["rounds"] = 1
+    for entry in document["benchmarks"]:
+        entry["rounds"] = [entry["rounds"][index]]
+        entry["real_time"] = entry["rounds"][0]["median"] = entry["rounds"][0]["median"] * factor
+    path = folder / f"{results.stem}-{index}-{factor}.json"
+    path.write_text(json.dumps(document))
+    return path
+
+
+def print_rates_of_one_round(build: Path, plain: list[Path], folder: Path) -> None:
+    def compare_in_turn(factor: float) -> list[list[dict[str, Any]]]:
+        return [
+            compare(build, one_round_of(base, i, folder), one_round_of(new, i, folder, factor))
+            for base, new in itertools.pairwise(plain)
+            for i in range(5)
+        ]
+
+    print_false_alarms("Single rounds", compare_in_turn(1))
+    above_20_us = {
+        entry["name"]: entry["timing_mode"]
+        for entry in json.loads(plain[0].read_text())["benchmarks"]
+        if entry["real_time"] > 20
+    }
+    verdicts = Counter(
+        (above_20_us[case["name"]], case["verdict"])
+        for cases in compare_in_turn(1.1)
+        for case in cases
+        if case["name"] in above_20_us
+    )
+    print(f"Single rounds above 20 us, with 10% added: {dict(verdicts)}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="for the runs; those already there are used")
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--comparisons", type=int, default=20)
-    parser.add_argument("--rounds", type=int, choices=TRIALS, default=5)
     arguments = parser.parse_args()
     if not arguments.folder.exists():
-        take_runs(
-            TRIALS[arguments.rounds], arguments.build, arguments.folder, arguments.comparisons
-        )
-    print_rates(arguments.build, arguments.folder)
+        take_runs(arguments.build, arguments.folder, arguments.comparisons)
+    plain = sorted(arguments.folder.glob("plain-*.json"))
+    print_rates(arguments.build, plain, arguments.folder)
+    with tempfile.TemporaryDirectory() as scratch:
+        print_rates_of_one_round(arguments.build, plain, Path(scratch))
 
 
 if __name__ == "__main__":

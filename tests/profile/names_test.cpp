@@ -72,7 +72,9 @@ TEST(KeyFacts, SignsZerosAndNansAreMarked) {
 TEST(CallStacks, EachIsUnwoundOnceAndNoneIsTakenForAnother) {
   CallStacks stacks;
   std::vector<const CallStack*> seen;
-  for (volatile int i = 0; i < 30; i = i + 1) {
+  // Keeps the loop from being unrolled into several callers.
+  const volatile int calls = 30;
+  for (int i = 0; i < calls; ++i) {
     seen.push_back(stack_at_depth(stacks, i % 3));
   }
   EXPECT_EQ(stacks.times_unwound(), 3);

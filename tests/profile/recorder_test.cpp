@@ -1,0 +1,178 @@
+#include <gmock/gmock.h>
+
+#include "tests/profile/recording.hpp"
+
+namespace cubscope {
+namespace {
+
+using ::testing::Each;
+using ::testing::IsEmpty;
+using testing::Recording;
+using testing::TracedLaunch;
+using ::testing::UnorderedElementsAre;
+
+/// "2 x cub::DeviceScan: u32, n = 1000"
+std::vector<std::string> summary_of(const Recording& recording) {
+  std::vector<std::string> lines;
+  for (const ObservedSite& one : recording.sites()) {
+    const Site& site = one.site;
+    lines.push_back(concat(site.calls, " x ", site.api, ": ", site.describe_operands()));
+  }
+  return lines;
+}
+
+class EachCub : public ::testing::TestWithParam<std::string> {};
+
+TEST_P(EachCub, KernelsAreGroupedIntoCallsWithTheirArguments) {
+  Recording recording;
+  recording.play("planted-" + GetParam());
+  EXPECT_THAT(
+      summary_of(recording),
+      UnorderedElementsAre("2 x cub::DeviceRadixSort: u32 -> u32, n = 8.4M, bits 0-32",
+                           "2 x cub::DeviceRadixSort: u64, n = 8.4M, bits 0-64",
+                           "2 x cub::DeviceMergeSort: u32, n = 8.4M",
+                           "2 x cub::DeviceSegmentedRadixSort: u32, 32768 segments, bits 0-32",
+                           "2 x cub::DeviceSegmentedReduce: u32, 524288 segments",
+                           "2 x cub::DeviceRadixSort: u32 -> u32, n = 4.2M, bits 0-32"));
+  EXPECT_EQ(recording.table.awaited_launches, 0);
+  for (const ObservedSite& one : recording.sites()) {
+    EXPECT_THAT(one.findings(), IsEmpty());
+  }
+  EXPECT_TRUE(recording.site("SegmentedReduce").total.types.is_sum);
+  EXPECT_TRUE(recording.site("u64").total.has_second_buffer);
+}
+
+TEST_P(EachCub, EachCallShowsItsInputOnceAndEachWholeSortItsKeysOnce) {
+  Recording recording;
+  recording.play("planted-" + GetParam());
+  const std::vector<Sighting>& seen = recording.player.sightings;
+  EXPECT_EQ(std::ranges::count_if(seen, &Sighting::has_input), 12);
+  EXPECT_EQ(std::ranges::count_if(seen, [](const auto& one) { return one.keys_after.has_value(); }),
+            8);
+  // A merge sort's keys are in order only after its last kernel.
+  const auto merged = std::ranges::find_if(seen, [](const Sighting& one) {
+    return one.keys_after && one.call->record->algorithm == Algorithm::merge_sort;
+  });
+  EXPECT_NE(merged[0].call, merged[1].call);
+}
+
+INSTANTIATE_TEST_SUITE_P(Traces, EachCub, ::testing::Values("2.3", "2.8", "3.0", "3.2"));
+
+TEST(Traces, PyTorchsAndCuPysSortsAreRead) {
+  Recording torch;
+  torch.play("torch");
+  EXPECT_EQ(summary_of(torch).front(),
+            "2 x cub::DeviceRadixSort: i64 -> 8 bytes, n = 16.8M, bits 0-64");
+  Recording cupy;
+  cupy.play("cupy");
+  EXPECT_EQ(summary_of(cupy).front(), "2 x cub::DeviceRadixSort: u32, n = 4.2M, bits 0-32");
+}
+
+TEST(Traces, NoArgumentIsReadWhereASizeOrTheirNumberIsNotTheSignatures) {
+  const auto other_size = [](TracedLaunch& launch) { std::ranges::fill(launch.sizes, 2); };
+  const auto one_more = [](TracedLaunch& launch) { launch.sizes.push_back(8); };
+  for (const auto edit : {+other_size, +one_more}) {
+    Recording recording;
+    recording.player.edit_launch = edit;
+    recording.play("planted-3.0");
+    EXPECT_THAT(summary_of(recording), Each(::testing::EndsWith("arguments not read")));
+    EXPECT_GT(recording.site("Merge").site.gpu_us, 100);
+    for (const Sighting& sighting : recording.player.sightings) {
+      EXPECT_FALSE(sighting.has_input || sighting.keys_after);
+    }
+  }
+}
+
+TEST(Traces, OnlyTheAliasedOfTwoSortsIsReported) {
+  Recording recording;
+  recording.play("aliased");
+  const ObservedSite sorts = recording.site("RadixSort");
+  EXPECT_EQ(sorts.site.calls, 2);
+  EXPECT_EQ(sorts.total.aliased.calls, 1);
+  EXPECT_THAT(sorts.findings(), ::testing::ElementsAre(::testing::Field(
+                                    &Finding::message, "d_keys_out is d_keys_in (4194304 bytes)")));
+}
+
+TEST(Traces, EachReplayOfAGraphIsACall) {
+  Recording recording;
+  recording.play("graph");
+  const StackRecord total = recording.site("RadixSort").total;
+  EXPECT_EQ(total.made_calls, 1);
+  EXPECT_EQ(total.graph_calls, 3);
+  EXPECT_EQ(total.timed_calls, 3);
+}
+
+TEST(Traces, ACallWhoseTimesNeverCameHasNone) {
+  Recording recording;
+  recording.player.edit_run = [](KernelRun& run) { run.start = run.end = 0; };
+  recording.play("aliased");
+  EXPECT_EQ(recording.site("RadixSort").site.calls, 2);
+  EXPECT_EQ(recording.site("RadixSort").site.call_us(), std::nullopt);
+}
+
+/// Calls of two kernels, with times that a test chooses.
+class TwoKernels : public ::testing::Test {
+ protected:
+  void launch_both(Nanoseconds second_queued_at) {
+    for (const LibraryKernel* kernel : {&first_, &second_}) {
+      recorder.launching(*kernel, {}, 0, 1);
+      recorder.launched(++launches_, kernel == &first_ ? 0 : second_queued_at);
+    }
+  }
+
+  void run_both(Nanoseconds first_end, Nanoseconds second_start, Nanoseconds second_end) {
+    recorder.ran({.correlation = launches_ - 1, .start = first_end - 1000, .end = first_end});
+    recorder.ran({.correlation = launches_, .start = second_start, .end = second_end});
+  }
+
+  [[nodiscard]] Site site() const { return recording.site("cub::Two").site; }
+
+  Recording recording;
+  Recorder& recorder = recording.recorder;
+
+ private:
+  LibraryKernel first_{"First", "cub::Two"};
+  LibraryKernel second_{.name = "Second", .api = "cub::Two", .step = Step::later};
+  std::uint32_t launches_ = 0;
+};
+
+TEST_F(TwoKernels, TheGapBetweenThemCountsOnlyFromWhenTheSecondWasQueued) {
+  launch_both(0);
+  run_both(2000, 5000, 6000);
+  EXPECT_EQ(site().gpu_us, 5);
+  launch_both(14'500);
+  run_both(12'000, 15'000, 16'000);
+  EXPECT_EQ(site().gpu_us, 5 + 2.5);
+}
+
+TEST_F(TwoKernels, TheProfilersOwnKernelBetweenThemDoesNotCount) {
+  launch_both(0);
+  recorder.ran_own({.start = 2000, .end = 5000});
+  run_both(2000, 5000, 6000);
+  EXPECT_EQ(site().gpu_us, 2);
+  EXPECT_EQ(site().share, 1);
+}
+
+TEST_F(TwoKernels, ScratchThatEveryCallAllocatesIsChargedWithoutTheWaitInItsRelease) {
+  for (const Nanoseconds at : {0U, 100'000U}) {
+    recorder.allocated(0x1000, at, at + 1000);
+    launch_both(at);
+    recorder.released(0x1000, at + 3000, at + 9000);
+    run_both(at + 4000, at + 4000, at + 7000);
+  }
+  EXPECT_EQ(site().allocating_us, 2 * (1 + 2));
+  EXPECT_EQ(site().waiting_us, 2 * 4);
+}
+
+TEST_F(TwoKernels, ABufferThatOutlivesTheCallsIsNoScratch) {
+  recorder.allocated(0x1000, 0, 1000);
+  for (const Nanoseconds at : {0U, 100'000U}) {
+    launch_both(at);
+    run_both(at + 4000, at + 4000, at + 7000);
+  }
+  recorder.released(0x1000, 200'000, 300'000);
+  EXPECT_EQ(site().allocating_us, std::nullopt);
+}
+
+}  // namespace
+}  // namespace cubscope
