@@ -25,9 +25,9 @@ void copy_to_host(void* target, std::uint64_t source, std::size_t bytes, cudaStr
   Executor::device(stream).copy(target, reinterpret_cast<const void*>(source), bytes);
 }
 
-/// The program may be holding its stream until this launch returns.
+/// Its queue may be long. But the program may also be holding it until this launch returns.
 void wait_a_while_for(cudaStream_t stream) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(200);
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(5);
   cudaError_t status = cudaSuccess;
   while ((status = cudaStreamQuery(stream)) == cudaErrorNotReady &&
          std::chrono::steady_clock::now() < deadline) {
@@ -74,17 +74,21 @@ void InputCopies::consider(const std::shared_ptr<ObservedCall>& call, cudaStream
   }
   copy.made_at_call = record.calls;
   call->follows_copy = true;
+  State failure = State::unreadable;
   try {
     start(copy, *call, stream);
     copy.under_way = call;
     copy.launches_before = call->launches;
+    return;
   } catch (const NoCopy& refusal) {
-    record.copy = {refusal.state, call->size()};
+    failure = refusal.state;
   } catch (const CudaError& error) {
     check_release(error.status());
-    record.copy = {
-        error.status() == cudaErrorMemoryAllocation ? State::no_memory : State::unreadable,
-        call->size()};
+    failure = error.status() == cudaErrorMemoryAllocation ? State::no_memory : failure;
+  }
+  // A copy of a call of about this size still serves.
+  if (call->size() >= 2 * record.copy.size) {
+    record.copy = {failure, call->size()};
   }
 }
 

@@ -21,7 +21,6 @@ SWEEPS = [
     ("sort", f"type=u32 values=none,u32 n=0,1,2,{around(4352, 4864, 7680, 8832)}"),
     ("sort", f"type=u16,u32,u64,i32,f32 values=none,u32 n=20001 bits=all,tight {DISTS}"),
     ("sort", "type=u32 values=none,u32 n=1,20001 direction=ascending,descending count=32,64"),
-    ("sort", "type=u32,i32,f32 values=u32 n=20001 bits=all,3..13,20..32 dist=special"),
     ("block_sort", "tile=512x2,256x8,512x127,771x85 tiles=1,3"),
     ("topk", f"rows=1,3 n=0,1,{around(32, 1024, 4864)} k=0,1,31,1023,1024,1025"),
     ("topk", f"type=f32,u32,i32 rows=3 n=5000 k=100 {DISTS}"),
@@ -81,6 +80,13 @@ def test_right_at_the_edges(cubscope, runs_on, family, axes):
         pytest.skip(f"{family} has no {runs_on} variant")
     run = cubscope.run(f"^{family}/({'|'.join(variants)})/", "--profile", axes=axes)
     assert_all_validated(run, variants)
+
+
+def test_a_sort_on_part_of_the_key_is_right_and_warns(cubscope, gpu):
+    axes = "type=u32,i32,f32 values=u32 n=20001 bits=3..13,20..32 dist=special"
+    run = cubscope.run("^sort/cub_radix/", "--profile", axes=axes)
+    assert (run.status, sum("validated" in entry["reason"] for entry in run.entries)) == (0, 6)
+    assert [finding["rule"] for finding in run.findings] == ["bit-range"] * 6
 
 
 def test_top_k_of_other_widths(cubscope, gpu):

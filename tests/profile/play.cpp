@@ -18,8 +18,10 @@ using namespace cubscope;
   const CallStack& stack = stacks.current(nullptr);  // site
   Recorder recorder(table, [&](const void* /*callee*/) -> const CallStack& { return stack; });
   testing::TracePlayer player(recorder);
-  player.edit_run = [&](KernelRun& run) {
-    run.start = run.end - ((run.end - run.start) * per_cent / 100);
+  Nanoseconds origin = 0;
+  player.edit_time = [&](Nanoseconds time) {
+    origin = origin == 0 ? time - 10'000'000'000 : origin;
+    return (time - origin) * per_cent / 100;
   };
   player.play(trace);
 }

@@ -234,6 +234,23 @@ void two_users() {
   });
 }
 
+__global__ void spin(long long cycles) {
+  for (const long long start = clock64(); clock64() - start < cycles;) {
+  }
+}
+
+/// The host is half a second ahead of the GPU.
+void backlog() {
+  Job<unsigned> job(1 << 18, 32);
+  const Segments segments(job.n, 8);
+  const int* offsets = segments.offsets.get();
+  spin<<<1, 1>>>(1'000'000'000);
+  check(cub::DeviceSegmentedRadixSort::SortKeys(job.scratch.get(), job.bytes, job.in.get(),
+                                                job.out.get(), job.n, segments.count, offsets,
+                                                offsets + 1));
+  check(cudaDeviceSynchronize());
+}
+
 void other_order() {
   Job<unsigned> job(1 << 22, 32);
   repeat("order", [&] {
@@ -324,6 +341,7 @@ int main(int argc, char** argv) {
       {"fixed", [] { planted(true); }},
       {"once_wide", once_wide},
       {"two_users", two_users},
+      {"backlog", backlog},
       {"other_order", other_order},
       {"graph", graph},
       {"threads", threads},

@@ -9,7 +9,6 @@ using ::testing::Each;
 using ::testing::IsEmpty;
 using testing::Recording;
 using testing::TracedLaunch;
-using ::testing::UnorderedElementsAre;
 
 /// "2 x cub::DeviceScan: u32, n = 1000"
 std::vector<std::string> summary_of(const Recording& recording) {
@@ -26,14 +25,19 @@ class EachCub : public ::testing::TestWithParam<std::string> {};
 TEST_P(EachCub, KernelsAreGroupedIntoCallsWithTheirArguments) {
   Recording recording;
   recording.play("planted-" + GetParam());
-  EXPECT_THAT(
-      summary_of(recording),
-      UnorderedElementsAre("2 x cub::DeviceRadixSort: u32 -> u32, n = 8.4M, bits 0-32",
-                           "2 x cub::DeviceRadixSort: u64, n = 8.4M, bits 0-64",
-                           "2 x cub::DeviceMergeSort: u32, n = 8.4M",
-                           "2 x cub::DeviceSegmentedRadixSort: u32, 32768 segments, bits 0-32",
-                           "2 x cub::DeviceSegmentedReduce: u32, 524288 segments",
-                           "2 x cub::DeviceRadixSort: u32 -> u32, n = 4.2M, bits 0-32"));
+  std::vector<std::string> sites{
+      "2 x cub::DeviceRadixSort: u64, n = 8.4M, bits 0-64",
+      "2 x cub::DeviceMergeSort: u32, n = 8.4M",
+      "2 x cub::DeviceSegmentedRadixSort: u32, 32768 segments, bits 0-32",
+      "2 x cub::DeviceSegmentedReduce: u32, 524288 segments"};
+  if (GetParam() == "2.3") {
+    // Its Thrust launches the very kernels that the direct call does.
+    sites.emplace_back("4 x cub::DeviceRadixSort: u32 -> u32, n = 4.2M to 8.4M, bits 0-32");
+  } else {
+    sites.emplace_back("2 x cub::DeviceRadixSort: u32 -> u32, n = 4.2M, bits 0-32");
+    sites.emplace_back("2 x cub::DeviceRadixSort: u32 -> u32, n = 8.4M, bits 0-32");
+  }
+  EXPECT_THAT(summary_of(recording), ::testing::UnorderedElementsAreArray(sites));
   EXPECT_EQ(recording.table.awaited_launches, 0);
   for (const ObservedSite& one : recording.sites()) {
     EXPECT_THAT(one.findings(), IsEmpty());
@@ -89,8 +93,9 @@ TEST(Traces, OnlyTheAliasedOfTwoSortsIsReported) {
   const ObservedSite sorts = recording.site("RadixSort");
   EXPECT_EQ(sorts.site.calls, 2);
   EXPECT_EQ(sorts.total.aliased.calls, 1);
-  EXPECT_THAT(sorts.findings(), ::testing::ElementsAre(::testing::Field(
-                                    &Finding::message, "d_keys_out is d_keys_in (4194304 bytes)")));
+  EXPECT_THAT(sorts.findings(),
+              ::testing::ElementsAre(
+                  ::testing::Field(&Finding::message, "d_keys_out is d_keys_in (4194304 bytes).")));
 }
 
 TEST(Traces, EachReplayOfAGraphIsACall) {
@@ -104,7 +109,7 @@ TEST(Traces, EachReplayOfAGraphIsACall) {
 
 TEST(Traces, ACallWhoseTimesNeverCameHasNone) {
   Recording recording;
-  recording.player.edit_run = [](KernelRun& run) { run.start = run.end = 0; };
+  recording.player.edit_time = [](Nanoseconds /*time*/) { return 0; };
   recording.play("aliased");
   EXPECT_EQ(recording.site("RadixSort").site.calls, 2);
   EXPECT_EQ(recording.site("RadixSort").site.call_us(), std::nullopt);

@@ -81,6 +81,15 @@ def test_the_users_of_a_wrapper_are_two_sites(profile, programs, line_of):
     assert ranges(by_caller[line_of("wide user")]) == []
 
 
+def test_segments_are_copied_behind_a_long_queue(profile, programs, cubscope):
+    # Loading a kernel on its first use would wait for the queue.
+    run = profile(
+        programs, "backlog", flags=[*OBSERVE, "--capture=kept"], CUDA_MODULE_LOADING="EAGER"
+    )
+    kept = json.loads((cubscope.folder / "kept" / "calls.json").read_text())["calls"]
+    assert [call["family"] for call in kept] == ["segmented_sort"], run.stderr
+
+
 def test_a_comparator_with_another_order_is_not_replaced(profile, programs):
     (site,) = profile(programs, "other_order").results["sites"]
     assert site["advice"] == []

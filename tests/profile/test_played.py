@@ -182,8 +182,8 @@ def captured(tmp_path):
 def test_captured_calls_run_as_benchmarks(cubscope, captured):
     run = cubscope.run("/(host_std|cub|cub_radix)/", f"--replay={captured}")
     timed = {(one["family"], one["params"]["call"]) for one in run.results["benchmarks"]}
-    assert (run.status, timed) == (0, {("sort", "1"), ("segmented_reduce", "2")})
-    assert {one["params"]["n"] for one in run.entries} == {"5"}
+    assert (run.status, timed) == (0, {("sort", 1), ("segmented_reduce", 2)})
+    assert {one["params"]["n"] for one in run.entries} == {5}
     assert any(one["params"].get("bits") == "0..4" for one in run.entries)
 
 

@@ -40,7 +40,7 @@ class TracePlayer {
 
   /// For a test to change what was recorded.
   std::function<void(TracedLaunch&)> edit_launch = [](TracedLaunch& /*launch*/) {};
-  std::function<void(KernelRun&)> edit_run = [](KernelRun& /*run*/) {};
+  std::function<Nanoseconds(Nanoseconds)> edit_time = std::identity();
   std::vector<Sighting> sightings;
 
  private:
@@ -53,7 +53,8 @@ class TracePlayer {
     if (event == "ran" || event == "own") {
       KernelRun run;
       words >> run.correlation >> run.graph_node >> run.stream >> run.start >> run.end;
-      edit_run(run);
+      run.start = edit_time(run.start);
+      run.end = edit_time(run.end);
       if (event == "own") {
         recorder_.ran_own(run);
       } else if (!recorder_.ran(run)) {
@@ -65,7 +66,7 @@ class TracePlayer {
     std::uint64_t second = 0;
     words >> first >> second;
     if (event == "launched") {
-      recorder_.launched(static_cast<std::uint32_t>(first), second);
+      recorder_.launched(static_cast<std::uint32_t>(first), edit_time(second));
     } else if (event == "node") {
       first == 0 ? recorder_.node_created(second) : recorder_.node_cloned(first, second);
     }
