@@ -19,10 +19,11 @@ def test_list_names_every_variant_in_text_and_json(cubscope):
         for family in families
     }
     plain = """adjacent_difference arg_extreme for_each histogram merge partition reduce
-        reduce_by_key run_length scan scan_by_key segmented_reduce select select_unique transform"""
+        reduce_by_key run_length scan scan_by_key select select_unique transform"""
     assert variants == dict.fromkeys(plain.split(), ["cub", "host_std"]) | {
         "batched_copy": ["cub_copy", "cub_memcpy", "host_std"],
         "block_sort": ["device", "global", "resident", "shared"],
+        "segmented_reduce": ["cub", "cub_each", "cub_for", "host_std"],
         "segmented_sort": ["cub", "cub_radix", "cub_stable", "host_std"],
         "select_indexed": ["cub", "host_std", "kernel", "thrust", "thrust_cached"],
         "sort": ["cub_merge", "cub_radix", "cub_radix_double_buffer", "host_std", "thrust"],
