@@ -25,8 +25,8 @@ def run(build: Path, program: str, flags: str | None = None) -> Run:
     """Under `profile`, unless `flags` is None."""
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder) / "profile.json"
-        under = [] if flags is None else [build / "cubscope", "profile", f"--out={out}"]
-        under += [] if flags is None else [*flags.split(), "--"]
+        profile = [str(build / "cubscope"), "profile", f"--out={out}"]
+        under = [] if flags is None else [*profile, *flags.split(), "--"]
         start = time.monotonic()
         done = subprocess.run(
             [*under, build / "tests" / "profile" / "programs", *program.split()],

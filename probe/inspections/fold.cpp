@@ -258,6 +258,16 @@ Findings note_nans(Inspection& inspection, const Items& items) {
                 "replace NaNs first, or use an operator that says where they go.")};
 }
 
+/// The operator is applied again to `items`, if they can be read.
+Findings check_fold(Inspection& inspection, const Runs& runs,
+                    const std::optional<Arithmetic>& arithmetic, const Items& items) {
+  const bool writes_keys = shape_of(inspection.call) == Shape::per_run;
+  Findings findings = writes_keys ? check_run_keys(inspection, runs) : Findings{};
+  append(findings, arithmetic ? check_arithmetic(inspection, *arithmetic) : Findings{});
+  append(findings, items.readable() ? check_by_operator(inspection, items) : Findings{});
+  return findings;
+}
+
 }  // namespace
 
 Expectation inspect_fold(Inspection& inspection) {
@@ -297,10 +307,7 @@ Expectation inspect_fold(Inspection& inspection) {
   }
   if (writes_keys || arithmetic || by_operator) {
     expectation.check_result = [=, &inspection] {
-      Findings findings = writes_keys ? check_run_keys(inspection, runs) : Findings{};
-      append(findings, arithmetic ? check_arithmetic(inspection, *arithmetic) : Findings{});
-      append(findings, by_operator ? check_by_operator(inspection, items) : Findings{});
-      return findings;
+      return check_fold(inspection, runs, arithmetic, by_operator ? items : Items{});
     };
   }
   return expectation;

@@ -27,7 +27,8 @@ std::string_view trimmed(std::string_view text) {
 std::string_view take_brackets(std::string_view& text, char closing) {
   int depth = 0;
   for (std::size_t i = text.ends_with(closing) ? text.size() : 0; i-- > 0;) {
-    if ((depth += nesting_step(text[i])) == 0) {
+    depth += nesting_step(text[i]);
+    if (depth == 0) {
       const std::string_view inside = text.substr(i + 1, text.size() - i - 2);
       text = text.substr(0, i);
       return inside;

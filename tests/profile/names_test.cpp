@@ -74,6 +74,7 @@ TEST(CallStacks, EachIsUnwoundOnceAndNoneIsTakenForAnother) {
   std::vector<const CallStack*> seen;
   // Keeps the loop from being unrolled into several callers.
   const volatile int calls = 30;
+  seen.reserve(30);
   for (int i = 0; i < calls; ++i) {
     seen.push_back(stack_at_depth(stacks, i % 3));
   }

@@ -44,7 +44,7 @@ class Buffer {
 };
 
 template <class T>
-__global__ void fill_random(T* keys, int n, int bits) {
+__global__ void fill_random(T* keys, unsigned n, int bits) {
   if (const std::uint64_t i = (blockIdx.x * blockDim.x) + threadIdx.x; i < n) {
     std::uint64_t x = (i + 1) * 0x9e3779b97f4a7c15;
     x = (x ^ (x >> 31)) * 0xbf58476d1ce4e5b9;

@@ -18,6 +18,7 @@ struct Recording {
 
   [[nodiscard]] std::vector<ObservedSite> sites() const {
     std::vector<AttributedRecord> records;
+    records.reserve(table.record_count);
     for (std::size_t i = 0; i < table.record_count; ++i) {
       records.push_back({&file, &table.records.at(i)});
     }
@@ -27,7 +28,8 @@ struct Recording {
   /// The one whose id has `words` in it.
   [[nodiscard]] ObservedSite site(const std::string& words) const {
     std::vector<ObservedSite> found = sites();
-    std::erase_if(found, [&](const auto& one) { return one.site.id.find(words) == words.npos; });
+    std::erase_if(found,
+                  [&](const auto& one) { return one.site.id.find(words) == std::string::npos; });
     if (found.size() != 1) {
       throw std::logic_error(concat(found.size(), " sites are ", words));
     }

@@ -172,7 +172,8 @@ def test_pytorch(profile, python):
     run = profile(python("torch"), "-c", code + "for _ in range(9): x.sort()\nprint(int(x.max()))")
     site = run.results["sites"][0]
     assert (run.status, run.stdout, site["calls"], site["key_type"]) == (0, "30\n", 9, "i64")
-    assert "libtorch_cuda" in site["module"] and site["function"].startswith("at::native::")
+    assert "libtorch_cuda" in site["module"]
+    assert site["function"].startswith("at::native::")
     assert ranges(site) == [(0, 5)]
     assert "keep the keys as i8" in changes(site), json.dumps(site)
 

@@ -49,7 +49,8 @@ def test_sites_have_their_lines_and_callers_tell_them_apart(played):
     run = played("p.json")
     sites = run.results["sites"]
     assert (run.status, run.stdout) == (0, "played\n")
-    assert "at 12 sites" in run.stderr and f"play.cpp:{site}  cub::DeviceMergeSort" in run.stderr
+    assert "at 12 sites" in run.stderr
+    assert f"play.cpp:{site}  cub::DeviceMergeSort" in run.stderr
     assert {(one["line"], one["function"]) for one in sites} == {(site, "play")}
     assert sorted(one["callers"][0]["line"] for one in sites) == [first] * 6 + [second] * 6
     assert len({one["id"] for one in sites}) == 12
@@ -113,10 +114,14 @@ def test_reports_keep_a_sites_name_as_text(played, cubscope):
     outs = [f"--out=r.{kind}" for kind in ("html", "md", "csv")]
     assert cubscope.call("report", "p.json", *outs).status == 0
     page, text, sheet = ((cubscope.folder / out[6:]).read_text() for out in outs)
-    assert "<img" not in page and "&lt;img src=x&gt;" in page and "<svg" in page
-    assert "x>|*a*" not in text and "DeviceMergeSort" in text
+    assert "<img" not in page
+    assert "&lt;img src=x&gt;" in page
+    assert "<svg" in page
+    assert "x>|*a*" not in text
+    assert "DeviceMergeSort" in text
     rows = list(csv.DictReader(sheet.splitlines()))
-    assert len(rows) == 12 and not rows[0]["file"].startswith("=")
+    assert len(rows) == 12
+    assert not rows[0]["file"].startswith("=")
 
 
 def test_no_output_has_the_programs_arguments(cubscope, play):
@@ -190,6 +195,7 @@ def test_captured_calls_run_as_benchmarks(cubscope, captured):
 def test_a_damaged_capture_is_refused(cubscope, captured):
     save_npy(captured / "2-lengths.npy", "Q", [2, 2**64 - 1, 4])
     run = cubscope.run(".", f"--replay={captured}")
-    assert run.status == 2 and "do not add up to 5" in run.stderr
+    assert run.status == 2
+    assert "do not add up to 5" in run.stderr
     (captured / "calls.json").unlink()
     assert "has no calls.json" in cubscope.run(".", f"--replay={captured}").stderr

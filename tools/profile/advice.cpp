@@ -113,9 +113,9 @@ Plan SiteTrial::plan() const {
 bool SiteTrial::is_within(const Candidate& part, const Candidate& whole) const {
   return (part.configuration.variant == workload_.variant ||
           whole.configuration.variant != workload_.variant) &&
-         part.has_tight_bits <= whole.has_tight_bits &&
-         part.has_narrower_key <= whole.has_narrower_key &&
-         part.has_other_count <= whole.has_other_count;
+         (!part.has_tight_bits || whole.has_tight_bits) &&
+         (!part.has_narrower_key || whole.has_narrower_key) &&
+         (!part.has_other_count || whole.has_other_count);
 }
 
 std::string SiteTrial::describe_change(const Candidate& candidate) const {

@@ -55,7 +55,7 @@ CapturedCall load_call(const fs::path& folder, const Json& listed) {
 
 Configuration CapturedCall::configuration(const Family& of_family, const Variant& variant,
                                           const std::vector<Parameter>& changes,
-                                          std::shared_ptr<const KeyList> other_keys) const {
+                                          const std::shared_ptr<const KeyList>& other_keys) const {
   Params params;
   for (const Axis& axis : of_family.axes) {
     Parameter& parameter = params.values.emplace_back(Parameter{axis.name, axis.default_value});
@@ -67,8 +67,7 @@ Configuration CapturedCall::configuration(const Family& of_family, const Variant
     }
   }
   params.values.push_back({"call", fmt::to_string(number)});
-  return configure(of_family, variant, std::move(params),
-                   other_keys ? std::move(other_keys) : keys);
+  return configure(of_family, variant, std::move(params), other_keys ? other_keys : keys);
 }
 
 void prepare_capture_folder(const fs::path& folder) {

@@ -20,9 +20,9 @@ struct CapturedCall {
   std::shared_ptr<const KeyList> keys;
 
   /// `changes` take the place of its settings, and `other_keys`, if any, that of its keys.
-  [[nodiscard]] Configuration configuration(const Family& of_family, const Variant& variant,
-                                            const std::vector<Parameter>& changes = {},
-                                            std::shared_ptr<const KeyList> other_keys = {}) const;
+  [[nodiscard]] Configuration configuration(
+      const Family& of_family, const Variant& variant, const std::vector<Parameter>& changes = {},
+      const std::shared_ptr<const KeyList>& other_keys = {}) const;
 };
 
 // These throw `UsageError`.
