@@ -199,3 +199,13 @@ def test_a_damaged_capture_is_refused(cubscope, captured):
     assert "do not add up to 5" in run.stderr
     (captured / "calls.json").unlink()
     assert "has no calls.json" in cubscope.run(".", f"--replay={captured}").stderr
+
+
+def test_the_same_keys_in_other_segments_are_another_input(cubscope, captured):
+    replay = ["run", f"--replay={captured}", "--filter=^segmented_reduce/host_std/"]
+    cubscope.call(*replay, "--out=base.json")
+    save_npy(captured / "2-lengths.npy", "Q", [1, 4])
+    cubscope.call(*replay, "--out=new.json")
+    run = cubscope.call("compare", "base.json", "new.json")
+    assert run.status == 2
+    assert "the input differs" in run.stderr

@@ -133,6 +133,9 @@ Plan plan_of_replay(const Registry& registry, const std::string& folder, RunArgu
   for (const CapturedCall& call : calls) {
     terminal::print("call:{} is {}\n", call.number, printable(call.site));
     sum = mix(sum, checksum(Executor::host(), call.keys->array()));
+    for (const std::uint64_t length : call.keys->segment_lengths) {
+      sum = mix(sum, length);
+    }
   }
   arguments.replayed = fmt::format("captured calls (checksum {:016x})", sum);
   return keep_matching(replay_plan(registry, calls), arguments.request.filter);
