@@ -28,7 +28,11 @@ set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 # The toolkit's CUPTI is seldom on the loader's path.
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
-find_package(CUDAToolkit 13.0 REQUIRED)
+find_package(CUDAToolkit REQUIRED)
+if(CUDAToolkit_VERSION VERSION_LESS 12.4 OR CUDAToolkit_VERSION VERSION_GREATER_EQUAL 14)
+  message(FATAL_ERROR "cubscope works with CUDA 12.4 to 13, and ${CMAKE_CUDA_COMPILER} is "
+    "${CUDAToolkit_VERSION}. Choose another with CUDACXX.")
+endif()
 find_package(benchmark 1.7 REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
@@ -38,6 +42,14 @@ find_package(Threads REQUIRED)
 
 include(cmake/ChooseCccl.cmake)
 include_directories(BEFORE SYSTEM ${cccl_headers})
+# nvcc names its own headers with -I, and they hold nv/ and, up to CUDA 12, all of CCCL. That folder
+# would come first unless it is a system folder too.
+if(cccl_headers)
+  list(TRANSFORM cccl_headers PREPEND "-isystem=" OUTPUT_VARIABLE first)
+  list(TRANSFORM CUDAToolkit_INCLUDE_DIRS PREPEND "-isystem=" OUTPUT_VARIABLE last)
+  list(APPEND first ${last})
+  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:${first}>")
+endif()
 
 include(cmake/CudaStandard.cmake)
 cubscope_allow_cuda_20()

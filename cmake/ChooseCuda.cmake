@@ -4,7 +4,7 @@ if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
   # NVIDIA's packages install the toolkit here and leave PATH alone.
   find_program(CMAKE_CUDA_COMPILER nvcc PATHS /usr/local/cuda/bin)
   if(NOT CMAKE_CUDA_COMPILER)
-    message(FATAL_ERROR "nvcc was not found. Install the CUDA 13 toolkit, or set CUDACXX to its nvcc.")
+    message(FATAL_ERROR "nvcc was not found. Install a CUDA toolkit from 12.4 on, or set CUDACXX to its nvcc.")
   endif()
 endif()
 

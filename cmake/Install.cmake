@@ -18,7 +18,7 @@ install(DIRECTORY bench cases core gpu kernels reports tools validators DESTINAT
   FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN main.cpp
   REGEX "/(checker_cost|gate_rates|misuse|profile|__pycache__)$" EXCLUDE)
 install(DIRECTORY probe/headers/ DESTINATION ${installed_files}/checked
-  FILES_MATCHING PATTERN *.hpp PATTERN *.cuh)
+  FILES_MATCHING PATTERN *.h PATTERN *.hpp PATTERN *.cuh)
 # This header lies two folders below the library.
 set(library_path
   [[std::string(__FILE__, sizeof(__FILE__) - sizeof("library_path.hpp")) + "../../libcubscope_checker.so"]])

@@ -39,6 +39,11 @@ inline constexpr CubBug negative_histogram_bytes{
     300'001, 300'200, "negative samples of one byte are dropped",
     "widen the samples to int with a transform iterator (NVIDIA/cccl 10975 to 10977)."};
 
+inline constexpr CubBug short_float_histogram{
+    300'001, 300'001, "16-bit floats go to wrong bins",
+    "convert the samples to float with a transform iterator, and pass float levels (NVIDIA/cccl "
+    "10940 and 10976)."};
+
 inline constexpr CubBug merge_sort_race{300'000, 300'002,
                                         "the merge sort has a rare race on sm_90 and later",
                                         "upgrade to CCCL 3.0.3 or later (NVIDIA/cccl 5297)."};

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "code_place.hpp"
 #include "text.hpp"
 
 namespace cubscope {
@@ -42,6 +44,7 @@ enum class Rule : std::uint8_t {
   surprise,
   slow_shape,
   cub_bug,
+  precondition,
 };
 
 template <>
@@ -50,7 +53,7 @@ struct EnumNames<Rule> {
       "overlap",     "bit-range",       "out-of-bounds", "order",          "duplicate",
       "missing",     "stability",       "value",         "input-modified", "temp-storage",
       "pointer",     "segment-offsets", "overflow",      "operator",       "stream",
-      "block-shape", "surprise",        "slow-shape",    "cub-bug"};
+      "block-shape", "surprise",        "slow-shape",    "cub-bug",        "precondition"};
 };
 
 /// Something wrong with a call or its result. A validator says what; its caller adds where.
@@ -62,13 +65,15 @@ struct Finding {
   std::string api;
   std::string file;
   int line = 0;
+  /// From the innermost. Only the findings of a checked program have them.
+  std::optional<std::vector<CodePlace>> callers;
 };
 
 using Findings = std::vector<Finding>;
 
 inline Finding make_finding(Rule rule, std::string message, std::string fix,
                             Severity severity = Severity::error) {
-  return {rule, severity, std::move(message), std::move(fix), {}, {}, 0};
+  return {rule, severity, std::move(message), std::move(fix), {}, {}, 0, {}};
 }
 
 inline Finding make_warning(Rule rule, std::string message, std::string fix) {
@@ -92,11 +97,31 @@ inline const Finding* first_error(const Findings& findings) {
   return found == findings.end() ? nullptr : &*found;
 }
 
+/// A line for each caller, and each after a line break.
+inline std::string describe_callers(const Finding& finding) {
+  std::string text;
+  for (const CodePlace& caller : finding.callers.value_or(std::vector<CodePlace>{})) {
+    text += concat("\n  called from ",
+                   caller.line != 0 ? concat(caller.file, ':', caller.line, " in ", caller.function)
+                                    : caller.describe());
+  }
+  return text;
+}
+
+/// " from main.cu:7 from main.cu:30"
+inline std::string via_callers(const Finding& finding) {
+  std::string text;
+  for (const CodePlace& caller : finding.callers.value_or(std::vector<CodePlace>{})) {
+    text += " from " + caller.describe();
+  }
+  return text;
+}
+
 /// Renders a finding as a compiler would, so that editors can jump to it.
 inline std::string to_string(const Finding& finding) {
   return concat(finding.file, ':', finding.line, ": ", name_of(finding.severity), " [",
                 name_of(finding.rule), "] ", finding.api, ": ", finding.message,
-                "\n  fix: ", finding.fix);
+                describe_callers(finding), "\n  fix: ", finding.fix);
 }
 
 }  // namespace cubscope

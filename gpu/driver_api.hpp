@@ -12,12 +12,16 @@ namespace cubscope {
 /// Throws `CudaError` if there is no driver.
 template <class Function>
 Function* driver_function(const char* name) {
+  void* function = nullptr;
+#if CUDA_VERSION >= 12050
   // A driver runs programs from any toolkit of its major version, but refuses to look a function
   // up by a version later than its own.
-  constexpr unsigned version = CUDA_VERSION / 1000 * 1000;
-  void* function = nullptr;
+  constexpr unsigned version = CUDA_VERSION >= 13000 ? CUDA_VERSION / 1000 * 1000 : 12040;
   check_cuda(cudaGetDriverEntryPointByVersion(name, &function, version, cudaEnableLegacyStream),
              name);
+#else
+  check_cuda(cudaGetDriverEntryPoint(name, &function, cudaEnableLegacyStream), name);
+#endif
   check_cuda(function != nullptr ? cudaSuccess : cudaErrorNotSupported, name);
   return reinterpret_cast<Function*>(function);
 }

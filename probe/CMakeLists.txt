@@ -1,18 +1,34 @@
+# From a thread's stack to the lines of a user's program.
+cubscope_library(sites STATIC
+  SOURCES
+    sites/attribution.cpp
+    sites/call_stacks.cpp
+    sites/elf_symbols.cpp
+    sites/symbolizer.cpp
+    sites/tool_output.cpp
+    sites/type_names.cpp
+    rules/kernel_names.cpp
+  PUBLIC cubscope::core)
+
 # What the command shares with a checked program.
 cubscope_library(ledger STATIC
   SOURCES
+    runtime/finding_reader.cpp
     runtime/ledger.cpp
     runtime/settings.cpp
-    rules/kernel_names.cpp
     rules/site_advice.cpp
-  PUBLIC cubscope::core)
+  PUBLIC cubscope::sites)
 
 # It reaches CUDA through a Platform, which tests replace.
 cubscope_library(probe STATIC
   SOURCES
+    inspections/batched_copy.cu
     inspections/comparator_laws.cpp
+    inspections/elementwise.cu
     inspections/fold.cpp
     inspections/histogram.cu
+    inspections/indexed.cu
+    inspections/initial_value.cu
     inspections/inspection.cu
     inspections/keys.cu
     inspections/merge_sort.cu
@@ -24,12 +40,19 @@ cubscope_library(probe STATIC
     inspections/segment_list.cpp
     inspections/selection.cu
     inspections/sort_digest.cu
+    inspections/sorted_ranges.cu
+    inspections/top_k.cu
     rules/argument_rules.cpp
     rules/block_reports.cpp
     rules/contracts.cpp
+    rules/kernel_pointers.cpp
+    rules/known_allocations.cpp
     rules/memory_rules.cpp
+    rules/pool_blocks.cpp
     rules/size_queries.cpp
     rules/stream_order.cpp
+    rules/stream_uses.cpp
+    runtime/checked_call.cpp
     runtime/checker.cpp
   PUBLIC cubscope::ledger cubscope::validators)
 
@@ -40,10 +63,8 @@ cubscope_library(recorder STATIC
     profile/recorder.cpp
     profile/signatures.cpp
     profile/table.cpp
-    profile/type_names.cpp
-    runtime/call_stacks.cpp
   PUBLIC cubscope::ledger cubscope::validators)
-set_target_properties(cubscope_ledger cubscope_probe cubscope_recorder PROPERTIES
+set_target_properties(cubscope_ledger cubscope_probe cubscope_recorder cubscope_sites PROPERTIES
   POSITION_INDEPENDENT_CODE ON)
 
 # The libraries that users' programs load. They lie beside the command, which passes them on.
@@ -52,7 +73,9 @@ cubscope_library(checker MODULE
     runtime/attach.cpp
     runtime/collective_monitor.cpp
     runtime/cuda_platform.cpp
+    runtime/cupti_handover.cpp
     runtime/driver_calls.cpp
+    runtime/kernel_parameters.cpp
     runtime/observer.cpp
   PRIVATE cubscope::probe CUDA::cupti)
 cubscope_library(profiler MODULE
@@ -60,6 +83,7 @@ cubscope_library(profiler MODULE
     profile/input_copies.cpp
     profile/key_surveys.cu
     runtime/input_watch.cpp
+    runtime/kernel_parameters.cpp
     runtime/kernel_times.cpp
     runtime/profiled_calls.cpp
     runtime/profiler.cpp
@@ -83,9 +107,16 @@ cubscope_library(check INTERFACE PUBLIC ${CMAKE_DL_LIBS})
 function(put_first interface folder)
   target_compile_options(cubscope_check INTERFACE
     "$<${interface}:$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=\"-I${folder}\">>")
+  # For the annotations of a pool.
+  target_include_directories(cubscope_check INTERFACE
+    "$<${interface}:$<$<COMPILE_LANGUAGE:CXX>:${folder}>>")
 endfunction()
 put_first(BUILD_INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}/headers")
 put_first(BUILD_INTERFACE "${PROJECT_BINARY_DIR}/checked")
 put_first(INSTALL_INTERFACE "$<INSTALL_PREFIX>/${installed_files}/checked")
+# For the lines of a finding's callers. A build for debugging has more than these already.
+target_compile_options(cubscope_check INTERFACE
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-optimize-sibling-calls>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<NOT:$<CONFIG:Debug,RelWithDebInfo>>>:-Xcompiler=-g1>")
 target_compile_features(cubscope_check INTERFACE cuda_std_17)
 add_dependencies(cubscope_check cubscope_checker)

@@ -1,8 +1,11 @@
 """Fixtures that run the built programs as a user would."""
 
+import importlib.util
 import json
 import os
+import shutil
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +15,25 @@ import pytest
 def pytest_addoption(parser):
     parser.addoption("--build", type=Path, default=Path("build"), help="the CMake build folder")
     parser.addoption("--nvcc", default="nvcc", help="the CUDA compiler")
+    parser.addoption(
+        "--cccl", action="append", default=[], help="NVCC:FOLDER, another CCCL and its compiler"
+    )
+
+
+def pytest_generate_tests(metafunc):
+    if "cccl" in metafunc.fixturenames:
+        own = Path(shutil.which(metafunc.config.getoption("--nvcc")) or "").resolve()
+        folders = (
+            [own.parents[1] / "include" / "cccl", own.parents[1] / "include"]
+            if own.is_file()
+            else []
+        )
+        pairs = [(str(own), folder) for folder in folders if (folder / "cub").is_dir()]
+        others = [one.split(":") for one in metafunc.config.getoption("--cccl")]
+        chosen = [(nvcc, Path(folder)) for nvcc, folder in others] or pairs[:1]
+        metafunc.parametrize(
+            "cccl", chosen, ids=lambda pair: pair[1].parts[-3] + "/" + pair[1].name
+        )
 
 
 def pytest_configure(config):
@@ -108,3 +130,19 @@ def gpu(build, tmp_path_factory):
         assert "CUBSCOPE_REQUIRE_GPU" not in os.environ, context["no_gpu_reason"]
         pytest.skip("no GPU")
     return context["gpu"]
+
+
+@pytest.fixture
+def python(gpu):
+    """One that has a package."""
+
+    def find(package):
+        if importlib.util.find_spec(package):
+            return sys.executable
+        other = shutil.which("python3")
+        probe = f"import importlib.util as u; exit(not u.find_spec('{package}'))"
+        if subprocess.run([other, "-c", probe], check=False).returncode != 0:
+            pytest.skip(f"{package} is not installed")
+        return other
+
+    return find

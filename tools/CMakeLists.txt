@@ -23,13 +23,10 @@ cubscope_library(commands STATIC
     cli/temporary_file.cpp
     cli/terminal.cpp
     profile/advice.cpp
-    profile/attribution.cpp
     profile/captured_call.cpp
-    profile/elf_symbols.cpp
     profile/observation.cpp
     profile/site_workload.cpp
     profile/sites.cpp
-    profile/symbolizer.cpp
   PUBLIC cubscope::bench
   PRIVATE cubscope::ledger cubscope::recorder fmt::fmt $<BUILD_INTERFACE:Boost::headers>
     $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -22,15 +22,19 @@ GOOGLE_TESTS = ["tests/unit_tests", "tests/kernel_tests", "tests/case_tests"]
 OTHER_PROGRAMS = [
     "examples/topk_example",
     "tests/checked/libwrapped_library.so",
-    "tests/checked/only_thrust",
+    "tests/checked/other_architecture",
     "tests/checked/scenarios",
-    "tests/checked/spellings",
     "tests/cubscope_faulty",
     "tests/libfake_nvml.so",
     "tools/cubscope_slowed",
 ]
-# The tests of `profile` look for their lines.
-WITH_SYMBOLS = ["tests/profile/play", "tests/profile/programs"]
+# Their tests look for their lines.
+WITH_SYMBOLS = [
+    "tests/checked/callers",
+    "tests/checked/spellings",
+    "tests/profile/play",
+    "tests/profile/programs",
+]
 PYTEST = [shutil.which("pytest-3") or "pytest", "-q", "-p", "no:cacheprovider"]
 TESTS_A_JOB = 12
 

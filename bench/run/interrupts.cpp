@@ -5,13 +5,6 @@
 
 namespace cubscope {
 
-void FileDescriptor::reset(int descriptor) {
-  if (descriptor_ >= 0) {
-    close(descriptor_);
-  }
-  descriptor_ = descriptor;
-}
-
 Interrupts::Interrupts() {
   sigset_t signals{};
   sigemptyset(&signals);

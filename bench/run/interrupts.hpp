@@ -5,6 +5,8 @@
 #include <optional>
 #include <system_error>
 
+#include "core/file_descriptor.hpp"
+
 namespace cubscope {
 
 template <class Result>
@@ -14,20 +16,6 @@ Result check_system(Result result, const char* action) {
   }
   return result;
 }
-
-class FileDescriptor {
- public:
-  explicit FileDescriptor(int descriptor = -1) : descriptor_(descriptor) {}
-  FileDescriptor(const FileDescriptor&) = delete;
-  FileDescriptor& operator=(const FileDescriptor&) = delete;
-  ~FileDescriptor() { reset(); }
-
-  [[nodiscard]] int get() const { return descriptor_; }
-  void reset(int descriptor = -1);
-
- private:
-  int descriptor_;
-};
 
 /// While one lives, SIGINT, SIGTERM and SIGHUP wait to be asked for instead of ending the process.
 class Interrupts {

@@ -1,6 +1,7 @@
 #include <cub/device/device_reduce.cuh>
 
 #include "cases/arg_extreme/problem.hpp"
+#include "cases/cub_versions.cuh"
 
 namespace cubscope::arg_extreme_cub {
 namespace {
@@ -19,12 +20,16 @@ void measure(const ArgExtremeProblem& problem, Trial& trial) {
 }
 
 void run(ArgExtremeProblem& problem, Trial& trial) {
-  ArgExtremeProblem::Items::visit(problem.input.type,
-                                  [&](auto zero) { measure<decltype(zero)>(problem, trial); });
+  ArgExtremeProblem::Items::visit(problem.input.type, [&]([[maybe_unused]] auto zero) {
+    if constexpr (CUB_VERSION >= cub_since::index_outputs && sizeof(zero) != 0) {
+      measure<decltype(zero)>(problem, trial);
+    }
+  });
 }
 
 const RegisterVariant<ArgExtremeProblem> variant({.name = "cub",
-                                                  .api = "cub::DeviceReduce::ArgMin, ArgMax"},
+                                                  .api = "cub::DeviceReduce::ArgMin, ArgMax",
+                                                  .declines = needs_cub<cub_since::index_outputs>},
                                                  run);
 
 }  // namespace

@@ -1,5 +1,4 @@
-#include <cub/device/device_for.cuh>
-
+#include "cases/cub_versions.cuh"
 #include "cases/for_each/problem.hpp"
 
 namespace cubscope::for_each_cub {
@@ -24,7 +23,9 @@ void run(ForEachProblem& problem, Trial& trial) {
                       [&](auto zero) { measure<decltype(zero)>(problem, trial); });
 }
 
-const RegisterVariant<ForEachProblem> variant({.name = "cub", .api = "cub::DeviceFor::ForEachN"},
+const RegisterVariant<ForEachProblem> variant({.name = "cub",
+                                               .api = "cub::DeviceFor::ForEachN",
+                                               .declines = needs_cub<cub_since::device_for>},
                                               run);
 
 }  // namespace

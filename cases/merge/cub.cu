@@ -1,6 +1,6 @@
-#include <cub/device/device_merge.cuh>
 #include <cuda/std/functional>
 
+#include "cases/cub_versions.cuh"
 #include "cases/merge/problem.hpp"
 
 namespace cubscope::merge_cub {
@@ -30,7 +30,10 @@ void run(MergeProblem& problem, Trial& trial) {
                             [&](auto zero) { measure<decltype(zero)>(problem, trial); });
 }
 
-const RegisterVariant<MergeProblem> variant({.name = "cub", .api = "cub::DeviceMerge"}, run);
+const RegisterVariant<MergeProblem> variant({.name = "cub",
+                                             .api = "cub::DeviceMerge",
+                                             .declines = needs_cub<cub_since::device_merge>},
+                                            run);
 
 }  // namespace
 }  // namespace cubscope::merge_cub

@@ -3,7 +3,8 @@ set(sorts
   aliased_keys.cu aliased_pairs.cu bit_range.cu captured_sync.cu idle_passes.cu long_segment.cu
   nothing_ran.cu segment_offsets.cu shared_scratch.cu signed_nan.cu stale_half.cu)
 set(others
-  bad_pointer.cu block_overrun.cu histogram_bugs.cu launch_shape.cu local_storage.cu
+  absent_threads.cu bad_pointer.cu block_overrun.cu float_results.cu histogram_bugs.cu
+  launch_shape.cu local_storage.cu thrust_mistakes.cu
   loose_comparator.cu missing_barrier.cu narrow_accumulator.cu narrowed_count.cu odd_bools.cu
   omitted_stream.cu only_infinities.cu scan_operator.cu small_scratch.cu tiny_segments.cu
   topk_by_select.cu unsorted_unique.cu)

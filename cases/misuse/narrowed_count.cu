@@ -1,4 +1,5 @@
-#include <thrust/iterator/constant_iterator.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
 #include <algorithm>
 #include <cub/device/device_run_length_encode.cuh>
 
@@ -6,6 +7,10 @@
 
 namespace cubscope::misuse::narrowed_count {
 namespace {
+
+struct Seven {
+  __host__ __device__ int operator()(int /*index*/) const { return 7; }
+};
 
 /// Encodes one run of 2^32 + 1 items, in calls of at most `part` items.
 void encode(Fixture& fixture, std::size_t part) {
@@ -16,12 +21,13 @@ void encode(Fixture& fixture, std::size_t part) {
   auto* key = fixture.allocate<int>("key", 1);
   auto* length = fixture.allocate<int>("length", 1);
   auto* runs = fixture.allocate<int>("runs", 1);
+  const auto sevens = thrust::make_transform_iterator(thrust::counting_iterator<int>(0), Seven{});
   std::size_t total = 0;
   for (std::size_t done = 0; done < n; done += part) {
     const std::size_t count = std::min(part, n - done);
     fixture.run([&](void* scratch, std::size_t& bytes) {
       return cub::DeviceRunLengthEncode::Encode(
-          scratch, bytes, thrust::constant_iterator<int>(7), key, length, runs,
+          scratch, bytes, sevens, key, length, runs,
           count);  // NOLINT(bugprone-narrowing-conversions): the mistake.
     });
     total += Fixture::executor().read(length);

@@ -6,13 +6,17 @@
 namespace cubscope::misuse::only_infinities {
 namespace {
 
+struct Lesser {
+  __device__ float operator()(float a, float b) const { return b < a ? b : a; }
+};
+
 void find_least(Fixture& fixture, bool from_infinity) {
   auto* items = fixture.upload<float>("items", {INFINITY, INFINITY, INFINITY});
   auto* least = fixture.allocate<float>("least", 1);
   fixture.run([&](void* scratch, std::size_t& bytes) {
-    return from_infinity ? cub::DeviceReduce::Reduce(scratch, bytes, items, least, 3,
-                                                     cuda::minimum{}, INFINITY)
-                         : cub::DeviceReduce::Min(scratch, bytes, items, least, 3);
+    return from_infinity
+               ? cub::DeviceReduce::Reduce(scratch, bytes, items, least, 3, Lesser{}, INFINITY)
+               : cub::DeviceReduce::Min(scratch, bytes, items, least, 3);
   });
   fixture.expect(least, {INFINITY});
 }

@@ -1,5 +1,4 @@
-#include <cub/device/device_for.cuh>
-
+#include "cases/cub_versions.cuh"
 #include "cases/segmented_reduce/problem.hpp"
 
 namespace cubscope::segmented_reduce_cub_for {
@@ -44,7 +43,8 @@ const RegisterVariant<SegmentedReduceProblem> variant(
     {.name = "cub_for",
      .api = "cub::DeviceFor, a thread a segment",
      .usage = "cub::DeviceFor::Bulk(segments, [=] __device__(int s) {{ T sum{{}}; for (auto i = "
-              "begins[s]; i < ends[s]; ++i) sum += in[i]; out[s] = sum; }}, stream)"},
+              "begins[s]; i < ends[s]; ++i) sum += in[i]; out[s] = sum; }}, stream)",
+     .declines = needs_cub<cub_since::device_for>},
     run);
 
 }  // namespace

@@ -7,15 +7,6 @@
 
 #include "cases/topk/problem.hpp"
 
-// CCCL 3.2 deprecates Thrust's iterator for one that 3.0 lacks.
-#if CUB_VERSION >= 300200
-#include <cuda/iterator>
-namespace iterators = cuda;
-#else
-#include <thrust/iterator/tabulate_output_iterator.h>
-namespace iterators = thrust;
-#endif
-
 // Top-k as it is often first written: one thread a row, calling CUB's device-wide algorithms
 // through CUDA dynamic parallelism. It sorts the row to learn the k-th key, then selects.
 
@@ -40,19 +31,35 @@ struct IsAboveOrAt {
   }
 };
 
-/// Writes the first `room` selected items, and drops the ties that would overrun the row.
+/// An output that takes the first `room` selected items, and drops the ties that would overrun the
+/// row. The iterators that would do this differ between versions of CCCL.
 template <class Key>
 struct WriteSelected {
+  // NOLINTBEGIN(readability-identifier-naming): the names of an iterator.
+  using iterator_category = std::random_access_iterator_tag;
+  using value_type = Index;
+  using difference_type = std::ptrdiff_t;
+  using pointer = void;
+  using reference = WriteSelected;
+  // NOLINTEND(readability-identifier-naming)
+
   const Key* row;
   Key* values;
   Index* indices;
   std::ptrdiff_t room;
 
-  __device__ void operator()(std::ptrdiff_t slot, Index i) const {
-    if (slot < room) {
-      values[slot] = row[i];
-      indices[slot] = i;
+  __host__ __device__ WriteSelected operator+(std::ptrdiff_t slots) const {
+    return {row, values + slots, indices + slots, room - slots};
+  }
+  __host__ __device__ WriteSelected operator[](std::ptrdiff_t slot) const { return *this + slot; }
+  __host__ __device__ WriteSelected operator*() const { return *this; }
+
+  __device__ WriteSelected& operator=(Index i) {
+    if (room > 0) {
+      *values = row[i];
+      *indices = i;
     }
+    return *this;
   }
 };
 
@@ -79,8 +86,7 @@ struct Wave {
                                          std::uint64_t kth, bool above, int first_slot) const {
     const Key* keys = input + (row * n);
     const std::size_t slot = (row * k) + first_slot;
-    const auto output = iterators::make_tabulate_output_iterator(
-        WriteSelected<Key>{keys, values + slot, indices + slot, k - first_slot});
+    const WriteSelected<Key> output{keys, values + slot, indices + slot, k - first_slot};
     return cub::DeviceSelect::If(storage, bytes, thrust::make_counting_iterator(Index{0}), output,
                                  thrust::make_discard_iterator(), n,
                                  IsAboveOrAt<Key>{keys, kth, above});

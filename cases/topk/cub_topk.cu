@@ -1,5 +1,7 @@
+#include <cub/version.cuh>
+
 // CUB has DeviceTopK from CCCL 3.2 on.
-#if __has_include(<cub/device/device_topk.cuh>)
+#if CUB_VERSION >= 300200
 
 #include <thrust/iterator/counting_iterator.h>
 

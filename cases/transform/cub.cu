@@ -1,7 +1,7 @@
-#include <cub/device/device_transform.cuh>
 #include <cuda/std/functional>
 #include <cuda/std/tuple>
 
+#include "cases/cub_versions.cuh"
 #include "cases/transform/problem.hpp"
 
 namespace cubscope::transform_cub {
@@ -24,9 +24,11 @@ void run(TransformProblem& problem, Trial& trial) {
                       [&](auto zero) { measure<decltype(zero)>(problem, trial); });
 }
 
-const RegisterVariant<TransformProblem> variant({.name = "cub",
-                                                 .api = "cub::DeviceTransform::Transform"},
-                                                run);
+const RegisterVariant<TransformProblem> variant(
+    {.name = "cub",
+     .api = "cub::DeviceTransform::Transform",
+     .declines = needs_cub<cub_since::device_transform>},
+    run);
 
 }  // namespace
 }  // namespace cubscope::transform_cub

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cuda/std/bit>
 
 #include "ranking.hpp"
 
@@ -31,12 +30,11 @@ struct Source {
 
   template <Caching caching = Caching::normal>
   [[nodiscard]] __device__ Vector<Bits> load_aligned(std::size_t vector) const {
-    if constexpr (caching == Caching::evict_first) {
-      return cuda::std::bit_cast<Vector<Bits>>(
-          __ldcs(reinterpret_cast<const uint4*>(keys) + vector));
-    } else {
-      return cuda::std::bit_cast<Vector<Bits>>(reinterpret_cast<const uint4*>(keys)[vector]);
-    }
+    const uint4* const source = reinterpret_cast<const uint4*>(keys) + vector;
+    const uint4 words = caching == Caching::evict_first ? __ldcs(source) : *source;
+    Vector<Bits> loaded;
+    memcpy(&loaded, &words, sizeof(loaded));
+    return loaded;
   }
 
   /// L1 merges these narrow loads, so a row at an odd address costs no more memory traffic.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "probe/inspections/initial_value.hpp"
 #include "probe/inspections/inspection.hpp"
 #include "probe/inspections/keys.hpp"
 #include "probe/inspections/laws.hpp"
@@ -287,6 +288,10 @@ Expectation inspect_fold(Inspection& inspection) {
   Expectation expectation;
   const bool is_understood = call.operation != Operation::custom || call.combine.apply != nullptr;
   const Items items = is_understood ? inspection.input(call.values_in) : Items{};
+  if (Findings lost = check_fractions(inspection, items.numbers()); !lost.empty()) {
+    inspection.overlook("its accumulator drops the items' fractions");
+    return {lost};
+  }
   Operation operation = call.operation;
   if (items.readable() && operation == Operation::custom) {
     const OperatorReport report = check_operator(inspection, items, runs.continues);
@@ -295,8 +300,12 @@ Expectation inspect_fold(Inspection& inspection) {
       return {report.findings};
     }
     operation = report.adds ? Operation::sum : operation;
+    expectation.findings = check_absorption(inspection, items);
   } else if (operation != Operation::sum) {
     expectation.findings = note_nans(inspection, items);
+    append(expectation.findings, check_start_of_extremum(inspection, items.numbers()));
+  } else {
+    expectation.findings = check_precision(call);
   }
 
   const std::optional<Arithmetic> arithmetic =

@@ -38,6 +38,9 @@ const CubBug* known_bug_for(const Binning& binning) {
   if (binning.samples.type == KeyType::i8) {
     return &cub_bugs::negative_histogram_bytes;
   }
+  if (is_float(binning.samples.type) && bit_width(binning.samples.type) == 16) {
+    return &cub_bugs::short_float_histogram;
+  }
   const bool range_overflows =
       !binning.levels.present() && !is_float(binning.compared_as) &&
       Number::limit(binning.compared_as, true).whole < binning.upper.whole - binning.lower.whole;
@@ -58,8 +61,11 @@ Expectation inspect_histogram(Inspection& inspection) {
   if (!compared_as || !level_type) {
     return inspection.overlook("its samples or levels are no numbers");
   }
-  if (is_float(*compared_as) && bit_width(*compared_as) == 16) {
-    return inspection.overlook("the rounding of 16-bit floats into bins is not followed");
+  const bool is_short_float = is_float(*compared_as) && bit_width(*compared_as) == 16;
+  if (is_short_float &&
+      (level_type != compared_as || key_type_of(call.values_in.type) != compared_as)) {
+    return inspection.overlook(
+        "the rounding of its levels or samples to 16-bit floats is not followed");
   }
   if (pixels == 0) {
     return inspection.overlook("it has no items");
@@ -81,10 +87,14 @@ Expectation inspect_histogram(Inspection& inspection) {
                   : Number::at(*level_type, even))
           .as(*compared_as);
     };
-    const Binning& binning = binnings.emplace_back(Binning{
-        samples, binnings.size(), channels, size_of(call.items),
-        image.row_bytes / byte_width(samples.type), pixels, *compared_as, channel.level_count - 1,
-        levels, level(channel.lower, 0), level(channel.upper, levels.size - 1)});
+    // Past what the type can count, its rounding would excuse counts that are lost.
+    const bool has_fine_bins =
+        is_short_float && channel.level_count - 1 > 1 << digits(*compared_as);
+    const Binning& binning = binnings.emplace_back(
+        Binning{samples, binnings.size(), channels, size_of(call.items),
+                image.row_bytes / byte_width(samples.type), pixels,
+                has_fine_bins ? KeyType::f32 : *compared_as, channel.level_count - 1, levels,
+                level(channel.lower, 0), level(channel.upper, levels.size - 1)});
     append(expectation.findings, check_levels(inspection.executor, levels));
     append(expectation.findings, check_upper_level(inspection.executor, binning));
     expectation.known_bug =

@@ -45,10 +45,15 @@ std::uint8_t* bytes_of(const Operand& operand) {
 
 Expectation inspect(Inspection& inspection) {
   // In the order of `Inspector`.
-  constexpr std::array inspectors{inspect_radix_sort, inspect_merge_sort, inspect_fold,
-                                  inspect_selection,  inspect_runs,       inspect_histogram};
-  return inspectors.at(static_cast<std::size_t>(description_of(inspection.call).inspector))(
-      inspection);
+  constexpr std::array inspectors{inspect_radix_sort,    inspect_merge_sort,   inspect_fold,
+                                  inspect_selection,     inspect_runs,         inspect_histogram,
+                                  inspect_sorted_ranges, inspect_indexed,      inspect_difference,
+                                  inspect_copy,          inspect_batched_copy, inspect_fill,
+                                  inspect_top_k};
+  const Inspector inspector = description_of(inspection.call).inspector;
+  return inspector == Inspector::none
+             ? Expectation{}
+             : inspectors.at(static_cast<std::size_t>(inspector))(inspection);
 }
 
 bool is_wrong_result(const Finding& finding) {
@@ -69,8 +74,9 @@ Array Items::words() const {
                  : numbers();
 }
 
-Inspection::Inspection(const Call& inspected, Executor on)
+Inspection::Inspection(const Call& inspected, Platform& memory_map, Executor on)
     : call(inspected),
+      platform(memory_map),
       executor(on),
       key_selector_(selector_of(call.keys_in)),
       value_selector_(selector_of(call.values_in)) {
@@ -90,6 +96,29 @@ Array Inspection::allocate(const char* name, KeyType type, std::size_t size) {
     throw OutOfMemory(bytes);
   }
   return {name, type, memory_.emplace_back(executor, bytes).as(), size};
+}
+
+std::uint8_t* Inspection::upload(const void* data, std::size_t bytes) {
+  auto* uploaded = allocate("", KeyType::u8, bytes).as<std::uint8_t>();
+  executor.copy(uploaded, data, bytes);
+  return uploaded;
+}
+
+Segments Inspection::uploaded(const SegmentList& list) {
+  Segments view = list.view();
+  for (const std::uint64_t** values : {&view.begins, &view.items_before}) {
+    if (*values != nullptr) {
+      *values = reinterpret_cast<const std::uint64_t*>(
+          upload(*values, (view.count + 1) * sizeof(std::uint64_t)));
+    }
+  }
+  return view;
+}
+
+Items Inspection::view(const Operand& operand, std::size_t count) {
+  return operand.read == nullptr && has_address(operand) && operand.type.size != 0
+             ? Items{operand.name, operand.type, bytes_of(operand), count}
+             : input(operand, count);
 }
 
 Items Inspection::copy(const Operand& operand, std::size_t begin, std::size_t end) {
@@ -127,6 +156,9 @@ Items Inspection::result(const Operand& out, std::size_t count) {
   Items items{out.selector != nullptr ? in.name : out.name, out.type, bytes_of(holder), count};
   if (out.type.size == 0) {
     items.data = nullptr;
+  } else if (out.returned) {
+    items.size = 1;
+    items.data = upload(out.data, out.type.size);
   } else if (items.readable() && out.stride != out.type.size) {
     items.data = allocate(out.name, KeyType::u8, count * out.type.size).as<std::uint8_t>();
     gather(executor, items.data, bytes_of(out) + out.member_offset, out.type.size, count,
@@ -165,39 +197,50 @@ std::vector<std::uint8_t> Inspection::apply(checked::Functor functor,
   return executor.read(results.as(), count * result_size);
 }
 
-Findings Inspection::read_segments() {
+std::vector<std::int64_t> Inspection::integers(Array numbers) const {
+  const std::size_t width = byte_width(numbers.type);
+  const std::vector<std::uint8_t> bytes =
+      executor.read(numbers.as<std::uint8_t>(), numbers.bytes());
+  std::vector<std::int64_t> values(numbers.size);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    values[i] = static_cast<std::int64_t>(
+        Number::at(numbers.type, &bytes[i * width]).as(KeyType::i64).whole);
+  }
+  return values;
+}
+
+std::optional<Offsets> Inspection::read_offsets() {
   const std::size_t count = size_of(call.segments);
+  if (call.segment_size.name != nullptr) {
+    Offsets offsets{std::vector<std::int64_t>(count), std::vector<std::int64_t>(count)};
+    for (std::size_t i = 0; i < count; ++i) {
+      offsets.begins[i] = static_cast<std::int64_t>(i) * call.segment_size.used;
+      offsets.ends[i] = offsets.begins[i] + call.segment_size.used;
+    }
+    return offsets;
+  }
   const Items begins = input(call.begin_offsets, count);
   const Items ends = input(call.end_offsets, count);
   if (!begins.numbers().present() || !ends.numbers().present()) {
+    return std::nullopt;
+  }
+  return Offsets{integers(begins.numbers()), integers(ends.numbers())};
+}
+
+Findings Inspection::read_segments() {
+  const std::optional<Offsets> offsets = read_offsets();
+  if (!offsets) {
     return {};
   }
-  const auto download = [&](Items offsets) {
-    const std::vector<std::uint8_t> bytes = executor.read(offsets.data, count * offsets.type.size);
-    const KeyType type = offsets.numbers().type;
-    std::vector<std::int64_t> values(count);
-    for (std::size_t i = 0; i < count; ++i) {
-      values[i] = static_cast<std::int64_t>(
-          Number::at(type, &bytes[i * offsets.type.size]).as(KeyType::i64).whole);
-    }
-    return values;
-  };
-  const Offsets offsets{download(begins), download(ends)};
-  Findings findings = check_offsets(call, offsets);
+  Findings findings =
+      call.segment_size.name != nullptr ? Findings{} : check_offsets(call, *offsets);
   if (first_error(findings) != nullptr) {
     return findings;
   }
 
-  segment_list = SegmentList(offsets);
+  segment_list = SegmentList(*offsets);
   extents.segments = segment_list.span();
-  segments = segment_list.view();
-  const auto upload = [&](const std::uint64_t* values) {
-    const Array array = allocate("", KeyType::u64, count + 1);
-    executor.copy(array.data, values, array.bytes());
-    return array.as<std::uint64_t>();
-  };
-  segments.begins = upload(segments.begins);
-  segments.items_before = upload(segments.items_before);
+  segments = uploaded(segment_list);
   return findings;
 }
 
@@ -216,7 +259,7 @@ Expectation Inspection::overlook(const Operand& operand) {
 }
 
 Findings Inspection::read_inputs() {
-  if (size_of(is_segmented(call) ? call.segments : call.items) == 0) {
+  if ((is_segmented(call) ? size_of(call.segments) : items_of(call)) == 0) {
     overlook("it has no items");
   } else if (is_segmented(call) && !segments.listed()) {
     overlook("its offsets cannot be read");
@@ -227,7 +270,7 @@ Findings Inspection::read_inputs() {
 }
 
 bool Inspection::read_counts() {
-  const std::size_t items = size_of(call.items);
+  const std::size_t items = items_of(call);
   const Array counts = result(call.count_out, 2).numbers();
   if (extents.counts || !counts.present() || is_float(counts.type) || items == 0) {
     return false;

@@ -12,6 +12,7 @@
 #include "gpu/segments.hpp"
 #include "probe/inspections/segment_list.hpp"
 #include "probe/rules/contracts.hpp"
+#include "probe/rules/platform.hpp"
 #include "probe/rules/site_advice.hpp"
 
 namespace cubscope {
@@ -44,7 +45,7 @@ struct Expectation {
 /// against the copies. Everything here waits for the call's stream, and for no other.
 class Inspection {
  public:
-  Inspection(const Call& inspected, Executor on);
+  Inspection(const Call& inspected, Platform& memory_map, Executor on);
 
   /// Reads and checks the offsets, and settles `extents.segments` if they are sound.
   Findings read_segments();
@@ -72,9 +73,16 @@ class Inspection {
   Items result(const Operand& out, std::size_t count);
   Items result(const Operand& out) { return result(out, span().end); }
 
-  /// Lives as long as the inspection.
-  Array allocate(const char* name, KeyType type, std::size_t size);
+  /// An input that the call leaves alone, where it is if it has an address.
+  Items view(const Operand& operand, std::size_t count);
 
+  /// These live as long as the inspection.
+  Array allocate(const char* name, KeyType type, std::size_t size);
+  std::uint8_t* upload(const void* data, std::size_t bytes);
+  Segments uploaded(const SegmentList& list);
+
+  /// On the host.
+  [[nodiscard]] std::vector<std::int64_t> integers(Array numbers) const;
   /// The bytes of the items at `indices`, on the host.
   [[nodiscard]] std::vector<std::uint8_t> sample(Items items,
                                                  const std::vector<std::size_t>& indices) const;
@@ -88,6 +96,7 @@ class Inspection {
              std::size_t count) const;
 
   const Call& call;
+  Platform& platform;
   Executor executor;
   Extents extents;
   SegmentList segment_list;
@@ -103,6 +112,7 @@ class Inspection {
   };
 
   [[nodiscard]] Extents::Span span() const;
+  std::optional<Offsets> read_offsets();
   Items copy(const Operand& operand, std::size_t begin, std::size_t end);
   [[nodiscard]] std::optional<Finding> changed_input() const;
 
@@ -123,5 +133,14 @@ Expectation inspect_selection(Inspection& inspection);
 /// `Unique` and the run-length encodings.
 Expectation inspect_runs(Inspection& inspection);
 Expectation inspect_histogram(Inspection& inspection);
+/// Merges, set operations and searches.
+Expectation inspect_sorted_ranges(Inspection& inspection);
+/// Gathers and scatters.
+Expectation inspect_indexed(Inspection& inspection);
+Expectation inspect_difference(Inspection& inspection);
+Expectation inspect_copy(Inspection& inspection);
+Expectation inspect_batched_copy(Inspection& inspection);
+Expectation inspect_fill(Inspection& inspection);
+Expectation inspect_top_k(Inspection& inspection);
 
 }  // namespace cubscope

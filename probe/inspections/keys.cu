@@ -1,5 +1,6 @@
 #include "gpu/loops.cuh"
 #include "probe/inspections/keys.hpp"
+#include "validators/contents.hpp"
 #include "validators/permutation.hpp"
 
 namespace cubscope {
@@ -32,6 +33,42 @@ std::optional<std::size_t> find_nan(const Inspection& inspection, Array keys, bo
   };
   const auto nans = fold<Hits>(inspection.executor, segments.items_in(keys.size), nan_at);
   return nans.any() ? std::optional(nans.first) : std::nullopt;
+}
+
+Array compare_neighbours(Inspection& inspection, Items keys, bool before) {
+  const Array answers = inspection.allocate("", KeyType::u8, keys.size - 1);
+  inspection.apply(inspection.call.compare, keys.at(before ? 0 : 1), keys.at(before ? 1 : 0),
+                   answers.data, answers.size);
+  return answers;
+}
+
+Findings check_gaps(Inspection& inspection) {
+  const Call& call = inspection.call;
+  const auto* before = static_cast<const std::uint8_t*>(call.keys_in.data);
+  const Items after = inspection.result(call.keys_out);
+  const std::size_t size = after.type.size;
+  // Nothing says that the buffers reach past the segments.
+  std::size_t items = size_of(call.items);
+  for (const std::uint8_t* data : {before, static_cast<const std::uint8_t*>(after.data)}) {
+    const Allocation allocation = inspection.platform.locate(data);
+    const bool is_known = allocation.kind == Allocation::Kind::usable;
+    items = std::min(
+        items, is_known ? (allocation.end() - reinterpret_cast<std::uintptr_t>(data)) / size : 0);
+  }
+  constexpr std::size_t most_gaps = 8;
+  for (const Extents::Span gap : inspection.segment_list.gaps(items, most_gaps)) {
+    const std::size_t bytes = (gap.end - gap.begin) * size;
+    if (first_difference(
+            inspection.executor, {"", KeyType::u8, after.at(gap.begin), bytes},
+            {"", KeyType::u8, const_cast<std::uint8_t*>(before) + (gap.begin * size), bytes})) {
+      return {make_note(Rule::surprise,
+                        concat("items [", gap.begin, ", ", gap.end,
+                               ") lie in no segment. Items in gaps are not copied, so ", after.name,
+                               " does not have them."),
+                        "if they are needed, copy the input to the output first.")};
+    }
+  }
+  return {};
 }
 
 SortInput::SortInput(Inspection& inspection, Items key_items) {

@@ -13,6 +13,12 @@ namespace cubscope {
 std::optional<std::size_t> find_nan(const Inspection& inspection, Array keys,
                                     bool only_negative = false);
 
+/// For each key but the last, whether the comparator puts it before the next, or else after.
+Array compare_neighbours(Inspection& inspection, Items keys, bool before);
+
+/// Rule `surprise`, after a segmented sort: what lies between the segments is in its output too.
+Findings check_gaps(Inspection& inspection);
+
 /// A sort's input, as far as it is words.
 struct SortInput {
   Array keys;

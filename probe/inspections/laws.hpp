@@ -9,6 +9,8 @@
 
 namespace cubscope {
 
+constexpr std::size_t sampled_keys = 48;
+
 /// Up to `most` indices below `size`, from the first to the last, unevenly so as not to follow a
 /// period of the data.
 std::vector<std::size_t> spread_indices(std::size_t size, std::size_t most);
@@ -25,5 +27,8 @@ struct OperatorReport {
 /// The call's operator is associative, and commutative if it is a reduction's. `continues` is
 /// that of `Runs`, or absent.
 OperatorReport check_operator(const Inspection& inspection, Items items, Array continues);
+
+/// The call's initial value is no 0 that its operator makes of every item, as a product does.
+Findings check_absorption(Inspection& inspection, Items items);
 
 }  // namespace cubscope

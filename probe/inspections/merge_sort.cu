@@ -8,16 +8,6 @@
 namespace cubscope {
 namespace {
 
-constexpr std::size_t sampled_keys = 48;
-
-/// For each key but the last, whether the comparator puts it before the next, or else after.
-Array compare_neighbours(Inspection& inspection, Items keys, bool before) {
-  const Array answers = inspection.allocate("", KeyType::u8, keys.size - 1);
-  inspection.apply(inspection.call.compare, keys.at(before ? 0 : 1), keys.at(before ? 1 : 0),
-                   answers.data, answers.size);
-  return answers;
-}
-
 /// A comparator that fails only on some keys would pass for a fault of CUB's, so it is tried again
 /// on those around the wrong one.
 Findings blame(const Inspection& inspection, Items keys, std::size_t index, Finding finding) {

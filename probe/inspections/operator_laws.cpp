@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "gpu/number.hpp"
+#include "probe/inspections/initial_value.hpp"
 #include "probe/inspections/laws.hpp"
 #include "probe/inspections/rounding.hpp"
 
@@ -152,20 +153,63 @@ bool adds(const Column& left, const Column& right, const Column& sums) {
   return telling;
 }
 
+bool needs_rounding(const Call& call, Items items) {
+  const std::optional<KeyType> type = key_type_of(call.accumulator);
+  return type && is_float(*type) && bit_width(*type) == 16 && type != key_type_of(items.type);
+}
+
+Column combine(const Inspection& inspection, const Column& left, const Column& right) {
+  return {left.type, inspection.apply(inspection.call.combine, left.bytes, right.bytes, left.size(),
+                                      left.type.size)};
+}
+
 }  // namespace
+
+Findings check_absorption(Inspection& inspection, Items items) {
+  const Call& call = inspection.call;
+  const std::optional<Number> initial = initial_number(call);
+  if (!initial || !(*initial == Number{}) || !key_type_of(call.accumulator) ||
+      needs_rounding(call, items)) {
+    return {};
+  }
+  const Segments segments = inspection.segment_list.view();
+  Indices indices = spread_indices(segments.items_in(items.size) - (call.exclusive ? 1 : 0), 256);
+  for (std::size_t& index : indices) {
+    index = segments.locate(index).index;
+  }
+  if (indices.empty()) {
+    return {};
+  }
+  const Column sampled = accumulators_at(inspection, items, indices);
+  std::ranges::rotate(indices, indices.begin() + 1);
+  const Column others = accumulators_at(inspection, items, indices);
+  const Column from_zero =
+      combine(inspection, {sampled.type, std::vector<std::uint8_t>(sampled.bytes.size())}, sampled);
+  const Column paired = combine(inspection, sampled, others);
+  bool any_is_nonzero = false;
+  bool only_chooses = true;
+  for (std::size_t i = 0; i < sampled.size(); ++i) {
+    if (!(from_zero.number(i) == Number{})) {
+      return {};
+    }
+    any_is_nonzero = any_is_nonzero || !(sampled.number(i) == Number{});
+    only_chooses = only_chooses &&
+                   (paired.number(i) == sampled.number(i) || paired.number(i) == others.number(i));
+  }
+  // An extremum from 0 may be meant as a bound, unless no item could ever pass it.
+  const bool may_be_meant = only_chooses && call.accumulator.kind != checked::Kind::boolean;
+  return any_is_nonzero ? Findings{explain_absorption(*initial, may_be_meant)} : Findings{};
+}
 
 OperatorReport check_operator(const Inspection& inspection, Items items, Array continues) {
   const Call& call = inspection.call;
   const std::optional<KeyType> type = key_type_of(call.accumulator);
-  const bool needs_rounding =
-      type && is_float(*type) && bit_width(*type) == 16 && type != key_type_of(items.type);
   const Triples triples = choose_triples(inspection, items.size, continues);
-  if (triples.a.empty() || needs_rounding) {
+  if (triples.a.empty() || needs_rounding(call, items)) {
     return {};
   }
   const auto op = [&](const Column& left, const Column& right) {
-    return Column{left.type, inspection.apply(call.combine, left.bytes, right.bytes, left.size(),
-                                              left.type.size)};
+    return combine(inspection, left, right);
   };
   const Column a = accumulators_at(inspection, items, triples.a);
   const Column b = accumulators_at(inspection, items, triples.b);

@@ -137,6 +137,8 @@ Expectation inspect_radix_sort(Inspection& inspection) {
     if (!is_digested || !passes_at_a_glance(inspection, input, before, ordering)) {
       append(findings, explain_result(inspection, input, ordering, order_is_known));
     }
+    append(findings, is_segmented(inspection.call) && input.keys.present() ? check_gaps(inspection)
+                                                                           : Findings{});
     return findings;
   };
   return expectation;

@@ -67,11 +67,11 @@ Findings check_repeats(Inspection& inspection, Items keys) {
   for (std::size_t i = 0; i < count; ++i) {
     if (const auto [earlier, is_new] = seen.emplace(on_host.raw(i), i);
         !is_new && !Number::at(on_host, i).is_nan()) {
-      return {
-          make_note(Rule::surprise,
-                    concat(describe_element(Executor::host(), on_host, i), " repeats ", keys.name,
-                           '[', earlier->second, "]: CUB joins only equal keys that are adjacent."),
-                    "sort the keys first, if each is to occur once.")};
+      return {make_note(
+          Rule::surprise,
+          concat(describe_element(Executor::host(), on_host, i), " repeats ", keys.name, '[',
+                 earlier->second, "]: only equal keys that are adjacent are joined."),
+          "sort the keys first, if each is to occur once.")};
     }
   }
   return {};
@@ -105,8 +105,12 @@ Findings check_run_keys(Inspection& inspection, const Runs& runs) {
       inspection.result(inspection.call.keys_out,
                         inspection.extents.counts.value_or(std::array<std::size_t, 3>{})[0]);
   Findings findings = check_counts(inspection);
-  append(findings,
-         check_placement(inspection, runs.keys.words(), inspection.call.keys_out, runs.heads()));
+  const Call& call = inspection.call;
+  if (call.primitive == Primitive::reduce_by_key && call.compare.apply != nullptr) {
+    inspection.overlook("which of its keys names a run is not settled");
+    return findings;
+  }
+  append(findings, check_placement(inspection, runs.keys.words(), call.keys_out, runs.heads()));
   if (findings.empty() && description_of(inspection.call).run_outputs == RunOutputs::keys) {
     append(findings, check_repeats(inspection, keys));
   }

@@ -111,6 +111,29 @@ SegmentList::SegmentList(const Offsets& offsets) : items_before_{0} {
   begins_.push_back(span_.end);
 }
 
+std::vector<Extents::Span> SegmentList::gaps(std::size_t items, std::size_t most) const {
+  if (view().items >= items && span_.end <= items) {
+    return {};
+  }
+  std::vector<Extents::Span> spans{{items, items}};
+  for (std::size_t segment = 0; segment + 1 < begins_.size(); ++segment) {
+    if (const std::size_t length = view().length(segment);
+        length != 0 && begins_[segment] < items) {
+      spans.push_back({begins_[segment], begins_[segment] + length});
+    }
+  }
+  std::ranges::sort(spans, {}, &Extents::Span::begin);
+  std::vector<Extents::Span> found;
+  std::size_t covered = 0;
+  for (const Extents::Span span : spans) {
+    if (covered < span.begin && found.size() < most) {
+      found.push_back({covered, span.begin});
+    }
+    covered = span.end;
+  }
+  return found;
+}
+
 Segments SegmentList::view() const {
   if (begins_.empty()) {
     return {};

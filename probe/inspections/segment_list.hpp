@@ -33,6 +33,8 @@ class SegmentList {
   [[nodiscard]] std::size_t longest() const { return longest_; }
   /// Whether the segments follow each other from index 0 without a gap.
   [[nodiscard]] bool covers_all_from_zero() const { return gapless_; }
+  /// The first of the ranges below `items` that no segment has. The segments keep apart.
+  [[nodiscard]] std::vector<Extents::Span> gaps(std::size_t items, std::size_t most) const;
 
  private:
   std::vector<std::uint64_t> begins_;

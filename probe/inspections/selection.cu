@@ -1,6 +1,7 @@
 #include "gpu/loops.cuh"
 #include "gpu/number.hpp"
 #include "probe/inspections/inspection.hpp"
+#include "probe/inspections/pair_hash.cuh"
 #include "probe/inspections/placement.hpp"
 #include "validators/permutation.hpp"
 
@@ -59,8 +60,9 @@ Findings check_parts(Inspection& inspection, Array input, Array labels) {
 /// Without the predicate, all that is known of a partition is that it keeps its items.
 Expectation expect_permutation(Inspection& inspection) {
   const Call& call = inspection.call;
-  if (!description_of(call).keeps_rejects_at_back ||
-      call.values_in.type.identity != call.values_out.type.identity) {
+  const bool keeps_all =
+      description_of(call).keeps_rejects_at_back || call.primitive == Primitive::split;
+  if (!keeps_all || call.values_in.type.identity != call.values_out.type.identity) {
     return {};
   }
   const Array input = inspection.input(call.values_in).words();
@@ -71,6 +73,31 @@ Expectation expect_permutation(Inspection& inspection) {
   return {{}, [&inspection, input, output] {
             return check_permutation(inspection.executor, {input}, {output});
           }};
+}
+
+PairSet set_of_part(Executor executor, Array input, Part part) {
+  const auto term = [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
+    return part.labels.raw(i) == part.label ? PairSet::of(input, {}, i) : PairSet{};
+  };
+  return fold<PairSet>(executor, input.size, term);
+}
+
+/// The selected items and then the others, in their order if the call is stable.
+Findings check_split(Inspection& inspection, Array input, Array labels) {
+  const Executor executor = inspection.executor;
+  Findings findings = check_counts(inspection);
+  Items rest = inspection.result(inspection.call.values_out);
+  for (const Label label :
+       input.present() ? std::vector{selected, rejected} : std::vector<Label>()) {
+    const PairSet expected = set_of_part(executor, input, {labels, label});
+    append(findings,
+           inspection.call.stable
+               ? check_placement(executor, input, rest.words(), {labels, label})
+               : check_same_pairs(fold<PairSet>(executor, expected.count, EveryPair{rest.words()}),
+                                  expected, rest.name));
+    rest.data = rest.at(expected.count);
+  }
+  return findings;
 }
 
 }  // namespace
@@ -97,7 +124,12 @@ Expectation inspect_selection(Inspection& inspection) {
   if (!input.present()) {
     inspection.overlook(call.values_in);
   }
-  return {{}, [&inspection, input, labels] { return check_parts(inspection, input, labels); }};
+  return {{}, [&inspection, input, labels] {
+            const bool is_split = inspection.call.primitive == Primitive::split &&
+                                  has_address(inspection.call.values_out);
+            return is_split ? check_split(inspection, input, labels)
+                            : check_parts(inspection, input, labels);
+          }};
 }
 
 }  // namespace cubscope

@@ -13,19 +13,12 @@
 
 #include "probe/profile/signatures.hpp"
 #include "probe/profile/table.hpp"
+#include "probe/sites/call_stacks.hpp"
 
 // Groups launches into calls, joins them with their times, and sums them up by call stack. It makes
 // no CUDA call, and takes no lock.
 
 namespace cubscope {
-
-struct ModuleAddress {
-  std::string module;
-  std::uintptr_t offset = 0;
-};
-
-/// Return addresses, from the innermost.
-using CallStack = std::vector<ModuleAddress>;
 
 /// One call of CUB, while its kernels are launched and their times come in.
 struct ObservedCall {

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <string_view>
 
-#include "probe/profile/type_names.hpp"
 #include "probe/rules/kernel_names.hpp"
+#include "probe/sites/type_names.hpp"
 
 namespace cubscope {
 namespace {

@@ -12,6 +12,7 @@
 
 // All that one profiled process records. It is a mapped file of a fixed size, so a crash loses
 // nothing in it, and a long run takes no more memory than a short one.
+#include "probe/sites/call_stacks.hpp"
 
 namespace cubscope {
 
@@ -19,7 +20,6 @@ namespace cubscope {
 using TextOffset = std::uint32_t;
 using Nanoseconds = std::uint64_t;
 
-constexpr std::size_t max_stack_frames = 64;
 /// Of users' input, in all, by one process.
 constexpr std::size_t max_copied_bytes = std::size_t{1} << 30;
 

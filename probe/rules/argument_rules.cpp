@@ -1,5 +1,7 @@
 #include "probe/rules/argument_rules.hpp"
 
+#include <sstream>
+
 #include "gpu/number.hpp"
 #include "validators/bit_coverage.hpp"
 
@@ -8,8 +10,9 @@ namespace {
 
 Findings check_count(const checked::Count& count) {
   if (count.given < 0) {
-    return {make_finding(Rule::overflow, concat(count.name, " is negative (", count.given, ")."),
-                         "look for a count that overflowed an int, and keep it in 64 bits.")};
+    return {
+        make_finding(Rule::overflow, concat(count.name, " is negative (", count.given, ")."),
+                     "look for a count that overflowed an int, or an end before its beginning.")};
   }
   if (count.used != count.given) {
     return {
@@ -83,11 +86,35 @@ Rule rule_of(const Call& call, cudaError_t status) {
   return range_too_wide ? Rule::overflow : Rule::surprise;
 }
 
+/// Nothing unless the status can mean that the program has no code for the GPU.
+std::optional<Finding> explain_architecture(const Call& call, cudaError_t status, int device) {
+  const bool may_lack_code = status == cudaErrorNoKernelImageForDevice ||
+                             status == cudaErrorInvalidDeviceFunction ||
+                             status == cudaErrorInvalidDevice;
+  std::string built;
+  bool has_code = false;
+  std::istringstream list(call.architectures);
+  for (int architecture = 0; list >> architecture; list.ignore()) {
+    built += concat(built.empty() ? "sm_" : ", sm_", architecture / 10);
+    has_code = has_code || (architecture / 100 == device / 10 && architecture / 10 <= device);
+  }
+  if (!may_lack_code || has_code || built.empty() || device == 0) {
+    return std::nullopt;
+  }
+  return make_finding(Rule::surprise,
+                      concat("the program was built for ", built,
+                             ", with no PTX that this GPU can use, and the GPU is sm_", device,
+                             ". Nothing ran (", cudaGetErrorName(status), ")."),
+                      concat("build with -arch=sm_", device, ", or with -arch=native."));
+}
+
 }  // namespace
 
 Findings check_values(const Call& call) {
   Findings findings = check_count(call.items);
+  append(findings, check_count(call.second_items));
   append(findings, check_count(call.segments));
+  append(findings, check_count(call.segment_size));
   if (call.has_bits) {
     append(findings, check_bits(call));
   }
@@ -116,15 +143,18 @@ Findings check_capture(const Call& call, Capture capture) {
 
 Findings check_known_bugs(const Call& call, Platform& platform) {
   const CubBug* race = description_of(call).race_on_sm_90;
-  if (race != nullptr && race->is_in(call.cub_version) && platform.generation() >= 9) {
+  if (race != nullptr && race->is_in(call.cub_version) && platform.architecture() >= 90) {
     return {make_note(Rule::cub_bug, concat("in CUB ", race->describe(), '.'), race->fix)};
   }
   return {};
 }
 
-Finding explain_status(const Call& call, cudaError_t status, std::size_t declared_bytes,
-                       const ScratchNeed& need) {
-  const std::string returned = concat("the call returned ", cudaGetErrorName(status));
+Finding explain_status(const Call& call, cudaError_t status, const Failure& failure) {
+  const std::string returned =
+      concat(call.is_thrust ? "the call threw " : "the call returned ", cudaGetErrorName(status));
+  if (std::optional<Finding> finding = explain_architecture(call, status, failure.architecture)) {
+    return *finding;
+  }
   // CUB takes a pending error for its own, and may return yet another.
   if (call.pending_error != cudaSuccess) {
     return make_warning(
@@ -134,17 +164,20 @@ Finding explain_status(const Call& call, cudaError_t status, std::size_t declare
         "check each earlier status, and cudaGetLastError() after each launch.");
   }
   if (status == cudaErrorInvalidValue && call.scratch != nullptr) {
-    if (const std::size_t needed = need().value_or(0); needed > declared_bytes) {
-      return make_finding(Rule::temp_storage,
-                          concat("temp_storage_bytes is ", declared_bytes, ", but the call needs ",
-                                 needed, ". Nothing ran, and ", returned, '.'),
-                          "first make the same call with null scratch, allocate the size that it "
-                          "gives, and check both statuses.");
+    if (const std::size_t needed = failure.need().value_or(0); needed > failure.declared_bytes) {
+      return make_finding(
+          Rule::temp_storage,
+          concat("temp_storage_bytes is ", failure.declared_bytes, ", but the call needs ", needed,
+                 ". Nothing ran, and ", returned, '.', failure.other_query),
+          "first make the same call with null scratch, allocate the size that it "
+          "gives, and check both statuses.");
     }
   }
   return make_finding(
       rule_of(call, status), concat(returned, " (", cudaGetErrorString(status), ")."),
-      "check the status of every CUB call; after an error its outputs are not to be used.");
+      call.is_thrust
+          ? "mend this call's other findings, and check the status of the work before it."
+          : "check the status of every CUB call; after an error its outputs are not to be used.");
 }
 
 }  // namespace cubscope

@@ -18,8 +18,15 @@ Findings check_capture(const Call& call, Capture capture);
 /// Rule `cub-bug`: faults of this version of CUB that no single result need show.
 Findings check_known_bugs(const Call& call, Platform& platform);
 
+/// What is known of a call that failed.
+struct Failure {
+  int architecture = 0;
+  std::size_t declared_bytes = 0;
+  ScratchNeed need;
+  std::string other_query;  ///< How the size query differed from the call, if it did.
+};
+
 /// Says why a call or a size query failed. `declared_bytes` is what the call was given.
-Finding explain_status(const Call& call, cudaError_t status, std::size_t declared_bytes,
-                       const ScratchNeed& need);
+Finding explain_status(const Call& call, cudaError_t status, const Failure& failure);
 
 }  // namespace cubscope

@@ -1,9 +1,10 @@
 #include "probe/rules/block_reports.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cstring>
 #include <string_view>
+
+#include "probe/rules/library_files.hpp"
 
 namespace cubscope {
 namespace {
@@ -14,7 +15,24 @@ std::string describe_shape(const unsigned (&shape)[3]) {
 }
 
 Finding describe(const checked::BlockReport& report) {
+  const std::string team =
+      report.collective >= checked::Collective::warp_exchange ? "warp" : "block";
   switch (report.fault) {
+    case checked::BlockFault::absent_threads:
+      return make_finding(
+          Rule::block_shape,
+          concat(
+              "not all threads of the ", team,
+              " arrived: some have returned or taken another branch, or the launch has too few."),
+          "let every thread make the call. Give those past the end a neutral item, or pass the "
+          "number of valid items.");
+    case checked::BlockFault::long_tile:
+      return make_finding(
+          Rule::out_of_bounds,
+          concat("its tile has ", report.declared[0], " items, but their allocation ends after ",
+                 report.launched[0], '.'),
+          "pass the number of valid items for the last tile, or pad the allocation to whole "
+          "tiles.");
     case checked::BlockFault::shape:
       return make_finding(Rule::block_shape,
                           concat("it is declared for ", describe_shape(report.declared),
@@ -22,9 +40,10 @@ Finding describe(const checked::BlockReport& report) {
                                  describe_shape(report.launched), '.'),
                           "launch with the template's BLOCK_DIM_X, BLOCK_DIM_Y and BLOCK_DIM_Z.");
     case checked::BlockFault::local_storage:
-      return make_finding(Rule::block_shape,
-                          "its TempStorage is a local variable, so it is not shared by the block.",
-                          "declare the TempStorage __shared__, and pass it on by reference.");
+      return make_finding(
+          Rule::block_shape,
+          "its TempStorage is a local variable, so it is not shared by the " + team + '.',
+          "declare the TempStorage __shared__, and pass it on by reference.");
     default:
       return make_finding(
           Rule::block_shape,
@@ -38,14 +57,15 @@ Finding describe(const checked::BlockReport& report) {
 
 std::optional<CollectiveSite> site_of(const checked::BlockReport& report) {
   const std::string_view file(report.file, strnlen(report.file, sizeof(report.file)));
-  constexpr std::array library{"cub/agent/agent_", "cub/block/", "cub/device/dispatch/",
-                               "cub/detail/", "thrust/system/cuda/detail/"};
-  if (std::ranges::any_of(
-          library, [&](const char* part) { return file.find(part) != std::string_view::npos; })) {
+  if (is_library_file(file)) {
     return std::nullopt;
   }
-  constexpr std::array names{"BlockRadixSort", "BlockReduce", "BlockScan"};
-  return CollectiveSite{names.at(static_cast<std::size_t>(report.primitive)), std::string(file),
+  // In the order of `Collective`.
+  constexpr std::array names{
+      "BlockDiscontinuity", "BlockExchange", "BlockHistogram", "BlockLoad",  "BlockMergeSort",
+      "BlockRadixSort",     "BlockReduce",   "BlockScan",      "BlockStore", "WarpExchange",
+      "WarpLoad",           "WarpMergeSort", "WarpReduce",     "WarpScan",   "WarpStore"};
+  return CollectiveSite{names.at(static_cast<std::size_t>(report.collective)), std::string(file),
                         report.line};
 }
 

@@ -19,7 +19,7 @@ struct CollectiveSite {
 /// is deliberate.
 std::optional<CollectiveSite> site_of(const checked::BlockReport& report);
 
-/// Rule `block-shape`: puts the report of a fault into words.
+/// Puts the report of a fault into words.
 Finding explain(const checked::BlockReport& report, const CollectiveSite& site);
 
 }  // namespace cubscope

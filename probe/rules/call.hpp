@@ -44,11 +44,30 @@ inline bool present(const Operand& operand) { return operand.name != nullptr; }
 inline bool has_address(const Operand& operand) { return operand.stride != 0; }
 
 inline bool has_bins(const Call& call) { return call.image.active_channels != 0; }
-inline bool is_segmented(const Call& call) { return present(call.begin_offsets); }
+inline bool is_segmented(const Call& call) { return call.segments.name != nullptr; }
 
 /// A negative count is an error of its own, and counts as none here.
 inline std::size_t size_of(const checked::Count& count) {
   return count.used < 0 ? 0 : static_cast<std::size_t>(count.used);
+}
+
+/// Of both inputs, where there are two.
+inline std::size_t items_of(const Call& call) {
+  const bool has_second_input = present(call.second_keys);
+  return size_of(call.items) + (has_second_input ? size_of(call.second_items) : 0);
+}
+
+/// Whether an item of the output, which has an address, has the very bytes of the input's.
+inline bool is_copied_as_it_is(const Call& call) {
+  return has_address(call.values_out) && call.values_out.type.kind != checked::Kind::unknown &&
+         call.values_in.type.identity == call.values_out.type.identity;
+}
+
+/// Makes the real call.
+inline cudaError_t pass_on(const Call& call) {
+  std::size_t none = 0;
+  return call.invoke(call.closure, call.scratch,
+                     call.scratch_bytes != nullptr ? *call.scratch_bytes : none);
 }
 
 inline Finding placed(Finding finding, const Call& call) {

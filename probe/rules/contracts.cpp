@@ -1,6 +1,7 @@
 #include "probe/rules/contracts.hpp"
 
 #include <algorithm>
+#include <span>
 #include <string_view>
 
 namespace cubscope {
@@ -20,29 +21,50 @@ class BufferList {
 
   void add(const Operand& operand, bool written, std::size_t items,
            Buffer::Size size = Buffer::Size::exact, std::size_t first = 0) {
-    if (has_address(operand) && items != 0) {
+    const auto add_array = [&](const void* data, std::size_t stride, bool in_part) {
+      const auto start = reinterpret_cast<std::uintptr_t>(data);
       // Both halves of a DoubleBuffer are written.
       buffers_.push_back({&operand, written || operand.selector != nullptr, size,
-                          reinterpret_cast<std::uintptr_t>(operand.data) + (first * operand.stride),
-                          times(items, operand.stride)});
+                          start + (first * stride), times(items, stride), start, stride, in_part});
+    };
+    if (items == 0 || operand.returned) {
+      return;
+    }
+    if (has_address(operand)) {
+      add_array(operand.data, operand.stride, false);
+    }
+    for (const checked::Strand& strand :
+         std::span(operand.strands, static_cast<std::size_t>(operand.strand_count))) {
+      add_array(strand.data, strand.stride, strand.in_part);
     }
   }
 
   /// `part` says which of `Extents::counts` applies.
   void add(const Operand& operand, bool written, Extent extent, std::size_t part = 0) {
     const std::size_t items = size_of(call_.items);
-    const std::size_t segments = size_of(call_.segments);
-    const bool is_counted = extent == Extent::counted || extent == Extent::per_run;
-    if (extent == Extent::in_segments) {
-      add_in_segments(operand, written);
-    } else if (is_counted && extents_.counts) {
-      add(operand, written, extents_.counts->at(part));
-    } else if (is_counted) {
-      add(operand, written, std::min<std::size_t>(items, 1), Buffer::Size::unknown);
-    } else if (extent == Extent::items) {
-      add(operand, written, items);
-    } else {
-      add(operand, written, extent == Extent::one ? 1 : segments);
+    const std::size_t second = size_of(call_.second_items);
+    switch (extent) {
+      case Extent::in_segments:
+        return add_in_segments(operand, written);
+      case Extent::counted:
+      case Extent::per_run:
+        return extents_.counts
+                   ? add(operand, written, extents_.counts->at(part))
+                   : add(operand, written, std::min<std::size_t>(items, 1), Buffer::Size::unknown);
+      case Extent::indexed:
+        return add(operand, written, std::min<std::size_t>(items, 1), Buffer::Size::indexed);
+      case Extent::items:
+        return add(operand, written, items);
+      case Extent::one:
+        return add(operand, written, 1);
+      case Extent::per_segment:
+        return add(operand, written, size_of(call_.segments));
+      case Extent::second_items:
+        return add(operand, written, second);
+      case Extent::both_inputs:
+        return add(operand, written, items + second);
+      case Extent::lesser_count:
+        return add(operand, written, std::min(items, second));
     }
   }
 
@@ -68,6 +90,8 @@ class BufferList {
     if (extents_.segments) {
       add(operand, written, extents_.segments->end - extents_.segments->begin, Buffer::Size::exact,
           extents_.segments->begin);
+    } else if (call_.segment_size.name != nullptr) {
+      add(operand, written, times(size_of(call_.segments), size_of(call_.segment_size)));
     } else if (size_of(call_.segments) != 0 && call_.items.name != nullptr) {
       add(operand, written, size_of(call_.items), Buffer::Size::at_most);
     } else if (size_of(call_.segments) != 0) {
@@ -107,6 +131,9 @@ std::vector<Buffer> buffers_of(const Call& call, const Extents& extents) {
   const Description& terms = description_of(call);
   list.add(call.keys_in, false, terms.inputs);
   list.add(call.values_in, false, terms.inputs);
+  list.add(call.second_keys, false, Extent::second_items);
+  list.add(call.second_values, false, Extent::second_items);
+  list.add(call.indices, false, Extent::items);
   list.add(call.flags, false, Extent::items);
   list.add(call.begin_offsets, false, Extent::per_segment);
   list.add(call.end_offsets, false, Extent::per_segment);
@@ -121,20 +148,32 @@ std::vector<Buffer> buffers_of(const Call& call, const Extents& extents) {
   return list.take();
 }
 
-bool may_coincide(const Call& call, const Operand& first, const Operand& second) {
-  if (first.data != second.data || first.stride != second.stride) {
+bool may_coincide(const Call& call, const Buffer& first, const Buffer& second) {
+  if (first.first_item != second.first_item || first.stride != second.stride ||
+      second.operand != &call.values_out || first.written) {
     return false;
   }
-  const InPlace in_place = description_of(call).in_place;
-  const bool is_allowed = in_place == InPlace::always
-                              ? &first == &call.values_in || &first == &call.keys_in
-                              : in_place == InPlace::by_overload && works_in_place(call);
-  return is_allowed && &second == &call.values_out;
+  switch (description_of(call).in_place) {
+    case InPlace::always:
+      // Item i must be read by the thread that writes it, and by no other.
+      return first.size != Buffer::Size::indexed && first.operand != &call.future_initial &&
+             (first.operand != &call.keys_in || !present(call.second_keys));
+    case InPlace::by_overload:
+      return works_in_place(call);
+    case InPlace::in_thrust:
+      return call.is_thrust;
+    default:
+      return false;
+  }
 }
 
 const char* overlap_fix(const Call& call) {
-  return call.keys_in.selector != nullptr ? "give each half of each DoubleBuffer memory of its own."
-                                          : description_of(call).overlap_fix;
+  const Description& terms = description_of(call);
+  if (call.keys_in.selector != nullptr) {
+    return "give each half of each DoubleBuffer memory of its own.";
+  }
+  return call.is_thrust && terms.thrust_overlap_fix != nullptr ? terms.thrust_overlap_fix
+                                                               : terms.overlap_fix;
 }
 
 std::size_t sample_span(const Call& call) {

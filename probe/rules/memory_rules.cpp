@@ -19,8 +19,7 @@ Array bytes_of(const Buffer& buffer) {
 }
 
 std::string describe_overlap(const Buffer& first, const Buffer& second) {
-  if (first.begin == second.begin &&
-      (first.size == Size::unknown || second.size == Size::unknown)) {
+  if (first.begin == second.begin && (!first.is_surely_used() || !second.is_surely_used())) {
     return concat(second.name(), " is ", first.name(), '.');
   }
   return check_disjoint({bytes_of(first), bytes_of(second)}).at(0).message;
@@ -34,13 +33,12 @@ bool may_be_empty(const Call& call, const Buffer& buffer) {
 /// `first` comes earlier in `buffers_of`, which lists the inputs first.
 Findings check_pair(const Call& call, const Buffer& first, const Buffer& second) {
   // One parameter can have two roles, as in the calls that work in place.
-  if (!first.touches(second.begin, second.bytes) ||
-      std::string_view(first.name()) == second.name() ||
-      may_coincide(call, *first.operand, *second.operand)) {
+  if (first.in_part || second.in_part || !first.touches(second.begin, second.bytes) ||
+      std::string_view(first.name()) == second.name() || may_coincide(call, first, second)) {
     return {};
   }
   if (!first.written && !second.written) {
-    if (!description_of(call).forbids_shared_inputs) {
+    if (!description_of(call).forbids_shared_inputs || call.is_thrust) {
       return {};
     }
     return {make_note(Rule::overlap,
@@ -51,9 +49,10 @@ Findings check_pair(const Call& call, const Buffer& first, const Buffer& second)
   if (first.written && (may_be_empty(call, first) || may_be_empty(call, second))) {
     return {};
   }
-  // Segments that leave gaps may keep clear of each other.
+  // Segments that leave gaps may keep clear of each other, and so may indices.
+  const auto either_is = [&](Size size) { return first.size == size || second.size == size; };
   const bool doubtful =
-      first.begin != second.begin && (first.size == Size::at_most || second.size == Size::at_most);
+      either_is(Size::indexed) || (first.begin != second.begin && either_is(Size::at_most));
   return {make_finding(Rule::overlap, describe_overlap(first, second), overlap_fix(call),
                        doubtful ? Severity::warning : Severity::error)};
 }
@@ -65,7 +64,8 @@ Findings check_kind(const char* name, std::uintptr_t address, const Allocation& 
                                  fix, severity)};
   };
   constexpr const char* allocate =
-      "pass memory from cudaMalloc, cudaMallocManaged or cudaMallocHost.";
+      "pass memory from cudaMalloc, cudaMallocManaged or cudaMallocHost; or, to run Thrust on the "
+      "host, thrust::host.";
   switch (allocation.kind) {
     case Kind::host:
       return problem("is ordinary host memory, which the GPU cannot reach.", allocate);
@@ -90,8 +90,8 @@ Findings check_kind(const char* name, std::uintptr_t address, const Allocation& 
 Findings check_address(Platform& platform, const Buffer& buffer, bool capturing) {
   const Operand& operand = *buffer.operand;
   // A buffer of no items can point anywhere, but hardly ever into the host's memory.
-  const bool surely_used = buffer.size != Size::unknown;
-  if (operand.data == nullptr) {
+  const bool surely_used = buffer.is_surely_used();
+  if (buffer.first_item == 0) {
     return surely_used ? Findings{make_finding(Rule::pointer, concat(operand.name, " is null."),
                                                "allocate it, and check the allocation's status.")}
                        : Findings{};
@@ -113,12 +113,12 @@ Findings check_address(Platform& platform, const Buffer& buffer, bool capturing)
     return {};
   }
   const auto items_until = [&](std::uintptr_t end) {
-    return (end - reinterpret_cast<std::uintptr_t>(operand.data)) / operand.stride;
+    return (end - buffer.first_item) / buffer.stride;
   };
   return {make_finding(
       Rule::out_of_bounds,
       concat(operand.name, buffer.size == Size::exact ? " needs " : " is said to have ",
-             items_until(buffer.end()), " items of ", operand.stride,
+             items_until(buffer.end()), " items of ", buffer.stride,
              " bytes, but its allocation ends after ", items_until(allocation.end()), '.'),
       "allocate the number of items times their size, or correct the count. If the buffer was "
       "freed, another may have its address now.",
@@ -137,11 +137,28 @@ Findings check_scratch_size(const Call& call, std::size_t allocated, std::size_t
 
 }  // namespace
 
-Findings check_overlaps(const Call& call, const std::vector<Buffer>& buffers) {
+Findings check_host_address(Platform& platform, const char* name, const void* address) {
+  if (!platform.is_device_only(address)) {
+    return {};
+  }
+  return {make_finding(
+      Rule::pointer,
+      concat(name, " (", address, ") is device memory, but the call runs on the host."),
+      "pass thrust::device as the first argument, or wrap the pointers with "
+      "thrust::device_pointer_cast. Without a policy, a raw pointer means the host.")};
+}
+
+Findings check_overlaps(const Call& call, const std::vector<Buffer>& buffers,
+                        const Extents& extents) {
+  const auto is_settled = [&](const Buffer& buffer) {
+    return buffer.size == Size::indexed && extents.indices_are_checked;
+  };
   Findings findings;
   for (std::size_t second = 1; second < buffers.size(); ++second) {
     for (std::size_t first = 0; first < second; ++first) {
-      append(findings, check_pair(call, buffers[first], buffers[second]));
+      if (!is_settled(buffers[first]) && !is_settled(buffers[second])) {
+        append(findings, check_pair(call, buffers[first], buffers[second]));
+      }
     }
   }
   return findings;

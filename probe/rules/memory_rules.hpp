@@ -14,7 +14,11 @@
 namespace cubscope {
 
 /// Rule `overlap`: nothing that the call writes shares a byte with another argument.
-Findings check_overlaps(const Call& call, const std::vector<Buffer>& buffers);
+Findings check_overlaps(const Call& call, const std::vector<Buffer>& buffers,
+                        const Extents& extents = {});
+
+/// Rule `pointer`: an algorithm that runs on the host can reach the address.
+Findings check_host_address(Platform& platform, const char* name, const void* address);
 
 /// Rules `pointer` and `out-of-bounds`: the device can reach each buffer, to its last byte.
 /// Under capture, a graph's own allocations have no memory yet and look like none at all.

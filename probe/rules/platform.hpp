@@ -2,10 +2,12 @@
 
 #include <cuda_runtime_api.h>
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 
 #include "gpu/executor.hpp"
+#include "probe/sites/call_stacks.hpp"
 
 namespace cubscope {
 
@@ -24,6 +26,7 @@ struct Allocation {
   std::uintptr_t begin = 0;  ///< These two are set for usable memory.
   std::size_t bytes = 0;
   int device = 0;
+  std::uint64_t id = 0;  ///< The driver's, which no later allocation has.
 
   [[nodiscard]] std::uintptr_t end() const { return begin + bytes; }
 };
@@ -41,10 +44,16 @@ class Platform {
   virtual ~Platform() = default;
 
   virtual Allocation locate(const void* address) = 0;
+  /// Whether the host cannot reach it. It never starts the driver.
+  virtual bool is_device_only(const void* address) = 0;
+  /// The calling thread's. It lives as long as this does. `site` only narrows the search.
+  virtual const CallStack& stack(const void* site) = 0;
+  /// False if the stream is still busy after that long.
+  virtual bool wait_for(cudaStream_t stream, std::chrono::microseconds limit) = 0;
   virtual Capture capture_of(cudaStream_t stream) = 0;
   virtual bool has_gpu() = 0;
-  /// The major version of the current device's compute capability; 0 without one.
-  virtual int generation() = 0;
+  /// The current device's, such as 90; 0 without one.
+  virtual int architecture() = 0;
   /// Throws `CudaError` if the stream cannot be used.
   virtual Executor executor_on(cudaStream_t stream) = 0;
   /// Brackets the checker's own CUDA calls, which must not disturb a graph capture.

@@ -22,13 +22,32 @@ enum class Extent : std::uint8_t {
   per_segment,
   counted,  ///< As many as the call's own count says, which may be none.
   per_run,  ///< Likewise, but at least one.
+  second_items,
+  both_inputs,
+  lesser_count,  ///< Of `items` and `second_items`.
+  indexed,       ///< Those that the call's indices name.
 };
 
 /// Which of the inspections checks the data.
-enum class Inspector : std::uint8_t { bit_sort, merge_sort, fold, selection, runs, histogram };
+enum class Inspector : std::uint8_t {
+  bit_sort,
+  merge_sort,
+  fold,
+  selection,
+  runs,
+  histogram,
+  sorted_ranges,
+  indexed,
+  difference,
+  copy,
+  batched_copy,
+  fill,
+  top_k,
+  none
+};
 
 /// When the output of values may be the very same items as an input.
-enum class InPlace : std::uint8_t { never, always, by_overload };
+enum class InPlace : std::uint8_t { never, always, by_overload, in_thrust };
 
 /// What is written for each run of equal keys, besides values that are selected or folded.
 enum class RunOutputs : std::uint8_t { keys, keys_and_lengths, offsets_and_lengths };
@@ -40,7 +59,8 @@ struct Description {
   Extent outputs = Extent::items;
   InPlace in_place = InPlace::never;
   const char* overlap_fix = "pass a separate output; this call has no form that works in place.";
-  bool forbids_shared_inputs = false;  ///< By CUB's documentation, though both are only read.
+  const char* thrust_overlap_fix = nullptr;  ///< If it is another.
+  bool forbids_shared_inputs = false;        ///< By CUB's documentation, though both are only read.
   bool keeps_rejects_at_back = false;
   RunOutputs run_outputs = RunOutputs::keys;
   Summation summation;
@@ -53,10 +73,14 @@ constexpr auto descriptions = [] {
   using enum checked::Primitive;
   constexpr const char* use_double_buffer =
       "pass a separate output, or use the DoubleBuffer overload and read Current().";
+  constexpr const char* exactly_the_input =
+      "pass a separate output, or exactly the input, with items of the same size.";
+  constexpr const char* separate_ranges = "give the keys and the values memory of their own.";
   return std::to_array<Description>({
       {.primitive = radix_sort,
        .inspector = Inspector::bit_sort,
        .overlap_fix = use_double_buffer,
+       .thrust_overlap_fix = separate_ranges,
        .forbids_shared_inputs = true},
       {.primitive = segmented_radix_sort,
        .inspector = Inspector::bit_sort,
@@ -73,11 +97,12 @@ constexpr auto descriptions = [] {
       {.primitive = merge_sort,
        .inspector = Inspector::merge_sort,
        .overlap_fix = "pass separate buffers; SortKeys and SortPairs, without Copy, sort in place.",
+       .thrust_overlap_fix = separate_ranges,
        .race_on_sm_90 = &cub_bugs::merge_sort_race},
       {.primitive = scan,
        .inspector = Inspector::fold,
        .in_place = InPlace::always,
-       .overlap_fix = "pass a separate output, or exactly the input, with items of the same size.",
+       .overlap_fix = exactly_the_input,
        .summation = summations::scan},
       {.primitive = reduce,
        .inspector = Inspector::fold,
@@ -106,7 +131,9 @@ constexpr auto descriptions = [] {
        .outputs = Extent::counted,
        .in_place = InPlace::by_overload,
        .overlap_fix =
-           "pass a separate output, or use the overload with one d_data, which works in place."},
+           "pass a separate output, or use the overload with one d_data, which works in place.",
+       .thrust_overlap_fix =
+           "pass a separate output, or use remove_if or partition, which work in place."},
       {.primitive = unique,
        .inspector = Inspector::runs,
        .outputs = Extent::per_run,
@@ -116,6 +143,36 @@ constexpr auto descriptions = [] {
        .inspector = Inspector::selection,
        .outputs = Extent::counted},
       {.primitive = histogram, .inspector = Inspector::histogram},
+      {.primitive = split, .inspector = Inspector::selection, .in_place = InPlace::by_overload},
+      {.primitive = merge, .inspector = Inspector::sorted_ranges, .outputs = Extent::both_inputs},
+      {.primitive = set_operation,
+       .inspector = Inspector::sorted_ranges,
+       .outputs = Extent::counted},
+      {.primitive = search,
+       .inspector = Inspector::sorted_ranges,
+       .outputs = Extent::second_items,
+       .in_place = InPlace::always},
+      {.primitive = gather,
+       .inspector = Inspector::indexed,
+       .inputs = Extent::indexed,
+       .in_place = InPlace::always},
+      {.primitive = scatter, .inspector = Inspector::indexed, .outputs = Extent::indexed},
+      {.primitive = difference,
+       .inspector = Inspector::difference,
+       .in_place = InPlace::in_thrust,
+       .overlap_fix = "pass a separate output, or use the form that works in place on one range."},
+      {.primitive = copy,
+       .inspector = Inspector::copy,
+       .in_place = InPlace::always,
+       .overlap_fix = "copy through a separate buffer: the items are not copied in order."},
+      {.primitive = batched_copy, .inspector = Inspector::batched_copy},
+      {.primitive = fill, .inspector = Inspector::fill},
+      {.primitive = map,
+       .inspector = Inspector::none,
+       .in_place = InPlace::always,
+       .overlap_fix = exactly_the_input},
+      {.primitive = rearrangement, .inspector = Inspector::none},
+      {.primitive = top_k, .inspector = Inspector::top_k, .outputs = Extent::lesser_count},
   });
 }();
 

@@ -25,7 +25,7 @@ std::string advise_wider_range(const SiteHistory& site) {
   return concat(in_calls(site), arguments_for(tight_range(site.needed_bits)), counting);
 }
 
-std::optional<Finding> advise_narrower_range(const SiteHistory& site) {
+std::optional<Finding> advise_narrower_range(const SiteHistory& site, bool is_thrust) {
   if (!is_known(site) || !site.given || !site.any_is_large || site.needed_bits == 0 ||
       (site.needed_bits & ~site.given->mask()) != 0) {
     return std::nullopt;
@@ -40,7 +40,26 @@ std::optional<Finding> advise_narrower_range(const SiteHistory& site) {
       Rule::slow_shape,
       concat(in_calls(site), "the keys differ only in bits ", to_string(tight), " of ",
              to_string(*site.given), ", so ", saved, " of ", passes, " passes change nothing."),
-      concat("if that always holds, ", arguments_for(tight), '.'), Severity::note);
+      concat("if that always holds, ",
+             is_thrust ? "use a narrower type of key; or, since Thrust takes no range, call "
+                         "cub::DeviceRadixSort and "
+                       : "",
+             arguments_for(tight), '.'),
+      Severity::note);
+}
+
+std::optional<Finding> advise_allocator(std::uint64_t allocating_calls) {
+  constexpr std::uint64_t many = 50;
+  if (allocating_calls < many) {
+    return std::nullopt;
+  }
+  return make_note(
+      Rule::slow_shape,
+      concat(allocating_calls,
+             " calls have each allocated scratch with cudaMalloc and freed it, which waits for the "
+             "whole device and can take longer than the work."),
+      "pass thrust::cuda::par(allocator) with one that keeps its blocks, such as a "
+      "thrust::mr::disjoint_unsynchronized_pool_resource; or call CUB with scratch that you keep.");
 }
 
 }  // namespace cubscope

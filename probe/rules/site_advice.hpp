@@ -34,6 +34,9 @@ struct SiteHistory {
 std::string advise_wider_range(const SiteHistory& site);
 
 /// Rule `slow-shape`, without its place: a narrower range would save a pass in every call.
-std::optional<Finding> advise_narrower_range(const SiteHistory& site);
+std::optional<Finding> advise_narrower_range(const SiteHistory& site, bool is_thrust);
+
+/// Likewise: so many calls of Thrust have allocated their scratch that an allocator would pay.
+std::optional<Finding> advise_allocator(std::uint64_t allocating_calls);
 
 }  // namespace cubscope

@@ -68,6 +68,37 @@ bool SizeQueries::close(const Call& call, bool any_output, bool is_answer) {
   return closed;
 }
 
+void SizeQueries::answered(const Call& call) {
+  const std::scoped_lock lock(mutex_);
+  Answer& answer = latest_answers_.at(answers_++ % latest_answers_.size());
+  answer.api = call.api;
+  answer.items = call.items;
+  answer.bytes = *call.scratch_bytes;
+}
+
+std::string SizeQueries::contrast(const Call& call, std::size_t declared_bytes) {
+  const std::scoped_lock lock(mutex_);
+  for (std::size_t age = 1; age <= std::min(answers_, latest_answers_.size()); ++age) {
+    const Answer& answer = latest_answers_.at((answers_ - age) % latest_answers_.size());
+    if (answer.bytes != declared_bytes) {
+      continue;
+    }
+    if (answer.api != call.api) {
+      return concat(" That size is the answer to a query of ", answer.api, '.');
+    }
+    if (answer.items.used != call.items.used) {
+      return concat(" That size is the answer to a query for ", answer.items.used, " items, not ",
+                    call.items.used, '.');
+    }
+    if (answer.items.type_bytes != call.items.type_bytes) {
+      return concat(" The cause is the count's type: it has ", 8 * answer.items.type_bytes,
+                    " bits in the size query and ", 8 * call.items.type_bytes,
+                    " here, and the size depends on that.");
+    }
+  }
+  return "";
+}
+
 void SizeQueries::asked(const Call& call) {
   const std::scoped_lock lock(mutex_);
   // Programs ask again for what has run, to work out where its scratch lay.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -22,6 +23,12 @@ class SizeQueries {
 
   explicit SizeQueries(Hold hold) : hold_(std::move(hold)) {}
 
+  /// For every query.
+  void answered(const Call& call);
+  /// A sentence, after a space, on what made the query whose answer the call was given a different
+  /// one.
+  std::string contrast(const Call& call, std::size_t declared_bytes);
+
   /// For a query whose arguments would do for a real call.
   void asked(const Call& call);
   void ran(const Call& call);
@@ -36,6 +43,12 @@ class SizeQueries {
     bool open = false;
   };
 
+  struct Answer {
+    std::string api;
+    checked::Count items;
+    std::size_t bytes = 0;
+  };
+
   void set_open(Query& query, bool open);
   void remember(std::uint64_t signature);
   /// Closes the open queries of the call's class that have its output, or all. True if any.
@@ -44,6 +57,8 @@ class SizeQueries {
   Hold hold_;
   std::mutex mutex_;
   std::vector<Query> queries_;
+  std::array<Answer, 32> latest_answers_;
+  std::size_t answers_ = 0;
   /// The signatures of calls that ran, and of the queries that led to them.
   std::unordered_set<std::uint64_t> answered_;
 };

@@ -3,12 +3,15 @@
 #include <cstdlib>
 #include <exception>
 #include <mutex>
+#include <set>
 #include <system_error>
 #include <utility>
 
 #include "probe/runtime/checker.hpp"
 #include "probe/runtime/collective_monitor.hpp"
 #include "probe/runtime/cuda_platform.hpp"
+#include "probe/runtime/cupti_handover.hpp"
+#include "probe/runtime/finding_reader.hpp"
 #include "probe/runtime/observer.hpp"
 
 // The library's entry points. A program built with the flags loads it at its start. Under
@@ -25,21 +28,18 @@ class CheckedProcess {
  public:
   explicit CheckedProcess(const Settings& settings)
       : ledger_(open_ledger()),
+        reader_(settings),
         checker_(platform_, ledger_, settings,
-                 [this](const Finding& finding) {
-                   if (runs_alone_) {
-                     print(to_string(finding));
-                   }
-                 }),
-        collectives_(checker_, ledger_),
-        observer_(platform_, checker_.stream_order(), collectives_, ledger_) {
+                 [this](const Ledger::Entry& entry) { announce(entry); }),
+        collectives_(platform_, checker_, ledger_),
+        observer_(platform_, checker_, collectives_, ledger_) {
     count_as_unchecked(1);
   }
 
   void accept_checked_code() {
     if (!std::exchange(has_checked_code_, true)) {
       count_as_unchecked(-1);
-      collectives_.open();
+      observer_.open();
       ledger_.count_process();
       if (!observer_.active()) {
         ledger_.count_unobserved();
@@ -55,19 +55,60 @@ class CheckedProcess {
   }
 
   cudaError_t check(const Call& call) {
-    const cudaError_t status = checker_.check(call);
-    observer_.adjust();
-    return status;
+    if (call.stream == cudaStreamPerThread) {
+      observer_.follow_copies();
+    }
+    return checker_.check(call);
+  }
+
+  Checker& checker() { return checker_; }
+
+  void pool_allocated(const void* block, std::size_t bytes) {
+    const CheckingScope checking(platform_, true);
+    const auto begin = reinterpret_cast<std::uintptr_t>(block);
+    platform_.pool_allocated(block, bytes);
+    checker_.stream_uses().renewed(begin, bytes);
+    collectives_.forget_allocation(begin, bytes);
+  }
+
+  void pool_freed(const void* block) {
+    platform_.pool_freed(block);
+    collectives_.forget_allocation(reinterpret_cast<std::uintptr_t>(block), 1);
+  }
+
+  void leave_cupti() {
+    collectives_.settle_at_last();
+    if (observer_.step_back()) {
+      ledger_.count_unobserved();
+    }
   }
 
   void finish() {
     collectives_.collect();
     if (runs_alone_) {
-      std::fputs(ledger_.closing_words().c_str(), stderr);
+      const std::scoped_lock lock(reader_mutex_);
+      std::fputs(ledger_.closing_words(reader_.read(ledger_.conclusions()).entries).c_str(),
+                 stderr);
     }
   }
 
  private:
+  void announce(const Ledger::Entry& entry) {
+    if (runs_alone_) {
+      const std::scoped_lock lock(reader_mutex_);
+      for (const Ledger::Entry& read : reader_.read({entry}).entries) {
+        const Finding& finding = read.finding;
+        // Several stacks may have the same callers.
+        if (printed_
+                .insert(concat(finding.file, finding.line, name_of(finding.rule),
+                               name_of(finding.severity), finding.api, describe_callers(finding)))
+                .second) {
+          print(to_string(finding));
+        }
+      }
+    }
+  }
+
   /// A rank on another node inherits the variable, but cannot see the file.
   Ledger open_ledger() {
     if (const char* path = std::getenv(variables::ledger)) {
@@ -92,6 +133,9 @@ class CheckedProcess {
   bool has_checked_code_ = false;
   CudaPlatform platform_;
   Ledger ledger_;
+  std::mutex reader_mutex_;
+  FindingReader reader_;
+  std::set<std::string> printed_;
   Checker checker_;
   CollectiveMonitor collectives_;
   Observer observer_;
@@ -112,13 +156,16 @@ CheckedProcess* start() {
         std::atexit([] { process->finish(); });
       }
     }
+    if (process != nullptr) {
+      hand_over_cupti_on_request([] { process->leave_cupti(); });
+    }
   } catch (const std::exception& error) {
     print(concat("cubscope: this program runs unchecked: ", error.what()));
   }
   return process;
 }
 
-checked::CheckCall attach(bool has_this_layout) {
+const checked::Hooks* attach(bool has_this_layout) {
   const std::scoped_lock lock(start_mutex);
   if (start() == nullptr) {
     return nullptr;
@@ -128,19 +175,26 @@ checked::CheckCall attach(bool has_this_layout) {
     return nullptr;
   }
   process->accept_checked_code();
-  return [](const Call& call) { return process->check(call); };
+  static constexpr checked::Hooks hooks{
+      [](const Call& call) { return process->check(call); },
+      [](const char* api, checked::Site site, const char* name, const void* address) {
+        process->checker().check_host_address(api, site, name, address);
+      },
+      [](const void* block, std::size_t bytes) { process->pool_allocated(block, bytes); },
+      [](const void* block) { process->pool_freed(block); }};
+  return &hooks;
 }
 
 }  // namespace
 }  // namespace cubscope
 
-extern "C" cubscope::checked::CheckCall cubscope_attach(int version, std::size_t call_bytes) {
+extern "C" const cubscope::checked::Hooks* cubscope_attach(int version, std::size_t call_bytes) {
   return cubscope::attach(version == cubscope::checked::layout_version &&
                           call_bytes == sizeof(cubscope::Call));
 }
 
 /// The name by which layout 1 asks.
-extern "C" cubscope::checked::CheckCall cubscope_attach_v1() { return cubscope::attach(false); }
+extern "C" const cubscope::checked::Hooks* cubscope_attach_v1() { return cubscope::attach(false); }
 
 // NOLINTNEXTLINE(readability-identifier-naming): the driver's name.
 extern "C" int InitializeInjection() {

@@ -1,49 +1,63 @@
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <functional>
 
 #include "probe/rules/call.hpp"
 #include "probe/rules/platform.hpp"
 #include "probe/rules/size_queries.hpp"
-#include "probe/rules/stream_order.hpp"
+#include "probe/rules/stream_uses.hpp"
 #include "probe/runtime/ledger.hpp"
 #include "probe/runtime/settings.hpp"
 
 namespace cubscope {
 
-/// Applies the rules to a program's CUB calls, from any of its threads.
+/// Applies the rules to a program's calls of CUB and Thrust, from any of its threads.
 class Checker {
  public:
-  /// Hears of each finding when it first occurs at its site.
-  using Announce = std::function<void(const Finding&)>;
+  /// Hears of each finding when it first occurs at its site with its stack.
+  using Announce = std::function<void(const Ledger::Entry&)>;
 
   Checker(Platform& platform, Ledger& ledger, Settings settings, Announce announce);
 
   /// Makes the call and returns its status. What can be known beforehand is reported beforehand.
   cudaError_t check(const Call& call);
+  void check_host_address(const char* api, checked::Site site, const char* name,
+                          const void* address);
 
-  void report(const Finding& finding, std::uint64_t count = 1);
+  void report(const Finding& finding, const CallStack& stack, std::uint64_t count = 1);
+  void report(const StreamUses::Races& races);
 
-  /// Whether the kernels that this thread launches now are those of a checked call.
+  /// Whether what this thread asks of the driver now is part of a checked call.
   static bool is_in_call();
+  /// This thread has called cudaMalloc.
+  static void count_allocation();
 
-  StreamOrder& stream_order() { return stream_order_; }
+  StreamUses& stream_uses() { return stream_uses_; }
 
  private:
   class Run;
 
+  static constexpr std::chrono::microseconds most_patience = std::chrono::seconds(2);
+
   cudaError_t check_query(const Call& call);
+  cudaError_t run(const Call& call);
+  const CallStack& stack_at(checked::Site site);
   void hold(const Finding& finding, Ledger::Standing standing, bool held = true);
   /// Whether a call failed only because there is no GPU, which is no finding about the program.
   bool lacks_gpu(const Call& call, cudaError_t status);
+  /// False if the stream may be held until the program goes on, as a benchmark's is.
+  bool wait_for_earlier_work(cudaStream_t stream);
 
   Platform& platform_;
   Ledger& ledger_;
   Settings settings_;
   Announce announce_;
-  StreamOrder stream_order_;
+  StreamUses stream_uses_;
   SizeQueries size_queries_;
+  std::atomic<std::chrono::microseconds> patience_ = most_patience;
 };
 
 }  // namespace cubscope

@@ -1,6 +1,10 @@
 #include "probe/runtime/collective_monitor.hpp"
 
 #include <algorithm>
+#include <cstdlib>
+#include <future>
+#include <memory>
+#include <thread>
 
 #include "gpu/cuda_handles.hpp"
 #include "gpu/driver_api.hpp"
@@ -9,16 +13,29 @@
 namespace cubscope {
 namespace {
 
-/// cubscope::checked::report_buffer<void>
-constexpr const char* buffer_symbol = "_ZN8cubscope7checked13report_bufferIvEE";
+/// cubscope::checked::module_state<void> and known_allocations<void>
+constexpr const char* state_symbol = "_ZN8cubscope7checked12module_stateIvEE";
+constexpr const char* allocations_symbol = "_ZN8cubscope7checked17known_allocationsIvEE";
 
-CUresult find_buffer_pointer(CUlibrary library, CUdeviceptr& pointer) {
-  return CUBSCOPE_DRIVER(cuLibraryGetGlobal)(&pointer, nullptr, library, buffer_symbol);
+/// 0 if the module has no such variable.
+CUdeviceptr variable_in(CUmodule module, const char* symbol) {
+  CUdeviceptr address = 0;
+  return CUBSCOPE_DRIVER(cuModuleGetGlobal)(&address, nullptr, module, symbol) == CUDA_SUCCESS
+             ? address
+             : 0;
 }
 
-void tell(CUlibrary library, checked::ReportBuffer& buffer) {
-  CUdeviceptr pointer = 0;
-  check_driver(find_buffer_pointer(library, pointer), "finding a module's report buffer");
+/// On a stream of its own, a copy waits for none of the program's work.
+void copy_aside(CUdeviceptr target, CUdeviceptr source, std::size_t bytes) {
+  const Stream stream = make_stream(cudaStreamNonBlocking);
+  check_driver(CUBSCOPE_DRIVER(cuMemcpyAsync)(target, source, bytes, stream.get()),
+               "copying a module's checks");
+  check_cuda(cudaStreamSynchronize(stream.get()), "copying a module's checks");
+}
+
+CUdeviceptr address_on_host(const void* object) { return reinterpret_cast<CUdeviceptr>(object); }
+
+CUdeviceptr map_to_device(checked::ReportBuffer& buffer) {
   const CUresult pinned = CUBSCOPE_DRIVER(cuMemHostRegister)(
       &buffer, sizeof(buffer), CU_MEMHOSTREGISTER_DEVICEMAP | CU_MEMHOSTREGISTER_PORTABLE);
   check_driver(pinned == CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED ? CUDA_SUCCESS : pinned,
@@ -26,64 +43,178 @@ void tell(CUlibrary library, checked::ReportBuffer& buffer) {
   CUdeviceptr address = 0;
   check_driver(CUBSCOPE_DRIVER(cuMemHostGetDevicePointer)(&address, &buffer, 0),
                "mapping the report buffer");
-  // On a stream of its own, the copy waits for none of the program's work.
-  const Stream stream = make_stream(cudaStreamNonBlocking);
-  check_driver(CUBSCOPE_DRIVER(cuMemcpyHtoDAsync)(pointer, &address, sizeof(address), stream.get()),
-               "setting a module's report buffer");
-  check_cuda(cudaStreamSynchronize(stream.get()), "setting a module's report buffer");
+  return address;
+}
+
+/// False if the context has failed, or is still busy after a while: a kernel may never end.
+bool comes_to_rest(Platform& platform, CUcontext context) {
+  auto* const make_current = CUBSCOPE_DRIVER(cuCtxSetCurrent);
+  std::packaged_task<bool()> wait([=, &platform] {
+    const CheckingScope checking(platform, true);
+    return make_current(context) == CUDA_SUCCESS && cudaDeviceSynchronize() == cudaSuccess;
+  });
+  std::future<bool> has_ended = wait.get_future();
+  std::thread(std::move(wait)).detach();
+  return has_ended.wait_for(std::chrono::seconds(5)) == std::future_status::ready &&
+         has_ended.get();
+}
+
+class CurrentContext {
+ public:
+  explicit CurrentContext(CUcontext context) {
+    check_driver(CUBSCOPE_DRIVER(cuCtxPushCurrent)(context), "changing the context");
+  }
+  CurrentContext(const CurrentContext&) = delete;
+  CurrentContext& operator=(const CurrentContext&) = delete;
+  ~CurrentContext() { check_release(static_cast<cudaError_t>(pop_(nullptr))); }
+
+ private:
+  decltype(&cuCtxPopCurrent) pop_ = CUBSCOPE_DRIVER(cuCtxPopCurrent);
+};
+
+/// The keys of the sites whose balance is not 0.
+std::vector<unsigned long long> unbalanced_in(CUdeviceptr module_state) {
+  const auto state = std::make_unique<checked::ModuleState>();
+  copy_aside(address_on_host(state.get()), module_state, sizeof(*state));
+  std::vector<unsigned long long> keys;
+  for (const checked::SiteCounter& site : state->sites) {
+    if (site.balance != 0) {
+      keys.push_back(site.key);
+    }
+  }
+  return keys;
 }
 
 }  // namespace
 
-void CollectiveMonitor::update_needs() {
-  needs_launches_ = told_.size() < with_checks_.size() * std::max<std::size_t>(contexts_, 1);
+CollectiveMonitor::Module* CollectiveMonitor::module_of(CUfunction function, CUcontext context) {
+  // A launch takes either kind of handle.
+  if (CUfunction loaded = nullptr;
+      CUBSCOPE_DRIVER(cuKernelGetFunction)(&loaded, reinterpret_cast<CUkernel>(function)) ==
+      CUDA_SUCCESS) {
+    function = loaded;
+  }
+  CUmodule handle = nullptr;
+  const CUdeviceptr state = CUBSCOPE_DRIVER(cuFuncGetModule)(&handle, function) == CUDA_SUCCESS
+                                ? variable_in(handle, state_symbol)
+                                : 0;
+  if (state == 0) {
+    return nullptr;
+  }
+  const std::scoped_lock lock(mutex_);
+  Module& module = modules_[handle];
+  if (module.state == 0) {
+    const CUdeviceptr reports = map_to_device(buffer_);
+    copy_aside(state + offsetof(checked::ModuleState, reports), address_on_host(&reports),
+               sizeof(reports));
+    module = {context, state, variable_in(handle, allocations_symbol)};
+    if (!has_modules_.exchange(true)) {
+      // Now, so that it runs before the program's runtime takes the context down.
+      static CollectiveMonitor* const monitor = this;
+      std::atexit([] { monitor->settle_at_last(); });
+    }
+  }
+  return &module;
 }
 
-void CollectiveMonitor::consider(CUlibrary library) {
+void CollectiveMonitor::forget(CUcontext context) {
   const std::scoped_lock lock(mutex_);
-  CUdeviceptr pointer = 0;
-  // Without a context yet, the launch will tell.
-  if (is_open_ && considered_.insert(library).second &&
-      find_buffer_pointer(library, pointer) != CUDA_ERROR_NOT_FOUND) {
-    with_checks_.insert(library);
-    update_needs();
+  allocations_.forget(0, SIZE_MAX);
+  for (auto& [handle, module] : modules_) {
+    if (context == nullptr || module.context == context) {
+      module = {};
+    }
   }
 }
 
-void CollectiveMonitor::forget(CUlibrary library) {
-  const std::scoped_lock lock(mutex_);
-  considered_.erase(library);
-  with_checks_.erase(library);
-  std::erase_if(told_, [&](const auto& told) { return told.first == library; });
-  update_needs();
+void CollectiveMonitor::forget_allocation(std::uintptr_t begin, std::size_t bytes) {
+  if (has_modules_) {
+    const std::scoped_lock lock(mutex_);
+    allocations_.forget(begin, bytes);
+  }
 }
 
-void CollectiveMonitor::context_created() {
-  const std::scoped_lock lock(mutex_);
-  ++contexts_;
-  update_needs();
-}
-
-void CollectiveMonitor::context_destroyed(CUcontext context) {
-  const std::scoped_lock lock(mutex_);
-  contexts_ -= std::min<std::size_t>(contexts_, 1);
-  std::erase_if(told_, [&](const auto& told) { return told.second == context; });
-  update_needs();
-}
-
-void CollectiveMonitor::before_launch(CUfunction function) {
-  // The runtime launches a CUkernel in a function's place; anything else is not from nvcc's code.
-  CUlibrary library = nullptr;
-  CUcontext context = nullptr;
-  if (CUBSCOPE_DRIVER(cuKernelGetLibrary)(&library, reinterpret_cast<CUkernel>(function)) !=
-          CUDA_SUCCESS ||
-      CUBSCOPE_DRIVER(cuCtxGetCurrent)(&context) != CUDA_SUCCESS) {
+void CollectiveMonitor::before_launch(Module& module, std::span<const Access> accesses,
+                                      CUstream stream, bool may_be_captured) {
+  ++launches_;
+  if (module.allocations == 0 || Checker::is_in_call()) {
     return;
   }
   const std::scoped_lock lock(mutex_);
-  if (with_checks_.contains(library) && told_.emplace(library, context).second) {
-    tell(library, buffer_);
-    update_needs();
+  for (const Access& access : accesses) {
+    allocations_.admit(platform_, access.begin);
+  }
+  if (std::exchange(module.versions_sent[stream], allocations_.version()) ==
+      allocations_.version()) {
+    return;
+  }
+  // In the stream's order, since earlier kernels may have had other blocks at these addresses.
+  const checked::KnownAllocations& table = allocations_.contents();
+  if (may_be_captured) {
+    copy_aside(module.allocations, address_on_host(&table), sizeof(table));
+  } else {
+    check_driver(
+        CUBSCOPE_DRIVER(cuMemcpyHtoDAsync)(module.allocations, &table, sizeof(table), stream),
+        "sending the allocations");
+  }
+}
+
+void CollectiveMonitor::report_absences(const Module& module) {
+  const auto is_new = [&](unsigned long long key) { return !unbalanced_.contains(key); };
+  // A kernel that is still running, as another thread's may be, has no balance yet.
+  const std::uint64_t launches = launches_;
+  if (std::ranges::none_of(unbalanced_in(module.state), is_new) ||
+      !comes_to_rest(platform_, module.context)) {
+    return;
+  }
+  const std::vector<unsigned long long> keys = unbalanced_in(module.state);
+  for (checked::BlockReport report :
+       launches == launches_ ? std::span(buffer_.reports) : std::span<checked::BlockReport>()) {
+    const std::optional<CollectiveSite> site = site_of(report);
+    if (site && std::ranges::count(keys, report.key) != 0) {
+      report.fault = checked::BlockFault::absent_threads;
+      if (is_new(report.key)) {
+        checker_.report(explain(report, *site), {});
+      }
+    }
+  }
+  if (launches == launches_) {
+    unbalanced_.insert(keys.begin(), keys.end());
+  }
+}
+
+void CollectiveMonitor::settle(bool is_idle) {
+  const std::scoped_lock lock(mutex_);
+  const CheckingScope checking(platform_, true);
+  settled_launches_ = launches_.load();
+  for (const auto& [handle, module] : modules_) {
+    try {
+      if (module.state != 0 && (is_idle || comes_to_rest(platform_, module.context))) {
+        const CurrentContext current(module.context);
+        report_absences(module);
+      }
+    } catch (const CudaError&) {
+      // The counts went with a fault, of which the program hears from its own calls.
+      continue;
+    }
+  }
+  collect();
+}
+
+void CollectiveMonitor::settle_now_and_then() {
+  const std::scoped_lock lock(mutex_);
+  // The first looks are for a program that gives up on its first wrong result.
+  constexpr std::uint64_t first_launches = 64;
+  const auto now = std::chrono::steady_clock::now();
+  if (launches_ <= first_launches || now >= next_look_) {
+    next_look_ = now + std::chrono::milliseconds(20);
+    settle(true);
+  }
+}
+
+void CollectiveMonitor::settle_at_last() {
+  if (is_unsettled()) {
+    settle(false);
   }
 }
 
@@ -105,7 +236,7 @@ void CollectiveMonitor::collect() {
         ledger_.tally(Ledger::Tally::collective_sites, site->api,
                       concat(site->line, ' ', std::hash<std::string>{}(site->file)));
         if (report.fault != checked::BlockFault::none) {
-          checker_.report(explain(report, *site), count - delivered_.at(slot));
+          checker_.report(explain(report, *site), {}, count - delivered_.at(slot));
         }
       }
       delivered_.at(slot) = count;

@@ -4,53 +4,72 @@
 
 #include <array>
 #include <atomic>
+#include <chrono>
+#include <map>
 #include <mutex>
 #include <set>
-#include <utility>
+#include <span>
 
 #include "probe/headers/cubscope/report_buffer.hpp"
+#include "probe/rules/known_allocations.hpp"
 #include "probe/runtime/checker.hpp"
 
 namespace cubscope {
 
-/// Tells the program's kernels where the report buffer is, and collects what they report.
+/// Tells the program's kernels what their checks need to know, and collects what they find.
 class CollectiveMonitor {
  public:
-  CollectiveMonitor(Checker& checker, Ledger& ledger) : checker_(checker), ledger_(ledger) {}
+  /// One with checks, in one context.
+  struct Module {
+    CUcontext context = nullptr;
+    CUdeviceptr state = 0;
+    CUdeviceptr allocations = 0;                      ///< 0 if it checks no tiles.
+    std::map<CUstream, std::uint64_t> versions_sent;  ///< Of the allocations.
+  };
 
-  /// Until then no module is looked at: another version's would misread the report buffer.
-  void open() { is_open_ = true; }
+  CollectiveMonitor(Platform& platform, Checker& checker, Ledger& ledger)
+      : platform_(platform), checker_(checker), ledger_(ledger) {}
 
-  /// The program is about to use a kernel of this module.
-  void consider(CUlibrary library);
-  void forget(CUlibrary library);
-  void context_created();
-  void context_destroyed(CUcontext context);
+  /// Null if the kernel's has no checks. It lives as long as this does. Throws `CudaError`.
+  Module* module_of(CUfunction function, CUcontext context);
+  /// Null for all, whose modules are then looked up afresh.
+  void forget(CUcontext context);
+  void forget_allocation(std::uintptr_t begin, std::size_t bytes);
 
-  /// Whether some module with block checks has yet to be told in some context.
-  [[nodiscard]] bool needs_launches() const { return needs_launches_; }
-  void before_launch(CUfunction function);
+  void before_launch(Module& module, std::span<const Access> accesses, CUstream stream,
+                     bool may_be_captured);
+  void before_graph() { ++launches_; }
 
   /// Cheap, but misses the report of a kernel that faulted before it could give notice.
   void collect_news();
   void collect();
 
+  /// Whether kernels have run whose counts of threads have not been looked at.
+  [[nodiscard]] bool is_unsettled() const { return has_modules_ && launches_ != settled_launches_; }
+  /// For when the program has waited for all its work. A look takes as long as a few launches.
+  void settle_now_and_then();
+  /// For when the counts are about to go. It waits for the GPU, but not for ever.
+  void settle_at_last();
+
  private:
-  void update_needs();
+  void settle(bool is_idle);
+  void report_absences(const Module& module);
 
   /// Pages of its own, since pinning takes whole ones. The host can read it after any fault.
   alignas(1 << 16) checked::ReportBuffer buffer_{};
   alignas(1 << 16) std::array<unsigned, checked::ReportBuffer::slots> delivered_{};
+  Platform& platform_;
   Checker& checker_;
   Ledger& ledger_;
   /// Calls into the driver can report back here.
   std::recursive_mutex mutex_;
-  std::set<CUlibrary> considered_;
-  std::set<CUlibrary> with_checks_;
-  std::set<std::pair<CUlibrary, CUcontext>> told_;
-  std::size_t contexts_ = 0;
-  std::atomic<bool> is_open_ = false;
-  std::atomic<bool> needs_launches_ = false;
+  std::map<CUmodule, Module> modules_;
+  AllocationTable allocations_;
+  std::set<unsigned long long> unbalanced_;  ///< The keys of the sites that have been reported.
+  std::atomic<bool> has_modules_ = false;
+  std::atomic<std::uint64_t> launches_ = 0;
+  std::atomic<std::uint64_t> settled_launches_ = 0;
+  std::chrono::steady_clock::time_point next_look_;
 };
 
 }  // namespace cubscope

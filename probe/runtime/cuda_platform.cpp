@@ -1,9 +1,11 @@
 #include "probe/runtime/cuda_platform.hpp"
 
+#include <dlfcn.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
 #include <array>
+#include <thread>
 
 #include "gpu/driver_api.hpp"
 
@@ -39,11 +41,11 @@ Allocation look_up(const void* address) {
   unsigned managed = 0;
   Allocation allocation{Allocation::Kind::usable};
   // For virtual memory the range is the whole reservation, so a buffer may span mappings.
-  std::array attributes{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+  std::array attributes{CU_POINTER_ATTRIBUTE_MEMORY_TYPE,    CU_POINTER_ATTRIBUTE_IS_MANAGED,
                         CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
-                        CU_POINTER_ATTRIBUTE_RANGE_SIZE};
-  std::array<void*, attributes.size()> values{&type, &managed, &allocation.device,
-                                              &allocation.begin, &allocation.bytes};
+                        CU_POINTER_ATTRIBUTE_RANGE_SIZE,     CU_POINTER_ATTRIBUTE_BUFFER_ID};
+  std::array<void*, attributes.size()> values{
+      &type, &managed, &allocation.device, &allocation.begin, &allocation.bytes, &allocation.id};
   const auto pointer = reinterpret_cast<CUdeviceptr>(address);
   check_driver(CUBSCOPE_DRIVER(cuPointerGetAttributes)(attributes.size(), attributes.data(),
                                                        values.data(), pointer),
@@ -88,10 +90,53 @@ bool CudaPlatform::checking() { return thread_is_checking; }
 
 Allocation CudaPlatform::locate(const void* address) {
   try {
-    return look_up(address);
+    return blocks_.narrow(reinterpret_cast<std::uintptr_t>(address), look_up(address));
   } catch (const CudaError&) {
     return {};
   }
+}
+
+void CudaPlatform::pool_allocated(const void* block, std::size_t bytes) {
+  try {
+    blocks_.allocated(reinterpret_cast<std::uintptr_t>(block), bytes, look_up(block));
+  } catch (const CudaError&) {
+    // Without a driver there are no allocations to narrow.
+    return;
+  }
+}
+
+bool CudaPlatform::is_device_only(const void* address) {
+  // Not through the runtime, which would start the driver in a program that may yet fork.
+  static auto* const look_up_quietly = [] {
+    void* driver = dlopen("libcuda.so.1", RTLD_NOW);
+    return reinterpret_cast<decltype(&cuPointerGetAttributes)>(
+        driver != nullptr ? dlsym(driver, "cuPointerGetAttributes") : nullptr);
+  }();
+  unsigned type = 0;
+  unsigned managed = 0;
+  std::array attributes{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED};
+  std::array<void*, attributes.size()> values{&type, &managed};
+  return look_up_quietly != nullptr &&
+         look_up_quietly(attributes.size(), attributes.data(), values.data(),
+                         reinterpret_cast<CUdeviceptr>(address)) == CUDA_SUCCESS &&
+         type == CU_MEMORYTYPE_DEVICE && managed == 0 && !host_can_read(address);
+}
+
+const CallStack& CudaPlatform::stack(const void* site) {
+  const std::scoped_lock lock(stacks_mutex_);
+  return stacks_.current(site);
+}
+
+bool CudaPlatform::wait_for(cudaStream_t stream, std::chrono::microseconds limit) {
+  const auto end = std::chrono::steady_clock::now() + limit;
+  // Any other status comes again from the inspection's first wait.
+  while (cudaStreamQuery(stream) == cudaErrorNotReady) {
+    if (std::chrono::steady_clock::now() > end) {
+      return false;
+    }
+    std::this_thread::yield();
+  }
+  return true;
 }
 
 Capture CudaPlatform::capture_of(cudaStream_t stream) {
@@ -110,9 +155,10 @@ bool CudaPlatform::has_gpu() {
   return cudaGetDeviceCount(&count) == cudaSuccess && count > 0;
 }
 
-int CudaPlatform::generation() {
+int CudaPlatform::architecture() {
   try {
-    return device_attribute(cudaDevAttrComputeCapabilityMajor);
+    return (10 * device_attribute(cudaDevAttrComputeCapabilityMajor)) +
+           device_attribute(cudaDevAttrComputeCapabilityMinor);
   } catch (const CudaError&) {
     return 0;
   }

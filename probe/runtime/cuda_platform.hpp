@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "probe/rules/platform.hpp"
+#include "probe/rules/pool_blocks.hpp"
 
 namespace cubscope {
 
@@ -15,13 +16,22 @@ class CudaPlatform : public Platform {
   static bool checking();
 
   Allocation locate(const void* address) override;
+  bool is_device_only(const void* address) override;
+  const CallStack& stack(const void* site) override;
+  bool wait_for(cudaStream_t stream, std::chrono::microseconds limit) override;
   Capture capture_of(cudaStream_t stream) override;
   bool has_gpu() override;
-  int generation() override;
+  int architecture() override;
   Executor executor_on(cudaStream_t stream) override;
   void set_checking(bool checking) override;
 
+  void pool_allocated(const void* block, std::size_t bytes);
+  void pool_freed(const void* block) { blocks_.freed(reinterpret_cast<std::uintptr_t>(block)); }
+
  private:
+  PoolBlocks blocks_;
+  std::mutex stacks_mutex_;
+  CallStacks stacks_;
   std::mutex mutex_;
   /// By the id of their context, since a device that was reset has lost its pools. They last as
   /// long as it does.

@@ -19,19 +19,27 @@ struct DriverCall {
     finish_stream,
     finish_event,
     finish_device,
+    copy_and_finish,
     copy_to_host,  ///< Finishes the stream if the target is pageable memory.
+    allocate,
+    allocate_async,
+    free,  ///< Finishes the device too.
     free_async,
     hidden_order,  ///< Can order streams in a way that is not followed.
-    get_kernel,
-    unload_library,
+    begin_capture,
+    end_capture,
+    unload_code,
+    end_context,
     launch,
+    launch_graph,
     other_work,
   };
 
   struct Arguments {
     CUstream stream = nullptr;
-    void* object = nullptr;  ///< The event, memory, library or function.
-    unsigned flags = 0;
+    void* object = nullptr;  ///< The event or function, or the memory that is written.
+    std::size_t amount = 0;  ///< Flags, or bytes.
+    void* source = nullptr;  ///< The memory that is read, or a launch's parameters.
   };
 
   CUpti_CallbackId id;

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <functional>
+#include <sstream>
 #include <system_error>
 #include <tuple>
 
@@ -43,6 +44,7 @@ struct FindingSlot {
   Text<1024> file;
   Text<2048> message;
   Text<1024> fix;
+  Text<8192> stack;
 };
 
 struct TallySlot {
@@ -141,11 +143,35 @@ std::uint64_t hash_of(std::string_view api, std::string_view file, int line) {
   return mix(mix(hash_of(file), hash_of(api)), static_cast<std::uint64_t>(line));
 }
 
+/// A line a frame: its offset, and its module if that is not the one before.
+std::string stack_to_text(const CallStack& stack) {
+  std::string text;
+  const std::string* module = nullptr;
+  for (const ModuleAddress& frame : stack) {
+    text += concat(frame.offset,
+                   module != nullptr && *module == frame.module ? "" : ' ' + frame.module, '\n');
+    module = &frame.module;
+  }
+  return text;
+}
+
+CallStack stack_from_text(const std::string& text) {
+  CallStack stack;
+  std::istringstream lines(text);
+  ModuleAddress frame;
+  for (std::string module; lines >> frame.offset && std::getline(lines, module);) {
+    frame.module = module.empty() ? frame.module : module.substr(1);
+    stack.push_back(frame);
+  }
+  return stack;
+}
+
 Ledger::Entry entry_of(const FindingSlot& slot) {
   return {{slot.rule, slot.severity, slot.message.get(), slot.fix.get(), slot.api.get(),
            slot.file.get(), slot.line},
           slot.count,
-          slot.standing};
+          slot.standing,
+          stack_from_text(slot.stack.get())};
 }
 
 /// Its message is about one call, and its fix about all of the site's.
@@ -172,13 +198,16 @@ struct Ledger::Pages {
     return sites.find_or_add(hash_of(api, file, line), [](SiteSlot& /*zeros*/) {}).slot;
   }
 
-  auto find_or_add(const Finding& finding, Standing standing) {
+  auto find_or_add(const Finding& finding, const CallStack& stack, Standing standing) {
     const std::uint64_t kind = mix(
         mix(static_cast<std::uint64_t>(finding.rule), static_cast<std::uint64_t>(finding.severity)),
         // Calls that draw different advice do not agree on any.
         standing == Standing::if_in_every_call ? hash_of(finding.fix)
                                                : static_cast<std::uint64_t>(standing));
-    const std::uint64_t place = hash_of(finding.api, finding.file, finding.line);
+    std::uint64_t place = hash_of(finding.api, finding.file, finding.line);
+    if (standing == Standing::at_once) {
+      place = mix(place, hash_of(stack_to_text(stack)));
+    }
     return findings.find_or_add(mix(place, kind), [&](FindingSlot& slot) {
       slot.rule = finding.rule;
       slot.severity = finding.severity;
@@ -188,6 +217,7 @@ struct Ledger::Pages {
       slot.file.set(finding.file);
       slot.message.set(finding.message);
       slot.fix.set(finding.fix);
+      slot.stack.set(stack_to_text(stack));
     });
   }
 };
@@ -212,14 +242,14 @@ Ledger::Ledger(const std::string& path) {
   map(MAP_SHARED, fileno(file.get()));
 }
 
-bool Ledger::record(const Finding& finding, std::uint64_t count) {
-  const auto [slot, is_new] = pages_->find_or_add(finding, Standing::at_once);
+bool Ledger::record(const Finding& finding, const CallStack& stack, std::uint64_t count) {
+  const auto [slot, is_new] = pages_->find_or_add(finding, stack, Standing::at_once);
   (slot != nullptr ? slot->count : pages_->dropped) += count;
   return is_new;
 }
 
-void Ledger::hold(const Finding& finding, Standing standing, bool held) {
-  FindingSlot* slot = pages_->find_or_add(finding, standing).slot;
+void Ledger::hold(const Finding& finding, const CallStack& stack, Standing standing, bool held) {
+  FindingSlot* slot = pages_->find_or_add(finding, stack, standing).slot;
   if (slot != nullptr || finding.severity != Severity::note) {
     (slot != nullptr ? slot->count : pages_->dropped) += held ? 1 : UINT64_MAX;
   }
@@ -283,8 +313,12 @@ std::vector<Ledger::Entry> Ledger::conclusions() const {
       finding.fix = advise_wider_range(site);
     } else if (entry.standing == Standing::if_in_every_call) {
       holds = entry.count == site.calls;
-    } else if (entry.standing == Standing::by_key_surveys) {
-      const std::optional<Finding> advice = advise_narrower_range(site);
+    } else if (entry.standing == Standing::by_key_surveys ||
+               entry.standing == Standing::by_allocations) {
+      const std::optional<Finding> advice =
+          entry.standing == Standing::by_allocations
+              ? advise_allocator(entry.count)
+              : advise_narrower_range(site, finding.api.starts_with("thrust::"));
       holds = advice.has_value();
       finding.message = advice.value_or(finding).message;
       finding.fix = advice.value_or(finding).fix;
@@ -311,17 +345,17 @@ Ledger::Totals Ledger::totals() const {
   return {pages_->processes, pages_->unobserved, pages_->suppressed, pages_->dropped};
 }
 
-std::string Ledger::closing_words() const {
+std::string Ledger::closing_words(const std::vector<Entry>& conclusions) const {
   std::string text;
-  for (const auto& [finding, count, standing] : conclusions()) {
+  for (const auto& [finding, count, standing, stack] : conclusions) {
     if (standing != Standing::at_once) {
       text += to_string(finding) + '\n';
     } else if (needs_wider_range(finding)) {
       text += concat(finding.file, ':', finding.line, ": [bit-range] fix: ", finding.fix, '\n');
     }
     if (count > 1) {
-      text += concat(finding.file, ':', finding.line, ": [", name_of(finding.rule), "] occurred ",
-                     count, " times\n");
+      text += concat(finding.file, ':', finding.line, via_callers(finding), ": [",
+                     name_of(finding.rule), "] occurred ", count, " times\n");
     }
   }
   if (pages_->dropped != 0) {
@@ -330,8 +364,9 @@ std::string Ledger::closing_words() const {
   }
   if (pages_->unobserved != 0) {
     text +=
-        "cubscope: CUPTI was not available, so block primitives and the order of streams went "
-        "unchecked\n";
+        "cubscope: another tool had CUPTI, which serves one at a time. From then on, collectives, "
+        "the order of streams and Thrust's allocations went unchecked, and unchecked kernels are "
+        "not listed\n";
   }
   return text;
 }

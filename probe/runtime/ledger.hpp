@@ -9,12 +9,13 @@
 
 #include "core/finding.hpp"
 #include "probe/rules/site_advice.hpp"
+#include "probe/sites/call_stacks.hpp"
 
 namespace cubscope {
 
-/// A checked program's findings, once a site with a count, and the calls that it made. It lives
-/// in memory that `cubscope check` shares with the program and all its children, so it takes no
-/// lock and no system call, and nothing is lost when the program dies.
+/// A checked program's findings, once a site and stack with a count, and the calls that it made. It
+/// lives in memory that `cubscope check` shares with the program and all its children, so it takes
+/// no lock and no system call, and nothing is lost when the program dies.
 class Ledger {
  public:
   static constexpr std::size_t most_findings = 4096;
@@ -25,12 +26,14 @@ class Ledger {
     unless_withdrawn,
     if_in_every_call,  ///< Of its site.
     by_key_surveys,    ///< It only keeps the place for advice on the site's bit range.
+    by_allocations,    ///< Likewise, for advice on an allocator.
   };
 
   struct Entry {
     Finding finding;
     std::uint64_t count = 0;
     Standing standing = Standing::at_once;
+    CallStack stack;
   };
 
   /// What is counted by name.
@@ -63,10 +66,11 @@ class Ledger {
   /// Shares the file, which starts out empty. Throws `std::system_error`.
   explicit Ledger(const std::string& path);
 
-  /// True if it is the first of its rule and severity at its site, whose text is the one kept.
-  bool record(const Finding& finding, std::uint64_t count = 1);
-  /// Enters a finding that only the program's end can settle, or withdraws it.
-  void hold(const Finding& finding, Standing standing, bool held = true);
+  /// True if it is the first of its rule and severity at its site and stack. Its text is kept.
+  bool record(const Finding& finding, const CallStack& stack = {}, std::uint64_t count = 1);
+  /// Enters a finding that only the program's end can settle, or withdraws it. It is about the
+  /// site whoever calls, and keeps the first stack.
+  void hold(const Finding& finding, const CallStack& stack, Standing standing, bool held = true);
 
   /// For `SiteHistory`.
   void count_call_at(std::string_view api, std::string_view file, int line);
@@ -87,7 +91,7 @@ class Ledger {
   [[nodiscard]] Totals totals() const;
 
   /// What can be said only at the end: held findings, advice, repeats, and what went unrecorded.
-  [[nodiscard]] std::string closing_words() const;
+  [[nodiscard]] std::string closing_words(const std::vector<Entry>& conclusions) const;
 
  private:
   struct Pages;

@@ -2,11 +2,19 @@
 
 #include <cupti.h>
 
+#include <atomic>
+#include <map>
 #include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
 
+#include "probe/rules/kernel_pointers.hpp"
 #include "probe/rules/platform.hpp"
-#include "probe/rules/stream_order.hpp"
+#include "probe/runtime/checker.hpp"
 #include "probe/runtime/collective_monitor.hpp"
+#include "probe/runtime/driver_calls.hpp"
 
 namespace cubscope {
 
@@ -14,28 +22,52 @@ namespace cubscope {
 /// It must live until the process ends.
 class Observer {
  public:
-  Observer(Platform& platform, StreamOrder& order, CollectiveMonitor& collectives, Ledger& ledger);
+  Observer(Platform& platform, Checker& checker, CollectiveMonitor& collectives, Ledger& ledger);
 
-  /// False if a profiler or a sanitizer has taken CUPTI, which serves one tool at a time.
+  /// False if a profiler or a sanitizer has CUPTI, which serves one tool at a time.
   [[nodiscard]] bool active() const { return subscriber_ != nullptr; }
 
-  /// Starts or stops following copies and the like, which costs time, as it is needed.
-  void adjust();
+  /// The process has checked code. Until then, only the kernels of CUB and Thrust are counted.
+  void open() { is_open_ = true; }
+  /// Copies are many, and matter only once there is more than the default stream.
+  void follow_copies();
+  /// Leaves CUPTI to another tool. False if this did not have it.
+  bool step_back();
 
  private:
+  struct Kernel {
+    std::optional<std::string> library_name;
+    const char* description = "";
+    std::optional<KernelPointers> pointers;
+    CollectiveMonitor::Module* module = nullptr;  ///< If it has checks.
+  };
+
   static void CUPTIAPI on_callback(void* self, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                                    const void* data);
-  void on_driver_call(CUpti_CallbackId id, const CUpti_CallbackData& data);
-  void count_if_unchecked(const char* kernel);
+  void on_context_end(CUcontext context);
+  void on_driver_call(const DriverCall& call, const CUpti_CallbackData& data);
+  void before_launch(const DriverCall::Arguments& launch, const CUpti_CallbackData& data);
+  void after(DriverCall::Meaning meaning, const DriverCall::Arguments& arguments);
+  void note_copy(const DriverCall::Arguments& copy);
+  template <class Wait>
+  void note_wait(Wait wait);
+  const Kernel& kernel_of(CUfunction function, const CUpti_CallbackData& data);
+  void forget_kernels();
   bool is_pageable(const void* address);
 
   Platform& platform_;
-  StreamOrder& order_;
+  Checker& checker_;
+  StreamUses& uses_;
   CollectiveMonitor& collectives_;
   Ledger& ledger_;
-  CUpti_SubscriberHandle subscriber_ = nullptr;
-  std::mutex mutex_;
-  std::atomic<bool> follows_work_ = false;
+  std::atomic<CUpti_SubscriberHandle> subscriber_ = nullptr;
+  std::atomic<bool> is_open_ = false;
+  std::atomic<bool> follows_copies_ = false;
+  std::atomic<int> captures_ = 0;
+  /// Calls into the driver can report back here.
+  std::recursive_mutex mutex_;
+  std::map<std::pair<CUcontext, CUfunction>, Kernel> kernels_;
+  std::set<std::string> descriptions_;  ///< They outlive their kernels.
 };
 
 }  // namespace cubscope

@@ -2,8 +2,6 @@
 
 #include <array>
 
-#include "gpu/driver_api.hpp"
-
 namespace cubscope {
 namespace {
 
@@ -37,7 +35,9 @@ constexpr auto followed = [] {
       {CUPTI_DRIVER_TRACE_CBID_cuStreamSynchronize_ptsz, wait},
       {CUPTI_DRIVER_TRACE_CBID_cuEventSynchronize, wait},
       {CUPTI_DRIVER_TRACE_CBID_cuCtxSynchronize, wait},
+#if CUDA_VERSION >= 13000
       {CUPTI_DRIVER_TRACE_CBID_cuCtxSynchronize_v2, wait},
+#endif
       {CUPTI_DRIVER_TRACE_CBID_cuMemcpyDtoH_v2, wait},
       {CUPTI_DRIVER_TRACE_CBID_cuMemcpyDtoH_v2_ptds, wait},
       {CUPTI_DRIVER_TRACE_CBID_cuDevicePrimaryCtxReset_v2, end_of_context},
@@ -45,24 +45,8 @@ constexpr auto followed = [] {
   });
 }();
 
-std::vector<std::size_t> sizes_from(auto ask, auto handle) {
-  std::vector<std::size_t> sizes;
-  for (std::size_t offset = 0, bytes = 0;
-       ask(handle, sizes.size(), &offset, &bytes) == CUDA_SUCCESS;) {
-    sizes.push_back(bytes);
-  }
-  return sizes;
-}
-
 }  // namespace
 
 std::span<const ProfiledCall> profiled_calls() { return followed; }
-
-std::vector<std::size_t> parameter_sizes(CUfunction function) {
-  // A launch takes either kind of handle.
-  const std::vector<std::size_t> sizes =
-      sizes_from(CUBSCOPE_DRIVER(cuKernelGetParamInfo), reinterpret_cast<CUkernel>(function));
-  return sizes.empty() ? sizes_from(CUBSCOPE_DRIVER(cuFuncGetParamInfo), function) : sizes;
-}
 
 }  // namespace cubscope

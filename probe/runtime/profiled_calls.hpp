@@ -29,7 +29,4 @@ struct ProfiledCall {
 
 std::span<const ProfiledCall> profiled_calls();
 
-/// Empty if the driver does not say.
-std::vector<std::size_t> parameter_sizes(CUfunction function);
-
 }  // namespace cubscope

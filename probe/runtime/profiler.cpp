@@ -14,10 +14,11 @@
 #include <mutex>
 #include <thread>
 
-#include "probe/runtime/call_stacks.hpp"
 #include "probe/runtime/input_watch.hpp"
+#include "probe/runtime/kernel_parameters.hpp"
 #include "probe/runtime/kernel_times.hpp"
 #include "probe/runtime/profiled_calls.hpp"
+#include "probe/sites/call_stacks.hpp"
 
 // The library that the driver loads into a program under `cubscope profile`.
 

@@ -79,12 +79,17 @@ std::vector<Suppression> Suppression::parse_list(const std::string& text) {
 }
 
 bool Suppression::covers(const Finding& finding) const {
-  if (finding.rule != rule || (line != 0 && finding.line != line)) {
-    return false;
-  }
-  // The compiler may have been given more of the path than the user types, or less.
-  const std::string compiled = normal_path(finding.file);
-  return file.empty() || ends_with_parts(compiled, file) || ends_with_parts(file, compiled);
+  const auto is_at = [&](const std::string& path, int number) {
+    // The compiler may have been given more of the path than the user types, or less.
+    const std::string compiled = normal_path(path);
+    return (line == 0 || number == line) &&
+           (file.empty() || ends_with_parts(compiled, file) || ends_with_parts(file, compiled));
+  };
+  const auto calls = [&](const CodePlace& caller) { return is_at(caller.file, caller.line); };
+  // A whole file as a caller would be too much: that of `main` calls everything.
+  return finding.rule == rule &&
+         (is_at(finding.file, finding.line) ||
+          (line != 0 && finding.callers && std::ranges::any_of(*finding.callers, calls)));
 }
 
 Settings Settings::from_environment() {

@@ -23,7 +23,7 @@ struct Suppression {
 
   Rule rule = Rule::value;
   std::string file;  ///< The last parts of a path; empty for any file.
-  int line = 0;      ///< 0 for any line.
+  int line = 0;      ///< 0 for any line. It may be a caller's.
 
   /// These throw `UsageError`.
   static Suppression parse(std::string_view text);

@@ -140,6 +140,13 @@ void visit_fields(auto& field, Entry& entry) {
   visit_fields(field, entry.measurement ? *entry.measurement : entry.measurement.emplace());
 }
 
+void visit_fields(auto& field, CodePlace& place) {
+  field("file", place.file);
+  field("line", place.line);
+  field("function", place.function);
+  field("module", place.module);
+}
+
 void visit_fields(auto& field, Finding& finding) {
   field("rule", finding.rule);
   field("severity", finding.severity);
@@ -148,6 +155,7 @@ void visit_fields(auto& field, Finding& finding) {
   field("line", finding.line);
   field("message", finding.message);
   field("fix", finding.fix);
+  field("callers", finding.callers);
 }
 
 void visit_fields(auto& field, ReportedFinding& reported) {
@@ -184,13 +192,6 @@ void visit_fields(auto& field, CheckSummary& check) {
   field("unchecked_kernels", check.unchecked_kernels);
   field("unchecked_programs", check.unchecked_programs);
   field("programs_to_rebuild", check.programs_to_rebuild);
-}
-
-void visit_fields(auto& field, CodePlace& place) {
-  field("file", place.file);
-  field("line", place.line);
-  field("function", place.function);
-  field("module", place.module);
 }
 
 void visit_fields(auto& field, SiteKernel& kernel) {

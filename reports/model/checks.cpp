@@ -55,8 +55,7 @@ std::vector<std::string> CheckSummary::account() const {
     }
   }
   for (const auto& [api, sites] : all_of(collectives)) {
-    lines.push_back(
-        fmt::format("{}: shape and storage checked at {}", api, counted(sites, "site")));
+    lines.push_back(fmt::format("{}: checked at {}", api, counted(sites, "site")));
   }
   for (const auto& [api, count] : all_of(failed_without_gpu)) {
     lines.push_back(fmt::format("unchecked: {}, which failed {} for want of a GPU", api,
@@ -81,10 +80,11 @@ std::optional<std::string> CheckSummary::obstacle() const {
     return std::nullopt;
   }
   const char* cause =
-      "it made no call that the checker covers. Thrust's calls and cub::Dispatch* are not covered";
+      "it made no call on the GPU that the checker covers. cub::Dispatch* is not covered";
   if (!checked) {
     cause =
-        "it was not built with the flags from `cubscope check --cflags`, or includes no CUB header "
+        "it was not built with the flags from `cubscope check --cflags`, or includes no header of "
+        "CUB or Thrust "
         "that they replace";
   } else if (total_of(failed_without_gpu) != 0) {
     cause = for_want_of_a_gpu;

@@ -29,19 +29,6 @@ std::string describe_range(CountRange range) {
 
 }  // namespace
 
-std::string CodePlace::describe() const {
-  const auto last_part = [](const std::string& path) {
-    return std::filesystem::path(path).filename().string();
-  };
-  if (line != 0) {
-    return concat(last_part(file), ':', line);
-  }
-  if (module.empty()) {
-    return "an unknown place";
-  }
-  return concat(function.empty() ? "somewhere" : function, " in ", last_part(module));
-}
-
 std::optional<double> Site::call_us() const {
   return rounds.empty() ? std::nullopt : std::optional(median(rounds));
 }

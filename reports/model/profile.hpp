@@ -7,20 +7,9 @@
 
 // What `cubscope profile` saw of a program. docs/results.md describes each field. Times are in
 // microseconds, and with several rounds the totals are the mean of one.
+#include "core/code_place.hpp"
 
 namespace cubscope {
-
-struct CodePlace {
-  std::string file;
-  int line = 0;
-  std::string function;
-  std::string module;
-
-  bool operator==(const CodePlace&) const = default;
-
-  /// "grid.cu:88", or else "update in libgrid.so"
-  [[nodiscard]] std::string describe() const;
-};
 
 struct SiteKernel {
   std::string name;

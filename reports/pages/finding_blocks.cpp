@@ -90,7 +90,8 @@ std::vector<Block> finding_blocks(const Overlay& overlay) {
         table.rows.push_back(
             {{std::string(name_of(severity)), tones.at(static_cast<std::size_t>(severity))},
              std::string(name_of(finding.rule)),
-             layer.qualify(fmt::format("{}:{}{}", finding.file, finding.line,
+             layer.qualify(fmt::format("{}:{}{}{}", finding.file, finding.line,
+                                       via_callers(finding),
                                        benchmark.empty() ? "" : " in " + benchmark)),
              fmt::format("{}: {}{}", finding.api, finding.message,
                          count.value_or(1) > 1 ? concat(" (", count.value_or(1), " times)") : ""),

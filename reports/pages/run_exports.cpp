@@ -122,8 +122,8 @@ TestSuite suite_of(const NamedResults& run) {
       tests[owner->second].details += to_string(finding) + '\n';
     } else {
       tests.push_back({"check",
-                       fmt::format("{}:{} [{}] {}", finding.file, finding.line,
-                                   name_of(finding.rule), finding.api),
+                       fmt::format("{}:{}{} [{}] {}", finding.file, finding.line,
+                                   via_callers(finding), name_of(finding.rule), finding.api),
                        results.check.value_or(CheckSummary{}).fails_on(finding.severity)
                            ? TestOutcome::failure
                            : TestOutcome::passed,

@@ -23,11 +23,12 @@ std::string as_property(std::string_view text) { return escaped(text, "%\r\n:,")
 }  // namespace
 
 std::string github_annotation(const Finding& finding) {
-  return fmt::format("::{} file={},line={},title={}::{}\n",
-                     finding.severity == Severity::note ? "notice" : name_of(finding.severity),
-                     as_property(finding.file), finding.line,
-                     as_property(fmt::format("[{}] {}", name_of(finding.rule), finding.api)),
-                     as_message(finding.message + "\nfix: " + finding.fix));
+  return fmt::format(
+      "::{} file={},line={},title={}::{}\n",
+      finding.severity == Severity::note ? "notice" : name_of(finding.severity),
+      as_property(finding.file), finding.line,
+      as_property(fmt::format("[{}] {}", name_of(finding.rule), finding.api)),
+      as_message(finding.message + describe_callers(finding) + "\nfix: " + finding.fix));
 }
 
 }  // namespace cubscope

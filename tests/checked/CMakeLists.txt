@@ -10,10 +10,14 @@ endfunction()
 
 add_executable(scenarios scenario.cpp)
 target_include_directories(scenarios PRIVATE "${PROJECT_SOURCE_DIR}")
-cubscope_batch(scenarios sorts blocks.cu merge_sorts.cu radix_sorts.cu segmented_sorts.cu)
+cubscope_batch(scenarios sorts blocks.cu collectives.cu merge_sorts.cu radix_sorts.cu segmented_sorts.cu)
 cubscope_batch(scenarios others histograms.cu reductions.cu runtime.cu scans.cu selections.cu)
 
-add_executable(only_thrust only_thrust.cu)
+cubscope_batch(scenarios rest other_calls.cu thrust_calls.cu)
+
+add_executable(callers callers.cu)
+add_executable(other_architecture other_architecture.cu)
+set_target_properties(other_architecture PROPERTIES CUDA_ARCHITECTURES 75-real)
 
 add_library(wrapped_library SHARED spellings/wrapped_library.cu)
 add_library(device_code STATIC spellings/device_code.cu)
@@ -22,6 +26,6 @@ set_target_properties(device_code PROPERTIES
 add_executable(spellings spellings/main.cu)
 target_link_libraries(spellings PRIVATE device_code wrapped_library)
 
-foreach(target scenarios only_thrust wrapped_library device_code spellings)
+foreach(target scenarios callers other_architecture wrapped_library device_code spellings)
   build_as_checked(${target})
 endforeach()

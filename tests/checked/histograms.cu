@@ -1,6 +1,7 @@
 #include <cuda_bf16.h>
 
 #include <cub/device/device_histogram.cuh>
+#include <cuda/std/array>
 
 #include "scenario.hpp"
 
@@ -26,14 +27,14 @@ SCENARIO(histogram_overloads) {
   Two<const int*> both_levels{levels, levels + 2};
   BOTH_SHAPES(Histogram::HistogramEven, 1, counts[0], 8, 0, 100);
   BOTH_SHAPES(Histogram::HistogramRange, 1, counts[0], 5, levels);
+#if CUB_VERSION >= 300000
   BOTH_SHAPES((Histogram::MultiHistogramEven<3, 2>), 3, counts, level_counts, lower, upper);
   BOTH_SHAPES((Histogram::MultiHistogramRange<3, 2>), 3, counts, level_counts, both_levels);
-  _CCCL_SUPPRESS_DEPRECATED_PUSH
+#endif
   BOTH_SHAPES((Histogram::MultiHistogramEven<3, 2>), 3, counts.data(), level_counts.data(),
               lower.data(), upper.data());
   BOTH_SHAPES((Histogram::MultiHistogramRange<3, 2>), 3, counts.data(), level_counts.data(),
               both_levels.data());
-  _CCCL_SUPPRESS_DEPRECATED_POP
 }
 
 SCENARIO(histogram_of_floats_on_the_edges) {
@@ -60,7 +61,17 @@ SCENARIO(histogram_mistakes) {
 SCENARIO(histogram_of_bfloats) {
   const __nv_bfloat16 lower(0.F);
   const __nv_bfloat16 upper(8.F);
-  LEGAL(Histogram::HistogramEven, space<__nv_bfloat16>(n), space<int>(8), 9, lower, upper, n);
+  VALIDATED(Histogram::HistogramEven, space<__nv_bfloat16>(n), space<int>(8), 9, lower, upper, n);
+}
+
+SCENARIO(histogram_of_bfloats_in_fine_bins) {
+  const auto whole = [](std::size_t i) { return static_cast<float>(i); };
+  // With room for the counts that CUB puts past the last bin.
+  int* counts = space<int>(1024);
+  FINDS("error cub-bug: wrong result", Histogram::HistogramEven,
+        generate<__nv_bfloat16>(256, whole), counts, 401, __nv_bfloat16(0.F), __nv_bfloat16(256.F),
+        256);
+  VALIDATED(Histogram::HistogramEven, generate<float>(256, whole), counts, 401, 0.F, 256.F, 256);
 }
 
 }  // namespace

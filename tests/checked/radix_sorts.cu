@@ -1,10 +1,12 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cub/device/device_radix_sort.cuh>
+#include <cub/util_allocator.cuh>
 #include <cuda/std/tuple>
 #include <sstream>
 #include <string>
 
+#include "kernels/pool_annotations.hpp"
 #include "scenario.hpp"
 
 namespace scenario::radix_sorts {
@@ -139,6 +141,54 @@ SCENARIO(radix_sort_short_buffers) {
   int* keys = random_below(1000, 1000);
   int* out = space<int>(999);
   FINDS("error out-of-bounds: d_keys_out needs 1000 items", Sort::SortKeys, keys, out, 1000);
+}
+
+SCENARIO(dispatch_layer) {
+  int* keys = random_below(1000);
+  cub::DoubleBuffer<int> halves(keys, space<int>(n));
+  cub::DoubleBuffer<cub::NullType> no_values;
+#if CUB_VERSION < 300000
+  using Dispatch = cub::DispatchRadixSort<false, int, cub::NullType, unsigned>;
+#else
+  using Dispatch = cub::DispatchRadixSort<cub::SortOrder::Ascending, int, cub::NullType, unsigned>;
+#endif
+  LEGAL(Dispatch::Dispatch, halves, no_values, n, 0, 32, true, nullptr);
+  VALIDATED(cub::DeviceRadixSort::SortKeys, halves, 100);
+}
+
+SCENARIO(scratch_for_another_count) {
+  constexpr int count = 1 << 20;
+  auto* in = space<unsigned>(2 * count);
+  auto* out = space<unsigned>(2 * count);
+  Scratch scratch(BOUND(cub::DeviceRadixSort::SortKeys, in, out, count));
+  FINDS_WITH(scratch, "error temp-storage: The cause is the count's type",
+             cub::DeviceRadixSort::SortKeys, in, out, std::size_t{count});
+  FINDS_WITH(scratch, "error temp-storage: a query for 1048576 items",
+             cub::DeviceRadixSort::SortKeys, in, out, 2 * count);
+}
+
+SCENARIO(pointers_into_a_caching_allocator) {
+  constexpr int count = 60'000;
+  cub::CachingDeviceAllocator pool;
+  auto* in = generate<unsigned>(count, noise);
+  unsigned* out = nullptr;
+  check(pool.DeviceAllocate(reinterpret_cast<void**>(&out), 200'000));
+  FINDS("error out-of-bounds: its allocation ends after 50000", cub::DeviceRadixSort::SortKeys, in,
+        out, count);
+  VALIDATED(cub::DeviceRadixSort::SortKeys, in, out, 50'000);
+  check(pool.DeviceFree(out));
+  FINDS("error pointer: it was freed", cub::DeviceRadixSort::SortKeys, in, out, 50'000);
+}
+
+SCENARIO(pointers_into_an_annotated_pool) {
+  auto* pool = space<unsigned>(2000);
+  cubscope::pool_allocated(pool, 1000 * sizeof(unsigned));
+  cubscope::pool_allocated(pool + 1024, 900 * sizeof(unsigned));
+  VALIDATED(cub::DeviceRadixSort::SortKeys, pool, pool + 1024, 900);
+  FINDS("error out-of-bounds: d_keys_out needs 901", cub::DeviceRadixSort::SortKeys, pool,
+        pool + 1024, 901);
+  cubscope::pool_freed(pool);
+  FINDS("error pointer: d_keys_in", cub::DeviceRadixSort::SortKeys, pool, pool + 1024, 900);
 }
 
 }  // namespace

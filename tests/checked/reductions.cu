@@ -28,10 +28,12 @@ struct Times {
   __host__ __device__ int operator()(int i) const { return i * factor; }
 };
 
-struct CountsItsCalls {
+struct [[maybe_unused]] CountsItsCalls {
   int* calls;
 
-  __device__ int operator()(int i) const { return atomicAdd(calls, 1) >= 0 ? i : 0; }
+  [[maybe_unused]] __device__ int operator()(int i) const {
+    return atomicAdd(calls, 1) >= 0 ? i : 0;
+  }
 };
 
 SCENARIO(reduce_overloads) {
@@ -46,15 +48,17 @@ SCENARIO(reduce_overloads) {
   VALIDATED(Reduce::Sum, in, out, n);
   VALIDATED(Reduce::Min, in, out, n);
   VALIDATED(Reduce::Max, in, out, n);
+#if CUB_VERSION >= 200800
   VALIDATED(Reduce::ArgMin, in, out, more, n);
   VALIDATED(Reduce::ArgMax, in, out, more, n);
+#endif
   VALIDATED(Reduce::Reduce, in, out, n, Xor(), 0);
+#if CUB_VERSION >= 200400
   VALIDATED(Reduce::TransformReduce, in, out, n, plus, Times{3}, 1);
+#endif
   VALIDATED(Reduce::ReduceByKey, keys, out, in, more, count, plus, n);
-  _CCCL_SUPPRESS_DEPRECATED_PUSH
   VALIDATED(Reduce::ArgMin, in, pairs, n);
   VALIDATED(Reduce::ArgMax, in, pairs, std::size_t{n});
-  _CCCL_SUPPRESS_DEPRECATED_POP
 
   VALIDATED(Segmented::Sum, in, out, segments, begins, begins + 1);
   VALIDATED(Segmented::Min, in, out, segments, begins, begins + 1);
@@ -78,9 +82,11 @@ SCENARIO(reduce_legal_calls) {
             0.F);
   VALIDATED(Reduce::Sum, generate<int>(n, noise), space<long long>(1), n);
 
+#if CUB_VERSION >= 200400
   int* calls = space<int>(1);
   LEGAL(Reduce::TransformReduce, in, out, 1000, cuda::std::plus(), CountsItsCalls{calls}, 0);
   require(read(calls) == 1000, "the checker repeated a side effect");
+#endif
 }
 
 SCENARIO(reduce_mistakes) {
@@ -92,19 +98,32 @@ SCENARIO(reduce_mistakes) {
   auto* infinite = upload<float>({INFINITY, INFINITY});
   auto* real = space<float>(1);
   FINDS("error overlap: d_out", Reduce::Sum, in, in + 99, 100);
+#if CUB_VERSION >= 200800
   FINDS("error overlap: d_max_out is d_index_out", Reduce::ArgMax, in, out, out, 100);
+#endif
   FINDS("error overlap: d_unique_out is d_keys_in", Reduce::ReduceByKey, in, in, large, out,
         out + 50, cuda::std::plus(), 3);
   FINDS("error overlap: d_out", Segmented::Sum, in, in + 1, 1, offsets, offsets + 1);
   FINDS("error out-of-bounds: d_in needs 101", Segmented::Sum, in, out, 2, offsets, offsets + 1);
   FINDS("warning overflow: 32 bits", Reduce::Reduce, large, wide, 3, cuda::std::plus(), 0);
   FINDS("warning overflow: 3221225472", Segmented::Sum, large, out, 1, offsets, offsets + 1);
-  _CCCL_SUPPRESS_DEPRECATED_PUSH
   FINDS("error overflow: makes it 1", Reduce::ArgMin, in, space<Pair>(1),
         (std::size_t{1} << 32) + 1);
-  _CCCL_SUPPRESS_DEPRECATED_POP
   FINDS("warning operator: not commutative", Reduce::Reduce, in, out, 100, First(), 0);
   FINDS("warning surprise: finite limit", Reduce::Min, infinite, real, 2);
+}
+
+SCENARIO(reduce_initial_values) {
+  auto* factors = upload<float>({2, 0.5, 3, 4});
+  auto* real = space<float>(4);
+  const cuda::std::multiplies<> times;
+  FINDS("warning operator: the initial value 0 absorbs", Reduce::Reduce, factors, real, 4, times,
+        0.F);
+  FINDS("warning operator: absorbs", cub::DeviceSegmentedReduce::Reduce, factors, real, 1,
+        upload<int>({0}), upload<int>({4}), times, 0.F);
+  LEGAL(Reduce::Reduce, factors, real, 4, times, 1.F);
+  FINDS("warning overflow: accumulates in int", Reduce::Reduce, factors, real, 4,
+        cuda::std::plus<int>(), 0);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include <array>
+#include <chrono>
 #include <cstdio>
 #include <cub/device/device_reduce.cuh>
 #include <memory>
@@ -136,7 +137,76 @@ SCENARIO(scratch_on_unordered_streams) {
   sum.on(first);
   check(cudaStreamWaitEvent(second, too_early));
   FINDS_WITH(sum.scratch, "warning temp-storage: nothing orders the two", Reduce::Sum, sum.in,
-             sum.out, n, second);
+             sum.out + 1, n, second);
+}
+
+__global__ void produce(int* items) { items[threadIdx.x] = 1; }
+__global__ void consume(const int* items, int* copies) { copies[threadIdx.x] = items[threadIdx.x]; }
+
+SCENARIO(streams_that_nothing_orders) {
+  Sum sum;
+  int* copies = space<int>(1);
+  cudaStream_t stream = make_stream();
+  produce<<<1, 32, 0, stream>>>(sum.in);
+  // The producer has long finished, which makes the program no more right.
+  std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  FINDS_WITH(sum.scratch, "warning stream: written by the kernel", Reduce::Sum, sum.in, sum.out, n);
+  check(cudaDeviceSynchronize());
+  check(cudaMemsetAsync(sum.in, 0, 4, stream));
+  FINDS_WITH(sum.scratch, "warning stream: written by a copy or a memset", Reduce::Sum, sum.in,
+             sum.out, n);
+  check(cudaDeviceSynchronize());
+  FINDS_WITH(sum.scratch, "warning stream: d_out, on stream", Reduce::Sum, sum.in, sum.out, n,
+             stream);
+  consume<<<1, 1>>>(sum.out, copies);
+  check(cudaDeviceSynchronize());
+  FINDS_WITH(sum.scratch, "warning stream: read by a copy", Reduce::Sum, sum.in, sum.out, n,
+             stream);
+  read(sum.out);
+  check(cudaDeviceSynchronize());
+}
+
+SCENARIO(streams_in_legal_orders) {
+  Sum sum;
+  int* copies = space<int>(32);
+  cudaStream_t stream = make_stream();
+  cudaEvent_t produced = make_event();
+  produce<<<1, 32, 0, stream>>>(sum.in);
+  check(cudaEventRecord(produced, stream));
+  check(cudaStreamWaitEvent(nullptr, produced));
+  sum.on(nullptr);
+  consume<<<1, 32, 0, stream>>>(sum.in, copies);
+  check(cudaDeviceSynchronize());
+  produce<<<1, 32, 0, make_stream(cudaStreamDefault)>>>(sum.in);
+  sum.on(nullptr);
+  require(read(sum.out) == n, "the sum is wrong");
+}
+
+/// Gives up after some seconds, and says so.
+__global__ void wait_for_host(volatile int* flag) {
+  const long long start = clock64();
+  while (flag[0] == 0 && flag[1] == 0) {
+    flag[1] = clock64() - start > 10'000'000'000 ? 1 : 0;
+  }
+}
+
+SCENARIO(stream_held_as_by_a_benchmark) {
+  Sum sum;
+  int* flag = nullptr;
+  check(cudaMallocHost(&flag, 2 * sizeof(int)));
+  const std::unique_ptr<int, cudaError_t (*)(void*)> own_flag(flag, cudaFreeHost);
+  cudaStream_t stream = make_stream();
+  expect_validated();
+  sum.on(stream);
+  for (int sample = 0; sample < 200; ++sample) {
+    flag[0] = flag[1] = 0;
+    wait_for_host<<<1, 1, 0, stream>>>(flag);
+    FINDS_WITH(sum.scratch, "note surprise: may be waiting for the program", Reduce::Sum, sum.in,
+               sum.out, n, stream);
+    *static_cast<volatile int*>(flag) = 1;
+    check(cudaStreamSynchronize(stream));
+    require(flag[1] == 0, "the checker stalled the program");
+  }
 }
 
 SCENARIO(graph_capture) {

@@ -36,7 +36,9 @@ SCENARIO(scan_overloads) {
   VALIDATED(Scan::ExclusiveScan, in, out, LastOdd(), 1, n);
   VALIDATED(Scan::ExclusiveScan, in, out, plus, future, n);
   VALIDATED(Scan::InclusiveScan, in, out, LastOdd(), n);
+#if CUB_VERSION >= 200700
   VALIDATED(Scan::InclusiveScanInit, in, out, plus, 5, n);
+#endif
   VALIDATED(Scan::ExclusiveSumByKey, keys, in, out, n);
   VALIDATED(Scan::InclusiveSumByKey, keys, in, out, n);
   VALIDATED(Scan::ExclusiveScanByKey, keys, in, out, plus, 3, n);

@@ -99,6 +99,12 @@ void run_as_graph(const std::function<void(cudaStream_t)>& queue);
 
 }  // namespace scenario
 
+// Some scenarios make deprecated calls, which users' programs do too.
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+#ifdef __NVCC__
+#pragma nv_diag_suppress 1215, 1444
+#endif
+
 #define SCENARIO(name)                                       \
   void name();                                               \
   const bool name##_is_added = ::scenario::add(#name, name); \
@@ -110,6 +116,9 @@ void run_as_graph(const std::function<void(cudaStream_t)>& queue);
 #define LEGAL(...) ::scenario::check(::scenario::run(BOUND(__VA_ARGS__)))
 #define VALIDATED(...) (::scenario::expect_validated(), LEGAL(__VA_ARGS__))
 #define FINDS(findings, ...) (::scenario::expect(findings), ::scenario::run(BOUND(__VA_ARGS__)))
+
+// For calls that take no scratch.
+#define FINDS_ALONE(findings, function, ...) (::scenario::expect(findings), function(__VA_ARGS__))
 
 #define LEGAL_WITH(scratch, function, ...) \
   ::scenario::check(function((scratch).data, (scratch).bytes, __VA_ARGS__))

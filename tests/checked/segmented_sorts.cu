@@ -37,6 +37,11 @@ SCENARIO(segments_with_gaps) {
   int* out = space<int>(1000);
   int* begins = upload<int>({700, 10, 300, 300, 999});
   int* ends = upload<int>({900, 200, 300, 301, 999});
+  FINDS("note surprise: items [0, 10) lie in no segment", Radix::SortKeys, keys, out, 1000, 5,
+        begins, ends);
+  FINDS("note surprise: gaps are not copied", Sort::SortKeys, keys, out, 8, 2, upload<int>({0, 4}),
+        upload<int>({3, 7}));
+  check(cudaMemcpy(out, keys, 1000 * sizeof(int), cudaMemcpyDeviceToDevice));
   VALIDATED(Radix::SortKeys, keys, out, 1000, 5, begins, ends);
   VALIDATED(Sort::SortKeys, keys, out, 1000, 5, begins, ends);
   LEGAL(Sort::SortKeys, keys, out, 1000, 0, begins, ends);

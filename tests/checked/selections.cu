@@ -21,7 +21,7 @@ struct Below {
 };
 
 struct SameTens {
-  __device__ bool operator()(int a, int b) const { return a / 10 == b / 10; }
+  [[maybe_unused]] __device__ bool operator()(int a, int b) const { return a / 10 == b / 10; }
 };
 
 SCENARIO(selection_overloads) {
@@ -34,13 +34,19 @@ SCENARIO(selection_overloads) {
   int* count = space<int>(2);
   VALIDATED(Select::Flagged, in, flags, out, count, n);
   VALIDATED(Select::If, in, out, count, n, Below{30});
+#if CUB_VERSION >= 200500
   VALIDATED(Select::FlaggedIf, in, flags, out, count, n, Below{1});
+#endif
   VALIDATED(Select::Flagged, random_below(100), flags, count, n);
   VALIDATED(Select::If, random_below(100), count, n, Below{30});
+#if CUB_VERSION >= 200500
   VALIDATED(Select::FlaggedIf, random_below(100), flags, count, n, Below{1});
+#endif
   VALIDATED(Select::Unique, keys, out, count, n);
   VALIDATED(Select::UniqueByKey, keys, in, out, second, count, n);
+#if CUB_VERSION >= 200400
   VALIDATED(Select::UniqueByKey, keys, in, out, second, count, n, SameTens());
+#endif
 
   VALIDATED(Partition::Flagged, in, flags, out, count, n);
   VALIDATED(Partition::If, in, out, count, n, Below{30});

@@ -11,7 +11,9 @@ SCENARIOS = [
     for name in re.findall(r"^SCENARIO\((\w+)\)", source.read_text(), re.M)
 ]
 # Those in which nothing is expected that only the data can show.
-WITHIN_LEVEL_ARGS = re.compile(r"legal|overloads|overlaps|scratch|pointer|block|capture|pending")
+WITHIN_LEVEL_ARGS = re.compile(
+    r"legal|overloads|overlaps|scratch|pointer|block|capture|pending|streams"
+)
 RESULT_RULES = ["order", "duplicate", "missing", "stability", "value"]
 
 
@@ -100,11 +102,48 @@ def test_collectives_alone_are_evidence(cubscope, scenarios):
     assert "0 calls and 3 collectives checked" in run.stderr
 
 
-def test_thrust_alone_is_no_evidence(cubscope, gpu, build):
-    program = build / "tests" / "checked" / "only_thrust"
-    run = cubscope.check(program)
-    assert (run.status, run.results["check"]["collectives"]) == (2, [])
-    assert "unchecked: cub::DeviceRadixSortOnesweepKernel, 4 launches" in run.stderr
+def test_every_collective_is_watched(cubscope, scenarios):
+    run = cubscope.check(scenarios, "block_and_warp_legal_uses")
+    assert len(run.results["check"]["collectives"]) == 15
+
+
+def test_thrusts_inner_calls_are_not_counted(cubscope, scenarios):
+    summary = cubscope.check(scenarios, "thrust_sorts_and_folds").results["check"]
+    assert all(api["api"].startswith("thrust::") for api in summary["calls"])
+    assert sum(api["calls"] for api in summary["calls"]) == 13
+    assert summary["unchecked_kernels"] == summary["collectives"] == []
+
+
+def test_the_dispatch_layer_is_listed_as_unchecked(cubscope, scenarios):
+    summary = cubscope.check(scenarios, "dispatch_layer").results["check"]
+    assert "cub::DeviceRadixSortOnesweepKernel" in names(summary["unchecked_kernels"])
+
+
+def test_a_build_for_another_gpu_names_both(cubscope, gpu, build):
+    run = cubscope.check(build / "tests" / "checked" / "other_architecture")
+    if run.status == 0:
+        pytest.skip("this GPU runs code for sm_75")
+    (finding,) = (finding for finding in run.findings if finding["severity"] == "error")
+    assert re.search(r"built for sm_75, .* the GPU is sm_\d+", finding["message"])
+    assert (finding["api"], "-arch=sm_" in finding["fix"]) == ("thrust::sort", True)
+
+
+@pytest.mark.slow
+def test_pytorchs_profiler_sees_its_kernels(cubscope, python):
+    program = """
+import torch
+torch.ones(9, device="cuda")
+with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
+    torch.rand(1 << 20, device="cuda").sort()
+    torch.cuda.synchronize()
+print([event.key for event in profile.key_averages()])
+"""
+    run = cubscope.check(python("torch"), "-c", program)
+    assert "RadixSort" in run.stdout, run.stderr
+    assert ("another tool had CUPTI" in run.stderr, run.results["check"]["observed"]) == (
+        True,
+        False,
+    )
 
 
 def test_the_kernels_of_checked_calls_are_not_called_unchecked(cubscope, scenarios):
@@ -122,7 +161,6 @@ def test_a_program_without_the_flags_is_named_beside_one_with_them(cubscope, sce
 @pytest.mark.parametrize(
     ("name", "reason"),
     [
-        ("histogram_of_bfloats", "the rounding of 16-bit floats"),
         ("scans_that_round", "an operator of your own on floats"),
         ("scans_that_round", "its operator may round"),
     ],

@@ -1,5 +1,6 @@
 """However a call is written or built, its finding has the caller's line. No GPU is needed."""
 
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -79,11 +80,39 @@ def test_with_clang_as_the_host_compiler(cubscope, compile_app, cflags):
     assert overlaps(cubscope.check(app)) == {("app.cu", 5)}
 
 
-def test_overloads_of_a_later_cub_pass_through(cubscope, compile_app, cflags):
-    status = "cub::DeviceReduce::Sum(20, 22) - cub::DeviceReduce::Answer()"
-    run = cubscope.check(compile_app(*cflags.split(), f"-I{HERE / 'later_cub'}", status=status))
-    assert overlaps(run) == {("app.cu", 5)}
-    assert run.results["check"]["exit_status"] == 0
+def marked(comment):
+    lines = enumerate((HERE / "callers.cu").read_text().splitlines(), 1)
+    return [number for number, line in lines if line.endswith(comment)]
+
+
+def callers_of(run):
+    return sorted(
+        (finding["line"], [caller["line"] for caller in finding["callers"]], finding["count"])
+        for finding in run.findings
+        if finding["rule"] == "overlap"
+    )
+
+
+def test_each_caller_of_a_wrapper_has_its_own_finding(cubscope, build):
+    program = build / "tests" / "checked" / "callers"
+    (of_cub, of_thrust), callers = marked("// wrapper"), marked("// caller")
+    expected = [
+        (wrapper, [caller], count)
+        for wrapper, caller, count in zip(
+            (of_cub, of_cub, of_thrust, of_thrust), callers, (3, 1, 1, 1), strict=True
+        )
+    ]
+    run = cubscope.check(program)
+    assert callers_of(run) == expected
+    assert {finding["api"] for finding in run.findings} == {"DeviceReduce::Sum", "thrust::copy"}
+
+    suppression = f"overlap@callers.cu:{callers[0]}"
+    run = cubscope.check(program, flags=["--suppress", suppression])
+    assert (callers_of(run), run.results["check"]["suppressed"]) == (expected[1:], 3)
+
+    variables = os.environ | {"CUBSCOPE_SUPPRESS": suppression}
+    alone = subprocess.run([program], env=variables, capture_output=True, text=True, check=True)
+    assert [f"callers.cu:{line} in main" in alone.stderr for line in callers] == [0, 1, 1, 1]
 
 
 def test_findings_survive_a_crash(cubscope, compile_app, cflags):

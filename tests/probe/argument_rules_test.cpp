@@ -157,13 +157,14 @@ TEST_F(ArgumentRules, KnownBugsGoByVersionAndDevice) {
 }
 
 TEST_F(ArgumentRules, ScratchIsSharedOnlyInOrder) {
-  StreamOrder& order = checker().stream_order();
+  StreamOrder& order = *checker().stream_uses().with_order([](StreamOrder& own) { return &own; });
   Call call = copying(Primitive::scan);
   std::array<char, 3> handles{};
   const auto handle = [&](std::size_t i) { return reinterpret_cast<cudaStream_t>(&handles.at(i)); };
   const auto stream = [&](std::size_t i) { return StreamOrder::identify(handle(i)); };
   const auto use_on = [&](cudaStream_t on) {
     call.stream = on;
+    call.values_out = buffer("d_out", Ints(8));
     return check(call);
   };
   const auto unordered = only(warning, Rule::temp_storage, "Device::Call at app.cu:");
@@ -184,7 +185,7 @@ TEST_F(ArgumentRules, ScratchIsSharedOnlyInOrder) {
   EXPECT_THAT(use_on(handle(2)), IsEmpty()) << "a blocking stream follows the default one";
   order.finished(stream(2));
   EXPECT_THAT(use_on(handle(0)), IsEmpty());
-  order.lose_track();
+  checker().stream_uses().lose_track();
   EXPECT_THAT(use_on(handle(1)), only(note, Rule::temp_storage, "unknown"));
 }
 

@@ -43,7 +43,7 @@ TEST(Ledger, SaysWhatItHadNoRoomFor) {
     ledger.record(at("a.cu", line));
   }
   EXPECT_EQ(ledger.entries().size(), Ledger::most_findings);
-  EXPECT_THAT(ledger.closing_words(), testing::HasSubstr("3 findings at sites beyond"));
+  EXPECT_THAT(ledger.closing_words({}), testing::HasSubstr("3 findings at sites beyond"));
 }
 
 TEST(Suppression, MatchesWholePartsOfAPath) {

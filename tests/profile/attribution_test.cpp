@@ -1,4 +1,4 @@
-#include "tools/profile/attribution.hpp"
+#include "probe/sites/attribution.hpp"
 
 #include <gmock/gmock.h>
 

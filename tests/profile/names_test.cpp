@@ -3,8 +3,8 @@
 #include <thread>
 
 #include "probe/profile/key_facts.hpp"
-#include "probe/profile/type_names.hpp"
-#include "probe/runtime/call_stacks.hpp"
+#include "probe/sites/call_stacks.hpp"
+#include "probe/sites/type_names.hpp"
 
 namespace cubscope {
 namespace {

@@ -3,7 +3,7 @@
 #include <iostream>
 #include <string>
 
-#include "probe/runtime/call_stacks.hpp"
+#include "probe/sites/call_stacks.hpp"
 #include "tests/profile/trace_player.hpp"
 
 // Stands in for a program on a GPU under `cubscope profile`: `play TRACE [PER_CENT [ENDING]]` plays

@@ -173,7 +173,11 @@ void tiny_sums(bool fixed) {
   };
   repeat("sums", [&] {
     if (fixed) {
+#if CUB_VERSION >= 200400
       return check(cub::DeviceFor::Bulk(segments.count, sum_one));
+#else
+      static_cast<void>(sum_one);
+#endif
     }
     // site: sums
     check(cub::DeviceSegmentedReduce::Sum(job.scratch.get(), job.bytes, job.in.get(), job.out.get(),

@@ -1,10 +1,7 @@
 """`cubscope profile` on programs that were built without it."""
 
-import importlib.util
 import json
-import shutil
 import subprocess
-import sys
 
 import pytest
 
@@ -148,22 +145,6 @@ def test_cupti_in_other_hands_is_no_success(profile, spellings, gpu):
     run = profile(spellings)
     assert run.status == 2
     assert "another tool has CUPTI" in run.stderr
-
-
-@pytest.fixture
-def python(gpu):
-    """One that has a package."""
-
-    def find(package):
-        if importlib.util.find_spec(package):
-            return sys.executable
-        other = shutil.which("python3")
-        probe = f"import importlib.util as u; exit(not u.find_spec('{package}'))"
-        if subprocess.run([other, "-c", probe], check=False).returncode != 0:
-            pytest.skip(f"{package} is not installed")
-        return other
-
-    return find
 
 
 @pytest.mark.slow

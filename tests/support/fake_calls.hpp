@@ -21,9 +21,17 @@ struct FakePlatform : Platform {
     }
     return {Allocation::Kind::nothing};
   }
+  bool is_device_only(const void* address) override {
+    return locate(address).kind == Allocation::Kind::usable;
+  }
+  const CallStack& stack(const void* /*site*/) override { return *current_stack; }
+  bool wait_for(cudaStream_t /*stream*/, std::chrono::microseconds limit) override {
+    waited += is_held ? limit : std::chrono::microseconds(0);
+    return !is_held;
+  }
   Capture capture_of(cudaStream_t /*stream*/) override { return capture; }
   bool has_gpu() override { return major_version != 0; }
-  int generation() override { return major_version; }
+  int architecture() override { return 10 * major_version; }
   Executor executor_on(cudaStream_t /*stream*/) override {
     ++inspections;
     check_cuda(inspection_status, "inspecting");
@@ -33,6 +41,10 @@ struct FakePlatform : Platform {
 
   std::vector<Allocation> allocations;
   Capture capture;
+  CallStack no_stack;
+  const CallStack* current_stack = &no_stack;
+  bool is_held = false;
+  std::chrono::microseconds waited{};
   int major_version = 8;
   int inspections = 0;
   cudaError_t inspection_status = cudaSuccess;
@@ -127,7 +139,7 @@ class FakeCalls : public testing::Test {
   Checker& checker() {
     if (!checker_) {
       checker_.emplace(platform, ledger, settings,
-                       [this](const Finding& finding) { announced.push_back(finding); });
+                       [this](const Ledger::Entry& entry) { announced.push_back(entry.finding); });
     }
     return *checker_;
   }

@@ -41,7 +41,7 @@ Process::Ending follow(CheckedRun& run, const Interrupts& interrupts,
                        std::optional<int>& interrupt) {
   std::vector<std::string> printed;
   return wait_for_program(run.process(), interrupts, interrupt, [&] {
-    for (const Ledger::Entry& entry : run.ledger().entries()) {
+    for (const Ledger::Entry& entry : run.findings_so_far()) {
       const std::string text = to_string(entry.finding);
       if (std::ranges::find(printed, text) == printed.end()) {
         terminal::print_error("{}\n", printed.emplace_back(text));
@@ -114,13 +114,15 @@ int run_program(const CheckArguments& arguments) {
   CheckedRun run(arguments.program, arguments.level, suppressions);
   const Process::Ending ending = follow(run, interrupts, interrupt);
 
-  const CheckSummary summary = summarise(run, arguments, ending);
+  const FindingReader::Reading reading = run.conclusions();
+  CheckSummary summary = summarise(run, arguments, ending);
+  summary.suppressed += reading.suppressed;
   Results results{.check = summary};
   Findings findings;
-  for (const Ledger::Entry& entry : run.ledger().conclusions()) {
+  for (const Ledger::Entry& entry : reading.entries) {
     results.findings.push_back({"", findings.emplace_back(entry.finding), entry.count});
   }
-  terminal::print_error("{}", run.ledger().closing_words());
+  terminal::print_error("{}", run.ledger().closing_words(reading.entries));
   if (ending.status != 0) {
     terminal::print_error("cubscope: '{}' {}\n", arguments.program.front(), ending.describe());
   }
@@ -149,7 +151,10 @@ int check_command(const CheckArguments& arguments) {
   // The flags are of no use without it.
   locations::checker();
   if (arguments.print_flags) {
-    terminal::print_verbatim(fmt::format("-I{}\n", fmt::join(locations::checked_headers(), " -I")));
+    // The last two are for the lines of a finding's callers.
+    terminal::print_verbatim(
+        fmt::format("-I{} -Xcompiler=-g1 -Xcompiler=-fno-optimize-sibling-calls\n",
+                    fmt::join(locations::checked_headers(), " -I")));
     return exit_status::success;
   }
   return run_program(arguments);

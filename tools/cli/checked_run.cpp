@@ -27,7 +27,8 @@ std::map<std::string, std::string> variables_for(const std::string& ledger, Leve
 
 CheckedRun::CheckedRun(const std::vector<std::string>& command, Level level,
                        const std::string& suppressions, const std::string& output)
-    : ledger_(file_.path()),
+    : reader_({.suppressions = Suppression::parse_list(suppressions)}),
+      ledger_(file_.path()),
       process_(command, variables_for(file_.path(), level, suppressions), output) {}
 
 CheckSummary CheckedRun::summary() const {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "bench/run/process.hpp"
+#include "probe/runtime/finding_reader.hpp"
 #include "probe/runtime/ledger.hpp"
 #include "probe/runtime/settings.hpp"
 #include "reports/model/checks.hpp"
@@ -22,7 +23,11 @@ class CheckedRun {
   /// The parts that come from the ledger.
   [[nodiscard]] CheckSummary summary() const;
 
+  std::vector<Ledger::Entry> findings_so_far() { return reader_.read(ledger_.entries()).entries; }
+  FindingReader::Reading conclusions() { return reader_.read(ledger_.conclusions()); }
+
  private:
+  FindingReader reader_;
   TemporaryFile file_;
   Ledger ledger_;
   Process process_;

@@ -87,12 +87,14 @@ Attempt attempt(const Diagnosis& entry, const std::string& version, const Interr
                          ? fmt::format("The process {}.", ending->describe())
                          : fmt::format("The process did not end within {} s.", time_limit.count());
   }
-  for (const Ledger::Entry& recorded : run.ledger().conclusions()) {
+  for (const Ledger::Entry& recorded : run.conclusions().entries) {
     result.evidence.push_back(recorded.finding);
   }
   for (Findings* findings : {&result.symptoms, &result.evidence}) {
     for (Finding& finding : *findings) {
       finding.file = std::string(relative_to_sources(finding.file));
+      // They would be the catalogue's own plumbing.
+      finding.callers.reset();
     }
   }
   return result;

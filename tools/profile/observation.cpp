@@ -4,8 +4,8 @@
 #include <deque>
 #include <span>
 
+#include "probe/sites/symbolizer.hpp"
 #include "reports/model/checks.hpp"
-#include "tools/profile/symbolizer.hpp"
 
 namespace cubscope {
 namespace {

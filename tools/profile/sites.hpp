@@ -7,9 +7,9 @@
 
 #include "core/finding.hpp"
 #include "probe/profile/table.hpp"
+#include "probe/sites/attribution.hpp"
 #include "reports/model/context.hpp"
 #include "reports/model/profile.hpp"
-#include "tools/profile/attribution.hpp"
 
 // From the records of every process and round to the program's sites.
 

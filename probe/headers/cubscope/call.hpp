@@ -5,13 +5,13 @@
 #include <cstddef>
 #include <cstdint>
 
-// What a checked header tells the checker's library about one CUB call. Programs are compiled
-// against these layouts.
+// What a checked header tells the checker's library about one call of CUB or Thrust. Programs are
+// compiled against these layouts.
 
 namespace cubscope::checked {
 
 /// Raise it with any change to a layout here or in report_buffer.hpp.
-constexpr int layout_version = 2;
+constexpr int layout_version = 3;
 
 /// As a default argument, this holds the place of the call.
 struct Site {
@@ -42,7 +42,14 @@ struct Type {
   const void* identity = nullptr;  ///< Equal for the same C++ type.
 };
 
-/// One parameter through which CUB reads or writes items.
+/// One of the arrays beneath an iterator such as a zip.
+struct Strand {
+  const void* data = nullptr;
+  std::uint32_t stride = 0;
+  bool in_part = false;  ///< A function comes between, which may touch only a part of each item.
+};
+
+/// One parameter through which the call reads or writes items.
 struct Operand {
   using Read = cudaError_t (*)(const void* iterator, void* items, std::size_t count, cudaStream_t);
 
@@ -55,6 +62,11 @@ struct Operand {
   std::size_t stride = 0;
   std::size_t alignment = 1;
   std::size_t member_offset = 0;
+  bool returned = false;  ///< It is the call's return value, which `data` holds on the host.
+
+  static constexpr int max_strands = 6;
+  int strand_count = 0;
+  Strand strands[max_strands];
 
   /// Set if the values are computed, and computing them once more is harmless.
   Read read = nullptr;
@@ -74,6 +86,8 @@ struct Count {
   const char* name = nullptr;
   std::int64_t given = 0;
   std::int64_t used = 0;  ///< After conversion to the parameter's type.
+  std::size_t type_bytes = 0;
+  bool deferred = false;  ///< Only the device knows it.
 };
 
 enum class Primitive : std::uint8_t {
@@ -92,6 +106,31 @@ enum class Primitive : std::uint8_t {
   partition,
   three_way_partition,
   histogram,
+  split,  ///< A partition in place, which keeps the order of both parts if it is stable.
+  merge,
+  set_operation,
+  search,
+  gather,
+  scatter,
+  difference,
+  copy,
+  batched_copy,
+  fill,
+  map,            ///< It visits each item, and what it makes of them is the user's business.
+  rearrangement,  ///< The same, but an item may go to another's place.
+  top_k,
+};
+
+/// Which search or set operation it is.
+enum class Variety : std::uint8_t {
+  none,
+  lower_bound,
+  upper_bound,
+  binary_search,
+  set_difference,
+  set_intersection,
+  set_symmetric_difference,
+  set_union,
 };
 
 enum class Operation : std::uint8_t { custom, sum, min, max };
@@ -120,8 +159,12 @@ struct Call {
   const char* api = "";
   Site site{{}, "", 0};
   int cub_version = 0;
+  const char* architectures = "";  ///< That the caller was compiled for, as in "800,900".
+  bool is_thrust = false;
   Primitive primitive = Primitive::reduce;
-  bool descending = false;
+  Variety variety = Variety::none;
+  bool descending = false;   ///< For a difference: it looks to the right.
+  bool is_standard = false;  ///< The functor is `<`, `>` or `-`.
   bool stable = false;
   bool exclusive = false;
   bool finds_index = false;
@@ -131,6 +174,9 @@ struct Call {
   Operand keys_out;  ///< Also the indices of `ArgMin`, `ArgMax` and `NonTrivialRuns`.
   Operand values_in;
   Operand values_out;
+  Operand second_keys;  ///< These two have `second_items`.
+  Operand second_values;
+  Operand indices;
   Operand flags;
   Operand second_flags;  ///< These three are for the three-way partition.
   Operand second_out;
@@ -142,7 +188,10 @@ struct Call {
   Image image;
 
   Count items;
+  Count second_items;  ///< Of a second input; also the k of a top-k.
   Count segments;
+  Count segment_size;          ///< In place of offsets.
+  std::size_t unit_bytes = 0;  ///< Of what the sizes of a batched copy count.
   bool has_bits = false;
   int begin_bit = 0;
   int end_bit = 0;
@@ -152,10 +201,12 @@ struct Call {
   Functor compare;   ///< Over keys, giving `bool`: a sort's order, or else equality if not `==`.
   Type accumulator;  ///< For a histogram, the type in which samples meet levels.
   Type initial_type;
-  const void* initial = nullptr;
+  const void* initial = nullptr;  ///< Also the value of a fill.
+  bool is_sequence = false;       ///< The fill goes up by `step`.
+  std::int64_t step = 0;
 
   void* scratch = nullptr;
-  std::size_t* scratch_bytes = nullptr;
+  std::size_t* scratch_bytes = nullptr;  ///< Null if the call finds its own scratch.
   cudaStream_t stream = nullptr;  ///< Never 0, whose meaning depends on the compiler's flags.
   cudaError_t pending_error = cudaSuccess;
 
@@ -164,6 +215,13 @@ struct Call {
   const void* closure = nullptr;
 };
 
-using CheckCall = cudaError_t (*)(const Call&);
+/// What the library offers a program.
+struct Hooks {
+  cudaError_t (*check_call)(const Call&);
+  /// An algorithm is about to use the address on the host.
+  void (*check_host_address)(const char* api, Site site, const char* name, const void* address);
+  void (*pool_allocated)(const void* block, std::size_t bytes);
+  void (*pool_freed)(const void* block);
+};
 
 }  // namespace cubscope::checked

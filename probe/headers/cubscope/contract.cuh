@@ -6,9 +6,7 @@
 #include <cubscope/call.hpp>
 #include <cubscope/library.hpp>
 #include <cubscope/operands.cuh>
-#include <cuda/functional>
 #include <cuda/std/functional>
-#include <functional>
 #include <memory>
 #include <type_traits>
 
@@ -18,27 +16,33 @@
 #define CUBSCOPE_DEFAULT_STREAM cudaStreamLegacy
 #endif
 
+#define CUBSCOPE_QUOTE(...) #__VA_ARGS__
+#define CUBSCOPE_TEXT(...) CUBSCOPE_QUOTE(__VA_ARGS__)
+
 namespace cubscope::checked {
 
 template <class Operator>
-constexpr Operation operation_of = Operation::custom;
-template <class T>
-inline constexpr Operation operation_of<::cuda::std::plus<T>> = Operation::sum;
-template <class T>
-inline constexpr Operation operation_of<std::plus<T>> = Operation::sum;
-template <class T>
-inline constexpr Operation operation_of<::cuda::minimum<T>> = Operation::min;
-template <class T>
-inline constexpr Operation operation_of<::cuda::maximum<T>> = Operation::max;
+constexpr Operation operation_of = OperatorTraits<Operator>::operation;
+
+/// Host code cannot ask what a `__device__` lambda returns, unless the lambda says so.
+template <class Function>
+constexpr bool hides_its_result =
+#ifdef __CUDACC_EXTENDED_LAMBDA__
+    __nv_is_extended_device_lambda_closure_type(Function) &&
+    !__nv_is_extended_device_lambda_with_preserved_return_type(Function);
+#else
+    false;
+#endif
 
 template <class Void, class Function, class... Arguments>
 struct ResultType {
   using type = void;
 };
 template <class Function, class... Arguments>
-struct ResultType<std::void_t<::cuda::std::invoke_result_t<Function, Arguments...>>, Function,
-                  Arguments...> {
-  using type = std::decay_t<::cuda::std::invoke_result_t<Function, Arguments...>>;
+struct ResultType<std::void_t<std::enable_if_t<!hides_its_result<Function>>,
+                              std::invoke_result_t<Function&, Arguments...>>,
+                  Function, Arguments...> {
+  using type = std::decay_t<std::invoke_result_t<Function&, Arguments...>>;
 };
 /// `void` if the function does not take such arguments.
 template <class Function, class... Arguments>
@@ -48,31 +52,58 @@ using Result = typename ResultType<void, Function, Arguments...>::type;
 template <class Input, class Output>
 using OutputValue = std::conditional_t<std::is_void_v<Value<Output>>, Value<Input>, Value<Output>>;
 
+template <class T>
+struct InitialType {
+  using type = T;
+};
+template <class T, class Iterator>
+struct InitialType<CUB_NS_QUALIFIER::FutureValue<T, Iterator>> : InitialType<T> {};
+template <class T>
+using InitialValue = typename InitialType<T>::type;
+
+/// 0 unless both are pointers to items of one type, which are copied as they are.
+template <class Source, class Target>
+constexpr std::size_t common_item_bytes() {
+  if constexpr (std::is_pointer_v<Source> && std::is_pointer_v<Target> &&
+                std::is_same_v<Value<Source>, Value<Target>> &&
+                std::is_trivially_copyable_v<Value<Target>>) {
+    return sizeof(Value<Target>);
+  } else {
+    return 0;
+  }
+}
+
 using Plus = ::cuda::std::plus<>;
+using Minus = ::cuda::std::minus<>;
+using Less = ::cuda::std::less<>;
+using Equal = ::cuda::std::equal_to<>;
 
 /// Passes types as an argument, which spares a chain of calls the keyword `template`.
 template <class... Types>
 struct Tag {};
 
-/// A count that CUB may take as an `int`.
-struct AsInt {
-  std::int64_t given;
-  bool narrows;
-};
-
 template <class Given>
-AsInt as_int(Given given) {
-  return {static_cast<std::int64_t>(given), true};
+Count count_of(const char* name, [[maybe_unused]] const Given& given) {
+  if constexpr (std::is_convertible_v<Given, std::int64_t>) {
+    const auto wide = static_cast<std::int64_t>(given);
+    return {name, wide, wide, sizeof(Given)};
+  } else {
+    return {name, 0, 0, 0, true};
+  }
 }
 
-/// For the counts that later versions widen.
-template <class Given>
-AsInt as_int_in_3_0(Given given) {
-  return {static_cast<std::int64_t>(given), CUB_VERSION < 300100};
+inline Count count_of(const char* name, Count count) {
+  count.name = name;
+  return count;
 }
 
-template <class... Counts>
-using IfIntegers = std::enable_if_t<(std::is_integral_v<Counts> && ...), int>;
+/// A count that CUB takes as an `int` before this version.
+template <class Given>
+Count narrow_before(int version, const Given& given) {
+  Count count = count_of("", given);
+  count.used = CUB_VERSION < version ? static_cast<int>(count.given) : count.given;
+  return count;
+}
 
 /// Says what each parameter of a call is for; the library knows what that requires of it.
 /// It keeps the addresses of its arguments, so it is built and checked in one expression.
@@ -83,6 +114,7 @@ class Contract {
   Contract& descending(bool yes) { return set(call_.descending, yes); }
   Contract& stable(bool yes) { return set(call_.stable, yes); }
   Contract& exclusive(bool yes) { return set(call_.exclusive, yes); }
+  Contract& variety(Variety variety) { return set(call_.variety, variety); }
   Contract& decomposed() { return set(call_.decomposed, true); }
   Contract& with(Operand Call::* role, const Operand& operand) { return set(call_.*role, operand); }
 
@@ -106,12 +138,23 @@ class Contract {
 
   template <class Given>
   Contract& items(const Given& given, const char* name = "num_items") {
-    return set(call_.items, count(name, given));
+    return set(call_.items, count_of(name, given));
+  }
+
+  template <class Given>
+  Contract& second_items(const Given& given, const char* name) {
+    return set(call_.second_items, count_of(name, given));
+  }
+
+  template <class Given, class Size>
+  Contract& equal_segments(const Given& given, const Size& size) {
+    return set(call_.segments, count_of("num_segments", given))
+        .set(call_.segment_size, count_of("segment_size", narrow_before(wide_since::never, size)));
   }
 
   template <class Given, class Begins, class Ends>
   Contract& segments(const Given& given, const Begins& begins, const Ends& ends) {
-    return set(call_.segments, count("num_segments", given))
+    return set(call_.segments, count_of("num_segments", given))
         .with(&Call::begin_offsets, offsets("d_begin_offsets", begins))
         .with(&Call::end_offsets, offsets("d_end_offsets", ends));
   }
@@ -120,10 +163,8 @@ class Contract {
     return set(call_.has_bits, true).set(call_.begin_bit, begin).set(call_.end_bit, end);
   }
 
-  /// CUB accumulates in what the operator returns for an `Initial` and an `Item`.
-  template <class Operator, class Item, class Initial>
-  Contract& combined_by(const Operator& op, Tag<Item, Initial> /*types*/) {
-    using Accumulator = Result<Operator, Initial, Item>;
+  template <class Operator, class Item, class Accumulator>
+  Contract& accumulated_by(const Operator& op, Tag<Item, Accumulator> /*types*/) {
     call_.operation = operation_of<Operator>;
     call_.accumulator = type_of<Accumulator>();
     if constexpr (operation_of<Operator> == Operation::custom && !std::is_void_v<Accumulator>) {
@@ -131,6 +172,22 @@ class Contract {
                     (kind_of<Accumulator>() == Kind::plain && std::is_same_v<Accumulator, Item>)) {
         call_.combine = {ApplyToPairs<Operator, Accumulator, Accumulator>::launch, &op};
       }
+    }
+    return *this;
+  }
+
+  /// CUB accumulates in what the operator returns for an `Initial` and an `Item`.
+  template <class Operator, class Item, class Initial>
+  Contract& combined_by(const Operator& op, Tag<Item, Initial> /*types*/) {
+    return accumulated_by(op, Tag<Item, Result<Operator, Initial, Item>>());
+  }
+
+  template <class Operator, class Input, class Output>
+  Contract& subtracted_by(const Operator& op, Tag<Input, Output> /*iterators*/) {
+    using Item = Value<Input>;
+    call_.is_standard = std::is_same_v<Operator, Minus>;
+    if constexpr (is_number<Item> && std::is_same_v<Item, Value<Output>>) {
+      call_.combine = {ApplyToPairs<Operator, Item, Item>::launch, &op};
     }
     return *this;
   }
@@ -155,15 +212,31 @@ class Contract {
     return *this;
   }
 
-  /// The operator is a sort's order, or else tells whether two keys are equal.
-  template <class Operator, class Keys>
-  Contract& compared_by(const Operator& op, Tag<Keys> /*iterator*/) {
+  Contract& going_up_by(std::int64_t step) {
+    return set(call_.is_sequence, true).set(call_.step, step);
+  }
+
+  /// The operator is an order, or else tells whether two keys are equal.
+  template <class Operator, class Keys, class... OtherKeys>
+  Contract& compared_by(const Operator& op, Tag<Keys, OtherKeys...> /*iterators*/) {
     using Key = Value<Keys>;
     if constexpr (Rereading<Keys>::possible && std::is_trivially_copyable_v<Key> &&
-                  !std::is_same_v<Operator, ::cuda::std::equal_to<>>) {
+                  (std::is_same_v<Key, Value<OtherKeys>> && ...) &&
+                  !std::is_same_v<Operator, Equal>) {
       call_.compare = {ApplyToPairs<Operator, Key, bool>::launch, &op};
     }
-    return *this;
+    return set(call_.is_standard, direction_of<Operator, Key> != 0)
+        .descending(direction_of<Operator, Key> < 0);
+  }
+
+  template <class Sources, class Targets, class Sizes, class Given>
+  Contract& batches(const Sources& sources, const Targets& targets, const Sizes& sizes,
+                    const Given& given, std::size_t unit_bytes) {
+    return with(&Call::keys_in, offsets("the sources", sources))
+        .with(&Call::indices, offsets("the targets", targets))
+        .with(&Call::values_in, offsets("the sizes", sizes))
+        .items(given, "the number of ranges")
+        .set(call_.unit_bytes, unit_bytes);
   }
 
   Contract& finds(Operation extremum, const Operand& index_out) {
@@ -202,7 +275,7 @@ class Contract {
       call_.image.channel[i].upper = upper + i;
     }
     call_.image.level_type = type_of<Level>();
-    return set(call_.accumulator, type_of<::cuda::std::common_type_t<Level, Value<Samples>>>());
+    return set(call_.accumulator, type_of<std::common_type_t<Level, Value<Samples>>>());
   }
 
   template <class Samples, class Counter, class Level>
@@ -220,46 +293,44 @@ class Contract {
 
   template <class Given>
   Contract& rows(const Given& given, std::size_t row_bytes) {
-    return set(call_.image.rows, count("num_rows", given)).set(call_.image.row_bytes, row_bytes);
+    return set(call_.image.rows, count_of("num_rows", given)).set(call_.image.row_bytes, row_bytes);
   }
 
-  /// `invoke(scratch, bytes)` makes the real call.
+  Contract& of_thrust() { return set(call_.is_thrust, true); }
+
+  /// `invoke(scratch, bytes)` makes the real call. Without `bytes` it takes no scratch.
   template <class Invoke>
-  cudaError_t run_checked(const char* api, Site site, void* scratch, std::size_t& bytes,
+  cudaError_t run_checked(const char* api, Site site, void* scratch, std::size_t* bytes,
                           cudaStream_t stream, const Invoke& invoke) {
-    const CheckCall check_call = checker();
-    if (check_call == nullptr) {
-      return invoke(scratch, bytes);
-    }
     call_.api = api;
     call_.site = site;
     call_.cub_version = CUB_VERSION;
+    call_.architectures = CUBSCOPE_TEXT(__CUDA_ARCH_LIST__);
     call_.scratch = scratch;
-    call_.scratch_bytes = &bytes;
+    call_.scratch_bytes = bytes;
     call_.stream = stream != nullptr ? stream : CUBSCOPE_DEFAULT_STREAM;
-    call_.pending_error = cudaPeekAtLastError();
     call_.closure = &invoke;
     call_.invoke = [](const void* closure, void* storage, std::size_t& storage_bytes) {
       return (*static_cast<const Invoke*>(closure))(storage, storage_bytes);
     };
-    return check_call(call_);
+    return submit();
   }
 
  private:
+  cudaError_t submit() {
+    if (const Hooks* hooks = checker()) {
+      call_.pending_error = cudaPeekAtLastError();
+      return hooks->check_call(call_);
+    }
+    std::size_t none = 0;
+    return call_.invoke(call_.closure, call_.scratch,
+                        call_.scratch_bytes != nullptr ? *call_.scratch_bytes : none);
+  }
+
   template <class T>
   Contract& set(T& field, const T& value) {
     field = value;
     return *this;
-  }
-
-  template <class Given>
-  static Count count(const char* name, const Given& given) {
-    const auto wide = static_cast<std::int64_t>(given);
-    return {name, wide, wide};
-  }
-
-  static Count count(const char* name, AsInt count) {
-    return {name, count.given, count.narrows ? static_cast<int>(count.given) : count.given};
   }
 
   template <class Samples, class Counter>

@@ -12,7 +12,7 @@
 
 namespace cubscope::checked {
 
-inline CheckCall load_library() {
+inline const Hooks* load_library() {
   const char* chosen = std::getenv("CUBSCOPE_LIBRARY");
   void* library =
       dlopen(chosen != nullptr ? chosen : library_path().c_str(), RTLD_NOW | RTLD_NODELETE);
@@ -21,16 +21,16 @@ inline CheckCall load_library() {
     std::fprintf(stderr, "cubscope: this program runs unchecked: %s\n", dlerror());
     return nullptr;
   }
-  return reinterpret_cast<CheckCall (*)(int, std::size_t)>(attach)(layout_version, sizeof(Call));
+  return reinterpret_cast<const Hooks* (*)(int, std::size_t)>(attach)(layout_version, sizeof(Call));
 }
 
 /// Null if calls go unchecked.
-inline CheckCall checker() {
-  static const CheckCall check = load_library();
-  return check;
+inline const Hooks* checker() {
+  static const Hooks* const hooks = load_library();
+  return hooks;
 }
 
 // Before main, so that the checker sees every stream and kernel.
-[[maybe_unused]] static const CheckCall loaded_at_start = checker();
+[[maybe_unused]] static const Hooks* const loaded_at_start = checker();
 
 }  // namespace cubscope::checked

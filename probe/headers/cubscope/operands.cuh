@@ -1,15 +1,10 @@
 #pragma once
 
-#include <thrust/iterator/constant_iterator.h>
-#include <thrust/iterator/counting_iterator.h>
-#include <thrust/iterator/transform_iterator.h>
-#include <thrust/type_traits/is_contiguous_iterator.h>
-#include <thrust/type_traits/unwrap_contiguous_iterator.h>
-
 #include <cub/util_type.cuh>
 #include <cubscope/call.hpp>
+#include <cubscope/iterators.cuh>
 #include <cubscope/user_code.cuh>
-#include <cuda/std/iterator>
+#include <cuda/std/tuple>
 #include <type_traits>
 
 // Describes a user's types and iterators as run-time values.
@@ -52,44 +47,6 @@ Type type_of() {
   }
 }
 
-template <class Iterator, class = void>
-struct ValueType {
-  using type = void;
-};
-template <class Iterator>
-struct ValueType<Iterator,
-                 std::void_t<typename ::cuda::std::iterator_traits<Iterator>::value_type>> {
-  using type = std::remove_cv_t<typename ::cuda::std::iterator_traits<Iterator>::value_type>;
-};
-/// `void` for iterators that only take values.
-template <class Iterator>
-using Value = typename ValueType<Iterator>::type;
-
-template <class Iterator>
-constexpr bool is_contiguous = THRUST_NS_QUALIFIER::is_contiguous_iterator_v<Iterator>;
-
-/// Predicates and transforms are sometimes called for their side effects, which must not happen
-/// twice. One that is too loosely aligned to hold a pointer is taken to have none.
-template <class Function>
-constexpr bool holds_no_pointer = alignof(Function) < alignof(void*);
-
-/// Whether the checker knows the iterator, and whether it may read through it once more. Only the
-/// first may decide what is compiled: a lambda's layout differs between host and device.
-template <class Iterator>
-struct Rereading {
-  static constexpr bool possible = is_contiguous<Iterator>;
-  static constexpr bool harmless = possible;
-};
-template <class... Parameters>
-struct Rereading<THRUST_NS_QUALIFIER::counting_iterator<Parameters...>> : Rereading<int*> {};
-template <class... Parameters>
-struct Rereading<THRUST_NS_QUALIFIER::constant_iterator<Parameters...>> : Rereading<int*> {};
-template <class Function, class Iterator, class... Rest>
-struct Rereading<THRUST_NS_QUALIFIER::transform_iterator<Function, Iterator, Rest...>> {
-  static constexpr bool possible = Rereading<Iterator>::possible;
-  static constexpr bool harmless = Rereading<Iterator>::harmless && holds_no_pointer<Function>;
-};
-
 /// The values of `function(iterator[i])`, for calls that take the two apart.
 template <class Iterator, class Function>
 struct Mapped {
@@ -116,6 +73,37 @@ void allow_reading(Operand& operand, const Iterator& iterator, bool harmless) {
 }
 
 template <class Iterator>
+void add_strands(Operand& operand, const Iterator& iterator, bool in_part);
+
+template <class... Iterators>
+void add_strands_of_each(Operand& operand, const ::cuda::std::tuple<Iterators...>& iterators,
+                         bool in_part) {
+  ::cuda::std::apply([&](const auto&... each) { (add_strands(operand, each, in_part), ...); },
+                     iterators);
+}
+
+template <class Tuple>
+using IsTuple =
+    decltype(add_strands_of_each(std::declval<Operand&>(), std::declval<const Tuple&>(), true));
+
+template <class Iterator>
+void add_strands(Operand& operand, [[maybe_unused]] const Iterator& iterator,
+                 [[maybe_unused]] bool in_part) {
+  if constexpr (has<IsTuple, Iterator>) {
+    add_strands_of_each(operand, iterator, in_part);
+  } else if constexpr (has<TupleOf, Iterator>) {
+    add_strands(operand, iterator.get_iterator_tuple(), in_part);
+  } else if constexpr (has<FunctorOf, Iterator> && has<BaseOf, Iterator>) {
+    add_strands(operand, iterator.base(), true);
+  } else if constexpr (is_contiguous<Iterator>) {
+    if (operand.strand_count < Operand::max_strands) {
+      operand.strands[operand.strand_count++] = {address_of(iterator), sizeof(Value<Iterator>),
+                                                 in_part};
+    }
+  }
+}
+
+template <class Iterator>
 Operand output(const char* name, const Iterator& iterator) {
   Operand operand;
   // Values of this type make a sort one of keys alone.
@@ -123,11 +111,12 @@ Operand output(const char* name, const Iterator& iterator) {
   operand.name = is_absent ? nullptr : name;
   if constexpr (is_contiguous<Iterator> && !is_absent) {
     using T = Value<Iterator>;
-    const volatile void* data = THRUST_NS_QUALIFIER::try_unwrap_contiguous_iterator(iterator);
     operand.type = type_of<T>();
-    operand.data = const_cast<const void*>(data);
+    operand.data = address_of(iterator);
     operand.stride = sizeof(T);
     operand.alignment = alignof(T);
+  } else if constexpr (!is_absent) {
+    add_strands(operand, iterator, false);
   }
   return operand;
 }
@@ -153,11 +142,12 @@ Operand mapped_input(const char* name, const Mapped<Iterator, Function>& mapped)
   return operand;
 }
 
-/// Every thread of a block reads its segment's offsets, so reading them again is always harmless.
+/// CUB reads offsets, sizes and addresses many times over, so once more is always harmless.
 template <class Iterator>
 Operand offsets(const char* name, const Iterator& iterator) {
   Operand operand = output(name, iterator);
-  if constexpr (!is_contiguous<Iterator> && is_number<Value<Iterator>>) {
+  if constexpr (!is_contiguous<Iterator> &&
+                (is_number<Value<Iterator>> || std::is_pointer_v<Value<Iterator>>)) {
     allow_reading<Value<Iterator>>(operand, iterator, true);
   }
   return operand;

@@ -2,13 +2,37 @@
 
 #include <cstdint>
 
-// How kernels report the use of a block primitive, or its misuse. The report buffer is host memory
-// that the device can write, so a report outlives a fault of the kernel that made it.
+// What checked kernels share with the library. The report buffer is host memory that the device can
+// write, so a report outlives a fault of the kernel that made it. The rest is in each module.
 
 namespace cubscope::checked {
 
-enum class BlockPrimitive : std::uint8_t { radix_sort, reduce, scan };
-enum class BlockFault : std::uint8_t { none, shape, local_storage, short_storage };
+enum class Collective : std::uint8_t {
+  block_discontinuity,
+  block_exchange,
+  block_histogram,
+  block_load,
+  block_merge_sort,
+  block_radix_sort,
+  block_reduce,
+  block_scan,
+  block_store,
+  warp_exchange,
+  warp_load,
+  warp_merge_sort,
+  warp_reduce,
+  warp_scan,
+  warp_store,
+};
+
+enum class BlockFault : std::uint8_t {
+  none,
+  shape,
+  local_storage,
+  short_storage,
+  long_tile,
+  absent_threads,  ///< Only the host can tell, from a `SiteCounter`.
+};
 
 struct BlockReport {
   static constexpr unsigned file_bytes = 512;
@@ -16,11 +40,11 @@ struct BlockReport {
   unsigned long long key;  ///< 0 while the slot is free.
   unsigned ready;
   unsigned count;
-  BlockPrimitive primitive;
+  Collective collective;
   BlockFault fault;
   int line;
-  unsigned declared[3];  ///< The shape; for short storage, [0] is the bytes needed.
-  unsigned launched[3];
+  unsigned declared[3];  ///< The shape; or in [0] what is needed, in bytes or items.
+  unsigned launched[3];  ///< Likewise, what there is.
   char file[file_bytes];
 };
 
@@ -31,6 +55,30 @@ struct ReportBuffer {
 
   unsigned has_news;
   BlockReport reports[slots];
+};
+
+/// The first thread of a team takes off what the others add. So once no kernel runs, the balance
+/// is 0 unless some never came. No thread waits for another to find that out.
+struct SiteCounter {
+  unsigned long long key;  ///< That of the site's report without a fault.
+  unsigned long long balance;
+};
+
+struct ModuleState {
+  ReportBuffer* reports;
+  SiteCounter sites[ReportBuffer::slots_of_a_kind];
+};
+
+/// The allocations that the parameters of the latest launches point into.
+struct KnownAllocations {
+  struct alignas(16) Range {
+    unsigned long long begin;
+    unsigned long long end;
+  };
+
+  static constexpr unsigned size = 16;
+
+  Range ranges[size];
 };
 
 }  // namespace cubscope::checked

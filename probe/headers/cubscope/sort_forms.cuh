@@ -7,14 +7,14 @@
 // hold the buffers' template parameters, parameters and names; `roles` continues a Contract.
 
 #define CUBSCOPE_SORTS_OF_KEYS(FORM, Name, is_descending)                               \
-  using Base::Name;                                                                     \
+  CUBSCOPE_NAME(Name)                                                                   \
   FORM(Name, is_descending, (class KeyT), (const KeyT* d_keys_in, KeyT* d_keys_out),    \
        (d_keys_in, d_keys_out), keys(CUBSCOPE_IN(d_keys_in), CUBSCOPE_OUT(d_keys_out))) \
   FORM(Name, is_descending, (class KeyT), (DoubleBuffer<KeyT> & d_keys), (d_keys),      \
        key_halves(d_keys))
 
 #define CUBSCOPE_SORTS_OF_PAIRS(FORM, Name, is_descending)                                         \
-  using Base::Name;                                                                                \
+  CUBSCOPE_NAME(Name)                                                                              \
   FORM(Name, is_descending, (class KeyT, class ValueT),                                            \
        (const KeyT* d_keys_in, KeyT* d_keys_out, const ValueT* d_values_in, ValueT* d_values_out), \
        (d_keys_in, d_keys_out, d_values_in, d_values_out),                                         \

@@ -46,7 +46,11 @@ int main() {
   primitives::DeviceReduce::Sum(a.scratch, a.bytes, d, d, 2, {});    // found
   Reduce::Sum<int*, int*, int>(a.scratch, a.bytes, d, d, short{2});  // found
   Reduce::Sum(a.scratch, a.bytes, wrapped, d, 2);                    // found
-  SUM(a);                                                            // found
+  // NOLINTNEXTLINE(modernize-use-nullptr): people write it so.
+  Reduce::Sum(a.scratch, a.bytes, d, d, 2, 0);  // found
+  cudaError_t (*const typed)(void*, std::size_t&, int*, int*, int, cudaStream_t) = Reduce::Sum;
+  typed(a.scratch, a.bytes, d, d, 2, nullptr);  // found
+  SUM(a);                                       // found
   in_template<Reduce>(a, 2);
   with_using_directive(a);
   Derived::call(a);

@@ -4,40 +4,57 @@
 #pragma GCC system_header
 #endif
 
-#include <cub/block/block_scan.cuh>
-
-// The scans inside a sort are covered by the sort's own checks.
-#define BlockScan UncheckedBlockScan
-#define BlockRadixSort UncheckedBlockRadixSort
+#include <cubscope/begin_cub.cuh>
 #include_next <cub/block/block_radix_sort.cuh>
-#undef BlockRadixSort
-#undef BlockScan
+#include <cubscope/end.cuh>
 
-#include <cubscope/block.cuh>
+#include <cubscope/begin_checked.cuh>
+#include <cubscope/collective.cuh>
+
+#define CUBSCOPE_DECOMPOSING   \
+  (template <class Decomposer, \
+             ::std::enable_if_t<::cubscope::checked::are_operators<Decomposer>, int> = 0>)
+
+// The three ways to choose the key's bits.
+#define CUBSCOPE_BLOCK_SORT(Name, arrays, names)                                                \
+  CUBSCOPE_OPERATION((), void, Name,                                                            \
+                     (CUBSCOPE_LIST arrays, int begin_bit = 0, int end_bit = sizeof(KeyT) * 8), \
+                     (CUBSCOPE_LIST names, begin_bit, end_bit), )                               \
+  CUBSCOPE_OPERATION(CUBSCOPE_DECOMPOSING, void, Name,                                          \
+                     (CUBSCOPE_LIST arrays, Decomposer decomposer),                             \
+                     (CUBSCOPE_LIST names, decomposer), )                                       \
+  CUBSCOPE_OPERATION(CUBSCOPE_DECOMPOSING, void, Name,                                          \
+                     (CUBSCOPE_LIST arrays, Decomposer decomposer, int begin_bit, int end_bit), \
+                     (CUBSCOPE_LIST names, decomposer, begin_bit, end_bit), )
+
+#define CUBSCOPE_BLOCK_SORTS(Name)                        \
+  CUBSCOPE_BLOCK_SORT(Name, (KeyT(&keys)[Items]), (keys)) \
+  CUBSCOPE_BLOCK_SORT(Name, (KeyT(&keys)[Items], ValueT(&values)[Items]), (keys, values))
 
 CUB_NAMESPACE_BEGIN
 
 template <class KeyT, int DimX, int Items, class ValueT = NullType, int RadixBits = 4,
           bool Memoize = true, BlockScanAlgorithm Scan = BLOCK_SCAN_WARP_SCANS,
-          cudaSharedMemConfig Banks = cudaSharedMemBankSizeFourByte, int DimY = 1, int DimZ = 1>
+          cudaSharedMemConfig Banks = cudaSharedMemBankSizeFourByte, int DimY = 1,
+          int DimZ = 1 CUBSCOPE_LEGACY_ARCH>
 class BlockRadixSort : public UncheckedBlockRadixSort<KeyT, DimX, Items, ValueT, RadixBits, Memoize,
                                                       Scan, Banks, DimY, DimZ> {
   using Base = UncheckedBlockRadixSort<KeyT, DimX, Items, ValueT, RadixBits, Memoize, Scan, Banks,
                                        DimY, DimZ>;
-  using Site = ::cubscope::checked::Site;
-  static constexpr auto primitive = ::cubscope::checked::BlockPrimitive::radix_sort;
+  CUBSCOPE_WATCHED_WITH_STORAGE(BlockRadixSort, block_radix_sort, (Block<DimX, DimY, DimZ>), true)
 
- public:
-  __device__ __forceinline__ BlockRadixSort(Site site = Site::Here()) {
-    ::cubscope::checked::check_shape<primitive, DimX, DimY, DimZ>(site);
+  // CUB's own kernels call it with tags.
+  template <class... Arguments, ::std::enable_if_t<sizeof...(Arguments) >= 6, int> = 0>
+  __device__ __forceinline__ void SortBlockedToStriped(Arguments&&... arguments) {
+    Base::SortBlockedToStriped(arguments...);
   }
 
-  __device__ __forceinline__ BlockRadixSort(typename Base::TempStorage& storage,
-                                            Site site = Site::Here())
-      : Base(storage) {
-    ::cubscope::checked::check_shape<primitive, DimX, DimY, DimZ>(site);
-    ::cubscope::checked::check_storage<primitive>(storage, site);
-  }
+  CUBSCOPE_BLOCK_SORTS(Sort)
+  CUBSCOPE_BLOCK_SORTS(SortDescending)
+  CUBSCOPE_BLOCK_SORTS(SortBlockedToStriped)
+  CUBSCOPE_BLOCK_SORTS(SortDescendingBlockedToStriped)
 };
 
 CUB_NAMESPACE_END
+
+#include <cubscope/end.cuh>

@@ -5,10 +5,10 @@
 #endif
 
 #include <cubscope/begin_cub.cuh>
-#define DeviceSegmentedSort UncheckedDeviceSegmentedSort
 #include_next <cub/device/device_segmented_sort.cuh>
-#undef DeviceSegmentedSort
-#include <cubscope/end_cub.cuh>
+#include <cubscope/end.cuh>
+
+#include <cubscope/begin_checked.cuh>
 #include <cubscope/sort_forms.cuh>
 
 #define CUBSCOPE_CLASS "DeviceSegmentedSort"
@@ -16,23 +16,23 @@
 #define CUBSCOPE_UNSTABLE_FORM(...) CUBSCOPE_SEGMENTED_FORM(false, __VA_ARGS__)
 #define CUBSCOPE_STABLE_FORM(...) CUBSCOPE_SEGMENTED_FORM(true, __VA_ARGS__)
 
-#define CUBSCOPE_SEGMENTED_FORM(is_stable, Name, is_descending, types, buffers, names, roles)      \
-  CUBSCOPE_TEMPLATE<CUBSCOPE_LIST types, class BeginsT, class EndsT> CUBSCOPE_FUNCTION Name(       \
-      CUBSCOPE_SCRATCH, CUBSCOPE_LIST buffers, ::std::int64_t num_items,                           \
-      ::std::int64_t num_segments, BeginsT d_begin_offsets, EndsT d_end_offsets,                   \
-      CUBSCOPE_STREAM) {                                                                           \
-    CUBSCOPE_CHECK(Name,                                                                           \
-                   (CUBSCOPE_LIST names, num_items, num_segments, d_begin_offsets, d_end_offsets), \
-                   Contract(Primitive::segmented_sort)                                             \
-                       .descending(is_descending)                                                  \
-                       .stable(is_stable)                                                          \
-                       .roles.items(num_items)                                                     \
-                       .segments(num_segments, d_begin_offsets, d_end_offsets));                   \
-  }
+#define CUBSCOPE_SEGMENTED_FORM(is_stable, Name, is_descending, types, buffers, names, roles)    \
+  CUBSCOPE_OVERLOAD(                                                                             \
+      Name, (CUBSCOPE_LIST types, class BeginsT, class EndsT, class ItemsT, class SegmentsT),    \
+      (counts<ItemsT, SegmentsT>),                                                               \
+      (CUBSCOPE_LIST buffers, ItemsT num_items, SegmentsT num_segments, BeginsT d_begin_offsets, \
+       EndsT d_end_offsets),                                                                     \
+      (CUBSCOPE_LIST names, num_items, num_segments, d_begin_offsets, d_end_offsets),            \
+      Contract(Primitive::segmented_sort)                                                        \
+          .descending(is_descending)                                                             \
+          .stable(is_stable)                                                                     \
+          .roles.items(narrow_before(wide_since::segmented_sort, num_items))                     \
+          .segments(narrow_before(wide_since::segmented_sort, num_segments), d_begin_offsets,    \
+                    d_end_offsets))
 
-CUB_NAMESPACE_BEGIN
+CUBSCOPE_BEGIN_CLASS
 
-struct DeviceSegmentedSort : UncheckedDeviceSegmentedSort {
+struct DeviceSegmentedSort : UncheckedDeviceSegmentedSort, ::cubscope::checked::Conditions {
   using Base = UncheckedDeviceSegmentedSort;
 
   CUBSCOPE_SORTS_OF_KEYS(CUBSCOPE_UNSTABLE_FORM, SortKeys, false)
@@ -45,6 +45,7 @@ struct DeviceSegmentedSort : UncheckedDeviceSegmentedSort {
   CUBSCOPE_SORTS_OF_PAIRS(CUBSCOPE_STABLE_FORM, StableSortPairsDescending, true)
 };
 
-CUB_NAMESPACE_END
+CUBSCOPE_END_CLASS
 
 #undef CUBSCOPE_CLASS
+#include <cubscope/end.cuh>

@@ -5,10 +5,10 @@
 #endif
 
 #include <cubscope/begin_cub.cuh>
-#define DeviceSelect UncheckedDeviceSelect
 #include_next <cub/device/device_select.cuh>
-#undef DeviceSelect
-#include <cubscope/end_cub.cuh>
+#include <cubscope/end.cuh>
+
+#include <cubscope/begin_checked.cuh>
 #include <cubscope/overload.cuh>
 
 #define CUBSCOPE_CLASS "DeviceSelect"
@@ -18,103 +18,76 @@
       .values(CUBSCOPE_IN(in), CUBSCOPE_OUT(out))   \
       .with(&Call::flags, selected)                 \
       .counted_in(CUBSCOPE_OUT(d_num_selected_out)) \
-      .items(num_items)
+      .items(narrow_before(wide_since::select, num_items))
 
-#define CUBSCOPE_UNIQUE(in, out)                    \
+#define CUBSCOPE_UNIQUE(in, out, version)           \
   Contract(Primitive::unique)                       \
       .keys(CUBSCOPE_IN(in), CUBSCOPE_OUT(out))     \
       .counted_in(CUBSCOPE_OUT(d_num_selected_out)) \
-      .items(num_items)
+      .items(narrow_before(wide_since::version, num_items))
 
-CUB_NAMESPACE_BEGIN
+// The lists hold the buffers that come before the count.
+#define CUBSCOPE_SELECT(Name, types, buffers, names, ...)                                    \
+  CUBSCOPE_OVERLOAD(Name, (CUBSCOPE_LIST types, class CountT, class NumItemsT),              \
+                    (iterators<CountT> && counts<NumItemsT>),                                \
+                    (CUBSCOPE_LIST buffers, CountT d_num_selected_out, NumItemsT num_items), \
+                    (CUBSCOPE_LIST names, d_num_selected_out, num_items), __VA_ARGS__)
 
-struct DeviceSelect : UncheckedDeviceSelect {
+// The same with a functor, `op`, after the count.
+#define CUBSCOPE_SELECT_BY(Name, types, buffers, names, ...)                           \
+  CUBSCOPE_OVERLOAD(                                                                   \
+      Name, (CUBSCOPE_LIST types, class CountT, class OpT, class NumItemsT),           \
+      (iterators<CountT> && counts<NumItemsT> && operators<OpT>),                      \
+      (CUBSCOPE_LIST buffers, CountT d_num_selected_out, NumItemsT num_items, OpT op), \
+      (CUBSCOPE_LIST names, d_num_selected_out, num_items, op), __VA_ARGS__)
+
+// With `==`, and with a functor.
+#define CUBSCOPE_UNIQUES(Name, types, buffers, names, ...)  \
+  CUBSCOPE_SELECT(Name, types, buffers, names, __VA_ARGS__) \
+  CUBSCOPE_SELECT_BY(Name, types, buffers, names, __VA_ARGS__.compared_by(op, Tag<KeysT>()))
+
+CUBSCOPE_BEGIN_CLASS
+
+struct DeviceSelect : UncheckedDeviceSelect, ::cubscope::checked::Conditions {
   using Base = UncheckedDeviceSelect;
 
-  using Base::Flagged;
-  using Base::FlaggedIf;
-  using Base::If;
-  using Base::Unique;
-  using Base::UniqueByKey;
+  CUBSCOPE_NAME(Flagged)
+  CUBSCOPE_SELECT(Flagged, (class InputT, class FlagsT, class OutputT),
+                  (InputT d_in, FlagsT d_flags, OutputT d_out), (d_in, d_flags, d_out),
+                  CUBSCOPE_SELECTION(d_in, d_out, CUBSCOPE_IN(d_flags)))
+  CUBSCOPE_SELECT(Flagged, (class DataT, class FlagsT), (DataT d_data, FlagsT d_flags),
+                  (d_data, d_flags), CUBSCOPE_SELECTION(d_data, d_data, CUBSCOPE_IN(d_flags)))
 
-  CUBSCOPE_TEMPLATE<class InputT, class FlagsT, class OutputT, class CountT> CUBSCOPE_FUNCTION
-  Flagged(CUBSCOPE_SCRATCH, InputT d_in, FlagsT d_flags, OutputT d_out, CountT d_num_selected_out,
-          ::std::int64_t num_items, CUBSCOPE_STREAM) {
-    CUBSCOPE_CHECK(Flagged, (d_in, d_flags, d_out, d_num_selected_out, num_items),
-                   CUBSCOPE_SELECTION(d_in, d_out, CUBSCOPE_IN(d_flags)));
-  }
+  CUBSCOPE_NAME(If)
+  CUBSCOPE_SELECT_BY(If, (class InputT, class OutputT), (InputT d_in, OutputT d_out), (d_in, d_out),
+                     CUBSCOPE_SELECTION(d_in, d_out, CUBSCOPE_TESTED(d_in, op)))
+  CUBSCOPE_SELECT_BY(If, (class DataT), (DataT d_data), (d_data),
+                     CUBSCOPE_SELECTION(d_data, d_data, CUBSCOPE_TESTED(d_data, op)))
 
-  CUBSCOPE_TEMPLATE<class DataT, class FlagsT, class CountT> CUBSCOPE_FUNCTION
-  Flagged(CUBSCOPE_SCRATCH, DataT d_data, FlagsT d_flags, CountT d_num_selected_out,
-          ::std::int64_t num_items, CUBSCOPE_STREAM) {
-    CUBSCOPE_CHECK(Flagged, (d_data, d_flags, d_num_selected_out, num_items),
-                   CUBSCOPE_SELECTION(d_data, d_data, CUBSCOPE_IN(d_flags)));
-  }
+  CUBSCOPE_NAME(FlaggedIf)
+  CUBSCOPE_SELECT_BY(FlaggedIf, (class InputT, class FlagsT, class OutputT),
+                     (InputT d_in, FlagsT d_flags, OutputT d_out), (d_in, d_flags, d_out),
+                     CUBSCOPE_SELECTION(d_in, d_out, CUBSCOPE_TESTED(d_flags, op)))
+  CUBSCOPE_SELECT_BY(FlaggedIf, (class DataT, class FlagsT), (DataT d_data, FlagsT d_flags),
+                     (d_data, d_flags),
+                     CUBSCOPE_SELECTION(d_data, d_data, CUBSCOPE_TESTED(d_flags, op)))
 
-  CUBSCOPE_TEMPLATE<class InputT, class OutputT, class CountT, class SelectOpT> CUBSCOPE_FUNCTION
-  If(CUBSCOPE_SCRATCH, InputT d_in, OutputT d_out, CountT d_num_selected_out,
-     ::std::int64_t num_items, SelectOpT select_op, CUBSCOPE_STREAM) {
-    CUBSCOPE_CHECK(If, (d_in, d_out, d_num_selected_out, num_items, select_op),
-                   CUBSCOPE_SELECTION(d_in, d_out, CUBSCOPE_TESTED(d_in, select_op)));
-  }
+  CUBSCOPE_NAME(Unique)
+  CUBSCOPE_UNIQUES(Unique, (class KeysT, class OutputT), (KeysT d_in, OutputT d_out), (d_in, d_out),
+                   CUBSCOPE_UNIQUE(d_in, d_out, select))
+  CUBSCOPE_UNIQUES(Unique, (class KeysT), (KeysT d_data), (d_data),
+                   CUBSCOPE_UNIQUE(d_data, d_data, select))
 
-  CUBSCOPE_TEMPLATE<class DataT, class CountT, class SelectOpT> CUBSCOPE_FUNCTION
-  If(CUBSCOPE_SCRATCH, DataT d_data, CountT d_num_selected_out, ::std::int64_t num_items,
-     SelectOpT select_op, CUBSCOPE_STREAM) {
-    CUBSCOPE_CHECK(If, (d_data, d_num_selected_out, num_items, select_op),
-                   CUBSCOPE_SELECTION(d_data, d_data, CUBSCOPE_TESTED(d_data, select_op)));
-  }
-
-  CUBSCOPE_TEMPLATE<class InputT, class FlagsT, class OutputT, class CountT, class SelectOpT>
-      CUBSCOPE_FUNCTION FlaggedIf(CUBSCOPE_SCRATCH, InputT d_in, FlagsT d_flags, OutputT d_out,
-                                  CountT d_num_selected_out, ::std::int64_t num_items,
-                                  SelectOpT select_op, CUBSCOPE_STREAM) {
-    CUBSCOPE_CHECK(FlaggedIf, (d_in, d_flags, d_out, d_num_selected_out, num_items, select_op),
-                   CUBSCOPE_SELECTION(d_in, d_out, CUBSCOPE_TESTED(d_flags, select_op)));
-  }
-
-  CUBSCOPE_TEMPLATE<class DataT, class FlagsT, class CountT, class SelectOpT> CUBSCOPE_FUNCTION
-  FlaggedIf(CUBSCOPE_SCRATCH, DataT d_data, FlagsT d_flags, CountT d_num_selected_out,
-            ::std::int64_t num_items, SelectOpT select_op, CUBSCOPE_STREAM) {
-    CUBSCOPE_CHECK(FlaggedIf, (d_data, d_flags, d_num_selected_out, num_items, select_op),
-                   CUBSCOPE_SELECTION(d_data, d_data, CUBSCOPE_TESTED(d_flags, select_op)));
-  }
-
-  CUBSCOPE_TEMPLATE<class InputT, class OutputT, class CountT> CUBSCOPE_FUNCTION
-  Unique(CUBSCOPE_SCRATCH, InputT d_in, OutputT d_out, CountT d_num_selected_out,
-         ::std::int64_t num_items, CUBSCOPE_STREAM) {
-    CUBSCOPE_CHECK(Unique, (d_in, d_out, d_num_selected_out, num_items),
-                   CUBSCOPE_UNIQUE(d_in, d_out));
-  }
-
-  CUBSCOPE_TEMPLATE<class KeysT, class ValuesT, class KeysOutT, class ValuesOutT, class CountT,
-                    class NumItemsT, class EqualityOpT>
-  CUBSCOPE_FUNCTION_IF(!::std::is_convertible_v<EqualityOpT, cudaStream_t>)
-      UniqueByKey(CUBSCOPE_SCRATCH, KeysT d_keys_in, ValuesT d_values_in, KeysOutT d_keys_out,
-                  ValuesOutT d_values_out, CountT d_num_selected_out, NumItemsT num_items,
-                  EqualityOpT equality_op, CUBSCOPE_STREAM) {
-    CUBSCOPE_CHECK(UniqueByKey,
-                   (d_keys_in, d_values_in, d_keys_out, d_values_out, d_num_selected_out, num_items,
-                    equality_op),
-                   CUBSCOPE_UNIQUE(d_keys_in, d_keys_out)
-                       .values(CUBSCOPE_IN(d_values_in), CUBSCOPE_OUT(d_values_out))
-                       .compared_by(equality_op, Tag<KeysT>()));
-  }
-
-  CUBSCOPE_TEMPLATE<class KeysT, class ValuesT, class KeysOutT, class ValuesOutT, class CountT,
-                    class NumItemsT>
-      CUBSCOPE_FUNCTION UniqueByKey(CUBSCOPE_SCRATCH, KeysT d_keys_in, ValuesT d_values_in,
-                                    KeysOutT d_keys_out, ValuesOutT d_values_out,
-                                    CountT d_num_selected_out, NumItemsT num_items,
-                                    CUBSCOPE_STREAM) {
-    CUBSCOPE_CHECK(
-        UniqueByKey,
-        (d_keys_in, d_values_in, d_keys_out, d_values_out, d_num_selected_out, num_items),
-        CUBSCOPE_UNIQUE(d_keys_in, d_keys_out)
-            .values(CUBSCOPE_IN(d_values_in), CUBSCOPE_OUT(d_values_out)));
-  }
+  CUBSCOPE_NAME(UniqueByKey)
+  CUBSCOPE_UNIQUES(UniqueByKey, (class KeysT, class ValuesT, class KeysOutT, class ValuesOutT),
+                   (KeysT d_keys_in, ValuesT d_values_in, KeysOutT d_keys_out,
+                    ValuesOutT d_values_out),
+                   (d_keys_in, d_values_in, d_keys_out, d_values_out),
+                   CUBSCOPE_UNIQUE(d_keys_in, d_keys_out, unique_by_key)
+                       .values(CUBSCOPE_IN(d_values_in), CUBSCOPE_OUT(d_values_out)))
 };
 
-CUB_NAMESPACE_END
+CUBSCOPE_END_CLASS
 
 #undef CUBSCOPE_CLASS
+#include <cubscope/end.cuh>

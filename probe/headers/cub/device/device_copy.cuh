@@ -1,0 +1,35 @@
+#pragma once
+
+#ifndef CUBSCOPE_WARN_IN_CHECKED_HEADERS
+#pragma GCC system_header
+#endif
+
+#include <cubscope/begin_cub.cuh>
+#include_next <cub/device/device_copy.cuh>
+#include <cubscope/end.cuh>
+
+#include <cubscope/begin_checked.cuh>
+#include <cubscope/overload.cuh>
+
+#define CUBSCOPE_CLASS "DeviceCopy"
+
+CUBSCOPE_BEGIN_CLASS
+
+struct DeviceCopy : UncheckedDeviceCopy, ::cubscope::checked::Conditions {
+  using Base = UncheckedDeviceCopy;
+
+  CUBSCOPE_NAME(Batched)
+  CUBSCOPE_OVERLOAD(
+      Batched, (class SourcesT, class TargetsT, class SizesT, class NumRangesT),
+      (counts<NumRangesT>),
+      (SourcesT sources, TargetsT targets, SizesT sizes, NumRangesT num_ranges),
+      (sources, targets, sizes, num_ranges),
+      Contract(Primitive::batched_copy)
+          .batches(sources, targets, sizes, num_ranges,
+                   ::cubscope::checked::common_item_bytes<Value<SourcesT>, Value<TargetsT>>()))
+};
+
+CUBSCOPE_END_CLASS
+
+#undef CUBSCOPE_CLASS
+#include <cubscope/end.cuh>

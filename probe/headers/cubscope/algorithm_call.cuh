@@ -1,0 +1,229 @@
+#pragma once
+
+#include <thrust/detail/execution_policy.h>
+#include <thrust/iterator/iterator_traits.h>
+#include <thrust/system/detail/sequential/execution_policy.h>
+#include <thrust/system_error.h>
+
+#include <cstring>
+#include <cubscope/contract.cuh>
+#include <exception>
+#include <optional>
+#include <type_traits>
+
+// Runs a call of Thrust under the checker: finds the side that it runs on and its stream, and
+// shows the library what it returns or throws.
+
+namespace cubscope::checked {
+
+struct NoPolicy {};
+
+enum class Side : std::uint8_t { host, device, either, both };
+
+template <class Policy>
+using StreamOf = decltype(stream(std::declval<Policy&>()));
+template <class Iterator>
+using SystemOf = typename THRUST_NS_QUALIFIER::iterator_system<Iterator>::type;
+
+template <class Iterator>
+constexpr Side side_of_iterator() {
+  if constexpr (has<SystemOf, Iterator>) {
+    if constexpr (std::is_same_v<SystemOf<Iterator>, THRUST_NS_QUALIFIER::any_system_tag>) {
+      return Side::either;
+    } else {
+      return has<StreamOf, SystemOf<Iterator>> ? Side::device : Side::host;
+    }
+  } else {
+    return Side::host;
+  }
+}
+
+template <class Policy, class... Iterators>
+constexpr Side side_of() {
+  using Sequential = THRUST_NS_QUALIFIER::system::detail::sequential::execution_policy<Policy>;
+  if constexpr (has<StreamOf, Policy>) {
+    return Side::device;
+  } else if constexpr (std::is_base_of_v<Sequential, Policy>) {
+    return Side::host;
+  } else if constexpr (((side_of_iterator<Iterators>() != Side::host) && ...)) {
+    return Side::device;
+  } else {
+    return ((side_of_iterator<Iterators>() == Side::device) || ...) ? Side::both : Side::host;
+  }
+}
+
+template <class Policy>
+cudaStream_t stream_of([[maybe_unused]] const Policy& policy) {
+  if constexpr (has<StreamOf, Policy>) {
+    return stream(const_cast<Policy&>(policy));
+  } else {
+    return nullptr;
+  }
+}
+
+// What of a return value is part of the result. `take` puts it where `describe` said.
+
+struct NoOutcome {
+  template <class Returned>
+  void describe(Contract& /*contract*/, Tag<Returned> /*type*/) {}
+  template <class Returned>
+  void take(const Returned& /*returned*/) {}
+};
+
+template <class T>
+Operand returned_in(const void* storage) {
+  Operand operand = output("the result", static_cast<const T*>(storage));
+  operand.returned = true;
+  return operand;
+}
+
+struct ReturnsValue {
+  alignas(std::max_align_t) unsigned char storage[64] = {};
+
+  template <class Returned>
+  static constexpr bool fits =
+      std::is_trivially_copyable_v<Returned> && sizeof(Returned) <= sizeof(storage);
+
+  template <class Returned>
+  void describe(Contract& contract, Tag<Returned> /*type*/) {
+    Operand unreadable;
+    unreadable.name = "the result";
+    contract.with(&Call::values_out, fits<Returned> ? returned_in<Returned>(storage) : unreadable);
+  }
+  template <class Returned>
+  void take([[maybe_unused]] const Returned& returned) {
+    if constexpr (fits<Returned>) {
+      std::memcpy(storage, static_cast<const void*>(&returned), sizeof(Returned));
+    }
+  }
+};
+
+template <class Pair>
+using FirstOf = decltype(std::declval<Pair>().first);
+
+/// The end of what was written from `begin` on, or a pair that starts with it.
+template <class Iterator>
+struct ReturnsEnd {
+  const Iterator& begin;
+  std::int64_t count = 0;
+
+  template <class Returned>
+  void describe(Contract& contract, Tag<Returned> /*type*/) {
+    if constexpr (has<Distance, Iterator, Iterator>) {
+      contract.counted_in(returned_in<std::int64_t>(&count));
+    }
+  }
+  template <class Returned>
+  void take([[maybe_unused]] const Returned& returned) {
+    if constexpr (has<FirstOf, Returned>) {
+      take(returned.first);
+    } else if constexpr (has<Distance, Iterator, Iterator>) {
+      count = returned - begin;
+    }
+  }
+};
+
+template <class Iterator>
+ReturnsEnd<Iterator> returns_end(const Iterator& begin) {
+  return {begin};
+}
+
+/// No exception crosses the library: it hears a status, and the program gets the exception after.
+template <class Work>
+cudaError_t status_of(const Work& work, [[maybe_unused]] std::exception_ptr& thrown) {
+#ifdef __cpp_exceptions
+  try {
+    work();
+  } catch (const THRUST_NS_QUALIFIER::system::system_error& error) {
+    thrown = std::current_exception();
+    return static_cast<cudaError_t>(error.code().value());
+  } catch (...) {
+    thrown = std::current_exception();
+    return cudaErrorMemoryAllocation;
+  }
+#else
+  work();
+#endif
+  return cudaSuccess;
+}
+
+template <class Outcome, class Invoke>
+auto run_algorithm(Contract& contract, Outcome outcome, const char* api, Site site,
+                   cudaStream_t stream, const Invoke& invoke) -> decltype(invoke()) {
+  using Returned = decltype(invoke());
+  std::optional<std::conditional_t<std::is_void_v<Returned>, bool, Returned>> returned;
+  const auto work = [&] {
+    if constexpr (std::is_void_v<Returned>) {
+      invoke();
+    } else {
+      outcome.take(returned.emplace(invoke()));
+    }
+  };
+  std::exception_ptr thrown;
+  outcome.describe(contract, Tag<Returned>());
+  contract.of_thrust().run_checked(
+      api, site, nullptr, nullptr, stream,
+      [&](void* /*scratch*/, std::size_t& /*bytes*/) { return status_of(work, thrown); });
+  if (thrown) {
+    std::rethrow_exception(thrown);
+  }
+  if constexpr (!std::is_void_v<Returned>) {
+    return std::move(*returned);  // NOLINT(bugprone-unchecked-optional-access): nothing was thrown.
+  }
+}
+
+template <class Iterator>
+struct Named {
+  const char* name;
+  const Iterator& iterator;
+};
+
+template <class Iterator>
+Named<Iterator> named(const char* name, const Iterator& iterator) {
+  return {name, iterator};
+}
+
+/// From an end, or a count. An iterator that cannot subtract gives none.
+template <class First, class Last>
+std::int64_t length_of([[maybe_unused]] const First& first, [[maybe_unused]] const Last& last) {
+  if constexpr (!std::is_same_v<First, Last>) {
+    return static_cast<std::int64_t>(last);
+  } else if constexpr (has<Distance, First, First>) {
+    return static_cast<std::int64_t>(last - first);
+  } else {
+    return 0;
+  }
+}
+
+template <class Iterator>
+void check_on_host(const Hooks& hooks, const char* api, Site site, Named<Iterator> argument) {
+  if constexpr (is_contiguous<Iterator>) {
+    hooks.check_host_address(api, site, argument.name, address_of(argument.iterator));
+  }
+}
+
+/// A call that does not run on the device alone. Nothing is compiled for the device here, since
+/// its functors may be the host's.
+template <Side side, class Invoke, class... Iterators>
+auto run_beside_device(const char* api, Site site, std::int64_t items, const Invoke& invoke,
+                       Named<Iterators>... arguments) -> decltype(invoke()) {
+  if constexpr (side == Side::host) {
+    if (const Hooks* hooks = checker(); hooks != nullptr && items > 0) {
+      (check_on_host(*hooks, api, site, arguments), ...);
+    }
+    return invoke();
+  } else {
+    // A copy or a comparison, whose ranges are equally long.
+    Contract contract(Primitive::map);
+    Operand Call::* role = &Call::values_in;
+    ((side_of_iterator<Iterators>() == Side::device
+          ? contract.with(role, output(arguments.name, arguments.iterator))
+          : contract,
+      role = &Call::values_out),
+     ...);
+    return run_algorithm(contract.items(items, "last - first"), NoOutcome(), api, site, nullptr,
+                         invoke);
+  }
+}
+
+}  // namespace cubscope::checked

@@ -1,0 +1,75 @@
+#include "probe/inspections/inspection.hpp"
+#include "probe/inspections/keys.hpp"
+#include "probe/inspections/pair_hash.cuh"
+
+namespace cubscope {
+namespace {
+
+/// A larger one is taken first.
+CUBSCOPE_HOST_DEVICE std::uint64_t merit(Array keys, std::size_t i, bool takes_largest) {
+  return takes_largest ? keys.ordered(i) : ~keys.ordered(i);
+}
+
+struct Least {
+  std::uint64_t value = UINT64_MAX;
+
+  CUBSCOPE_HOST_DEVICE void add(Least other) { value = other.value < value ? other.value : value; }
+};
+
+struct AroundThreshold {
+  PairSet better;
+  std::size_t ties = 0;
+
+  CUBSCOPE_HOST_DEVICE void add(const AroundThreshold& other) {
+    better.add(other.better);
+    ties += other.ties;
+  }
+};
+
+AroundThreshold split_at(Executor executor, EveryPair pairs, std::uint64_t threshold,
+                         bool takes_largest) {
+  return fold<AroundThreshold>(executor, pairs.keys.size, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
+    const std::uint64_t own = merit(pairs.keys, i, takes_largest);
+    return AroundThreshold{own > threshold ? pairs(i) : PairSet{}, own == threshold ? 1U : 0U};
+  });
+}
+
+/// All that beats the worst key taken is taken, and the input has as many of that key.
+Findings check_taken(Executor executor, EveryPair input, EveryPair output, bool takes_largest) {
+  const auto worst =
+      fold<Least>(executor, output.keys.size, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
+        return Least{merit(output.keys, i, takes_largest)};
+      });
+  const AroundThreshold given = split_at(executor, input, worst.value, takes_largest);
+  const AroundThreshold taken = split_at(executor, output, worst.value, takes_largest);
+  if (taken.ties > given.ties) {
+    return {make_finding(Rule::duplicate,
+                         concat(output.keys.name, " has its worst key more often than the input."),
+                         "mend this call's other findings.")};
+  }
+  return check_same_pairs(taken.better, given.better, output.keys.name);
+}
+
+}  // namespace
+
+Expectation inspect_top_k(Inspection& inspection) {
+  const Call& call = inspection.call;
+  const std::size_t k = std::min(size_of(call.items), size_of(call.second_items));
+  if (call.decomposed || k == 0) {
+    return inspection.overlook(k == 0 ? "it has no items"
+                                      : "the order that a decomposer gives is not known");
+  }
+  const SortInput input(inspection, inspection.input(call.keys_in));
+  if (!input.keys.present() || !has_address(call.keys_out)) {
+    return inspection.overlook(call.keys_out);
+  }
+  return {{}, [&inspection, &call, input, k] {
+            const Array values =
+                input.values.present() ? inspection.result(call.values_out, k).words() : Array{};
+            return check_taken(inspection.executor, {input.keys, input.values},
+                               {inspection.result(call.keys_out, k).words(), values},
+                               call.descending);
+          }};
+}
+
+}  // namespace cubscope

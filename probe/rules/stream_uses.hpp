@@ -1,0 +1,82 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/finding.hpp"
+#include "probe/rules/contracts.hpp"
+#include "probe/rules/platform.hpp"
+#include "probe/rules/stream_order.hpp"
+
+// Rules `stream` and `temp-storage`: work that shares memory with a checked call, and may write it
+// or meets its writes, is ordered with it.
+
+namespace cubscope {
+
+struct Access {
+  enum class Kind : std::uint8_t { read, write, either, scratch };
+
+  std::uintptr_t begin = 0;
+  std::uintptr_t end = 0;
+  Kind kind = Kind::read;
+  const char* parameter = "";  ///< Of a checked call.
+};
+
+/// Safe to use from several threads.
+class StreamUses {
+ public:
+  /// A finding about a checked call, which may be an earlier one.
+  struct Race {
+    Finding finding;
+    const CallStack* stack;
+  };
+  using Races = std::vector<Race>;
+
+  explicit StreamUses(Platform& platform) : platform_(platform) {}
+
+  /// Gives the order to `change`, and returns what that does.
+  template <class Change>
+  auto with_order(Change change) {
+    const std::scoped_lock lock(mutex_);
+    return change(order_);
+  }
+
+  /// When a graph runs is settled only at its launch, so a call meets only those of its `capture`.
+  Races call(const Call& call, const CallStack& stack, const std::vector<Buffer>& buffers,
+             std::uint64_t capture);
+  /// A kernel or a copy. `description` lives as long as this does, and tells one kernel from
+  /// another.
+  Races other_work(StreamOrder::Stream stream, const char* description,
+                   std::span<const Access> accesses);
+
+  /// An allocator has handed it out anew, and has ordered its next user after the last.
+  void renewed(std::uintptr_t begin, std::size_t bytes);
+  /// Streams may now be ordered in ways that are not reported here.
+  void lose_track() { complete_ = false; }
+
+ private:
+  struct Use {
+    Access access;
+    StreamOrder::Moment moment;
+    const char* what;                  ///< The API, or the description of other work.
+    const CallStack* stack = nullptr;  ///< Null for other work.
+    checked::Site site{{}, "", 0};
+    std::uint64_t capture = 0;
+  };
+
+  Races enter(Use use, std::span<const Access> accesses);
+  [[nodiscard]] bool works_on_another_part(const Use& call, const Use& other) const;
+  [[nodiscard]] std::optional<Race> race_between(const Use& earlier, const Use& later) const;
+
+  Platform& platform_;
+  std::mutex mutex_;
+  StreamOrder order_;
+  std::vector<Use> uses_;
+  std::atomic<bool> complete_ = true;
+};
+
+}  // namespace cubscope

@@ -1,0 +1,262 @@
+#include <algorithm>
+#include <optional>
+
+#include "core/check_reasons.hpp"
+#include "gpu/cuda_error.hpp"
+#include "probe/inspections/inspection.hpp"
+#include "probe/rules/argument_rules.hpp"
+#include "probe/rules/memory_rules.hpp"
+#include "probe/runtime/checker.hpp"
+
+// The steps of one call: the rules on its arguments, a look at its data, the call, and its result.
+
+namespace cubscope {
+namespace {
+
+using Tally = Ledger::Tally;
+using Standing = Ledger::Standing;
+
+void join(std::string& text, const std::string& more) {
+  if (text.find(more) == std::string::npos) {
+    text += ' ' + more;
+  }
+}
+
+bool same_kind(const Finding& first, const Finding& second) {
+  return first.rule == second.rule && first.severity == second.severity;
+}
+
+/// A site has one finding for each rule and severity, which names all the arguments at fault.
+Findings merged(const Findings& findings) {
+  Findings result;
+  for (const Finding& finding : findings) {
+    const auto known = std::ranges::find_if(
+        result, [&](const Finding& other) { return same_kind(finding, other); });
+    if (known == result.end()) {
+      result.push_back(finding);
+    } else {
+      join(known->message, finding.message);
+      join(known->fix, finding.fix);
+    }
+  }
+  return result;
+}
+
+/// After any other error the data cannot be read safely, or has no right result to compare with.
+bool stops_inspection(const Finding& finding) {
+  return finding.severity == Severity::error && finding.rule != Rule::overlap;
+}
+
+}  // namespace
+
+/// One call that is no size query.
+class Checker::Run {
+ public:
+  Run(Checker& checker, const Call& call)
+      : checker_(checker),
+        platform_(checker.platform_),
+        call_(call),
+        stack_(checker.stack_at(call.site)),
+        declared_bytes_(call.scratch_bytes != nullptr ? *call.scratch_bytes : 0),
+        capture_(platform_.capture_of(call.stream)) {}
+
+  cudaError_t perform() {
+    Findings findings = check_values(call_);
+    append(findings, check_capture(call_, capture_));
+    append(findings, check_known_bugs(call_, platform_));
+    const std::vector<Buffer> buffers = buffers_of(call_, {});
+    checker_.report(checker_.stream_uses_.call(call_, stack_, buffers, capture_.id));
+    Findings memory = check_memory(buffers, {});
+    not_validated_ = obstacle_to_inspection();
+    if (not_validated_ == nullptr) {
+      inspect([&] { prepare(findings, memory); });
+    }
+    append(findings, memory);
+    publish(findings);
+
+    const cudaError_t status = invoke();
+    if (checker_.lacks_gpu(call_, status)) {
+      not_validated_ = for_want_of_a_gpu;
+    } else if (status != cudaSuccess) {
+      not_validated_ = "the call failed";
+      explain_failure(status);
+    } else if (inspection_) {
+      inspect([&] { conclude(); });
+    }
+    checker_.ledger_.tally(not_validated_ == nullptr ? Tally::validated : Tally::not_validated,
+                           call_.api, not_validated_ == nullptr ? "" : not_validated_);
+    return status;
+  }
+
+ private:
+  cudaError_t invoke() {
+    const CheckingScope program(platform_, false);
+    return pass_on(call_);
+  }
+
+  [[nodiscard]] std::optional<std::size_t> ask_for_size() const {
+    std::size_t bytes = 0;
+    // CUB would take a pending error away from the real call.
+    if (call_.pending_error != cudaSuccess ||
+        call_.invoke(call_.closure, nullptr, bytes) != cudaSuccess) {
+      return std::nullopt;
+    }
+    return bytes;
+  }
+
+  Findings check_memory(const std::vector<Buffer>& buffers, const Extents& extents) {
+    Findings findings = check_overlaps(call_, buffers, extents);
+    append(findings, check_addresses(platform_, buffers, capture_.active()));
+    if (call_.scratch != nullptr) {
+      append(findings, check_scratch(platform_, call_, buffers, capture_.active(), need_));
+    }
+    return findings;
+  }
+
+  Findings check_memory(const Extents& extents) {
+    return check_memory(buffers_of(call_, extents), extents);
+  }
+
+  void explain_failure(cudaError_t status) {
+    // An error that is already reported explains it better, and a program may expect bad_alloc.
+    if (first_error(reported_) == nullptr &&
+        !(call_.is_thrust && status == cudaErrorMemoryAllocation)) {
+      publish({explain_status(call_, status,
+                              {platform_.architecture(), declared_bytes_, need_,
+                               checker_.size_queries_.contrast(call_, declared_bytes_)})});
+    }
+  }
+
+  /// Null if there is none.
+  [[nodiscard]] const char* obstacle_to_inspection() const {
+    if (checker_.settings_.level != Level::data) {
+      return "level args reads no data";
+    }
+    if (capture_.active()) {
+      return "it was captured in a graph";
+    }
+    if (call_.items.deferred || call_.second_items.deferred) {
+      return "its count is no plain number";
+    }
+    return call_.pending_error != cudaSuccess ? "an earlier error was pending" : nullptr;
+  }
+
+  /// Each step reads only what the rules have found sound, and may settle the extents of more.
+  void prepare(Findings& findings, Findings& memory) {
+    const auto sound = [&] {
+      return std::ranges::none_of(findings, stops_inspection) &&
+             std::ranges::none_of(memory, stops_inspection);
+    };
+    not_validated_ = "its arguments have an error";
+    if (!sound()) {
+      return;
+    }
+    if (!checker_.wait_for_earlier_work(call_.stream)) {
+      not_validated_ = "its stream was held, or busy for long";
+      findings.push_back(make_note(Rule::surprise,
+                                   "the data was not checked: earlier work on the stream did not "
+                                   "end, and may be waiting for the program, as in a benchmark.",
+                                   "make the call once with the stream idle, or use level args."));
+      return;
+    }
+    Inspection& inspection =
+        inspection_.emplace(call_, platform_, platform_.executor_on(call_.stream));
+    if (is_segmented(call_)) {
+      append(findings, inspection.read_segments());
+      memory = inspection.extents.segments ? check_memory(inspection.extents) : memory;
+    }
+    if (sound()) {
+      append(findings, inspection.read_inputs());
+      hold_advice(inspection);
+      const bool knows_more = inspection.extents.counts || inspection.extents.indices_are_checked;
+      memory = knows_more ? check_memory(inspection.extents) : memory;
+    }
+    if (!sound()) {
+      inspection_.reset();
+    }
+  }
+
+  void hold_advice(const Inspection& inspection) {
+    if (const std::optional<KeySurvey>& survey = inspection.key_survey) {
+      checker_.ledger_.add_survey(call_.api, call_.site.file, call_.site.line, *survey);
+      checker_.hold(placed(make_note(Rule::slow_shape, "", ""), call_), Standing::by_key_surveys);
+    }
+    for (const Finding& advice : inspection.shape_advice) {
+      checker_.hold(placed(advice, call_), Standing::if_in_every_call);
+    }
+  }
+
+  void conclude() {
+    if (!inspection_) {
+      return;
+    }
+    Inspection& inspection = *inspection_;
+    try {
+      inspection.executor.synchronize();
+    } catch (const CudaError& error) {
+      not_validated_ = "the GPU faulted";
+      publish({make_finding(
+          Rule::out_of_bounds,
+          concat("the GPU faulted during the call (", cudaGetErrorName(error.status()), ")."),
+          "mend this call's other findings. If there are none, run compute-sanitizer: an iterator, "
+          "an operator or another stream's kernel is at fault.")});
+      return;
+    }
+    if (inspection.read_counts()) {
+      publish(check_memory(inspection.extents));
+    }
+    if (std::ranges::any_of(reported_, stops_inspection)) {
+      return;
+    }
+    publish(inspection.judge_result(first_error(reported_) == nullptr));
+    not_validated_ = inspection.overlooked();
+  }
+
+  /// The checker's own trouble ends the inspection, and never the program.
+  template <class Step>
+  void inspect(Step step) {
+    try {
+      step();
+    } catch (const OutOfMemory&) {
+      not_validated_ = "no memory was left for a copy of the data";
+      inspection_.reset();
+      publish({make_note(Rule::surprise,
+                         "the data was not checked: no memory is left for a copy of it.",
+                         "check a smaller input, or use level args.")});
+    } catch (const CudaError& error) {
+      not_validated_ = "the checker's own CUDA calls failed";
+      inspection_.reset();
+      // Without a device, the program hears of that from CUB.
+      if (platform_.architecture() != 0) {
+        publish({make_note(Rule::surprise, concat("the data was not checked: ", error.what(), '.'),
+                           "mend any earlier fault. If there is none, build cubscope for this GPU "
+                           "(CMAKE_CUDA_ARCHITECTURES).")});
+      }
+    }
+  }
+
+  void publish(const Findings& findings) {
+    for (const Finding& finding : merged(findings)) {
+      if (std::ranges::none_of(reported_,
+                               [&](const Finding& known) { return same_kind(known, finding); })) {
+        reported_.push_back(finding);
+        checker_.report(placed(finding, call_), stack_);
+      }
+    }
+  }
+
+  Checker& checker_;
+  Platform& platform_;
+  const Call& call_;
+  const CallStack& stack_;
+  std::size_t declared_bytes_;
+  Capture capture_;
+  ScratchNeed need_ = [this] { return ask_for_size(); };
+  std::optional<Inspection> inspection_;
+  Findings reported_;
+  const char* not_validated_ = nullptr;  ///< The reason.
+};
+
+cudaError_t Checker::run(const Call& call) { return Run(*this, call).perform(); }
+
+}  // namespace cubscope

@@ -1,0 +1,63 @@
+"""The checked headers and the kernels with each CCCL given by --cccl. No GPU is needed."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from cub_overloads import overloads_in, program_for
+
+HERE = Path(__file__).parent
+ROOT = HERE.parents[1]
+# Their kernels are listed as unchecked. docs/checker.md names them.
+PASSED_THROUGH = re.compile(
+    r"Device(Spmv|Find|SegmentedScan|BatchedTopK)::|DeviceFor::ForEachIn|DeviceCopy::Copy|NoNVTX"
+)
+
+
+@pytest.fixture
+def nvcc(request, cccl, cubscope):
+    compiler, folder = cccl
+    flags = cubscope.call("check", "--cflags").stdout.split()
+
+    def compile_with(*arguments, checked=True):
+        command = [compiler, "-std=c++17", "-arch=sm_90", "--extended-lambda", f"-I{ROOT}"]
+        command += [*(flags if checked else []), f"-I{folder}", *arguments]
+        done = subprocess.run(
+            command, cwd=cubscope.folder, capture_output=True, text=True, check=False
+        )
+        assert done.returncode == 0, done.stderr[:4000]
+
+    return compile_with
+
+
+def test_every_overload_is_checked_or_knowingly_passed_through(cccl, nvcc, tmp_path):
+    found = {header: list(overloads_in(header)) for header in cccl[1].glob("cub/device/*.cuh")}
+    covered = {
+        header: [one for one in overloads if not PASSED_THROUGH.search(one.api)]
+        for header, overloads in found.items()
+    }
+    overloads = [one for some in covered.values() for one in some]
+    assert len(overloads) > 120
+    (tmp_path / "ask.cu").write_text(program_for(filter(covered.get, covered), overloads))
+    nvcc("ask.cu", "-o", "ask", "-w")
+    missed = subprocess.check_output([tmp_path / "ask"], text=True).split()
+    assert [str(overloads[int(number)]) for number in missed] == []
+
+
+def test_programs_and_kernels_compile(cccl, nvcc, tmp_path):
+    sources = ["collectives.cu", "other_calls.cu", "thrust_calls.cu"]
+    (tmp_path / "all.cu").write_text("".join(f'#include "{HERE / name}"\n' for name in sources))
+    nvcc("all.cu", "-ptx")
+    assert "module_state" in (tmp_path / "all.ptx").read_text()
+    nvcc(ROOT / "examples" / "topk.cu", "-c", "-Werror=all-warnings", checked=False)
+
+
+def test_a_cub_outside_the_range_gets_one_message(request, cubscope, tmp_path):
+    (tmp_path / "cub").mkdir()
+    (tmp_path / "cub" / "version.cuh").write_text("#pragma once\n#define CUB_VERSION 400000\n")
+    (tmp_path / "app.cu").write_text("#include <cub/device/device_scan.cuh>\n")
+    flags = cubscope.call("check", "--cflags").stdout.split()
+    command = [request.config.getoption("--nvcc"), *flags, "-I.", "-c", "app.cu"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert "works with CUB 2.3 to 3.5" in done.stderr.split("error: ")[1]
