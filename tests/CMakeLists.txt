@@ -21,6 +21,7 @@ cubscope_sources(unit_tests
   probe/argument_rules_test.cpp
   probe/inspections_test.cpp
   probe/ledger_test.cpp
+  probe/memory_tracking_test.cpp
   probe/sort_digest_test.cpp
   profile/attribution_test.cpp
   profile/names_test.cpp

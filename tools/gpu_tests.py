@@ -36,6 +36,7 @@ WITH_SYMBOLS = [
     "tests/profile/programs",
 ]
 PYTEST = [shutil.which("pytest-3") or "pytest", "-q", "-p", "no:cacheprovider"]
+NO_TESTS = 5  # pytest's exit status
 TESTS_A_JOB = 12
 
 
@@ -62,10 +63,13 @@ def pack(build: Path, archive: Path) -> None:
         subprocess.run(["tar", "-cJf", archive, "-C", folder, "."], env=window, check=True)
 
 
-def pytest_jobs(build: Path, marker: str, size: int) -> list[list[str]]:
+def pytest_jobs(build: Path, tests: list[str], marker: str, size: int) -> list[list[str]]:
     command = [*PYTEST, f"--build={build}", "-m", marker]
-    listed = subprocess.check_output([*command, "--collect-only", "tests"], cwd=ROOT, text=True)
-    names = [line for line in listed.splitlines() if "::" in line]
+    collect = [*command, "--collect-only", *tests]
+    done = subprocess.run(collect, cwd=ROOT, text=True, stdout=subprocess.PIPE, check=False)
+    if done.returncode not in (0, NO_TESTS):
+        sys.exit(done.stdout)
+    names = [line for line in done.stdout.splitlines() if "::" in line]
     count = -(-len(names) // size)
     # Dealt out in turn, since neighbours take about as long.
     return [[*command, "--junitxml={}", *names[first::count]] for first in range(count)]
@@ -94,7 +98,7 @@ def run_job(command: list[str]) -> list[tuple[str, str, str]]:
     return tests
 
 
-def run(archive: Path, folder: Path, workers: int) -> bool:
+def run(archive: Path, folder: Path, workers: int, only: list[str]) -> bool:
     start = time.monotonic()
     folder.mkdir(parents=True, exist_ok=True)
     subprocess.run(["tar", "-xJf", archive, "-C", folder], check=True)
@@ -105,13 +109,13 @@ def run(archive: Path, folder: Path, workers: int) -> bool:
         "LD_LIBRARY_PATH": ":".join(filter(None, libraries)),
         "PYTHONDONTWRITEBYTECODE": "1",
     }
-    jobs = [[str(folder / program), "--gtest_output=xml:{}"] for program in GOOGLE_TESTS]
-    jobs += pytest_jobs(folder, "slow", 1) + pytest_jobs(
-        folder, "not slow and not alone", TESTS_A_JOB
-    )
+    jobs = [] if only else [[str(folder / one), "--gtest_output=xml:{}"] for one in GOOGLE_TESTS]
+    chosen = only or ["tests"]
+    jobs += pytest_jobs(folder, chosen, "slow", 1)
+    jobs += pytest_jobs(folder, chosen, "not slow and not alone", TESTS_A_JOB)
     with ThreadPoolExecutor(workers) as pool:
         tests = [test for results in pool.map(run_job, jobs) for test in results]
-    for job in pytest_jobs(folder, "alone", sys.maxsize):
+    for job in pytest_jobs(folder, chosen, "alone", sys.maxsize):
         tests += run_job(job)
 
     for outcome, name, message in tests:
@@ -140,10 +144,11 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=Path("build"), help="to pack")
     parser.add_argument("--into", type=Path, default=Path("build-unpacked"), help="to run from")
     parser.add_argument("--jobs", type=int, default=min(os.cpu_count() or 1, 12))
+    parser.add_argument("--only", nargs="+", default=[], help="these files or folders of pytest's")
     arguments = parser.parse_args()
     if arguments.action == "pack":
         pack(arguments.build, arguments.archive.resolve())
-    elif not run(arguments.archive, arguments.into.resolve(), arguments.jobs):
+    elif not run(arguments.archive, arguments.into.resolve(), arguments.jobs, arguments.only):
         sys.exit(1)
 
 

@@ -72,7 +72,8 @@ def split_parameters(text):
 
 def overloads_in(header: Path):
     source = re.sub(r"/\*.*?\*/|//[^\n]*", "", header.read_text(), flags=re.S)
-    marks = r"\b(public|private):|\b(struct|class) (Device\w+)\s*\{|\bstatic\b([^;{}=]*?)\b([A-Z]\w+)\s*\("
+    marks = r"\b(public|private):|\b(struct|class) (Device\w+)\s*\{"
+    marks += r"|\bstatic\b([^;{}=]*?)\b([A-Z]\w+)\s*\("
     owner, is_public = None, False
     for mark in re.finditer(marks, source):
         access, kind, name, result, function = mark.groups()

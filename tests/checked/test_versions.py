@@ -45,6 +45,7 @@ def test_every_overload_is_checked_or_knowingly_passed_through(cccl, nvcc, tmp_p
     assert [str(overloads[int(number)]) for number in missed] == []
 
 
+@pytest.mark.slow
 def test_programs_and_kernels_compile(cccl, nvcc, tmp_path):
     sources = ["collectives.cu", "other_calls.cu", "thrust_calls.cu"]
     (tmp_path / "all.cu").write_text("".join(f'#include "{HERE / name}"\n' for name in sources))

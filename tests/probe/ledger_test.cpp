@@ -46,6 +46,14 @@ TEST(Ledger, SaysWhatItHadNoRoomFor) {
   EXPECT_THAT(ledger.closing_words({}), testing::HasSubstr("3 findings at sites beyond"));
 }
 
+TEST(Suppression, MatchesACallerOnlyByItsLine) {
+  Finding finding = at("wrapper.cu", 3);
+  finding.callers = {{"/src/main.cu", 20, "main", "app"}};
+  EXPECT_TRUE(Suppression::parse("overlap@main.cu:20").covers(finding));
+  EXPECT_FALSE(Suppression::parse("overlap@main.cu:21").covers(finding));
+  EXPECT_FALSE(Suppression::parse("overlap@main.cu").covers(finding));
+}
+
 TEST(Suppression, MatchesWholePartsOfAPath) {
   const Finding finding = at("/home/x/src/../lib/sort.cu", 41);
   for (const char* text : {"overlap", "OVERLAP@sort.cu", "overlap@./lib/sort.cu:41"}) {

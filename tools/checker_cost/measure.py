@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures what the checker adds to the time of a build, and with a GPU to that of a call."""
+"""Measures what the checker adds to the time of a build, and with a GPU to a call's or a kernel's."""
 
 import argparse
 import os
@@ -36,7 +36,7 @@ def processor_seconds(*command: str | Path) -> float:
 def measure_builds(flags: list[str], folder: Path) -> None:
     print("| Source | Plain | Checked | Growth |\n|---|---|---|---|")
     for source in [SORT, *sorted(ROOT.glob("tests/checked/*.cu"))]:
-        command: list[str | Path] = [*NVCC, "-w", "-c", source, "-o", folder / "out.o"]
+        command: list[str | Path] = [*NVCC, f"-I{ROOT}", "-w", "-c", source, "-o", folder / "out.o"]
         # The least of several, since a busy machine only ever adds time.
         rounds = [
             [processor_seconds(*command, *extra) for extra in ([], flags)]
@@ -62,15 +62,30 @@ def measure_calls(flags: list[str], folder: Path) -> None:
         print(f"| {n} | {what} | {level} | {plain:.1f} µs | {checked:.1f} µs |")
 
 
+def measure_collectives(flags: list[str], folder: Path) -> None:
+    times = []
+    for extra in ([], flags):
+        output(*NVCC, *extra, SORT.with_name("collectives.cu"), "-o", folder / "program")
+        times.append(dict(line.split("\t") for line in output(folder / "program").splitlines()))
+    print("| Kernel | Plain | Checked | Growth |\n|---|---|---|---|")
+    for name in times[0]:
+        plain, checked = (float(side[name]) for side in times)
+        print(f"| {name} | {plain:.1f} µs | {checked:.1f} µs | {checked / plain - 1:.0%} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["builds", "calls"])
+    measures = {
+        "builds": measure_builds,
+        "calls": measure_calls,
+        "collectives": measure_collectives,
+    }
+    parser.add_argument("what", choices=measures)
     parser.add_argument("--cubscope", type=Path, default=ROOT / "build" / "cubscope")
     arguments = parser.parse_args()
     flags = output(arguments.cubscope, "check", "--cflags").split()
-    measure = measure_builds if arguments.what == "builds" else measure_calls
     with tempfile.TemporaryDirectory() as folder:
-        measure(flags, Path(folder))
+        measures[arguments.what](flags, Path(folder))
 
 
 if __name__ == "__main__":

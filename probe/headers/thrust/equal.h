@@ -11,4 +11,5 @@
 #include <cubscope/algorithm.cuh>
 
 CUBSCOPE_MAP(equal, last, (start, first2), CUBSCOPE_READS(first).CUBSCOPE_ALSO_READS(first2))
-CUBSCOPE_MAP(equal, last, (start, first2)(copy, pred), CUBSCOPE_READS(first).CUBSCOPE_ALSO_READS(first2))
+CUBSCOPE_MAP(equal, last, (start, first2)(copy, pred),
+             CUBSCOPE_READS(first).CUBSCOPE_ALSO_READS(first2))

@@ -10,12 +10,18 @@
 
 #include <cubscope/algorithm.cuh>
 
-#define CUBSCOPE_SPLITS_BY(name, is_stable, row, tested) \
-  CUBSCOPE_ALGORITHM(name, last, row(copy, pred), CUBSCOPE_END_OF(first), \
-      Contract(Primitive::split).stable(is_stable).values(CUBSCOPE_IN(first), CUBSCOPE_OUT(first)).with(&Call::flags, CUBSCOPE_TESTED(tested, pred))) \
-  CUBSCOPE_ALGORITHM(name##_copy, last, row(start, out_true)(start, out_false)(copy, pred), CUBSCOPE_END_OF(out_true), \
-      Contract(Primitive::select).values(CUBSCOPE_IN(first), CUBSCOPE_OUT(out_true)).with(&Call::rejected_out, CUBSCOPE_OUT(out_false)) \
-          .with(&Call::flags, CUBSCOPE_TESTED(tested, pred)))
+#define CUBSCOPE_SPLITS_BY(name, is_stable, row, tested)                                    \
+  CUBSCOPE_ALGORITHM(name, last, row(copy, pred), CUBSCOPE_END_OF(first),                   \
+                     Contract(Primitive::split)                                             \
+                         .stable(is_stable)                                                 \
+                         .values(CUBSCOPE_IN(first), CUBSCOPE_OUT(first))                   \
+                         .with(&Call::flags, CUBSCOPE_TESTED(tested, pred)))                \
+  CUBSCOPE_ALGORITHM(name##_copy, last, row(start, out_true)(start, out_false)(copy, pred), \
+                     CUBSCOPE_END_OF(out_true),                                             \
+                     Contract(Primitive::select)                                            \
+                         .values(CUBSCOPE_IN(first), CUBSCOPE_OUT(out_true))                \
+                         .with(&Call::rejected_out, CUBSCOPE_OUT(out_false))                \
+                         .with(&Call::flags, CUBSCOPE_TESTED(tested, pred)))
 
 CUBSCOPE_SPLITS_BY(partition, false, , first)
 CUBSCOPE_SPLITS_BY(partition, false, (start, stencil), stencil)

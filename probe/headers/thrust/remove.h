@@ -15,4 +15,5 @@ CUBSCOPE_SELECTS(remove_copy, (start, result)(view, value), result, first, check
 CUBSCOPE_SELECTS(remove_if, (copy, pred), first, first, checked::negated(pred))
 CUBSCOPE_SELECTS(remove_if, (start, stencil)(copy, pred), first, stencil, checked::negated(pred))
 CUBSCOPE_SELECTS(remove_copy_if, (start, result)(copy, pred), result, first, checked::negated(pred))
-CUBSCOPE_SELECTS(remove_copy_if, (start, stencil)(start, result)(copy, pred), result, stencil, checked::negated(pred))
+CUBSCOPE_SELECTS(remove_copy_if, (start, stencil)(start, result)(copy, pred), result, stencil,
+                 checked::negated(pred))

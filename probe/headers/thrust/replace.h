@@ -12,7 +12,9 @@
 
 CUBSCOPE_MAP(replace, last, (view, old_value)(twin, new_value), CUBSCOPE_WRITES(first))
 CUBSCOPE_MAP(replace_if, last, (copy, pred)(view, new_value), CUBSCOPE_WRITES(first))
-CUBSCOPE_MAP(replace_if, last, (start, stencil)(copy, pred)(view, new_value), CUBSCOPE_WRITES(first).CUBSCOPE_STENCIL)
+CUBSCOPE_MAP(replace_if, last, (start, stencil)(copy, pred)(view, new_value),
+             CUBSCOPE_WRITES(first).CUBSCOPE_STENCIL)
 CUBSCOPE_MAP(replace_copy, last, (start, result)(view, old_value)(twin, new_value), CUBSCOPE_MAPS)
 CUBSCOPE_MAP(replace_copy_if, last, (start, result)(copy, pred)(view, new_value), CUBSCOPE_MAPS)
-CUBSCOPE_MAP(replace_copy_if, last, (start, stencil)(start, result)(copy, pred)(view, new_value), CUBSCOPE_MAPS.CUBSCOPE_STENCIL)
+CUBSCOPE_MAP(replace_copy_if, last, (start, stencil)(start, result)(copy, pred)(view, new_value),
+             CUBSCOPE_MAPS.CUBSCOPE_STENCIL)

@@ -11,4 +11,5 @@
 #include <cubscope/algorithm.cuh>
 
 CUBSCOPE_MAP(reverse, last, , CUBSCOPE_WRITES(first))
-CUBSCOPE_ALGORITHM(reverse_copy, last, (start, result), CUBSCOPE_NO_OUTCOME, Contract(Primitive::rearrangement).CUBSCOPE_MAPS)
+CUBSCOPE_ALGORITHM(reverse_copy, last, (start, result), CUBSCOPE_NO_OUTCOME,
+                   Contract(Primitive::rearrangement).CUBSCOPE_MAPS)

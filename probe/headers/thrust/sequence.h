@@ -10,8 +10,9 @@
 
 #include <cubscope/algorithm.cuh>
 
-#define CUBSCOPE_SEQUENCE(row, init, step) \
-  CUBSCOPE_ALGORITHM(sequence, last, row, CUBSCOPE_NO_OUTCOME, checked::sequence_from(init, step).CUBSCOPE_WRITES(first))
+#define CUBSCOPE_SEQUENCE(row, init, step)                     \
+  CUBSCOPE_ALGORITHM(sequence, last, row, CUBSCOPE_NO_OUTCOME, \
+                     checked::sequence_from(init, step).CUBSCOPE_WRITES(first))
 
 CUBSCOPE_SEQUENCE(, 0, 1)
 CUBSCOPE_SEQUENCE((copy, init), init, 1)

@@ -11,12 +11,15 @@
 #include <cubscope/algorithm.cuh>
 
 #define CUBSCOPE_SORT(is_stable, comparator) \
-  checked::sort_by(comparator, Tag<First>()).stable(is_stable).keys(CUBSCOPE_IN(first), CUBSCOPE_OUT(first))
+  checked::sort_by(comparator, Tag<First>()) \
+      .stable(is_stable)                     \
+      .keys(CUBSCOPE_IN(first), CUBSCOPE_OUT(first))
 
-#define CUBSCOPE_SORTS_BY(name, is_stable, row, comparator) \
+#define CUBSCOPE_SORTS_BY(name, is_stable, row, comparator)                                      \
   CUBSCOPE_ALGORITHM(name, last, row, CUBSCOPE_NO_OUTCOME, CUBSCOPE_SORT(is_stable, comparator)) \
-  CUBSCOPE_ALGORITHM(name##_by_key, last, (start, values_first)row, CUBSCOPE_NO_OUTCOME, \
-      CUBSCOPE_SORT(is_stable, comparator).values(CUBSCOPE_IN(values_first), CUBSCOPE_OUT(values_first)))
+  CUBSCOPE_ALGORITHM(name##_by_key, last, (start, values_first)row, CUBSCOPE_NO_OUTCOME,         \
+                     CUBSCOPE_SORT(is_stable, comparator)                                        \
+                         .values(CUBSCOPE_IN(values_first), CUBSCOPE_OUT(values_first)))
 
 CUBSCOPE_SORTS_BY(sort, false, , Ascending())
 CUBSCOPE_SORTS_BY(sort, false, (copy, comp), comp)

@@ -11,7 +11,11 @@
 #include <cubscope/algorithm.cuh>
 
 CUBSCOPE_MAP(transform, last, (start, result)(copy, op), CUBSCOPE_MAPS)
-CUBSCOPE_MAP(transform, last, (start, first2)(start, result)(copy, op), CUBSCOPE_MAPS.CUBSCOPE_ALSO_READS(first2))
+CUBSCOPE_MAP(transform, last, (start, first2)(start, result)(copy, op),
+             CUBSCOPE_MAPS.CUBSCOPE_ALSO_READS(first2))
 CUBSCOPE_MAP(transform_if, last, (start, result)(copy, op)(copy, pred), CUBSCOPE_MAPS)
-CUBSCOPE_MAP(transform_if, last, (start, stencil)(start, result)(copy, op)(copy, pred), CUBSCOPE_MAPS.CUBSCOPE_STENCIL)
-CUBSCOPE_MAP(transform_if, last, (start, first2)(start, stencil)(start, result)(copy, op)(copy, pred), CUBSCOPE_MAPS.CUBSCOPE_ALSO_READS(first2).CUBSCOPE_STENCIL)
+CUBSCOPE_MAP(transform_if, last, (start, stencil)(start, result)(copy, op)(copy, pred),
+             CUBSCOPE_MAPS.CUBSCOPE_STENCIL)
+CUBSCOPE_MAP(transform_if, last,
+             (start, first2)(start, stencil)(start, result)(copy, op)(copy, pred),
+             CUBSCOPE_MAPS.CUBSCOPE_ALSO_READS(first2).CUBSCOPE_STENCIL)

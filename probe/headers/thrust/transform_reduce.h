@@ -10,6 +10,10 @@
 
 #include <cubscope/algorithm.cuh>
 
-CUBSCOPE_ALGORITHM(transform_reduce, last, (copy, unary_op)(copy, init)(copy, binary_op), CUBSCOPE_VALUE,
-    Contract(Primitive::reduce).with(&Call::values_in, CUBSCOPE_TRANSFORMED(first, unary_op))
-        .accumulated_by(binary_op, Folding<binary_op_type, init_type, Result<unary_op_type, Value<First>>>()).starting_from(init))
+CUBSCOPE_ALGORITHM(
+    transform_reduce, last, (copy, unary_op)(copy, init)(copy, binary_op), CUBSCOPE_VALUE,
+    Contract(Primitive::reduce)
+        .with(&Call::values_in, CUBSCOPE_TRANSFORMED(first, unary_op))
+        .accumulated_by(binary_op,
+                        Folding<binary_op_type, init_type, Result<unary_op_type, Value<First>>>())
+        .starting_from(init))
