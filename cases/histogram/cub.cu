@@ -8,7 +8,7 @@ namespace {
 template <class T>
 void measure(const HistogramProblem& problem, Trial& trial) {
   const T* samples = problem.samples.as<T>();
-  const T* levels = problem.levels.as<T>();
+  T* levels = problem.levels.as<T>();  // NOLINT(misc-const-correctness): CUB 2.3 takes no const.
   const auto bounds = trial.workspace().executor().read(levels, problem.levels.size);
   int* counts = problem.counts.as<int>();
   const auto level_count = static_cast<int>(bounds.size());

@@ -44,7 +44,7 @@ struct Window {
   template <class Team>
   [[nodiscard]] __device__ int bin_shift() const {
     const int bins_log2 = cuda::std::bit_width(Team::size() * Bins::size) - 1;
-    return max(cuda::std::bit_width(high - low) - bins_log2, 0);
+    return max(static_cast<int>(cuda::std::bit_width(high - low)) - bins_log2, 0);
   }
 
   template <unsigned size>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 #include <string_view>
+#include <tuple>
 
 namespace cubscope {
 namespace {
@@ -104,9 +105,8 @@ class BufferList {
   std::vector<Buffer> buffers_;
 };
 
-bool works_in_place(const Call& call) {
-  return present(call.values_in) && present(call.values_out) &&
-         std::string_view(call.values_in.name) == call.values_out.name;
+bool are_one_parameter(const Operand& in, const Operand& out) {
+  return present(in) && present(out) && std::string_view(in.name) == out.name;
 }
 
 }  // namespace
@@ -129,8 +129,13 @@ std::vector<Buffer> buffers_of(const Call& call, const Extents& extents) {
     return list.take();
   }
   const Description& terms = description_of(call);
-  list.add(call.keys_in, false, terms.inputs);
-  list.add(call.values_in, false, terms.inputs);
+  for (const auto& [in, out] :
+       {std::tie(call.keys_in, call.keys_out), std::tie(call.values_in, call.values_out)}) {
+    // What is written whole needs no second entry for being read.
+    if (terms.inputs != terms.outputs || !are_one_parameter(in, out)) {
+      list.add(in, false, terms.inputs);
+    }
+  }
   list.add(call.second_keys, false, Extent::second_items);
   list.add(call.second_values, false, Extent::second_items);
   list.add(call.indices, false, Extent::items);
@@ -159,7 +164,7 @@ bool may_coincide(const Call& call, const Buffer& first, const Buffer& second) {
       return first.size != Buffer::Size::indexed && first.operand != &call.future_initial &&
              (first.operand != &call.keys_in || !present(call.second_keys));
     case InPlace::by_overload:
-      return works_in_place(call);
+      return are_one_parameter(call.values_in, call.values_out);
     case InPlace::in_thrust:
       return call.is_thrust;
     default:

@@ -39,7 +39,7 @@ SCENARIO(batched_copies) {
 }
 
 struct Increment {
-  [[maybe_unused]] __device__ void operator()(int& item) const { ++item; }
+  __device__ void operator()(int& item) const { ++item; }
 };
 
 SCENARIO(visits_and_their_pointers) {
@@ -56,7 +56,7 @@ SCENARIO(visits_and_their_pointers) {
   check(Transform::Transform(cuda::std::tuple(in, out), out, 100, plus));
   FINDS_ALONE("error overlap: output", Transform::Transform, cuda::std::tuple(in, out), out + 1, 99,
               plus);
-  FINDS_ALONE("error out-of-bounds: inputs needs 110", Transform::Transform, in + 10, out, 100,
+  FINDS_ALONE("error out-of-bounds: inputs needs 100", Transform::Transform, in + 10, out, 100,
               cuda::std::negate());
 #endif
 }

@@ -28,12 +28,10 @@ struct Times {
   __host__ __device__ int operator()(int i) const { return i * factor; }
 };
 
-struct [[maybe_unused]] CountsItsCalls {
+struct CountsItsCalls {
   int* calls;
 
-  [[maybe_unused]] __device__ int operator()(int i) const {
-    return atomicAdd(calls, 1) >= 0 ? i : 0;
-  }
+  __device__ int operator()(int i) const { return atomicAdd(calls, 1) >= 0 ? i : 0; }
 };
 
 SCENARIO(reduce_overloads) {

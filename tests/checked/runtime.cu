@@ -17,8 +17,9 @@ using Reduce = cub::DeviceReduce;
 struct Sum {
   int* in = upload(std::vector<int>(n, 1));
   int* out = space<int>(2);
-  Scratch scratch{BOUND(Reduce::Sum, in, out, n)};
+  Scratch scratch = ask();
 
+  [[nodiscard]] Scratch ask() const { return Scratch(BOUND(Reduce::Sum, in, out, n)); }
   void on(cudaStream_t stream) { LEGAL_WITH(scratch, Reduce::Sum, in, out, n, stream); }
 };
 

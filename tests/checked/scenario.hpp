@@ -99,10 +99,11 @@ void run_as_graph(const std::function<void(cudaStream_t)>& queue);
 
 }  // namespace scenario
 
-// Some scenarios make deprecated calls, which users' programs do too.
+// Some scenarios make deprecated calls, which users' programs do too, and an older CUB leaves some
+// functors unused.
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 #ifdef __NVCC__
-#pragma nv_diag_suppress 1215, 1444
+#pragma nv_diag_suppress 177, 1215, 1444
 #endif
 
 #define SCENARIO(name)                                       \

@@ -54,7 +54,7 @@ SCENARIO(segmented_sort_mistakes) {
   int* whole = upload<int>({0, 5});
   FINDS("error segment-offsets: segment 0 is [0, 5), but num_items is 4", Radix::SortKeys, keys,
         out, 4, 1, whole, whole + 1);
-  FINDS("warning segment-offsets: segment 1 is [128, 100)", Sort::SortKeys, keys, out, 1000, 2,
+  FINDS("warning segment-offsets: segment 1 is [128, 100)", Sort::SortKeys, keys, out, 128, 2,
         offsets, offsets + 1);
   FINDS("error segment-offsets: overlap", Radix::SortKeys, keys, out, 1000, 2, upload<int>({0, 2}),
         upload<int>({3, 4}));

@@ -21,7 +21,7 @@ struct Below {
 };
 
 struct SameTens {
-  [[maybe_unused]] __device__ bool operator()(int a, int b) const { return a / 10 == b / 10; }
+  __device__ bool operator()(int a, int b) const { return a / 10 == b / 10; }
 };
 
 SCENARIO(selection_overloads) {

@@ -128,7 +128,7 @@ SCENARIO(thrust_overlaps) {
   WRONG("error overlap: values_first", sort_by_key, keys, keys + n - 1, keys + 1);
   WRONG("error overlap: result", copy, items + 1, items + n, items);
   WRONG("error overlap: result", transform, items + 1, items + n, items, Halve());
-  WRONG("error overlap: result is first", copy_if, items, items + n, items, IsOdd());
+  WRONG("error overlap: result", copy_if, items, items + n, items, IsOdd());
   WRONG("error overlap: result", inclusive_scan, items + 1, items + 100, items);
 }
 
