@@ -32,17 +32,21 @@ struct CubBug {
 namespace cub_bugs {
 
 inline constexpr CubBug wide_histogram_range{
-    300'001, 300'200, "upper_level - lower_level overflows the levels' signed type",
+    200'302, 300'200, "upper_level - lower_level overflows the levels' signed type",
     "pass the levels in a wider type (NVIDIA/cccl 10975 to 10977)."};
 
 inline constexpr CubBug negative_histogram_bytes{
-    300'001, 300'200, "negative samples of one byte are dropped",
+    200'302, 300'200, "negative samples of one byte are dropped",
     "widen the samples to int with a transform iterator (NVIDIA/cccl 10975 to 10977)."};
 
 inline constexpr CubBug short_float_histogram{
-    300'001, 300'001, "16-bit floats go to wrong bins",
+    200'302, 300'001, "16-bit floats go to wrong bins",
     "convert the samples to float with a transform iterator, and pass float levels (NVIDIA/cccl "
     "10940 and 10976)."};
+
+inline constexpr CubBug empty_three_way_partition{
+    200'302, 200'302, "a three-way partition of no items writes no counts",
+    "set the counts to 0 first."};
 
 inline constexpr CubBug merge_sort_race{300'000, 300'002,
                                         "the merge sort has a rare race on sm_90 and later",

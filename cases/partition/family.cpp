@@ -1,7 +1,11 @@
 #include "cases/partition/problem.hpp"
+#include "core/cub_bugs.hpp"
 
 namespace cubscope {
 namespace {
+
+const RegisterKnownBug no_counts("^partition/cub/.*by:three_way/n:0/",
+                                 cub_bugs::empty_three_way_partition);
 
 const RegisterFamily<PartitionProblem> partition_family({
     .summary = "the items split into two or three parts",

@@ -137,6 +137,23 @@ Findings check_scratch_size(const Call& call, std::size_t allocated, std::size_t
 
 }  // namespace
 
+std::vector<Buffer> without_stencils(Platform& platform, const Call& call,
+                                     std::vector<Buffer> buffers) {
+  std::erase_if(buffers, [&](const Buffer& buffer) {
+    const bool is_left_to_functor =
+        buffer.in_part ||
+        (call.is_thrust && call.primitive == Primitive::map && buffer.operand->strand_count != 0);
+    if (!is_left_to_functor) {
+      return false;
+    }
+    const Allocation allocation = platform.locate(buffer.address());
+    return allocation.kind == Kind::nothing ||
+           (allocation.kind == Kind::usable && allocation.begin < buffer.begin &&
+            allocation.end() < buffer.end());
+  });
+  return buffers;
+}
+
 Findings check_host_address(Platform& platform, const char* name, const void* address) {
   if (!platform.is_device_only(address)) {
     return {};

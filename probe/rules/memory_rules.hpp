@@ -13,6 +13,12 @@
 
 namespace cubscope {
 
+/// Leaves out the arrays beneath an iterator that reach out of their allocation from within or
+/// before it. A functor gets references to their items, and a stencil's reads only those that
+/// exist.
+std::vector<Buffer> without_stencils(Platform& platform, const Call& call,
+                                     std::vector<Buffer> buffers);
+
 /// Rule `overlap`: nothing that the call writes shares a byte with another argument.
 Findings check_overlaps(const Call& call, const std::vector<Buffer>& buffers,
                         const Extents& extents = {});

@@ -76,11 +76,13 @@ class CheckedProcess {
     collectives_.forget_allocation(reinterpret_cast<std::uintptr_t>(block), 1);
   }
 
-  void leave_cupti() {
+  bool leave_cupti() {
     collectives_.settle_at_last();
-    if (observer_.step_back()) {
+    const bool had_it = observer_.step_back();
+    if (had_it) {
       ledger_.count_unobserved();
     }
+    return had_it;
   }
 
   void finish() {
@@ -157,7 +159,7 @@ CheckedProcess* start() {
       }
     }
     if (process != nullptr) {
-      hand_over_cupti_on_request([] { process->leave_cupti(); });
+      hand_over_cupti_on_request([] { return process->leave_cupti(); });
     }
   } catch (const std::exception& error) {
     print(concat("cubscope: this program runs unchecked: ", error.what()));

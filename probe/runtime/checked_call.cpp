@@ -64,7 +64,7 @@ class Checker::Run {
     Findings findings = check_values(call_);
     append(findings, check_capture(call_, capture_));
     append(findings, check_known_bugs(call_, platform_));
-    const std::vector<Buffer> buffers = buffers_of(call_, {});
+    const std::vector<Buffer> buffers = buffers_within({});
     checker_.report(checker_.stream_uses_.call(call_, stack_, buffers, capture_.id));
     Findings memory = check_memory(buffers, {});
     not_validated_ = obstacle_to_inspection();
@@ -104,6 +104,10 @@ class Checker::Run {
     return bytes;
   }
 
+  std::vector<Buffer> buffers_within(const Extents& extents) {
+    return without_stencils(platform_, call_, buffers_of(call_, extents));
+  }
+
   Findings check_memory(const std::vector<Buffer>& buffers, const Extents& extents) {
     Findings findings = check_overlaps(call_, buffers, extents);
     append(findings, check_addresses(platform_, buffers, capture_.active()));
@@ -114,7 +118,7 @@ class Checker::Run {
   }
 
   Findings check_memory(const Extents& extents) {
-    return check_memory(buffers_of(call_, extents), extents);
+    return check_memory(buffers_within(extents), extents);
   }
 
   void explain_failure(cudaError_t status) {

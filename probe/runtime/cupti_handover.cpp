@@ -15,12 +15,16 @@
 namespace cubscope {
 namespace {
 
-void (*before_subscribing)() = nullptr;
+bool (*before_subscribing)() = nullptr;
 decltype(&cuptiSubscribe) imported_subscribe = nullptr;
 
 CUptiResult subscribe_instead(CUpti_SubscriberHandle* subscriber, CUpti_CallbackFunc callback,
                               void* data) {
-  before_subscribing();
+  // A CUPTI of another version is another library, and this one keeps the driver until it ends.
+  if (before_subscribing() && imported_subscribe != cuptiSubscribe &&
+      cuptiFinalize() != CUPTI_SUCCESS) {
+    return CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;
+  }
   return imported_subscribe(subscriber, callback, data);
 }
 
@@ -95,7 +99,7 @@ int redirect(dl_phdr_info* info, std::size_t /*size*/, void* /*data*/) {
 
 }  // namespace
 
-void hand_over_cupti_on_request(void (*step_back)()) {
+void hand_over_cupti_on_request(bool (*step_back)()) {
   before_subscribing = step_back;
   dl_iterate_phdr(redirect, nullptr);
 }

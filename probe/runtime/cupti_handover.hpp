@@ -5,7 +5,8 @@
 
 namespace cubscope {
 
-/// Has `step_back` called first whenever another library that is loaded by now subscribes.
-void hand_over_cupti_on_request(void (*step_back)());
+/// Has `step_back` called first whenever another library that is loaded by now subscribes. It
+/// returns whether it had CUPTI.
+void hand_over_cupti_on_request(bool (*step_back)());
 
 }  // namespace cubscope

@@ -64,11 +64,20 @@ def variants_of(cubscope, family, runs_on):
     return {variant["name"] for variant in variants if variant["runs_on"] == runs_on}
 
 
+def is_lacking(entry):
+    """This CUB is too old for it."""
+    return entry["reason"].startswith("needs CUB")
+
+
 def assert_all_validated(run, variants):
     """For a run with --profile, which checks without spending time on timing."""
     assert run.status == 0, run.stdout + run.stderr
-    assert run.results["findings"] == []
-    assert {e["variant"] for e in run.entries if "validated" in e["reason"]} == variants
+    known = {entry["name"] for entry in run.entries if entry.get("known_bug")}
+    assert [one for one in run.results["findings"] if one["benchmark"] not in known] == []
+    settled = [
+        entry for entry in run.entries if "validated" in entry["reason"] or is_lacking(entry)
+    ]
+    assert {entry["variant"] for entry in settled} == variants
 
 
 @pytest.mark.parametrize(("family", "axes"), SWEEPS)
@@ -105,7 +114,7 @@ def test_sorts_of_other_widths(cubscope, runs_on):
 def test_cubs_wrong_histograms_are_known_and_fail_no_run(cubscope, gpu):
     run = cubscope.run("^histogram/cub/", "--profile", axes="type=i8,i16 levels=even n=5001")
     assert run.status == 0, run.stdout
-    if run.results["context"]["cub_version"] in ("3.0.1", "3.2.0"):
+    if run.results["context"]["cub_version"] in ("2.3.2", "3.0.1", "3.2.0"):
         assert [bool(entry["known_bug"]) for entry in run.entries] == [True] * 2
 
 
@@ -133,7 +142,7 @@ def test_still_right_after_being_timed(cubscope, runs_on, n):
     ran = {entry["variant"] for entry in run.entries}
     # No items have no least one.
     unmeasured = [e for e in run.results["unmeasured"] if (e["family"], n) != ("arg_extreme", 0)]
-    assert {entry["variant"] for entry in unmeasured} == declining & ran
+    assert {entry["variant"] for entry in unmeasured if not is_lacking(entry)} == declining & ran
 
 
 @pytest.mark.slow

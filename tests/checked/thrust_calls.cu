@@ -23,6 +23,7 @@
 #include <thrust/transform.h>
 #include <thrust/transform_reduce.h>
 #include <thrust/transform_scan.h>
+#include <thrust/tuple.h>
 #include <thrust/unique.h>
 
 #include <csignal>
@@ -238,6 +239,17 @@ SCENARIO(thrust_on_unordered_streams) {
   WRONG("warning stream: written by thrust::sequence", copy, items, items + n, space<int>(n));
 }
 
+/// A stencil, which reads only the neighbours that exist.
+struct AddNeighbours {
+  int size;
+
+  template <class Tuple>
+  __device__ int operator()(const Tuple& row) const {
+    const int i = thrust::get<2>(row);
+    return i == 0 || i + 1 == size ? 0 : thrust::get<0>(row) + thrust::get<1>(row);
+  }
+};
+
 constexpr int start = 5;
 
 __global__ void sort_in_each_thread(int* rows) {
@@ -265,6 +277,9 @@ SCENARIO(thrust_legal_calls) {
                  thrust::make_discard_iterator());
   thrust::copy_if(items.begin(), items.end(), map.begin(),
                   [] __device__(int item) { return item < 0; });
+  const auto neighbours = thrust::make_zip_iterator(
+      thrust::make_tuple(items.begin() - 1, items.begin() + 1, thrust::counting_iterator(0)));
+  thrust::transform(neighbours, neighbours + 1000, map.begin(), AddNeighbours{1000});
   items.erase(items.begin());
   items.resize(5000);
 

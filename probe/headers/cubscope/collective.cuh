@@ -6,14 +6,13 @@
 #include <cubscope/roles.cuh>
 #include <type_traits>
 
-// The checks of a block's or a warp's collective. None waits for another thread.
+// The checks of a block's or a warp's collective. None waits for a thread that may not come.
 
 namespace cubscope::checked {
 
-/// Whether all warps come is counted in these: every 64th block, and those at the end of the grid.
+/// Whether all warps come is counted in these: the last block, and every 64th before it.
 __device__ __forceinline__ bool is_sampled_block() {
-  return (blockIdx.x + blockIdx.y + blockIdx.z) % 64 == 0 ||
-         (blockIdx.x + 1 == gridDim.x && (blockIdx.y == 0 || blockIdx.y + 1 == gridDim.y));
+  return (gridDim.x - blockIdx.x + gridDim.y - blockIdx.y) % 64 == 2;
 }
 
 __device__ __forceinline__ unsigned low_lanes(int count) {
@@ -21,12 +20,9 @@ __device__ __forceinline__ unsigned low_lanes(int count) {
 }
 
 /// What this lane adds to the balance. Lanes that all come together, as they mostly do, add none.
-__device__ __forceinline__ unsigned long long weight_among(unsigned lanes) {
-  if ((__activemask() & lanes) == lanes) {
-    return 0;
-  }
+__device__ __forceinline__ unsigned long long weight_among(unsigned lanes, unsigned together) {
   const unsigned me = 1U << lane_in_warp();
-  if ((lanes & me) == 0) {
+  if ((together & lanes) == lanes || (lanes & me) == 0) {
     return 0;
   }
   return (lanes & (me - 1)) == 0 ? 1LL - __popc(lanes) : 1;
@@ -44,24 +40,28 @@ struct Block {
                                        : (((threadIdx.z * y) + threadIdx.y) * x) + threadIdx.x);
   }
 
-  /// A row may be shorter if it has all the threads that take part, and longer if each works alone.
-  __device__ __forceinline__ static bool fits(int taking_part, bool communicates) {
-    const auto row = static_cast<int>(blockDim.x);
-    const bool may_differ =
-        is_one_row && (row < x ? taking_part <= row : !communicates && rank() < x);
-    return (row == x || may_differ) && blockDim.y == y && blockDim.z == z;
+  __device__ __forceinline__ static bool has_its_shape() {
+    return ((blockDim.x ^ x) | (blockDim.y ^ y) | (blockDim.z ^ z)) == 0;
   }
 
-  __device__ __forceinline__ static unsigned long long weight(int taking_part, bool is_sampled) {
+  /// A row may be shorter if it has all the threads that take part, and longer if each works alone.
+  __device__ __forceinline__ static bool may_differ(int taking_part, bool communicates) {
+    const auto row = static_cast<int>(blockDim.x);
+    return is_one_row && blockDim.y * blockDim.z == 1 &&
+           (row < x ? taking_part <= row : !communicates && rank() < x);
+  }
+
+  /// Those of this warp that take part.
+  __device__ __forceinline__ static unsigned needed_lanes(int taking_part) {
     const bool has_whole_warps = taking_part == threads && threads % 32 == 0;
-    const int first = rank() & ~31;
-    unsigned long long weight =
-        weight_among(has_whole_warps ? ~0U : low_lanes(taking_part - first));
-    if (is_sampled && first < taking_part) {
-      const int warps = (taking_part + 31) / 32;
-      weight += static_cast<unsigned long long>(first == 0 ? 1 - warps : 1) << 32U;
-    }
-    return weight;
+    return has_whole_warps ? ~0U : low_lanes(taking_part - (rank() & ~31));
+  }
+
+  /// What this warp adds to the balance, apart from its lanes.
+  __device__ __forceinline__ static unsigned long long warp_weight(int taking_part) {
+    const int warps = (taking_part + 31) / 32;
+    const int weight = rank() == 0 ? 1 - warps : 1;
+    return static_cast<unsigned long long>(rank() < taking_part ? weight : 0) << 32U;
   }
 };
 
@@ -73,12 +73,17 @@ struct Warp {
 
   __device__ __forceinline__ static dim3 shape() { return dim3(lanes); }
   __device__ __forceinline__ static int rank() { return static_cast<int>(lane_in_warp() % lanes); }
-  __device__ __forceinline__ static bool fits(int /*taking_part*/, bool /*communicates*/) {
+  __device__ __forceinline__ static bool has_its_shape() { return true; }
+  __device__ __forceinline__ static bool may_differ(int /*taking_part*/, bool /*communicates*/) {
     return true;
   }
-  __device__ __forceinline__ static unsigned long long weight(int taking_part, bool /*sampled*/) {
+  __device__ __forceinline__ static unsigned long long warp_weight(int /*taking_part*/) {
+    return 0;
+  }
+
+  __device__ __forceinline__ static unsigned needed_lanes(int taking_part) {
     const unsigned first = fills_warps && lanes < 32 ? lane_in_warp() / lanes * lanes : 0;
-    return weight_among(low_lanes(taking_part) << first);
+    return low_lanes(taking_part) << first;
   }
 };
 
@@ -86,12 +91,13 @@ struct Warp {
 template <Collective collective, class Team, class Storage, bool communicates = true>
 class Watch {
  public:
-  __device__ __forceinline__ explicit Watch(Site site, const Storage* storage = nullptr)
-      : site_(site), storage_(storage) {}
+  __device__ __forceinline__ explicit Watch(Site site) : site_(site) {}
+  __device__ __forceinline__ Watch(Site site, const Storage* storage)
+      : site_(site), storage_(storage), was_given_storage_(true) {}
 
   /// Before each operation. Threads past the first `valid` need not come.
   __device__ __forceinline__ void enter(int valid = Team::threads) const {
-    finish(min(valid, Team::threads), {});
+    finish<false>(min(valid, Team::threads), {});
   }
 
   /// The same for one that loads or stores `items` from `tile` on.
@@ -99,7 +105,7 @@ class Watch {
   __device__ __forceinline__ void enter([[maybe_unused]] const Iterator& tile,
                                         [[maybe_unused]] int items) const {
     if constexpr (is_contiguous<Iterator>) {
-      finish(Team::threads, check_tile<Value<Iterator>>(address_of(tile), items));
+      finish<true>(Team::threads, {address_of(tile), sizeof(Value<Iterator>), max(items, 0)});
     } else {
       enter();
     }
@@ -109,28 +115,37 @@ class Watch {
   /// The modules of programs without collectives must not have the variables.
   using Unused = std::void_t<Team>;
 
-  /// The team's first threads each try some of the allocations.
-  template <class Item>
-  __device__ __forceinline__ static Fault check_tile(const void* tile, int items) {
-    const auto begin = reinterpret_cast<unsigned long long>(tile);
-    const unsigned long long end = begin + (sizeof(Item) * max(items, 0));
-    Fault fault;
-#pragma unroll 1
-    for (unsigned i = Team::rank(); i < KnownAllocations::size; i += Team::threads) {
-      const ulonglong2 range =
-          __ldg(reinterpret_cast<const ulonglong2*>(known_allocations<Unused>.ranges + i));
-      if (range.x <= begin && begin < range.y && range.y < end) {
-        fault = {BlockFault::long_tile, static_cast<unsigned>(items),
-                 static_cast<unsigned>((range.y - begin) / sizeof(Item))};
+  struct Tile {
+    const void* first = nullptr;
+    unsigned item_bytes = 1;
+    int items = 0;
+  };
+
+  /// The bytes that the tile's allocation has for it if those are too few, and otherwise 0. The
+  /// team's first threads each try some of the allocations.
+  __device__ __forceinline__ static unsigned short_room(Tile tile) {
+    constexpr unsigned rounds = (KnownAllocations::size + Team::threads - 1) / Team::threads;
+    const auto begin = reinterpret_cast<unsigned long long>(tile.first);
+    unsigned room = 0;
+#pragma unroll
+    for (unsigned round = 0; round < rounds; ++round) {
+      const unsigned i = Team::rank() + (round * Team::threads);
+      if (i < KnownAllocations::size) {
+        const ulonglong2 range =
+            __ldg(reinterpret_cast<const ulonglong2*>(known_allocations<Unused>.ranges + i));
+        const unsigned long long left = range.y - begin;
+        const bool is_short = range.x <= begin && left != 0 &&
+                              left < static_cast<unsigned long long>(tile.item_bytes) * tile.items;
+        room = is_short ? static_cast<unsigned>(left) : room;
       }
     }
-    return fault;
+    return room;
   }
 
   [[nodiscard]] __device__ __forceinline__ Fault check_storage() const {
     extern __shared__ char cubscope_dynamic_shared[];
     // Storage of one byte is never touched.
-    if (!communicates || sizeof(Storage) <= 1 || storage_ == nullptr) {
+    if (!communicates || sizeof(Storage) <= 1 || !was_given_storage_) {
       return {};
     }
     if (__isLocal(storage_) != 0) {
@@ -149,28 +164,48 @@ class Watch {
                                          : Fault{};
   }
 
-  __device__ __forceinline__ void finish(int taking_part, Fault fault) const {
-    if (const Fault storage = check_storage(); storage.kind != BlockFault::none) {
-      fault = storage;
+  /// Every thread pays for this part, so it only asks whether anything is to be done.
+  template <bool has_tile>
+  __device__ __forceinline__ void finish(int taking_part, Tile tile) const {
+    const unsigned together = __activemask();
+    const unsigned lanes = communicates ? Team::needed_lanes(taking_part) : 0;
+    unsigned room = 0;
+    if constexpr (has_tile) {
+      room = short_room(tile);
     }
-    if (!Team::fits(taking_part, communicates)) {
+    const bool is_unusual = static_cast<bool>(
+        (lanes & ~together) | room | static_cast<unsigned>(check_storage().kind) |
+        static_cast<unsigned>(!Team::has_its_shape()) | static_cast<unsigned>(is_sampled_block()));
+    if (__builtin_expect(is_unusual, false)) {
+      const unsigned here = __activemask();
+      account(taking_part, weight_among(lanes, together),
+              room != 0 ? Fault{BlockFault::long_tile, static_cast<unsigned>(tile.items),
+                                room / tile.item_bytes}
+                        : check_storage());
+      // A lane that went on could fault before the report is whole. These all come, and soon.
+      __syncwarp(here);
+    }
+  }
+
+  __device__ __forceinline__ void account(int taking_part, unsigned long long weight,
+                                          Fault fault) const {
+    if (!Team::has_its_shape() && !Team::may_differ(taking_part, communicates)) {
       fault = {BlockFault::shape};
     }
     const bool is_sampled = is_sampled_block() && lane_in_warp() == 0;
-    const unsigned long long weight = communicates ? Team::weight(taking_part, is_sampled) : 0;
-    if (__builtin_expect(fault.kind != BlockFault::none || weight != 0 || is_sampled, 0)) {
-      ModuleState& state = module_state<Unused>;
-      // A block of another shape cannot balance.
-      const bool is_new =
-          fault.kind != BlockFault::shape && count_at(state, collective, site_, weight);
-      if (is_new || fault.kind != BlockFault::none) {
-        report(state.reports, collective, site_, fault, Team::shape());
-      }
+    weight += communicates && is_sampled ? Team::warp_weight(taking_part) : 0;
+    ModuleState& state = module_state<Unused>;
+    // A block of another shape cannot balance.
+    const bool is_new = (weight != 0 || is_sampled) && fault.kind != BlockFault::shape &&
+                        count_at(state, collective, site_, weight);
+    if (is_new || fault.kind != BlockFault::none) {
+      report(state.reports, collective, site_, fault, Team::shape());
     }
   }
 
   Site site_;
-  const Storage* storage_;
+  const Storage* storage_ = nullptr;
+  bool was_given_storage_ = false;  ///< Some compilers take the start of shared memory for null.
 };
 
 }  // namespace cubscope::checked
