@@ -14,9 +14,9 @@ namespace functors = thrust;
 namespace functors = cuda::std;
 #endif
 
-template <class Sort, class Key = typename Sort::Key>
-using RadixOrderFor =
-    std::conditional_t<Sort::descending, functors::greater<Key>, functors::less<Key>>;
+template <class Sort>
+using RadixOrderFor = std::conditional_t<Sort::descending, functors::greater<typename Sort::Key>,
+                                         functors::less<typename Sort::Key>>;
 
 template <class Sort>
 void measure(Sort sort, Trial& trial) {

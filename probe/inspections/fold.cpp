@@ -288,7 +288,7 @@ Expectation inspect_fold(Inspection& inspection) {
   Expectation expectation;
   const bool is_understood = call.operation != Operation::custom || call.combine.apply != nullptr;
   const Items items = is_understood ? inspection.input(call.values_in) : Items{};
-  if (Findings lost = check_fractions(inspection, items.numbers()); !lost.empty()) {
+  if (const Findings lost = check_fractions(inspection, items.numbers()); !lost.empty()) {
     inspection.overlook("its accumulator drops the items' fractions");
     return {lost};
   }

@@ -40,7 +40,7 @@ class StreamUses {
 
   /// Gives the order to `change`, and returns what that does.
   template <class Change>
-  auto with_order(Change change) {
+  auto with_order(const Change& change) {
     const std::scoped_lock lock(mutex_);
     return change(order_);
   }

@@ -124,7 +124,7 @@ class Checker::Run {
   void explain_failure(cudaError_t status) {
     // An error that is already reported explains it better, and a program may expect bad_alloc.
     if (first_error(reported_) == nullptr &&
-        !(call_.is_thrust && status == cudaErrorMemoryAllocation)) {
+        (!call_.is_thrust || status != cudaErrorMemoryAllocation)) {
       publish({explain_status(call_, status,
                               {platform_.architecture(), declared_bytes_, need_,
                                checker_.size_queries_.contrast(call_, declared_bytes_)})});

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures what the checker adds to the time of a build, and with a GPU to a call's or a kernel's."""
+"""Measures what the checker adds to the time of a build, and with a GPU to calls and kernels."""
 
 import argparse
 import os
