@@ -32,15 +32,15 @@ struct CubBug {
 namespace cub_bugs {
 
 inline constexpr CubBug wide_histogram_range{
-    200'302, 300'200, "upper_level - lower_level overflows the levels' signed type",
+    200'302, 300'500, "upper_level - lower_level overflows the levels' signed type",
     "pass the levels in a wider type (NVIDIA/cccl 10975 to 10977)."};
 
 inline constexpr CubBug negative_histogram_bytes{
-    200'302, 300'200, "negative samples of one byte are dropped",
+    200'302, 300'500, "negative samples of one byte are dropped",
     "widen the samples to int with a transform iterator (NVIDIA/cccl 10975 to 10977)."};
 
 inline constexpr CubBug short_float_histogram{
-    200'302, 300'001, "16-bit floats go to wrong bins",
+    200'302, 300'500, "16-bit floats go to wrong bins",
     "convert the samples to float with a transform iterator, and pass float levels (NVIDIA/cccl "
     "10940 and 10976)."};
 

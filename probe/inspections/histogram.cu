@@ -34,11 +34,18 @@ Findings check_upper_level(Executor executor, const Binning& binning) {
       "raise the upper level, if these are to count.")};
 }
 
+bool is_short_float(KeyType type) { return is_float(type) && bit_width(type) == 16; }
+
+/// Past as many bins as a type can count, its rounding would excuse counts that are lost.
+KeyType judged_as(KeyType type, int bins) {
+  return is_short_float(type) && bins > 1 << digits(type) ? KeyType::f32 : type;
+}
+
 const CubBug* known_bug_for(const Binning& binning) {
   if (binning.samples.type == KeyType::i8) {
     return &cub_bugs::negative_histogram_bytes;
   }
-  if (is_float(binning.samples.type) && bit_width(binning.samples.type) == 16) {
+  if (is_short_float(binning.samples.type)) {
     return &cub_bugs::short_float_histogram;
   }
   const bool range_overflows =
@@ -61,8 +68,7 @@ Expectation inspect_histogram(Inspection& inspection) {
   if (!compared_as || !level_type) {
     return inspection.overlook("its samples or levels are no numbers");
   }
-  const bool is_short_float = is_float(*compared_as) && bit_width(*compared_as) == 16;
-  if (is_short_float &&
+  if (is_short_float(*compared_as) &&
       (level_type != compared_as || key_type_of(call.values_in.type) != compared_as)) {
     return inspection.overlook(
         "the rounding of its levels or samples to 16-bit floats is not followed");
@@ -87,13 +93,10 @@ Expectation inspect_histogram(Inspection& inspection) {
                   : Number::at(*level_type, even))
           .as(*compared_as);
     };
-    // Past what the type can count, its rounding would excuse counts that are lost.
-    const bool has_fine_bins =
-        is_short_float && channel.level_count - 1 > 1 << digits(*compared_as);
     const Binning& binning = binnings.emplace_back(
         Binning{samples, binnings.size(), channels, size_of(call.items),
                 image.row_bytes / byte_width(samples.type), pixels,
-                has_fine_bins ? KeyType::f32 : *compared_as, channel.level_count - 1, levels,
+                judged_as(*compared_as, channel.level_count - 1), channel.level_count - 1, levels,
                 level(channel.lower, 0), level(channel.upper, levels.size - 1)});
     append(expectation.findings, check_levels(inspection.executor, levels));
     append(expectation.findings, check_upper_level(inspection.executor, binning));

@@ -22,7 +22,7 @@ struct Signature {
   bool has_segment_a_block = false;
 };
 
-// CUB 2.3 to 3.2.
+// CUB 2.3 to 3.5.
 constexpr auto signatures = [] {
   using enum Step;
   using enum Algorithm;
@@ -65,7 +65,7 @@ constexpr auto signatures = [] {
       {"DeviceFixedSizeSegmentedReduceKernel", "DeviceSegmentedReduce"},
 
       {"DeviceReduceKernel", "DeviceReduce", first, reduce,
-       "keys_in keys_out count _ op | decomposer"},
+       "keys_in keys_out count _ op | decomposer, keys_in keys_out count _ op _ decomposer"},
       {"DeviceReduceSingleTileKernel", "DeviceReduce", last_tile, reduce,
        "keys_in keys_out count op _ | decomposer"},
       {"DeterministicDeviceReduceKernel", "DeviceReduce"},
@@ -73,7 +73,7 @@ constexpr auto signatures = [] {
       {"NondeterministicDeviceReduceAtomicKernel", "DeviceReduce"},
 
       {"DeviceScanInitKernel", "DeviceScan", set_up},
-      {"DeviceScanKernel", "DeviceScan", main, scan, "keys_in keys_out _ _ op _ count"},
+      {"DeviceScanKernel", "DeviceScan", main, scan, "keys_in keys_out _ _ op _ count | _"},
       {"DeviceScanByKeyInitKernel", "DeviceScan", set_up},
       {"DeviceScanByKeyKernel", "DeviceScan", main, other, "keys_in _ values_in _ _ _ _ _ _ count"},
       {"DeviceCompactInitKernel", "DeviceSelect", set_up},

@@ -114,7 +114,7 @@ def test_sorts_of_other_widths(cubscope, runs_on):
 def test_cubs_wrong_histograms_are_known_and_fail_no_run(cubscope, gpu):
     run = cubscope.run("^histogram/cub/", "--profile", axes="type=i8,i16 levels=even n=5001")
     assert run.status == 0, run.stdout
-    if run.results["context"]["cub_version"] in ("2.3.2", "3.0.1", "3.2.0"):
+    if run.results["context"]["cub_version"] in ("2.3.2", "3.0.1", "3.2.0", "3.5.0"):
         assert [bool(entry["known_bug"]) for entry in run.entries] == [True] * 2
 
 

@@ -65,10 +65,10 @@ SCENARIO(merges) {
   VALIDATED(cub::DeviceReduce::Sum, positions(), space<long long>(1), n);
 #if CUB_VERSION >= 200700
   using Merge = cub::DeviceMerge;
-  int* out = space<int>(2 * n);
+  int* out = space<int>(n + n);
   VALIDATED(Merge::MergeKeys, runs(), n, positions(), 1000, out);
   VALIDATED(Merge::MergePairs, runs(), positions(), n, runs(), positions(), n, out,
-            space<int>(2 * n));
+            space<int>(n + n));
   FINDS("error precondition: the first input is not sorted", Merge::MergeKeys, random_below(1000),
         1000, random_below(999), 1000, out);
   FINDS("error precondition: keys_in1[1] = 1 follows", Merge::MergeKeys, positions(), 10, out, 0,

@@ -158,8 +158,8 @@ SCENARIO(dispatch_layer) {
 
 SCENARIO(scratch_for_another_count) {
   constexpr int count = 1 << 20;
-  auto* in = space<unsigned>(2 * count);
-  auto* out = space<unsigned>(2 * count);
+  auto* in = space<unsigned>(count + count);
+  auto* out = space<unsigned>(count + count);
   Scratch scratch(BOUND(cub::DeviceRadixSort::SortKeys, in, out, count));
   FINDS_WITH(scratch, "error temp-storage: The cause is the count's type",
              cub::DeviceRadixSort::SortKeys, in, out, std::size_t{count});

@@ -38,7 +38,8 @@ T* space(std::size_t size) {
 template <class T>
 T* upload(const std::vector<T>& items) {
   T* data = space<T>(items.size());
-  check(cudaMemcpy(data, items.data(), items.size() * sizeof(T), cudaMemcpyHostToDevice));
+  check(cudaMemcpy(static_cast<void*>(data), static_cast<const void*>(items.data()),
+                   items.size() * sizeof(T), cudaMemcpyHostToDevice));
   check(cudaDeviceSynchronize());
   return data;
 }

@@ -109,8 +109,8 @@ SCENARIO(thrust_sorted_ranges) {
   int* a = runs();
   int* b = generate<int>(n, [](std::size_t i) { return i / 3 * 2; });
   int* values = positions();
-  int* out = space<int>(2 * n);
-  int* more = space<int>(2 * n);
+  int* out = space<int>(n + n);
+  int* more = space<int>(n + n);
   RIGHT(merge, a, a + n, b, b + n, out);
   RIGHT(merge, a, a, b, b + n, out);
   RIGHT(merge_by_key, a, a + n, b, b + n, values, values, out, more, ByTens());
@@ -253,7 +253,7 @@ struct AddNeighbours {
 constexpr int start = 5;
 
 __global__ void sort_in_each_thread(int* rows) {
-  int* row = rows + (4 * threadIdx.x);
+  int* row = rows + (std::size_t{4} * threadIdx.x);
   thrust::sort(thrust::seq, row, row + 4, [](int a, int b) { return a > b; });
   row[0] = thrust::reduce(thrust::device, row, row + 4, start);
 }

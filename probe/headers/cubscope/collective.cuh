@@ -33,7 +33,7 @@ struct Block {
   static constexpr int threads = x * y * z;
   static constexpr bool is_one_row = y * z == 1;
 
-  __device__ __forceinline__ static dim3 shape() { return dim3(x, y, z); }
+  __device__ __forceinline__ static dim3 shape() { return {x, y, z}; }
 
   __device__ __forceinline__ static int rank() {
     return static_cast<int>(is_one_row ? threadIdx.x
@@ -71,7 +71,7 @@ struct Warp {
   /// Otherwise a warp has one team, of its first lanes.
   static constexpr bool fills_warps = 32 % lanes == 0;
 
-  __device__ __forceinline__ static dim3 shape() { return dim3(lanes); }
+  __device__ __forceinline__ static dim3 shape() { return {lanes}; }
   __device__ __forceinline__ static int rank() { return static_cast<int>(lane_in_warp() % lanes); }
   __device__ __forceinline__ static bool has_its_shape() { return true; }
   __device__ __forceinline__ static bool may_differ(int /*taking_part*/, bool /*communicates*/) {
@@ -169,7 +169,7 @@ class Watch {
   __device__ __forceinline__ void finish(int taking_part, Tile tile) const {
     const unsigned together = __activemask();
     const unsigned lanes = communicates ? Team::needed_lanes(taking_part) : 0;
-    unsigned room = 0;
+    unsigned room = 0;  // NOLINT(misc-const-correctness): not with a tile.
     if constexpr (has_tile) {
       room = short_room(tile);
     }
