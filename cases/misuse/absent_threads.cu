@@ -2,6 +2,7 @@
 #include <cub/block/block_store.cuh>
 
 #include "cases/misuse/entry.hpp"
+#include "kernels/pool_annotations.hpp"
 
 namespace cubscope::misuse::absent_threads {
 namespace {
@@ -82,6 +83,8 @@ __global__ void store_ones(int* out, int valid) {
 
 void store(Fixture& fixture, int valid) {
   auto* out = fixture.allocate<int>("out", 120);
+  // Its guard zones are part of its allocation.
+  pool_allocated(out, 120 * sizeof(int));
   store_ones<<<1, 128>>>(out, valid);
   check_launch("launching the store");
   fixture.expect(out, std::vector<int>(120, 1));

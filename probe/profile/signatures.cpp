@@ -61,7 +61,9 @@ constexpr auto signatures = [] {
       {"DeviceSegmentedSortKernelSmall", segmented, later, segmented_sort,
        "_ _ _ _ _ keys_in _ values_in _ begins ends", 0},
       {"DeviceSegmentedReduceKernel", "DeviceSegmentedReduce", first, segmented_reduce,
-       "keys_in keys_out begins ends _ op _, keys_in keys_out begins ends op _", -1, true},
+       "keys_in keys_out begins ends _ op _, keys_in keys_out begins ends op _, "
+       "keys_in keys_out begins ends segments op _ _",
+       -1, true},
       {"DeviceFixedSizeSegmentedReduceKernel", "DeviceSegmentedReduce"},
 
       {"DeviceReduceKernel", "DeviceReduce", first, reduce,
@@ -272,7 +274,7 @@ Arguments LibraryKernel::read(const void* const* parameters, std::uint32_t block
     }
   }
   if (has_segment_a_block) {
-    arguments[Argument::segments] = blocks;
+    arguments[Argument::segments] = arguments[Argument::segments].value_or(blocks);
   }
   return arguments;
 }

@@ -36,6 +36,11 @@ def test_every_mistake_is_seen_and_every_fix_is_clean(gpu, cubscope):
         found["rule"] for found in aliased["evidence"] + aliased["symptoms"]
     }
 
+    for name in ("whole-last-tile", "early-return", "omitted-stream", "unsorted-merge"):
+        assert entries[name]["rule"] in {
+            found["rule"] for found in entries[name]["wrong"]["evidence"]
+        }
+
     overrun = entries["block-sort-overrun"]["wrong"]["symptoms"][0]["message"]
     assert "A (24576 items) was overrun at indices" in overrun
     assert "items of B" in overrun
