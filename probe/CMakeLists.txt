@@ -7,7 +7,7 @@ cubscope_library(sites STATIC
     sites/symbolizer.cpp
     sites/tool_output.cpp
     sites/type_names.cpp
-    rules/kernel_names.cpp
+    sites/kernel_names.cpp
   PUBLIC cubscope::core)
 
 # What the command shares with a checked program.

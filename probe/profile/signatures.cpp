@@ -4,7 +4,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "probe/rules/kernel_names.hpp"
+#include "probe/sites/kernel_names.hpp"
 #include "probe/sites/type_names.hpp"
 
 namespace cubscope {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "gpu/cuda_error.hpp"
-#include "probe/rules/kernel_names.hpp"
 #include "probe/runtime/cuda_platform.hpp"
 #include "probe/runtime/kernel_parameters.hpp"
+#include "probe/sites/kernel_names.hpp"
 
 namespace cubscope {
 namespace {

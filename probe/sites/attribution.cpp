@@ -5,7 +5,7 @@
 #include <regex>
 #include <span>
 
-#include "probe/rules/kernel_names.hpp"
+#include "probe/sites/kernel_names.hpp"
 #include "probe/sites/type_names.hpp"
 
 namespace cubscope {

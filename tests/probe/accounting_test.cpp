@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "probe/rules/kernel_names.hpp"
+#include "probe/sites/kernel_names.hpp"
 #include "tests/support/fake_calls.hpp"
 
 namespace cubscope {

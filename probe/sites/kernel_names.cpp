@@ -1,4 +1,4 @@
-#include "probe/rules/kernel_names.hpp"
+#include "probe/sites/kernel_names.hpp"
 
 #include <algorithm>
 #include <charconv>
