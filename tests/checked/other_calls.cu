@@ -86,8 +86,8 @@ SCENARIO(later_forms) {
   FINDS("error overlap: d_out", Reduce::Sum, in, in, n, 0);
 #if CUB_VERSION >= 300100
   VALIDATED(cub::DeviceSegmentedReduce::Sum, in, out, 100, std::size_t{1000}, nullptr);
-  FINDS("error out-of-bounds: d_in needs 100100", cub::DeviceSegmentedReduce::Sum, in, out, 100,
-        1001);
+  FINDS("error out-of-bounds: d_in needs 100004", cub::DeviceSegmentedReduce::Sum, in, out, 4,
+        25001);
   expect_validated();
   check(Reduce::Sum(in, out, n));
 #endif
