@@ -27,6 +27,8 @@ struct CubBug {
   [[nodiscard]] std::string describe() const {
     return concat(version_text(first_version), " to ", version_text(last_version), ", ", cause);
   }
+
+  [[nodiscard]] std::string advice() const { return concat("in CUB ", describe(), "; ", fix); }
 };
 
 namespace cub_bugs {

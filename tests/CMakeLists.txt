@@ -20,6 +20,7 @@ cubscope_sources(unit_tests
   probe/advice_test.cpp
   probe/argument_rules_test.cpp
   probe/inspections_test.cpp
+  probe/moving_inspections_test.cpp
   probe/ledger_test.cpp
   probe/memory_tracking_test.cpp
   probe/sort_digest_test.cpp

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -20,6 +19,7 @@
 #include <thread>
 #include <utility>
 
+#include "core/spawn.hpp"
 #include "core/usage_error.hpp"
 
 namespace cubscope {
@@ -71,16 +71,6 @@ std::vector<std::string> environment_with(const std::map<std::string, std::strin
   return settings;
 }
 
-std::vector<char*> null_terminated(std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (std::string& text : strings) {
-    pointers.push_back(text.data());
-  }
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 Process::Ending ending_of(int status) {
   return WIFEXITED(status) ? Process::Ending{.status = WEXITSTATUS(status)}
                            : Process::Ending{.signal = WTERMSIG(status)};
@@ -95,33 +85,15 @@ std::string Process::Ending::describe() const {
 
 Process::Process(std::vector<std::string> command,
                  const std::map<std::string, std::string>& variables, const std::string& output) {
-  const auto check = [&](int error) {
-    if (error != 0) {
-      throw UsageError(fmt::format("cannot run '{}': {}", command.front(), std::strerror(error)));
-    }
-  };
-  posix_spawn_file_actions_t actions{};
-  check(posix_spawn_file_actions_init(&actions));
-  const std::unique_ptr<posix_spawn_file_actions_t, int (*)(posix_spawn_file_actions_t*)>
-      own_actions(&actions, posix_spawn_file_actions_destroy);
-  if (!output.empty()) {
-    check(posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output.c_str(), O_WRONLY, 0));
-  }
-
-  // It would inherit the signals that `Interrupts` blocks.
-  posix_spawnattr_t attributes{};
-  check(posix_spawnattr_init(&attributes));
-  const std::unique_ptr<posix_spawnattr_t, int (*)(posix_spawnattr_t*)> own_attributes(
-      &attributes, posix_spawnattr_destroy);
-  sigset_t none{};
-  sigemptyset(&none);
-  check(posix_spawnattr_setsigmask(&attributes, &none));
-  check(posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK));
-
-  std::vector<std::string> environment = environment_with(variables);
+  const FileDescriptor file(
+      output.empty() ? -1
+                     : check_system(open(output.c_str(), O_WRONLY | O_CLOEXEC), "opening a file"));
   std::fflush(nullptr);
-  check(posix_spawnp(&id_, command.front().c_str(), &actions, &attributes,
-                     null_terminated(command).data(), null_terminated(environment).data()));
+  try {
+    id_ = spawn(std::move(command), environment_with(variables), {.output = file.get()});
+  } catch (const std::system_error& error) {
+    throw UsageError(error.what());
+  }
 }
 
 std::optional<Process::Ending> Process::wait(Seconds timeout) {

@@ -304,6 +304,18 @@ std::optional<Finding> Inspection::changed_input() const {
   return std::nullopt;
 }
 
+Finding Inspection::explain_fault(bool legal, cudaError_t status) const {
+  const std::string fault =
+      concat("the GPU faulted during the call (", cudaGetErrorName(status), ").");
+  const CubBug* bug = expectation_.known_bug;
+  if (legal && bug != nullptr && bug->is_in(call.cub_version)) {
+    return make_finding(Rule::cub_bug, fault, bug->advice());
+  }
+  return make_finding(Rule::out_of_bounds, fault,
+                      "mend this call's other findings. If there are none, run compute-sanitizer: "
+                      "an iterator, an operator or another stream's kernel is at fault.");
+}
+
 Findings Inspection::judge_result(bool legal) {
   if (!expectation_.check_result) {
     overlook("the checker has no validator for it");
@@ -322,8 +334,7 @@ Findings Inspection::judge_result(bool legal) {
                              concat("a legal call gave a wrong result (", name_of(finding.rule),
                                     "): ", finding.message),
                              expectation_.known_bug != nullptr
-                                 ? concat("in CUB ", expectation_.known_bug->describe(), "; ",
-                                          expectation_.known_bug->fix)
+                                 ? expectation_.known_bug->advice()
                                  : "unless other work uses these buffers meanwhile, report it to "
                                    "NVIDIA/cccl with this input.");
     }

@@ -55,6 +55,8 @@ class Inspection {
   bool read_counts();
   /// A wrong result of a `legal` call is CUB's fault.
   Findings judge_result(bool legal);
+  /// What to say if the GPU faulted during the call.
+  [[nodiscard]] Finding explain_fault(bool legal, cudaError_t status) const;
   /// Why the result, or a part of it, was not validated. Null if all of it was.
   [[nodiscard]] const char* overlooked() const { return overlooked_; }
 

@@ -23,9 +23,12 @@ bool continues(const ObservedCall& call, const LibraryKernel& kernel, const Argu
   const LibraryKernel& last = *call.last_kernel;
   switch (kernel.step) {
     case Step::main:
-      return last.step == Step::set_up;
+      return last.step == Step::set_up || last.step == Step::clear;
+    case Step::clear:
+      return last.api == kernel.api && arguments[cleared_bins] == 0;
     case Step::later:
-      return last.api == kernel.api;
+    case Step::last:
+      return last.api == kernel.api && last.step != Step::last;
     case Step::pass:
       return last.api == kernel.api && call.next_bit != 0 &&
              arguments[begin_bit] == call.next_bit && arguments[begins] == call.arguments[begins];
@@ -72,16 +75,17 @@ void add_sort_output(ObservedCall& call, const Arguments& arguments, const Opera
 }
 
 std::optional<std::uint64_t> keys_after(const ObservedCall& call, const Arguments& arguments,
-                                        bool is_first, std::uint32_t blocks) {
+                                        bool has_input, std::uint32_t blocks) {
   const Algorithm algorithm = call.last_kernel->algorithm;
-  if (algorithm == Algorithm::radix_sort && is_first) {
+  if (algorithm == Algorithm::radix_sort && has_input) {
     return arguments[keys_in];
   }
   // A merge follows each partition.
   const std::uint64_t merged_items =
       call.arguments[merged_tiles].value_or(0) * call.arguments[tile_items].value_or(0);
-  const bool is_last =
-      is_first ? blocks == 1 : !arguments[merged_tiles] && merged_items >= call.size();
+  const bool is_last = call.last_kernel->step == Step::first
+                           ? blocks == 1
+                           : !arguments[merged_tiles] && merged_items >= call.size();
   return algorithm == Algorithm::merge_sort && is_last ? call.arguments[keys_out] : std::nullopt;
 }
 
@@ -148,7 +152,7 @@ Sighting Recorder::launching(const LibraryKernel& kernel, const Arguments& argum
     known = given && (!known || static_cast<Argument>(i) == merged_tiles) ? given : known;
   }
   add_sort_output(call, arguments, kernel.types);
-  return {thread.call, has_input, keys_after(call, arguments, is_first, blocks)};
+  return {thread.call, has_input, keys_after(call, arguments, has_input, blocks)};
 }
 
 void Recorder::node_created(std::uint64_t node) {

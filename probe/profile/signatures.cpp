@@ -30,7 +30,8 @@ constexpr auto signatures = [] {
   constexpr std::string_view merge = "DeviceMergeSort";
   constexpr std::string_view segmented = "DeviceSegmentedSort";
   return std::to_array<Signature>({
-      {"DeviceRadixSortHistogramKernel", radix, first, radix_sort,
+      {"DeviceRadixSortInitKernel", radix, clear, radix_sort, "_ _ _ cleared_bins"},
+      {"DeviceRadixSortHistogramKernel", radix, main, radix_sort,
        "_ keys_in count begin_bit end_bit decomposer", 1},
       {"DeviceRadixSortExclusiveSumKernel", radix, later, radix_sort},
       {"DeviceRadixSortOnesweepKernel", radix, later, radix_sort,
@@ -70,7 +71,9 @@ constexpr auto signatures = [] {
        "keys_in keys_out count _ op | decomposer, keys_in keys_out count _ op _ decomposer"},
       {"DeviceReduceSingleTileKernel", "DeviceReduce", last_tile, reduce,
        "keys_in keys_out count op _ | decomposer"},
+      {"DeviceReduceDeferredSingleTileKernel", "DeviceReduce", last_tile},
       {"DeterministicDeviceReduceKernel", "DeviceReduce"},
+      {"DeterministicDeviceReduceDeferredSingleTileKernel", "DeviceReduce", last_tile},
       {"DeterministicDeviceReduceSingleTileKernel", "DeviceReduce", last_tile},
       {"NondeterministicDeviceReduceAtomicKernel", "DeviceReduce"},
 
@@ -92,6 +95,7 @@ constexpr auto signatures = [] {
 
       {"DeviceHistogramInitKernel", "DeviceHistogram", set_up},
       {"DeviceHistogramSweepKernel", "DeviceHistogram", main},
+      {"DeviceHistogramSweepDeviceInitKernel", "DeviceHistogram", main},
       {"DeviceAdjacentDifferenceInitKernel", "DeviceAdjacentDifference", set_up},
       {"DeviceAdjacentDifferenceDifferenceKernel", "DeviceAdjacentDifference", main, other,
        "keys_in _ _ _ count"},
@@ -103,6 +107,17 @@ constexpr auto signatures = [] {
       {"static_kernel", "DeviceFor", first, other, "count _"},
       {"dynamic_kernel", "DeviceFor", first, other, "count _"},
       {"transform_kernel", "DeviceTransform"},
+
+      {"DeviceTopKHistogramKernel", "DeviceTopK"},
+      {"DeviceTopKKernel", "DeviceTopK", later},
+      {"DeviceTopKLastFilterKernel", "DeviceTopK", last},
+      {"device_segmented_topk_kernel", "DeviceBatchedTopK"},
+      {"device_segmented_scan_kernel", "DeviceSegmentedScan"},
+      {"init_found_pos_pointer", "DeviceFind", set_up},
+      {"find_kernel", "DeviceFind", main},
+      {"copy_final_result_to_output_iterator", "DeviceFind", last},
+      {"device_partition_find_bound_sorted_values_kernel", "DeviceFind"},
+      {"device_find_bound_sorted_values_kernel", "DeviceFind", last},
   });
 }();
 

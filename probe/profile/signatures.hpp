@@ -36,9 +36,11 @@ struct EnumNames<Algorithm> {
 /// Where in a call a kernel comes.
 enum class Step : std::uint8_t {
   first,
-  set_up,     ///< The first, and shared by several algorithms.
-  main,       ///< Follows a `set_up`.
-  later,      ///< Follows any kernel of its class.
+  set_up,  ///< The first, and shared by several algorithms.
+  clear,   ///< The first if it clears the bins, or else between two passes.
+  main,    ///< Follows a `set_up` or a `clear`, or else is the first.
+  later,   ///< Follows any kernel of its class but a `last`.
+  last,
   pass,       ///< Follows the pass over the bits below its own, or else is the first.
   last_tile,  ///< Follows the `first`, or else is the only one.
 };
@@ -60,6 +62,7 @@ enum class Argument : std::uint8_t {
   pass_bits,
   merged_tiles,
   tile_items,
+  cleared_bins,
   op,  ///< Only the types of these two are looked at.
   decomposer,
 };
@@ -67,9 +70,9 @@ enum class Argument : std::uint8_t {
 template <>
 struct EnumNames<Argument> {
   static constexpr std::array values{
-      "keys_in",        "keys_out",      "values_in",  "values_out", "begins",    "ends",
-      "scratch_before", "scratch_after", "count",      "segments",   "begin_bit", "end_bit",
-      "pass_bits",      "merged_tiles",  "tile_items", "op",         "decomposer"};
+      "keys_in",        "keys_out",      "values_in",  "values_out",   "begins",    "ends",
+      "scratch_before", "scratch_after", "count",      "segments",     "begin_bit", "end_bit",
+      "pass_bits",      "merged_tiles",  "tile_items", "cleared_bins", "op",        "decomposer"};
 };
 
 /// A value for some of them.

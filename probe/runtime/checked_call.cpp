@@ -199,11 +199,7 @@ class Checker::Run {
       inspection.executor.synchronize();
     } catch (const CudaError& error) {
       not_validated_ = "the GPU faulted";
-      publish({make_finding(
-          Rule::out_of_bounds,
-          concat("the GPU faulted during the call (", cudaGetErrorName(error.status()), ")."),
-          "mend this call's other findings. If there are none, run compute-sanitizer: an iterator, "
-          "an operator or another stream's kernel is at fault.")});
+      publish({inspection.explain_fault(first_error(reported_) == nullptr, error.status())});
       return;
     }
     if (inspection.read_counts()) {

@@ -58,8 +58,8 @@ std::string thrust_api(const SourceFrame& frame) {
   }
   // What the user called may have been inlined, leaving its namesake in a backend.
   std::erase_if(parts, [](const std::string& part) {
-    return part.starts_with("THRUST_") || part == "cuda_cub" || part == "system" ||
-           part == "detail" || part == "generic";
+    return part.starts_with("THRUST_") || part.starts_with("_V_") || part == "cuda_cub" ||
+           part == "system" || part == "detail" || part == "generic";
   });
   if (parts.size() != 1 || parts.front().starts_with('_') || parts.front().ends_with("_impl")) {
     return "";

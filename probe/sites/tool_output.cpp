@@ -2,39 +2,19 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
 #include <system_error>
 
 #include "core/file_descriptor.hpp"
+#include "core/spawn.hpp"
 
 namespace cubscope {
 namespace {
-
-pid_t start_tool(std::vector<std::string>& command, int output) {
-  std::vector<char*> words(command.size() + 1);
-  std::ranges::transform(command, words.begin(), [](std::string& word) { return word.data(); });
-  std::string locale = "LC_ALL=C";
-  const std::array<char*, 2> environment{locale.data()};
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  pid_t tool = 0;
-  const int error =
-      posix_spawnp(&tool, words[0], &actions, nullptr, words.data(), environment.data());
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) {
-    throw std::system_error(error, std::generic_category(), "cannot run " + command[0]);
-  }
-  return tool;
-}
 
 /// False if the other end falls silent.
 bool read_to_the_end(int input, std::string& text) {
@@ -53,14 +33,15 @@ bool read_to_the_end(int input, std::string& text) {
 
 }  // namespace
 
-std::string output_of(std::vector<std::string> command) {
+std::string output_of(const std::vector<std::string>& command) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) {
     throw std::system_error(errno, std::generic_category(), "making a pipe");
   }
   const FileDescriptor input(ends[0]);
   FileDescriptor output(ends[1]);
-  const pid_t tool = start_tool(command, output.get());
+  const FileDescriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
+  const pid_t tool = spawn(command, {"LC_ALL=C"}, {output.get(), nowhere.get()});
   output.reset();
   std::string text;
   const bool has_ended = read_to_the_end(input.get(), text);

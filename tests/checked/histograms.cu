@@ -68,10 +68,10 @@ SCENARIO(histogram_of_bfloats_in_fine_bins) {
   const auto whole = [](std::size_t i) { return static_cast<float>(i); };
   // With room for the counts that CUB puts past the last bin.
   int* counts = space<int>(1024);
-  FINDS("error cub-bug: wrong result", Histogram::HistogramEven,
-        generate<__nv_bfloat16>(256, whole), counts, 401, __nv_bfloat16(0.F), __nv_bfloat16(256.F),
-        256);
   VALIDATED(Histogram::HistogramEven, generate<float>(256, whole), counts, 401, 0.F, 256.F, 256);
+  // CUB 3.5 divides by a range that it never set, and its bins may lie outside any allocation.
+  FINDS("error cub-bug: ", Histogram::HistogramEven, generate<__nv_bfloat16>(256, whole), counts,
+        401, __nv_bfloat16(0.F), __nv_bfloat16(256.F), 256);
 }
 
 }  // namespace

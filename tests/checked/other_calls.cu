@@ -104,10 +104,12 @@ SCENARIO(later_forms) {
 #endif
 #if CUB_VERSION >= 300400
   expect_validated();
-  check(cub::DeviceRadixSort::SortKeys(in, out, n, 0, 10, cuda::stream_ref(stream)));
+  check(
+      cub::DeviceRadixSort::SortKeys(random_below(1000), out, n, 0, 10, cuda::stream_ref(stream)));
   FINDS_ALONE("error overlap: d_out", cub::DeviceScan::InclusiveSum, out, out + 1, 100,
               cuda::stream_ref(stream));
-  FINDS_ALONE("error overlap: d_out is d_in", cub::DeviceSelect::Unique, in, in, out, 100);
+  int* sorted = runs();
+  FINDS_ALONE("error overlap: d_out is d_in", cub::DeviceSelect::Unique, sorted, sorted, out, 100);
 #endif
 #if CUB_VERSION >= 300500
   LEGAL(Reduce::Sum, in, out, cuda::args::deferred(upload<int>({100})));

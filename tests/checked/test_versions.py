@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -31,6 +32,13 @@ def nvcc(request, cccl, cubscope):
     return compile_with
 
 
+def unchecked_among(headers, overloads, nvcc, folder):
+    (folder / "ask.cu").write_text(program_for(headers, overloads))
+    nvcc("ask.cu", "-o", "ask", "-w")
+    missed = subprocess.check_output([folder / "ask"], text=True).split()
+    return [str(overloads[int(number)]) for number in missed]
+
+
 def test_every_overload_is_checked_or_knowingly_passed_through(cccl, nvcc, tmp_path):
     found = {header: list(overloads_in(header)) for header in cccl[1].glob("cub/device/*.cuh")}
     covered = {
@@ -39,10 +47,11 @@ def test_every_overload_is_checked_or_knowingly_passed_through(cccl, nvcc, tmp_p
     }
     overloads = [one for some in covered.values() for one in some]
     assert len(overloads) > 120
-    (tmp_path / "ask.cu").write_text(program_for(filter(covered.get, covered), overloads))
-    nvcc("ask.cu", "-o", "ask", "-w")
-    missed = subprocess.check_output([tmp_path / "ask"], text=True).split()
-    assert [str(overloads[int(number)]) for number in missed] == []
+    # As if a later CUB had given a reduction one more argument. It alone must be missed.
+    known = next(one for one in overloads if one.api == "DeviceReduce::Min")
+    planted = replace(known, parameters=[*known.parameters[:-1], *known.parameters[-2:]])
+    headers = filter(covered.get, covered)
+    assert unchecked_among(headers, [*overloads, planted], nvcc, tmp_path) == [str(planted)]
 
 
 @pytest.mark.slow

@@ -41,6 +41,8 @@ TEST(Attribution, ACallOfThrustHasTheNameThatTheUserWrote) {
   };
   const Attribution sort = under("_ZN3cub15DeviceRadixSort9SortPairsIjEEvv", 7);
   EXPECT_EQ(sort.api, "thrust::sort_by_key");
+  const SourceFrame of_later_thrust = in_app("_ZN6thrust16_V_300500_SM_9006reduceIPjEEvT_S3_");
+  EXPECT_EQ(attribute(launch_under({of_later_thrust, in_app("main")})).api, "thrust::reduce");
   EXPECT_EQ(sort.thrust_call, under("cudaMalloc", 7).thrust_call);
   EXPECT_NE(sort.thrust_call, under("cudaMalloc", 8).thrust_call);
 }
