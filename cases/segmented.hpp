@@ -19,6 +19,9 @@ inline Axis segment_axis(bool allows_empty) {
 }
 
 inline Segments segments_of(const Params& params, Workspace& workspace) {
+  if (const auto range = parse_count_or_range(params.text("segments"))) {
+    return make_segments(workspace, params.count("n"), LengthRange{range->front(), range->back()});
+  }
   // A captured call's are "file".
   return make_segments(workspace, params.count("n"),
                        from_name<SegmentShape>(params.text("segments")).value_or(SegmentShape{}));

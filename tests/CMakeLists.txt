@@ -56,8 +56,12 @@ endif()
 
 add_executable(kernel_tests
   kernels/candidate_heap_test.cpp
+  kernels/device_segmented_sort_test.cpp
+  kernels/device_sort_test.cpp
   kernels/device_topk_test.cpp
   kernels/planner_test.cpp
+  kernels/sort_call.cu
+  kernels/sort_plan_test.cpp
   kernels/topk_call.cu)
 cubscope_compile_settings(kernel_tests)
 target_link_libraries(kernel_tests PRIVATE cubscope::bench cubscope::kernels GTest::gmock_main)

@@ -20,6 +20,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 GOOGLE_TESTS = ["tests/unit_tests", "tests/kernel_tests", "tests/case_tests"]
 OTHER_PROGRAMS = [
+    "examples/sort_example",
     "examples/topk_example",
     "tests/checked/libwrapped_library.so",
     "tests/checked/other_architecture",

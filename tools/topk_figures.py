@@ -2,12 +2,12 @@
 """Times DeviceTopK beside the read floor and its peers, and prints Markdown."""
 
 import argparse
-import json
-import subprocess
-import tempfile
 from collections import defaultdict
 from pathlib import Path
 from statistics import geometric_mean
+
+import figures
+from figures import print_head, print_row
 
 Shape = tuple[int, int, int]
 # By shape and distribution, each variant's microseconds.
@@ -26,6 +26,18 @@ SHAPES: list[Shape] = [
     (65536, 1024, 8),
     (65536, 256, 32),
 ]
+ODD: list[Shape] = [
+    (100000, 200, 10),
+    (50000, 300, 16),
+    (65536, 333, 8),
+    (40000, 500, 50),
+    (30000, 601, 20),
+    (16384, 1001, 10),
+    (8192, 4099, 32),
+    (1000, 50257, 50),
+    (128, 128257, 40),
+    (5, 4000037, 100),
+]
 HARD = ["ascending", "descending", "equal", "narrow"]
 PEERS = ["raft", "cub_topk"]
 SWEEP_N = [7, 100, 1001, 20011, 300007, 1200007, 4000037, 2**24 + 1]
@@ -34,44 +46,33 @@ SWEEP_K = [1, 2, 5, 64, 777, 2048, 5000, 20000]
 
 def measure(program: Path, shapes: list[Shape], dists: list[str], pattern: str) -> Times:
     """Runs every combination of the shapes' values that `pattern` lets through."""
-    values = [*zip(*shapes, strict=True), dists]
-    axes = [
-        f"--axis={name}={','.join(map(str, dict.fromkeys(each)))}"
-        for name, each in zip(["rows", "n", "k", "dist"], values, strict=True)
-    ]
-    with tempfile.TemporaryDirectory() as folder:
-        out = Path(folder) / "topk.json"
-        command = [str(program), "run", "--require-gpu", "--launch=stream", f"--out={out}", *axes]
-        done = subprocess.run(
-            [*command, f"--filter=^topk/{pattern}"], capture_output=True, text=True, check=False
-        )
-        if not out.exists():
-            raise SystemExit(done.stderr)
-        results = json.loads(out.read_text())
-    for entry in results["unmeasured"]:
-        if entry["status"] != "skipped":
-            print(f"{entry['name']} is {entry['status']}: {entry['reason']}")
-    times: Times = defaultdict(dict)
-    for entry in results["benchmarks"]:
-        params = entry["params"]
-        shape = (params["rows"], params["n"], params["k"])
-        times[shape, params["dist"]][entry["variant"]] = entry["real_time"]
-    return times
+    axes = dict(zip(["rows", "n", "k", "dist"], [*zip(*shapes, strict=True), dists], strict=True))
+    times = figures.measure(program, f"^topk/{pattern}", axes)
+    return {((rows, n, k), dist): row for (rows, n, k, dist), row in times.items()}
 
 
-def print_row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|")
+def any_of(shapes: list[Shape]) -> str:
+    return "|".join(f"rows:{rows}/n:{n}/k:{k}" for rows, n, k in shapes)
+
+
+def print_odd(program: Path) -> None:
+    times = measure(program, ODD, ["normal"], f"(fast|read_floor)/type:f32/({any_of(ODD)})/")
+    print_head("Rows", "n", "k", "`fast`", "`fast` / floor")
+    ratios = []
+    for shape in ODD:
+        row = times[shape, "normal"]
+        ratios.append(row["fast"] / row["read_floor"])
+        print_row(*shape, f"{row['fast']:.1f}", f"{ratios[-1]:.2f}")
+    print(f"\nGeometric mean: {geometric_mean(ratios):.2f}")
 
 
 def print_shapes(program: Path) -> None:
-    shapes = "|".join(f"rows:{rows}/n:{n}/k:{k}" for rows, n, k in SHAPES)
     others = "|".join(["read_floor", "fast_sorted", *PEERS])
-    pattern = f"(fast/|({others})/(?=.*normal))type:f32/({shapes})/"
+    pattern = f"(fast/|({others})/(?=.*normal))type:f32/({any_of(SHAPES)})/"
     times = measure(program, SHAPES, ["normal", *HARD], pattern)
     normal = [times[shape, "normal"] for shape in SHAPES]
     variants = ["read_floor", "fast", "fast_sorted", *PEERS]
-    print_row("Rows", "n", "k", *(f"`{name}`" for name in variants), "`fast` / floor")
-    print_row(*["---"] * (len(variants) + 4))
+    print_head("Rows", "n", "k", *(f"`{name}`" for name in variants), "`fast` / floor")
     for shape, row in zip(SHAPES, normal, strict=True):
         cells = (f"{row[name]:.1f}" if name in row else "" for name in variants)
         print_row(*shape, *cells, f"{row['fast'] / row['read_floor']:.2f}")
@@ -90,8 +91,7 @@ def print_sweep(program: Path) -> None:
     """`cdp` is left out: a call takes it longer than any of these."""
     # One block would sort the longest rows, for a second each.
     variants = "|".join(["fast", "heap", f"cub_sort(?!.*n:{SWEEP_N[-1]})", *PEERS])
-    print_row("Rows", "n", "k", "`fast`", "Best other", "Its time", "Lead")
-    print_row(*["---"] * 7)
+    print_head("Rows", "n", "k", "`fast`", "Best other", "Its time", "Lead")
     leads: dict[str, list[float]] = defaultdict(list)
     for rows in [1, 3, 50, 333, 5000]:
         shapes = [(rows, n, k) for n in SWEEP_N for k in SWEEP_K if rows * n <= 2**28]
@@ -108,11 +108,12 @@ def print_sweep(program: Path) -> None:
 
 
 def main() -> None:
+    tables = {"shapes": print_shapes, "odd": print_odd, "sweep": print_sweep}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["shapes", "sweep"])
+    parser.add_argument("what", choices=tables)
     parser.add_argument("--cubscope", type=Path, default=Path("build/cubscope"))
     arguments = parser.parse_args()
-    (print_shapes if arguments.what == "shapes" else print_sweep)(arguments.cubscope)
+    tables[arguments.what](arguments.cubscope)
 
 
 if __name__ == "__main__":

@@ -24,6 +24,10 @@ std::uint64_t draw_length(SegmentShape shape, std::size_t items, Random random) 
   }
 }
 
+std::uint64_t draw_length(LengthRange range, std::size_t /*items*/, Random random) {
+  return range.shortest + (random.word() % (range.longest - range.shortest + 1));
+}
+
 void fill_offsets(Executor executor, Array offsets, Segments segments) {
   fill_each(executor, offsets,
             [=] CUBSCOPE_HOST_DEVICE(std::size_t s) { return segments.items_before[s]; });
@@ -37,16 +41,19 @@ void fill_run_keys(Executor executor, Array keys, Segments segments) {
 
 }  // namespace
 
-Segments make_segments(Workspace& workspace, std::size_t items, SegmentShape shape) {
+Segments make_segments(Workspace& workspace, std::size_t items, SegmentLengths lengths) {
   std::vector<std::uint64_t> bounds{0};
   for (const std::uint64_t length : workspace.given_segment_lengths()) {
     bounds.push_back(bounds.back() + length);
   }
   while (bounds.back() < items) {
-    const std::uint64_t length = draw_length(shape, items, {~workspace.seed(), bounds.size()});
+    const Random random{~workspace.seed(), bounds.size()};
+    const std::uint64_t length =
+        std::visit([&](auto kind) { return draw_length(kind, items, random); }, lengths);
     bounds.push_back(std::min(bounds.back() + length, items));
   }
-  if (shape == SegmentShape::empty) {
+  if (const auto* shape = std::get_if<SegmentShape>(&lengths);
+      shape != nullptr && *shape == SegmentShape::empty) {
     // Both ends are where an empty segment is most easily missed.
     bounds.insert(bounds.begin(), 0);
     bounds.push_back(items);

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <variant>
 
 #include "bench/data/workspace.hpp"
 #include "gpu/segments.hpp"
@@ -17,9 +18,17 @@ struct EnumNames<SegmentShape> {
   static constexpr std::array values{"medium", "tiny", "huge", "skewed", "empty"};
 };
 
+/// Uniform from one to the other; the longest is at least 1.
+struct LengthRange {
+  std::uint64_t shortest;
+  std::uint64_t longest;
+};
+
+using SegmentLengths = std::variant<SegmentShape, LengthRange>;
+
 /// Cuts `items` into seeded segments without gaps, or into those of a captured call. The list is
 /// for the check; a launch gets them in one of the forms below.
-Segments make_segments(Workspace& workspace, std::size_t items, SegmentShape shape);
+Segments make_segments(Workspace& workspace, std::size_t items, SegmentLengths lengths);
 
 /// An input of i32: each segment's begin, and then the end of the last.
 Array offsets_input(Workspace& workspace, Segments segments);

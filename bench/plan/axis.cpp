@@ -52,6 +52,12 @@ std::optional<std::array<std::uint64_t, 2>> parse_range(std::string_view text) {
   return first && last && *first <= *last ? std::optional(std::array{*first, *last}) : std::nullopt;
 }
 
+std::optional<std::array<std::uint64_t, 2>> parse_count_or_range(std::string_view text) {
+  const auto count = parse_count(text);
+  const auto range = count ? std::optional(std::array{*count, *count}) : parse_range(text);
+  return range && range->back() <= Axis::max_count ? range : std::nullopt;
+}
+
 Axis Axis::choice(std::string name, std::vector<std::string> choices, std::string help) {
   return {std::move(name), Kind::choice, choices.at(0), std::move(help), std::move(choices)};
 }
@@ -107,6 +113,10 @@ std::string Axis::canonical(std::string_view typed) const {
     // Adding zero turns -0 into 0.
     return fmt::to_string(*value + 0.0);
   }
+  if (const auto range = takes_counts ? parse_count_or_range(typed) : std::nullopt) {
+    const auto [first, last] = *range;
+    return first == last ? std::to_string(first) : fmt::format("{}..{}", first, last);
+  }
   return boost::replace_all_copy(std::string(typed), "×", "x");
 }
 
@@ -114,9 +124,11 @@ Objection Axis::objection_to(const std::string& canonical_value) const {
   if (kind == Kind::count && std::stoull(canonical_value) < min) {
     return fmt::format("{} must be at least {}", name, min);
   }
-  if (kind == Kind::choice && std::ranges::count(choices, canonical_value) == 0 &&
-      !(takes_ranges && parse_range(canonical_value))) {
-    return fmt::format("{} must be one of {}{}", name, fmt::join(choices, ", "),
+  const bool is_number = takes_counts ? parse_count_or_range(canonical_value).has_value()
+                                      : takes_ranges && parse_range(canonical_value);
+  if (kind == Kind::choice && std::ranges::count(choices, canonical_value) == 0 && !is_number) {
+    return fmt::format("{} must be one of {}{}{}", name, fmt::join(choices, ", "),
+                       takes_counts ? ", a count such as 128" : "",
                        takes_ranges ? ", or a range such as 0..13" : "");
   }
   return std::nullopt;

@@ -45,10 +45,14 @@ struct Axis {
   std::vector<std::string> choices;
   std::uint64_t min = 0;
   bool takes_ranges = false;  ///< Such as "0..13", beside its choices.
+  bool takes_counts = false;  ///< Such as "128", likewise.
 };
 
 /// The ends of "0..13", of which the first is not the larger.
 std::optional<std::array<std::uint64_t, 2>> parse_range(std::string_view text);
+
+/// The same, where "128" stands for "128..128".
+std::optional<std::array<std::uint64_t, 2>> parse_count_or_range(std::string_view text);
 
 template <>
 struct EnumNames<Axis::Kind> {

@@ -5,14 +5,30 @@
 namespace cubscope {
 namespace {
 
+Axis lengths_axis() {
+  Axis axis = segment_axis(true);
+  axis.help += "; also one length such as 128, or a range such as 1..256";
+  axis.takes_ranges = axis.takes_counts = true;
+  return axis;
+}
+
+Objection all_are_empty(const Params& params) {
+  const auto lengths = parse_count_or_range(params.text("segments"));
+  return lengths && lengths->back() == 0 ? Objection("segments of length 0 hold no keys")
+                                         : std::nullopt;
+}
+
 const RegisterFamily<SegmentedSortProblem> segmented_sort_family({
     .summary = "each segment of keys, or of key-value pairs, sorted apart",
-    .axes = {SegmentedSortProblem::Keys::axis(), values_axis(), item_count_axis(),
-             segment_axis(true), Axis::distributions()},
+    .axes = {SegmentedSortProblem::AllKeys::axis(), values_axis(), item_count_axis(),
+             lengths_axis(), Axis::distributions()},
     .suites = {.quick = {"n=2^12,2^22"},
-               .ci = {"values=u32 n=2^22 segments=medium,skewed"},
+               .ci = {"values=u32 n=2^22 segments=medium,skewed,128"},
                .full = {"values=none,u32 n=2^16,2^22 segments=medium,tiny,huge,skewed,empty",
+                        "values=none,u32 n=2^24 segments=128,1024,2048,1..256",
+                        "type=f32 values=u32 n=2^24 segments=128,2048",
                         "type=u64 values=u32 n=2^24 dist=uniform,small"}},
+    .nonsense = all_are_empty,
     .declines = declines_past_int,
 });
 

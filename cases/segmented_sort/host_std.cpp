@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "cases/segmented_sort/problem.hpp"
+#include "core/key_bits.hpp"
 
 namespace cubscope::segmented_sort_host_std {
 namespace {
@@ -14,8 +15,9 @@ void measure(const SegmentedSortProblem& problem, Trial& trial) {
   trial.measure([&] {
     std::iota(order, order + keys.size(), 0U);
     for (std::size_t s = 0; s < problem.segments.count; ++s) {
-      std::sort(order + offsets[s], order + offsets[s + 1],
-                [&](auto a, auto b) { return std::pair(keys[a], a) < std::pair(keys[b], b); });
+      std::sort(order + offsets[s], order + offsets[s + 1], [&](auto a, auto b) {
+        return std::pair(ordered_bits(keys[a]), a) < std::pair(ordered_bits(keys[b]), b);
+      });
     }
     std::transform(order, order + keys.size(), problem.keys_out.as<T>(),
                    [&](auto i) { return keys[i]; });
@@ -25,8 +27,8 @@ void measure(const SegmentedSortProblem& problem, Trial& trial) {
 }
 
 void run(SegmentedSortProblem& problem, Trial& trial) {
-  SegmentedSortProblem::Keys::visit(problem.keys_in.type,
-                                    [&](auto zero) { measure<decltype(zero)>(problem, trial); });
+  SegmentedSortProblem::AllKeys::visit(problem.keys_in.type,
+                                       [&](auto zero) { measure<decltype(zero)>(problem, trial); });
 }
 
 const RegisterVariant<SegmentedSortProblem> variant(small_host_variant("std::sort"), run);

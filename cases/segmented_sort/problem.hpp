@@ -9,15 +9,16 @@ class SegmentedSortProblem : public Problem {
  public:
   static constexpr const char* family = "segmented_sort";
   using Keys = TypeList<std::uint32_t, std::uint64_t>;
+  using AllKeys = TypeList<std::uint32_t, std::uint64_t, float>;
   using Value = std::uint32_t;
 
   SegmentedSortProblem(const Params& params, Workspace& workspace);
   void check(Executor executor, Verdict& verdict) const override;
 
   /// Calls `visitor(keys_in, keys_out)` or `visitor(keys_in, keys_out, values_in, values_out)`.
-  template <class Visitor>
+  template <class Types = Keys, class Visitor>
   void visit(Visitor visitor) const {
-    Keys::visit(keys_in.type, [&]<class Key>(Key) {
+    Types::visit(keys_in.type, [&]<class Key>(Key) {
       if (values_in.present()) {
         visitor(keys_in.as<const Key>(), keys_out.as<Key>(), values_in.as<const Value>(),
                 values_out.as<Value>());

@@ -3,17 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "ranking.hpp"
+#include "../common/ranking.hpp"
+#include "../common/vector.cuh"
 
-namespace cubscope::topk {
-
-/// What one 16-byte load brings.
-template <class Item>
-struct alignas(16) Vector {
-  static constexpr unsigned size = 16 / sizeof(Item);
-
-  Item items[size];
-};
+namespace cubscope::kernels::topk {
 
 enum class Caching : std::uint8_t { normal, evict_first };
 
@@ -72,9 +65,26 @@ struct Batch {
   std::uint32_t n;
   std::uint32_t k;
   Ranking<Bits> ranking;
+  const int* lengths;  ///< Null if all rows have n keys.
+  Bits filler;         ///< The value in the slots that a short row leaves.
 
   [[nodiscard]] __device__ Source<Bits> row(std::uint32_t row) const {
-    return {keys + (row * row_stride), n, ranking};
+    const std::uint32_t size =
+        lengths == nullptr ? n : min(static_cast<std::uint32_t>(max(lengths[row], 0)), n);
+    return {keys + (row * row_stride), size, ranking};
+  }
+
+  __device__ void write_filler(std::uint32_t row, std::uint32_t slot) const {
+    values[(std::size_t{row} * k) + slot] = filler;
+    indices[(std::size_t{row} * k) + slot] = ~Index{0};
+  }
+
+  /// Every `step`-th slot from `first` on.
+  __device__ void fill(std::uint32_t row, std::size_t first, std::size_t step) const {
+#pragma unroll 1
+    for (std::size_t slot = first; slot < k; slot += step) {
+      write_filler(row, static_cast<std::uint32_t>(slot));
+    }
   }
 
   __device__ void write(std::uint32_t row, std::uint32_t slot, Bits key,
@@ -84,4 +94,4 @@ struct Batch {
   }
 };
 
-}  // namespace cubscope::topk
+}  // namespace cubscope::kernels::topk

@@ -7,7 +7,7 @@
 #include "plan.hpp"
 #include "select.cuh"
 
-namespace cubscope::topk {
+namespace cubscope::kernels::topk {
 
 extern __shared__ Bins dynamic_shared[];
 
@@ -68,7 +68,12 @@ __device__ void descend(const Batch<Bits, Index>& batch, const Plan& plan, std::
 
 #pragma unroll 1
   for (int index = 0;; ++index) {
-    const Stage stage = plan.stages[index];
+    Stage stage = plan.stages[index];
+    if (index == 0 && input.size != batch.n) {
+      // A short row needs only its own runs, and padding up to k.
+      const std::uint32_t runs = max((input.size >> stage.run_log2) + 1, batch.k);
+      stage.runs = min(stage.runs, (runs + Vector<Bits>::size - 1) & -Vector<Bits>::size);
+    }
     read_stage<Team>(stage, input, levels, parents, memory.ranks);
     Team::sync();
 
@@ -91,7 +96,11 @@ __device__ void descend(const Batch<Bits, Index>& batch, const Plan& plan, std::
         const std::uint32_t position = index == 0 ? kept[slot] : in_row(kept[slot]);
         const Bits key =
             batch.ranking.is_a_zero(rank) ? input.keys[position] : batch.ranking.key_of(rank);
-        batch.write(row, slot, key, position);
+        if (position < input.size) {
+          batch.write(row, slot, key, position);
+        } else {
+          batch.write_filler(row, slot);
+        }
       }
       return;
     }
@@ -106,4 +115,4 @@ __device__ void descend(const Batch<Bits, Index>& batch, const Plan& plan, std::
   }
 }
 
-}  // namespace cubscope::topk
+}  // namespace cubscope::kernels::topk

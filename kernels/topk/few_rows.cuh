@@ -1,12 +1,12 @@
 #pragma once
 
+#include "../common/launch.cuh"
 #include "descent.cuh"
-#include "launch.cuh"
 #include "span.cuh"
 
 // The whole GPU reads the rows and stores levels of maxima. A block a row then descends them.
 
-namespace cubscope::topk {
+namespace cubscope::kernels::topk {
 
 /// A block takes one span of a row, from the input up through every level.
 template <class Bits, class Index>
@@ -62,8 +62,8 @@ cudaError_t select_few_rows(const Batch<Bits, Index>& batch, const Plan& plan, c
   if (const cudaError_t status = by_span(store_levels_kernel<Bits, Index>, batch, plan, levels)) {
     return status;
   }
-  const Launch by_row{batch.rows, plan.threads, stream, plan.team_bytes, true};
+  const Launch by_row{batch.rows, plan.threads, stream, plan.team_bytes, Start::early};
   return by_row(descent, batch, plan, levels);
 }
 
-}  // namespace cubscope::topk
+}  // namespace cubscope::kernels::topk

@@ -2,18 +2,17 @@
 
 #include <cstdint>
 
-#include "launch.cuh"
+#include "../common/launch.cuh"
+#include "../common/team.cuh"
 #include "marks.cuh"
 #include "plan.hpp"
 #include "sieve.cuh"
-#include "span.cuh"
-#include "team.cuh"
 #include "window.cuh"
 
 // For a k too large for one block: a radix select over the whole GPU. It makes a pass for each
-// digit, one to tally and one to write. Only the first two must read all of the input.
+// digit, one to tally and one to write. Only the first must read all of the input.
 
-namespace cubscope::topk {
+namespace cubscope::kernels::topk {
 
 // The planner gives each multiprocessor four spans. Hopper can take them all at once.
 #if __CUDA_ARCH__ == 900
@@ -25,6 +24,15 @@ constexpr int resident_radix_blocks = 2;
 struct Tally {
   unsigned sure;
   unsigned tied;
+
+  __device__ void add(Tally more) {
+    sure += more.sure;
+    tied += more.tied;
+  }
+
+  [[nodiscard]] __device__ Tally over_warp() const {
+    return {WarpTeam::sum(sure), WarpTeam::sum(tied)};
+  }
 };
 
 /// The scratch.
@@ -41,7 +49,12 @@ struct RadixState {
 
   Digit* of_rows;  ///< `digits` for each.
   Tally* of_spans;
-  std::uint8_t* sieves;
+  Tally* of_warps;  ///< What each has found in the pieces that are no longer open.
+  SieveEntry* sieves;
+
+  [[nodiscard]] __device__ Tally* of_block() const {
+    return of_warps + (std::size_t{blockIdx.x} * radix_warps);
+  }
 
   [[nodiscard]] __device__ Digit& digit(std::uint32_t row, int number) const {
     return of_rows[(std::size_t{row} * digits) + number];
@@ -51,10 +64,11 @@ struct RadixState {
   /// kernel in between. Leaves `histogram` clear, unless the window was settled already.
   __device__ Window<Rank> window_after(int known, std::uint32_t row, Bins* histogram) const {
     __shared__ Crossing crossing;
-    const Digit& last = digit(row, max(known - 1, 0));
+    const Digit& last = digit(row, known - 1);
     Window<Rank> window = last.window;
-    histogram[threadIdx.x] = known == 0 ? Bins{} : last.histogram[threadIdx.x];
-    if (known != 0 && !window.settled()) {
+    histogram[threadIdx.x] = last.histogram[threadIdx.x];
+    // An empty row wants nothing.
+    if (window.wanted != 0 && !window.settled()) {
       window.template narrow<BlockTeam>(window.template bin_shift<BlockTeam>(), histogram,
                                         crossing);
     }
@@ -63,54 +77,97 @@ struct RadixState {
   }
 };
 
-template <class Bits>
+template <class Bits, class Index>
 __global__ void __launch_bounds__(radix_threads)
-    clear_digits_kernel(RadixState<Bits> state, std::uint32_t k) {
+    clear_digits_kernel(Batch<Bits, Index> batch, RadixState<Bits> state) {
   let_next_kernel_start();
   for (int number = 0; number < state.digits; ++number) {
     state.digit(blockIdx.x, number).histogram[threadIdx.x] = {};
   }
   if (threadIdx.x == 0) {
+    const std::uint32_t k = min(batch.k, batch.row(blockIdx.x).size);
     state.digit(blockIdx.x, 0).window = {0, static_cast<Bits>(~Bits{0}), k};
   }
+}
+
+/// Padding is left out, as it could take a count to 2^32.
+template <class Bits>
+__device__ void count_piece(const Piece<Bits>& piece, const Window<RankOf<Bits>>& window,
+                            Bins* histogram) {
+  const int shift = window.template bin_shift<BlockTeam>();
+  if (piece.real == piece.whole) {
+    return window.template count<BlockTeam>(piece.ranks, shift, histogram);
+  }
+  for (unsigned i = 0; i < piece.size; ++i) {
+    if (((piece.real >> i) & 1) != 0) {
+      window.template count<BlockTeam>({piece.ranks[i]}, shift, histogram);
+    }
+  }
+}
+
+/// Neighbouring threads take neighbouring bins, so that their atomics travel together.
+__device__ inline void add_histogram(Bins* of_row, const Bins* of_block) {
+  __syncthreads();
+  for (unsigned bin = threadIdx.x; bin < radix_threads * Bins::size; bin += radix_threads) {
+    if (const unsigned count = of_block[bin / Bins::size].items[bin % Bins::size]) {
+      atomicAdd(&of_row[bin / Bins::size].items[bin % Bins::size], count);
+    }
+  }
+}
+
+template <class Bits, class Index>
+__global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
+    count_first_digit_kernel(Batch<Bits, Index> batch, Plan plan, RadixState<Bits> state) {
+  __shared__ Bins histogram[radix_threads];
+  histogram[threadIdx.x] = {};
+  __syncthreads();
+  // It reads only what was there before the call, so it need not wait for the clearing yet.
+  const Sieve<Bits> sieve(batch, plan, state.sieves);
+  const Window<RankOf<Bits>> everything{0, static_cast<Bits>(~Bits{0}), 0};
+  sieve.read_all([&](const Piece<Bits>& piece) { count_piece(piece, everything, histogram); });
+  if (threadIdx.x < radix_warps) {
+    state.of_block()[threadIdx.x] = {};
+  }
+  wait_for_previous_kernel();
+  let_next_kernel_start();
+  add_histogram(state.digit(sieve.row, 0).histogram, histogram);
 }
 
 template <class Bits, class Index>
 __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
     count_digit_kernel(Batch<Bits, Index> batch, Plan plan, RadixState<Bits> state, int number) {
   __shared__ Bins histogram[radix_threads];
-  const Span<Bits> span(batch, plan);
   wait_for_previous_kernel();
   let_next_kernel_start();
-  const Sieve<Bits> sieve(span, plan, state.sieves, number == 0);
-  const auto window = state.window_after(number, span.row, histogram);
-  auto& digit = state.digit(span.row, number);
-  if (number != 0 && span.first_key == 0 && threadIdx.x == 0) {
+  const Sieve<Bits> sieve(batch, plan, state.sieves);
+  const auto window = state.window_after(number, sieve.row, histogram);
+  auto& digit = state.digit(sieve.row, number);
+  if (sieve.span == 0 && threadIdx.x == 0) {
     digit.window = window;
   }
-  if (window.settled()) {
+  // The second pass always runs, since it turns the peaks into fates.
+  if (window.settled() && number != 1) {
     return;
   }
 
-  const int shift = window.template bin_shift<BlockTeam>();
-  sieve.sift([&](const Piece<Bits>& piece) {
+  unsigned sure = 0;
+  sieve.sift(number == 1, window.low, [&](const Piece<Bits>& piece) -> Fates {
     if (window.holds_any(piece.ranks)) {
-      // Padding is left out, as it could take a count to 2^32.
-      for (unsigned i = 0; i < piece.size; ++i) {
-        if (i < piece.real) {
-          window.template count<BlockTeam>({piece.ranks[i]}, shift, histogram);
-        }
-      }
+      count_piece(piece, window, histogram);
+      return {1, 0};
     }
-    return piece.reaches(window.low);
+    unsigned above = 0;
+    for (const auto rank : piece.ranks) {
+      above += rank > window.high ? 1 : 0;
+    }
+    sure += above;
+    return {0, above != 0};
   });
-  __syncthreads();
-  // Neighbouring threads take neighbouring bins, so that their atomics travel together.
-  for (unsigned bin = threadIdx.x; bin < radix_threads * Bins::size; bin += radix_threads) {
-    if (const unsigned count = histogram[bin / Bins::size].items[bin % Bins::size]) {
-      atomicAdd(&digit.histogram[bin / Bins::size].items[bin % Bins::size], count);
-    }
+  sure = WarpTeam::sum(sure);
+  if (WarpTeam::member() == 0 && sure != 0) {
+    atomicAdd(&state.of_block()[BlockTeam::warp()].sure, sure);
   }
+  add_histogram(digit.histogram, histogram);
 }
 
 /// The sum of the block's tallies. Once a kernel.
@@ -120,7 +177,7 @@ __device__ inline Tally block_total(Tally own) {
     total = {};
   }
   __syncthreads();
-  own = {WarpTeam::sum(own.sure), WarpTeam::sum(own.tied)};
+  own = own.over_warp();
   if (WarpTeam::member() == 0) {
     atomicAdd(&total.sure, own.sure);
     atomicAdd(&total.tied, own.tied);
@@ -133,17 +190,20 @@ template <class Bits, class Index>
 __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
     tally_spans_kernel(Batch<Bits, Index> batch, Plan plan, RadixState<Bits> state) {
   __shared__ Bins histogram[radix_threads];
-  const Span<Bits> span(batch, plan);
   wait_for_previous_kernel();
   let_next_kernel_start();
-  const Sieve<Bits> sieve(span, plan, state.sieves, false);
-  const auto window = state.window_after(state.digits, span.row, histogram);
-  Tally tally{};
-  sieve.sift([&](const Piece<Bits>& piece) {
+  const Sieve<Bits> sieve(batch, plan, state.sieves);
+  Tally& of_warp = state.of_block()[BlockTeam::warp()];
+  Tally tally = WarpTeam::member() == 0 ? of_warp : Tally{};
+  const auto window = state.window_after(state.digits, sieve.row, histogram);
+  sieve.sift(false, window.low, [&](const Piece<Bits>& piece) -> Fates {
     const Marks marks = piece.marks(window);
-    tally = {tally.sure + count_of(marks.sure), tally.tied + count_of(marks.tied)};
-    return marks.counts() != 0;
+    tally.add({count_of(marks.sure), count_of(marks.tied)});
+    return {0, marks.counts() != 0};
   });
+  if (const Tally sum = tally.over_warp(); WarpTeam::member() == 0) {
+    of_warp = sum;
+  }
   tally = block_total(tally);
   if (threadIdx.x == 0) {
     state.of_spans[blockIdx.x] = tally;
@@ -154,19 +214,19 @@ template <class Bits, class Index>
 __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
     write_taken_kernel(Batch<Bits, Index> batch, Plan plan, RadixState<Bits> state) {
   __shared__ Bins histogram[radix_threads];
-  __shared__ std::uint32_t positions[Sieve<Bits>::tile_keys];
-  __shared__ unsigned tile_counts;
-  const Span<Bits> span(batch, plan);
+  __shared__ std::uint32_t of_warps[radix_warps][Sieve<Bits>::step_keys];
+  const unsigned lane = WarpTeam::member();
   wait_for_previous_kernel();
-  const Sieve<Bits> sieve(span, plan, state.sieves, false);
+  const Sieve<Bits> sieve(batch, plan, state.sieves);
+  const Tally of_earlier_warp = lane < BlockTeam::warp() ? state.of_block()[lane] : Tally{};
   Tally earlier{};
-  for (unsigned other = (span.row * plan.spans) + threadIdx.x; other < blockIdx.x;
+  for (unsigned other = blockIdx.x - sieve.span + threadIdx.x; other < blockIdx.x;
        other += radix_threads) {
-    earlier.sure += state.of_spans[other].sure;
-    earlier.tied += state.of_spans[other].tied;
+    earlier.add(state.of_spans[other]);
   }
-  auto window = state.window_after(state.digits, span.row, histogram);
+  auto window = state.window_after(state.digits, sieve.row, histogram);
   earlier = block_total(earlier);
+  earlier.add(of_earlier_warp.over_warp());
 
   const auto count_taken = [&](Tally tally) {
     const unsigned ties = min(tally.tied, window.wanted);
@@ -174,45 +234,50 @@ __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
     return tally.sure + ties;
   };
   std::uint32_t slot = count_taken(earlier);
-  sieve.mark_tiles(window, [&](std::uint32_t first, Marks marks) {
-    // Going by a list makes neighbouring threads write neighbouring results.
-    const unsigned counts = list_taken<BlockTeam>(window, marks, first, positions);
-    if (threadIdx.x == radix_threads - 1) {
-      tile_counts = counts;
+  std::uint32_t* positions = of_warps[BlockTeam::warp()];
+  sieve.mark_winners(window, [&](std::uint32_t first, Marks marks) {
+    // Going by a list makes neighbouring lanes write neighbouring results.
+    const unsigned counts = __shfl_sync(
+        all_lanes, list_taken<WarpTeam>(window, marks, Piece<Bits>::size, first, positions),
+        warp_threads - 1);
+    WarpTeam::sync();
+    const unsigned taken = count_taken({counts & 0xFFFF, counts >> 16});
+#pragma unroll 2
+    for (unsigned i = lane; i < taken; i += warp_threads) {
+      batch.write(sieve.row, slot + i, __ldg(sieve.source.keys + positions[i]), positions[i]);
     }
-    __syncthreads();
-    const unsigned taken = count_taken({tile_counts & 0xFFFF, tile_counts >> 16});
-    for (unsigned i = threadIdx.x; i < taken; i += radix_threads) {
-      batch.write(span.row, slot + i, span.source.keys[positions[i]],
-                  span.first_key + positions[i]);
-    }
+    WarpTeam::sync();
     slot += taken;
   });
+  batch.fill(sieve.row, std::size_t{sieve.source.size} + (sieve.span * radix_threads) + threadIdx.x,
+             std::size_t{plan.spans} * radix_threads);
 }
 
 template <class Bits, class Index>
 cudaError_t select_large_k(const Batch<Bits, Index>& batch, const Plan& plan, void* scratch,
                            cudaStream_t stream) {
   using State = RadixState<Bits>;
-  auto* digits = static_cast<decltype(State::of_rows)>(scratch);
-  auto* tallies = reinterpret_cast<Tally*>(digits + (std::size_t{batch.rows} * State::digits));
   const std::size_t spans = std::size_t{batch.rows} * plan.spans;
-  const State state{digits, tallies, reinterpret_cast<std::uint8_t*>(tallies + spans)};
+  State state{};
+  state.of_rows = static_cast<typename State::Digit*>(scratch);
+  state.of_spans =
+      reinterpret_cast<Tally*>(state.of_rows + (std::size_t{batch.rows} * State::digits));
+  state.of_warps = state.of_spans + spans;
+  state.sieves = reinterpret_cast<SieveEntry*>(state.of_warps + (spans * radix_warps));
 
   cudaError_t status =
-      Launch{batch.rows, radix_threads, stream}(clear_digits_kernel<Bits>, state, batch.k);
-  const Launch by_span{spans, radix_threads, stream, 0, true};
+      Launch{batch.rows, radix_threads, stream}(clear_digits_kernel<Bits, Index>, batch, state);
+  const Launch by_span{spans, radix_threads, stream, 0, Start::early};
   const auto then = [&](auto kernel, auto... more) {
     status = status == cudaSuccess ? by_span(kernel, batch, plan, state, more...) : status;
   };
-  for (int number = 0; number < State::digits; ++number) {
+  then(count_first_digit_kernel<Bits, Index>);
+  for (int number = 1; number < State::digits; ++number) {
     then(count_digit_kernel<Bits, Index>, number);
   }
-  if (plan.spans > 1) {
-    then(tally_spans_kernel<Bits, Index>);
-  }
+  then(tally_spans_kernel<Bits, Index>);
   then(write_taken_kernel<Bits, Index>);
   return status;
 }
 
-}  // namespace cubscope::topk
+}  // namespace cubscope::kernels::topk

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "../common/launch.cuh"
 #include "descent.cuh"
-#include "launch.cuh"
 
 // A block a row.
 
-namespace cubscope::topk {
+namespace cubscope::kernels::topk {
 
 template <class Bits, class Index>
 __global__ void __launch_bounds__(max_team_threads, 1)
@@ -24,4 +24,4 @@ cudaError_t select_long_rows(const Batch<Bits, Index>& batch, const Plan& plan,
   return Launch{batch.rows, plan.threads, stream, plan.team_bytes}(kernel, batch, plan);
 }
 
-}  // namespace cubscope::topk
+}  // namespace cubscope::kernels::topk

@@ -4,9 +4,7 @@
 
 #include "window.cuh"
 
-namespace cubscope::topk {
-
-__device__ inline unsigned count_of(unsigned bits) { return __popc(bits); }
+namespace cubscope::kernels::topk {
 
 __device__ inline unsigned highest_bit(unsigned bits) { return 31 - __clz(static_cast<int>(bits)); }
 
@@ -55,21 +53,22 @@ struct Marks {
   }
 };
 
-/// Lists the positions that the team takes, in ascending order. A member's marks start at `first`,
-/// after those of the member before. Returns the `counts` of this member and those before.
+/// Lists the positions that the team takes, in ascending order. A member's `width` marks start at
+/// `first`, after those of the member before. Returns the `counts` of this member and those before.
 template <class Team, class Rank>
-__device__ unsigned list_taken(const Window<Rank>& window, Marks marks, std::uint32_t first,
-                               std::uint32_t* positions) {
+__device__ unsigned list_taken(const Window<Rank>& window, Marks marks, unsigned width,
+                               std::uint32_t first, std::uint32_t* positions) {
   const unsigned before = Team::sum_before(marks.counts());
   const unsigned ties_before = min(before >> 16, window.wanted);
-  unsigned taken = marks.taken(window.wanted - ties_before);
-  std::uint32_t* slot = positions + (before & 0xFFFF) + ties_before + count_of(taken);
-  while (taken != 0) {
-    const unsigned last = highest_bit(taken);
-    *--slot = first + last;
-    taken ^= 1U << last;
+  const unsigned taken = marks.taken(window.wanted - ties_before);
+  std::uint32_t* slots = positions + (before & 0xFFFF) + ties_before;
+  // Lanes start at different marks, or a dense list would go through one bank.
+  const unsigned start = WarpTeam::member() * width / warp_threads;
+  for (unsigned rest = __funnelshift_r(taken, taken, start); rest != 0; rest &= rest - 1) {
+    const unsigned mark = (__ffs(static_cast<int>(rest)) - 1 + start) % 32;
+    slots[count_of(taken & ((1U << mark) - 1))] = first + mark;
   }
   return before + marks.counts();
 }
 
-}  // namespace cubscope::topk
+}  // namespace cubscope::kernels::topk

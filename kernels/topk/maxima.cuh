@@ -2,14 +2,14 @@
 
 #include <cstdint>
 
+#include "../common/team.cuh"
 #include "batch.cuh"
 #include "plan.hpp"
-#include "team.cuh"
 
 // Reading keys, and leaving their ranks or the best rank of each run. `Locate` maps the number of
 // a vector among those read to its number in the source.
 
-namespace cubscope::topk {
+namespace cubscope::kernels::topk {
 
 struct FromStart {
   __device__ std::uint32_t operator()(std::uint32_t number) const { return number; }
@@ -149,4 +149,4 @@ struct RunMaxima {
   }
 };
 
-}  // namespace cubscope::topk
+}  // namespace cubscope::kernels::topk

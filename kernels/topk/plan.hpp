@@ -3,48 +3,29 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "../../core/host_device.hpp"
+#include "../common/sizes.hpp"
 
 // What the host decides for a call, and the kernels follow.
 
-namespace cubscope::topk {
-
-CUBSCOPE_HOST_DEVICE constexpr int floor_log2(std::size_t value) {
-  return value <= 1 ? 0 : 1 + floor_log2(value / 2);
-}
-
-constexpr int ceil_log2(std::size_t value) { return value <= 1 ? 0 : 1 + floor_log2(value - 1); }
-
-constexpr std::size_t divide_up(std::size_t value, std::size_t unit) {
-  return (value + unit - 1) / unit;
-}
-
-constexpr std::size_t round_up(std::size_t value, std::size_t unit) {
-  return divide_up(value, unit) * unit;
-}
+namespace cubscope::kernels::topk {
 
 constexpr unsigned max_team_threads = 1024;
 constexpr unsigned span_threads = 512;
 /// A thread starts this many loads before it uses the first.
 constexpr unsigned loads_in_flight = 4;
-constexpr unsigned longest_tiny_row = 512;
+constexpr unsigned tiny_keys_per_lane[] = {4, 8, 12, 16, 24, 32};
+constexpr unsigned longest_tiny_row = 1024;
 constexpr int max_stages = 10;
 
 /// With four bins a thread, a digit has 11 bits.
 constexpr unsigned radix_threads = 512;
+constexpr unsigned radix_warps = radix_threads / warp_threads;
+constexpr std::size_t sieve_entry_bytes = 2;
 constexpr std::size_t radix_digit_bytes = (std::size_t{16} * radix_threads) + 32;
 
 constexpr int radix_digits(std::size_t key_bytes) {
   return static_cast<int>(divide_up(8 * key_bytes, 11));
 }
-
-struct Device {
-  unsigned multiprocessors;
-  std::size_t shared_bytes;  ///< The most that a block can have.
-
-  /// What the kernels' own variables leave.
-  [[nodiscard]] constexpr std::size_t dynamic_shared_bytes() const { return shared_bytes - 1024; }
-};
 
 enum class Route : std::uint8_t { tiny_rows, short_rows, long_rows, few_rows, large_k };
 
@@ -69,8 +50,8 @@ struct Plan {
   /// Where the whole GPU reads a row, a block takes a span of 2^`span_log2` keys.
   int span_log2;
   std::uint32_t spans;
-  std::uint32_t sieve_bytes;  ///< Of a span, for a large k.
+  std::uint32_t row_steps;  ///< Of a block over a whole row, for a large k.
   std::size_t scratch_bytes;
 };
 
-}  // namespace cubscope::topk
+}  // namespace cubscope::kernels::topk

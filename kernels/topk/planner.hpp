@@ -7,7 +7,7 @@
 
 #include "plan.hpp"
 
-namespace cubscope::topk {
+namespace cubscope::kernels::topk {
 
 /// Chooses the route, the stages and the team. It needs 1 <= k <= n < 2^32, and rows >= 1.
 struct Planner {
@@ -27,7 +27,7 @@ struct Planner {
     for (int stages = worth_grouping() ? 2 : 1; stages <= max_stages && !plan; ++stages) {
       plan = in_stages(stages);
     }
-    if (!plan && n <= runs_that_fit()) {
+    if (!plan && n <= runs_that_fit(1)) {
       plan = with_top_run(1, 0);
     }
     if (!plan) {
@@ -37,7 +37,7 @@ struct Planner {
                        (plan->stages[0].run_log2 != 0 && too_few_to_stream());
     if (split) {
       store_levels(*plan);
-      if (radix_select_is_faster(*plan)) {
+      if (radix_select_is_faster(*plan) && keeps_scratch_limit(for_large_k())) {
         return for_large_k();
       }
     }
@@ -50,15 +50,16 @@ struct Planner {
   /// The longest run whose maximum one load by a warp gives.
   [[nodiscard]] int longest_read_log2() const { return floor_log2(32 * vector_keys()); }
 
-  /// A histogram, a crossing, the ranks and two lists of k.
-  [[nodiscard]] std::size_t team_bytes(std::size_t threads, std::size_t runs) const {
-    return round_up((16 * (threads + 1)) + (runs * rank_bytes()) + (8 * k), 16);
+  /// A histogram, a crossing, the ranks and lists of k: one for a single stage, and else two.
+  [[nodiscard]] std::size_t team_bytes(std::size_t threads, std::size_t runs,
+                                       std::size_t lists) const {
+    return round_up((16 * (threads + 1)) + (runs * rank_bytes()) + (lists * 4 * k), 16);
   }
 
   /// A thread marks at most 32 ranks.
-  [[nodiscard]] std::size_t runs_that_fit() const {
+  [[nodiscard]] std::size_t runs_that_fit(std::size_t lists) const {
     const std::size_t room = device.dynamic_shared_bytes();
-    const std::size_t fixed = std::min(room, team_bytes(max_team_threads, 0));
+    const std::size_t fixed = std::min(room, team_bytes(max_team_threads, 0, lists));
     return std::min((room - fixed) / rank_bytes() / 8 * 8, std::size_t{32} * max_team_threads);
   }
 
@@ -80,7 +81,7 @@ struct Planner {
   /// Stages of about equal size, if that many are enough.
   [[nodiscard]] std::optional<Plan> in_stages(int stages) const {
     // Smaller stages leave room for a second block, which reads while the first selects.
-    const std::size_t limit = std::min(runs_that_fit(), std::max<std::size_t>(16384, 8 * k));
+    const std::size_t limit = std::min(runs_that_fit(2), std::max<std::size_t>(16384, 8 * k));
     const std::size_t top_limit = std::min(limit, std::max<std::size_t>(8192, 128 * k));
     const int below = stages - 1;
     const int least = below * floor_log2(vector_keys());
@@ -168,7 +169,8 @@ struct Planner {
 
   void set_team(Plan& plan, std::size_t threads) const {
     plan.threads = as_u32(threads);
-    plan.team_bytes = as_u32(team_bytes(threads, plan.most_runs));
+    plan.team_bytes =
+        as_u32(team_bytes(threads, plan.most_runs, plan.stages[0].run_log2 == 0 ? 1 : 2));
     if (threads == 32 && plan.route == Route::long_rows && plan.team_bytes <= (12 << 10)) {
       plan.route = Route::short_rows;
     }
@@ -185,7 +187,14 @@ struct Planner {
       }
       descent += stage.stored == 0 ? (std::size_t{stage.runs} << stage.run_log2) / 6 : 0;
     }
-    return descent > 55'000 + (rows * n * key_bytes / 3 / device.multiprocessors);
+    // Up to k = 2048 the levels are preferred, for their smaller scratch.
+    const std::size_t bytes_in_that_time = k > 2048 ? 12 : 3;
+    return descent > 55'000 + (rows * n * key_bytes / bytes_in_that_time / device.multiprocessors);
+  }
+
+  /// The one that docs/topk.md gives.
+  [[nodiscard]] bool keeps_scratch_limit(const Plan& plan) const {
+    return k > 2048 || 64 * k > n || plan.scratch_bytes <= (rows * n * key_bytes / 8) + (63 << 10);
   }
 
   [[nodiscard]] Plan for_large_k() const {
@@ -195,13 +204,15 @@ struct Planner {
     const int tile_log2 = floor_log2(2 * vector_keys() * radix_threads);
     set_span(plan, std::clamp(ceil_log2(divide_up(n, spans)), tile_log2, 30));
     const auto digits = static_cast<std::size_t>(radix_digits(key_bytes));
-    plan.sieve_bytes = radix_threads << std::max(plan.span_log2 - tile_log2 - 3, 0);
-    plan.scratch_bytes =
-        rows * ((digits * radix_digit_bytes) + ((std::size_t{8} + plan.sieve_bytes) * plan.spans));
+    // A row at an odd address may take one more.
+    plan.row_steps = as_u32(runs_in_row(tile_log2) + 1);
+    const std::size_t tally_bytes = std::size_t{8} * (1 + radix_warps) * plan.spans;
+    plan.scratch_bytes = rows * ((digits * radix_digit_bytes) + tally_bytes +
+                                 (sieve_entry_bytes * radix_threads * plan.row_steps));
     return plan;
   }
 
   static std::uint32_t as_u32(std::size_t value) { return static_cast<std::uint32_t>(value); }
 };
 
-}  // namespace cubscope::topk
+}  // namespace cubscope::kernels::topk

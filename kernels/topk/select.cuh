@@ -5,7 +5,7 @@
 #include "marks.cuh"
 #include "window.cuh"
 
-namespace cubscope::topk {
+namespace cubscope::kernels::topk {
 
 /// Selects among ranks in shared memory: at least k of them, and at most 32 for each member.
 template <class Team, class Rank>
@@ -49,7 +49,7 @@ struct Selection {
       // A shift past the word leaves nothing.
       marks.add(Marks::of(window, vector.items), first + own < vectors ? own * width : 32);
     }
-    list_taken<Team>(window, marks, first * width, positions);
+    list_taken<Team>(window, marks, share * width, first * width, positions);
   }
 
  private:
@@ -63,4 +63,4 @@ struct Selection {
   }
 };
 
-}  // namespace cubscope::topk
+}  // namespace cubscope::kernels::topk

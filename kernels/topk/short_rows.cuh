@@ -1,11 +1,11 @@
 #pragma once
 
+#include "../common/launch.cuh"
 #include "descent.cuh"
-#include "launch.cuh"
 
 // A warp a row, with no barrier between warps.
 
-namespace cubscope::topk {
+namespace cubscope::kernels::topk {
 
 constexpr unsigned short_rows_per_block = 4;
 
@@ -29,4 +29,4 @@ cudaError_t select_short_rows(const Batch<Bits, Index>& batch, const Plan& plan,
   return launch(short_rows_kernel<Bits, Index>, batch, plan);
 }
 
-}  // namespace cubscope::topk
+}  // namespace cubscope::kernels::topk

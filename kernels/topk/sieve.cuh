@@ -5,119 +5,188 @@
 
 #include "marks.cuh"
 #include "plan.hpp"
-#include "span.cuh"
 
-namespace cubscope::topk {
+// How a radix select reads a span pass after pass, leaving out the keys whose fate is known.
 
-/// A thread's neighbouring keys in one tile.
+namespace cubscope::kernels::topk {
+
+/// A thread's neighbouring keys in one step.
 template <class Bits>
 struct Piece {
   using Rank = RankOf<Bits>;
   static constexpr unsigned width = Vector<Bits>::size;
   static constexpr unsigned size = 2 * width;
+  static constexpr unsigned whole = (1U << size) - 1;
 
   Rank ranks[size];
-  unsigned real;  ///< The rest is padding.
+  unsigned real = whole;  ///< A bit for each key; the rest is padding.
 
-  __device__ Piece(const Source<Bits>& source, std::uint32_t first)
-      : real(min(source.size - first, size)) {
-    const Vector<Bits> keys[] = {source.load(first / width), source.load((first / width) + 1)};
+  /// `first` is aligned to a vector, and may lie before the row.
+  __device__ Piece(const Source<Bits>& row, std::int64_t first) {
+    Vector<Bits> keys[2];
+    if (first >= 0 && first + size <= row.size) {
+      keys[0] = reinterpret_cast<const Vector<Bits>*>(row.keys + first)[0];
+      keys[1] = reinterpret_cast<const Vector<Bits>*>(row.keys + first)[1];
+    } else {
+#pragma unroll
+      for (unsigned i = 0; i < size; ++i) {
+        const bool is_real = first + i >= 0 && first + i < row.size;
+        keys[i / width].items[i % width] = is_real ? row.keys[first + i] : row.ranking.worst();
+        real ^= is_real ? 0 : 1U << i;
+      }
+    }
+#pragma unroll
     for (unsigned i = 0; i < size; ++i) {
-      ranks[i] = source.ranking(keys[i / width].items[i % width]);
+      ranks[i] = row.ranking(keys[i / width].items[i % width]);
     }
   }
 
-  [[nodiscard]] __device__ bool reaches(Rank low) const {
-    Rank best = 0;
+  [[nodiscard]] __device__ Rank best() const {
+    Rank found = 0;
     for (const Rank rank : ranks) {
-      best = max(best, rank);
+      found = max(found, rank);
     }
-    return best >= low;
+    return found;
   }
 
   [[nodiscard]] __device__ Marks marks(const Window<Rank>& window) const {
     const Marks all = Marks::of(window, ranks);
-    const unsigned mask = (1U << real) - 1;
-    return {all.sure & mask, all.tied & mask};
+    return {all.sure & real, all.tied & real};
   }
 };
 
-/// Reads a span pass after pass. A bit for each piece says whether it is still live, so that later
-/// passes leave out the keys that have lost. Make it once the pass before has finished.
+/// A bit for each of a thread's pieces in a group of steps.
+struct alignas(2) Fates {
+  std::uint8_t open;  ///< It may have keys within the window.
+  std::uint8_t wins;  ///< It has none there, and some above.
+};
+
+constexpr unsigned steps_in_group = 8;
+
+/// A piece's place in scratch. The first pass leaves the leading 16 bits of its best rank there,
+/// and later ones the fates of its group in the place of the group's first.
+union SieveEntry {
+  std::uint16_t peak;
+  Fates fates;
+};
+static_assert(sizeof(SieveEntry) == sieve_entry_bytes);
+
+/// Each warp of a block has a stretch of its span, and takes a piece a lane in each step. Spans
+/// start at aligned addresses, so the first may start before its row.
 template <class Bits>
 class Sieve {
+  using Rank = RankOf<Bits>;
+
  public:
-  static constexpr unsigned tile_keys = radix_threads * Piece<Bits>::size;
+  static constexpr unsigned step_keys = warp_threads * Piece<Bits>::size;
 
-  __device__ Sieve(const Span<Bits>& span, const Plan& plan, std::uint8_t* of_spans,
-                   bool first_pass)
-      : source_(span.source),
-        bytes_(of_spans + (std::size_t{blockIdx.x} * plan.sieve_bytes) + threadIdx.x),
-        first_pass_(first_pass),
-        first_bits_(bits_of(0)) {}
-
-  /// `keep(piece)` sees each of this thread's live pieces, and says whether it stays live.
-  template <class Keep>
-  __device__ void sift(Keep keep) const {
-    for_each_byte([&](std::uint32_t byte, unsigned live) {
-      unsigned kept = 0;
-      while (live != 0) {
-        const unsigned bit = __ffs(static_cast<int>(live)) - 1;
-        const std::uint32_t first = first_of_piece((8 * byte) + bit);
-        if (first >= source_.size) {
-          break;
-        }
-        kept |= keep(Piece<Bits>(source_, first)) ? 1U << bit : 0;
-        live ^= 1U << bit;
-      }
-      stored(byte) = kept;
-    });
+  template <class Index>
+  __device__ Sieve(const Batch<Bits, Index>& batch, const Plan& plan, SieveEntry* entries)
+      : row(blockIdx.x / plan.spans), span(blockIdx.x % plan.spans), source(batch.row(row)) {
+    const std::int64_t lead = reinterpret_cast<std::uintptr_t>(source.keys) % 16 / sizeof(Bits);
+    const std::int64_t begin = (std::int64_t{span} << plan.span_log2) - lead;
+    const std::int64_t rest = max(source.size - begin, std::int64_t{0});
+    const auto keys = static_cast<std::uint32_t>(
+        span + 1 == plan.spans ? rest : min(rest, std::int64_t{1} << plan.span_log2));
+    const std::uint32_t all_steps = divide_up(keys, step_keys);
+    const std::uint32_t share = divide_up(all_steps, radix_warps);
+    const std::uint32_t first_step = min(BlockTeam::warp() * share, all_steps);
+    steps_ = min(share, all_steps - first_step);
+    first_key_ = begin + (first_step * step_keys) + (WarpTeam::member() * Piece<Bits>::size);
+    const std::size_t steps_before = (std::size_t{row} * plan.row_steps) +
+                                     ((span << plan.span_log2) / (radix_warps * step_keys));
+    own_ = entries + (steps_before * radix_threads) + threadIdx.x;
   }
 
-  /// The whole block calls `visit(position in the span, marks from there on)` for each tile, with
-  /// each thread's keys after those of the thread before. It follows a `sift`.
-  template <class Visit>
-  __device__ void mark_tiles(const Window<RankOf<Bits>>& window, Visit visit) const {
-    for_each_byte([&](std::uint32_t byte, unsigned live) {
-      for (std::uint32_t tile = 8 * byte; tile < 8 * (byte + 1) && has(tile); ++tile, live >>= 1) {
-        const std::uint32_t first = first_of_piece(tile);
-        visit(first, (live & 1) != 0 ? Piece<Bits>(source_, first).marks(window) : Marks{});
-      }
-    });
-  }
-
- private:
-  [[nodiscard]] __device__ bool has(std::uint32_t tile) const {
-    return tile * tile_keys < source_.size;
-  }
-
-  __device__ static std::uint32_t first_of_piece(std::uint32_t tile) {
-    return (tile * tile_keys) + (threadIdx.x * Piece<Bits>::size);
-  }
-
-  [[nodiscard]] __device__ std::uint8_t& stored(std::size_t byte) const {
-    return bytes_[byte * radix_threads];
-  }
-
-  [[nodiscard]] __device__ unsigned bits_of(std::uint32_t byte) const {
-    return first_pass_ || !has(8 * byte) ? 0xFF : stored(byte);
-  }
-
-  /// Each byte is loaded a step early, so that the keys do not wait for it.
-  template <class Visit>
-  __device__ void for_each_byte(Visit visit) const {
-    unsigned live = first_bits_;
-    for (std::uint32_t byte = 0; has(8 * byte); ++byte) {
-      const unsigned next = bits_of(byte + 1);
-      visit(byte, live);
-      live = next;
+  /// The first pass: `see(piece)` for all of this thread's.
+  template <class See>
+  __device__ void read_all(See see) const {
+#pragma unroll 2
+    for (std::uint32_t step = 0; step < steps_; ++step) {
+      const Piece<Bits> piece(source, first_of(step));
+      see(piece);
+      entry(step).peak = peak_of(piece.best());
     }
   }
 
-  Source<Bits> source_;
-  std::uint8_t* bytes_;
-  bool first_pass_;
-  unsigned first_bits_;
+  /// A later pass: `judge(piece)` gives the `Fates` of each that is still open, in their lowest
+  /// bits. In the second pass, those are the pieces whose peaks reach `low`.
+  template <class Judge>
+  __device__ void sift(bool is_second_pass, Rank low, Judge judge) const {
+    const auto fates_of = [&](std::uint32_t group) {
+      return is_second_pass && has(group) ? reaching(group, low) : stored(group);
+    };
+    // Each group is loaded a turn early, so that the keys do not wait for it.
+    Fates next = fates_of(0);
+    for (std::uint32_t group = 0; has(group); ++group) {
+      const Fates before = next;
+      next = fates_of(group + 1);
+      Fates after{0, before.wins};
+      for (unsigned open = before.open; open != 0; open &= open - 1) {
+        const unsigned bit = __ffs(static_cast<int>(open)) - 1;
+        const Fates fate = judge(Piece<Bits>(source, first_of((group * steps_in_group) + bit)));
+        after.open |= fate.open << bit;
+        after.wins |= fate.wins << bit;
+      }
+      entry(group * steps_in_group).fates = after;
+    }
+  }
+
+  /// The whole warp calls `visit(the lane's first key, its marks)` for each step in which a piece
+  /// wins, in the order of the keys.
+  template <class Visit>
+  __device__ void mark_winners(const Window<Rank>& window, Visit visit) const {
+    Fates next = stored(0);
+    for (std::uint32_t group = 0; has(group); ++group) {
+      unsigned wins = next.wins;
+      next = stored(group + 1);
+      for (std::uint32_t step = group * steps_in_group; __any_sync(all_lanes, wins != 0) != 0;
+           ++step, wins >>= 1) {
+        if (__any_sync(all_lanes, (wins & 1) != 0) != 0) {
+          visit(static_cast<std::uint32_t>(first_of(step)),
+                (wins & 1) != 0 ? Piece<Bits>(source, first_of(step)).marks(window) : Marks{});
+        }
+      }
+    }
+  }
+
+  std::uint32_t row;
+  std::uint32_t span;
+  Source<Bits> source;  ///< The whole row.
+
+ private:
+  __device__ static std::uint16_t peak_of(Rank rank) { return rank >> ((8 * sizeof(Bits)) - 16); }
+
+  [[nodiscard]] __device__ bool has(std::uint32_t group) const {
+    return group * steps_in_group < steps_;
+  }
+
+  [[nodiscard]] __device__ std::int64_t first_of(std::uint32_t step) const {
+    return first_key_ + (step * step_keys);
+  }
+
+  [[nodiscard]] __device__ SieveEntry& entry(std::uint32_t step) const {
+    return own_[std::size_t{step} * radix_threads];
+  }
+
+  [[nodiscard]] __device__ Fates stored(std::uint32_t group) const {
+    return has(group) ? entry(group * steps_in_group).fates : Fates{};
+  }
+
+  [[nodiscard]] __device__ Fates reaching(std::uint32_t group, Rank low) const {
+    unsigned open = 0;
+#pragma unroll
+    for (unsigned bit = 0; bit < steps_in_group; ++bit) {
+      const std::uint32_t step = (group * steps_in_group) + bit;
+      const bool reaches = entry(min(step, steps_ - 1)).peak >= peak_of(low);
+      open |= reaches && step < steps_ ? 1U << bit : 0;
+    }
+    return {static_cast<std::uint8_t>(open), 0};
+  }
+
+  std::int64_t first_key_;
+  std::uint32_t steps_;
+  SieveEntry* own_;
 };
 
-}  // namespace cubscope::topk
+}  // namespace cubscope::kernels::topk

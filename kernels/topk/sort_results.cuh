@@ -4,14 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "../common/launch.cuh"
 #include "batch.cuh"
-#include "launch.cuh"
 #include "plan.hpp"
 
 // Puts each row's results in order by a bitonic network. Unlike CUB's segmented sorts it works in
 // place, packs many short rows into a block, and spreads a long one over the GPU.
 
-namespace cubscope::topk {
+namespace cubscope::kernels::topk {
 
 constexpr int least_tile_log2 = 8;
 constexpr int most_tile_log2 = 11;
@@ -43,17 +43,23 @@ struct Network {
     return {first, first ^ (step_log2 == merged_log2 - 1 ? (2 * step) - 1 : step)};
   }
 
+  [[nodiscard]] __device__ Result padding() const { return {batch.ranking.worst(), ~0U}; }
+
   [[nodiscard]] __device__ bool holds(std::size_t slot) const {
     return (slot >> row_log2) < batch.rows && column(slot) < batch.k;
   }
 
   [[nodiscard]] __device__ Result read(std::size_t slot) const {
     const std::size_t at = ((slot >> row_log2) * batch.k) + column(slot);
-    return {batch.values[at], static_cast<std::uint32_t>(batch.indices[at])};
+    const Result result{batch.values[at], static_cast<std::uint32_t>(batch.indices[at])};
+    return result.index == ~0U ? padding() : result;
   }
 
   __device__ void write(std::size_t slot, Result result) const {
-    batch.write(slot >> row_log2, column(slot), result.key, result.index);
+    // A short row's fillers come last already, and stay as they are.
+    if (result.index != ~0U) {
+      batch.write(slot >> row_log2, column(slot), result.key, result.index);
+    }
   }
 
   [[nodiscard]] __device__ bool beats(Result a, Result b) const {
@@ -79,8 +85,7 @@ __global__ void __launch_bounds__(most_sort_threads)
   const unsigned own[] = {threadIdx.x, threadIdx.x + blockDim.x};
   wait_for_previous_kernel();
   for (const unsigned i : own) {
-    tile[i] = network.holds(start + i) ? network.read(start + i)
-                                       : Result{network.batch.ranking.worst(), ~0U};
+    tile[i] = network.holds(start + i) ? network.read(start + i) : network.padding();
   }
   for (int merged_log2 = first_log2; merged_log2 <= last_log2; ++merged_log2) {
     for (int step_log2 = min(merged_log2, most_tile_log2) - 1; step_log2 >= 0; --step_log2) {
@@ -123,7 +128,7 @@ cudaError_t sort_results(const Batch<Bits, Index>& batch, cudaStream_t stream) {
   const int tile_log2 = std::clamp(network.row_log2, least_tile_log2, most_tile_log2);
   const unsigned tile = 1U << tile_log2;
   const std::size_t tiles = divide_up(std::size_t{batch.rows} << network.row_log2, tile);
-  const Launch within{tiles, tile / 2, stream, 0, true};
+  const Launch within{tiles, tile / 2, stream, 0, Start::early};
   const Launch across{tiles, tile / 2, stream};
 
   cudaError_t status =
@@ -139,4 +144,4 @@ cudaError_t sort_results(const Batch<Bits, Index>& batch, cudaStream_t stream) {
   return status;
 }
 
-}  // namespace cubscope::topk
+}  // namespace cubscope::kernels::topk

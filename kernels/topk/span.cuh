@@ -5,7 +5,7 @@
 #include "batch.cuh"
 #include "plan.hpp"
 
-namespace cubscope::topk {
+namespace cubscope::kernels::topk {
 
 /// This block's keys, where the whole GPU reads the rows.
 template <class Bits>
@@ -18,8 +18,13 @@ struct Span {
   __device__ Span(const Batch<Bits, Index>& batch, const Plan& plan)
       : row(blockIdx.x / plan.spans),
         first_key((blockIdx.x % plan.spans) << plan.span_log2),
-        source{batch.row(row).keys + first_key, min(batch.n - first_key, 1U << plan.span_log2),
-               batch.ranking} {}
+        source(part_of(batch.row(row), plan)) {}
+
+ private:
+  [[nodiscard]] __device__ Source<Bits> part_of(const Source<Bits>& whole, const Plan& plan) const {
+    const std::uint32_t rest = max(whole.size, first_key) - first_key;
+    return {whole.keys + first_key, min(rest, 1U << plan.span_log2), whole.ranking};
+  }
 };
 
-}  // namespace cubscope::topk
+}  // namespace cubscope::kernels::topk

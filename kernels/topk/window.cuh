@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <cuda/std/bit>
 
+#include "../common/team.cuh"
 #include "batch.cuh"
-#include "team.cuh"
 
-namespace cubscope::topk {
+namespace cubscope::kernels::topk {
 
 /// A histogram has one of these for each member of the team.
 using Bins = Vector<unsigned>;
@@ -47,13 +47,19 @@ struct Window {
     return max(static_cast<int>(cuda::std::bit_width(high - low)) - bins_log2, 0);
   }
 
+  /// How far the best rank that is not above the window lies below its top.
+  template <unsigned size>
+  [[nodiscard]] __device__ Rank least_depth(const Rank (&ranks)[size]) const {
+    Rank least = ~Rank{0};
+    for (const Rank rank : ranks) {
+      least = min(least, high - rank);
+    }
+    return least;
+  }
+
   template <unsigned size>
   [[nodiscard]] __device__ bool holds_any(const Rank (&ranks)[size]) const {
-    Rank least_depth = ~Rank{0};
-    for (const Rank rank : ranks) {
-      least_depth = min(least_depth, high - rank);
-    }
-    return least_depth <= high - low;
+    return least_depth(ranks) <= high - low;
   }
 
   /// Ranks outside the window are counted too, which spares a branch for each. They land in or
@@ -66,9 +72,10 @@ struct Window {
     }
   }
 
-  /// Shrinks to the bin of the k-th best, and clears the histogram. `shared` is the team's.
+  /// Shrinks to the bin of the k-th best, and clears the histogram. Returns that bin's count.
+  /// `shared` is the team's.
   template <class Team>
-  __device__ void narrow(int shift, Bins* histogram, Crossing& shared) {
+  __device__ unsigned narrow(int shift, Bins* histogram, Crossing& shared) {
     const Bins bins = histogram[Team::member()];
     histogram[Team::member()] = {};
     const unsigned total = bins.items[0] + bins.items[1] + bins.items[2] + bins.items[3];
@@ -90,6 +97,7 @@ struct Window {
     low = high - min(high - low, (Rank{1} << shift) - 1);
     wanted -= crossing.before;
     all_wanted = wanted == crossing.inside;
+    return crossing.inside;
   }
 };
 
@@ -120,4 +128,4 @@ struct Extremes {
   }
 };
 
-}  // namespace cubscope::topk
+}  // namespace cubscope::kernels::topk

@@ -120,9 +120,10 @@ Expectation inspect_radix_sort(Inspection& inspection) {
   if (is_segmented(call)) {
     const bool is_whole_key = !call.has_bits || call.end_bit - call.begin_bit ==
                                                     static_cast<int>(8 * call.keys_in.stride);
-    inspection.shape_advice = check_segment_lengths(call, inspection.segment_list, [&] {
-      return is_whole_key && !find_nan(inspection, input.keys);
-    });
+    const bool suits_own_sort = is_whole_key && is_digested && byte_width(input.keys.type) > 1;
+    inspection.shape_advice =
+        check_segment_lengths(call, inspection.segment_list, suits_own_sort,
+                              [&] { return is_whole_key && !find_nan(inspection, input.keys); });
   }
   if (const std::optional<std::size_t> nan = find_nan(inspection, input.keys, call.has_bits)) {
     expectation.findings.push_back(explain_nan(inspection, input.keys, *nan));

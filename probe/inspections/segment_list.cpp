@@ -141,7 +141,7 @@ Segments SegmentList::view() const {
   return {begins_.data(), items_before_.data(), begins_.size() - 1, items_before_.back()};
 }
 
-Findings check_segment_lengths(const Call& call, const SegmentList& list,
+Findings check_segment_lengths(const Call& call, const SegmentList& list, bool suits_own_sort,
                                const std::function<bool()>& comparison_will_do) {
   const Segments segments = list.view();
   // One block works on a segment, so these leave most of a GPU idle, or most of each block.
@@ -149,13 +149,16 @@ Findings check_segment_lengths(const Call& call, const SegmentList& list,
   constexpr std::size_t few = 8;
   constexpr std::size_t short_segment = 16;
   constexpr std::size_t many = 100'000;
+  const std::string or_own_sort =
+      suits_own_sort ? " Or call cubscope::DeviceSegmentedSort, which is fast at any lengths." : "";
 
   if (list.longest() >= long_segment && segments.items / list.longest() < few) {
-    return {make_note(Rule::slow_shape,
-                      concat("one segment has ", list.longest(), " of the ", segments.items,
-                             " items, and a single block works on it."),
-                      concat("call ", is_sort(call) ? "DeviceRadixSort" : "DeviceReduce",
-                             " for each long segment, with this call's other arguments."))};
+    return {make_note(
+        Rule::slow_shape,
+        concat("one segment has ", list.longest(), " of the ", segments.items,
+               " items, and a single block works on it."),
+        concat("call ", is_sort(call) ? "DeviceRadixSort" : "DeviceReduce",
+               " for each long segment, with this call's other arguments.", or_own_sort))};
   }
   if (description_of(call).takes_a_block_a_segment && segments.count >= many &&
       segments.items / segments.count < short_segment && (!is_sort(call) || comparison_will_do())) {
@@ -164,8 +167,18 @@ Findings check_segment_lengths(const Call& call, const SegmentList& list,
         concat(segments.count, " segments have ", segments.items,
                " items in all, and each takes a whole block."),
         is_sort(call) ? "call DeviceSegmentedSort's StableSort form, which gives short segments to "
-                        "parts of a warp."
+                        "parts of a warp." +
+                            or_own_sort
                       : "give each segment a thread, which starts from the same initial value.")};
+  }
+  // Past about a hundred keys, both of CUB's sorts give a segment a tile of several thousand.
+  const std::size_t least_mean = description_of(call).takes_a_block_a_segment ? 1 : 113;
+  const std::size_t mean = segments.items / std::max<std::size_t>(segments.count, 1);
+  if (suits_own_sort && segments.items >= 1 << 20 && mean >= least_mean && list.longest() <= 2048) {
+    return {make_note(Rule::slow_shape,
+                      concat(segments.count, " segments have ", mean,
+                             " items on average, which leaves most of a block's tile empty."),
+                      "call cubscope::DeviceSegmentedSort, which packs many into a tile.")};
   }
   return {};
 }

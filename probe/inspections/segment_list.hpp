@@ -45,8 +45,10 @@ class SegmentList {
 };
 
 /// Rule `slow-shape`: another call would be much faster on segments of these lengths, and give the
-/// same result. `comparison_will_do` says whether `<` orders a sort's keys as their bits do.
+/// same result. `suits_own_sort` says whether cubscope's sort takes the keys, and
+/// `comparison_will_do` whether `<` orders a sort's keys as their bits do.
 Findings check_segment_lengths(const Call& call, const SegmentList& list,
+                               bool suits_own_sort = false,
                                const std::function<bool()>& comparison_will_do = {});
 
 }  // namespace cubscope

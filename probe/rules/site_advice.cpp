@@ -25,7 +25,7 @@ std::string advise_wider_range(const SiteHistory& site) {
   return concat(in_calls(site), arguments_for(tight_range(site.needed_bits)), counting);
 }
 
-std::optional<Finding> advise_narrower_range(const SiteHistory& site, bool is_thrust) {
+std::optional<Finding> advise_narrower_range(const SiteHistory& site, std::string_view api) {
   if (!is_known(site) || !site.given || !site.any_is_large || site.needed_bits == 0 ||
       (site.needed_bits & ~site.given->mask()) != 0) {
     return std::nullopt;
@@ -36,15 +36,24 @@ std::optional<Finding> advise_narrower_range(const SiteHistory& site, bool is_th
   if (saved == 0) {
     return std::nullopt;
   }
+  // It takes whole keys, and skips whole bytes.
+  const int width = bit_width(site.type.value_or(KeyType::u8));
+  const bool skips_by_itself = !api.starts_with("DeviceSegmented") && width > 8 &&
+                               site.given->end - site.given->begin == width &&
+                               ((tight.end + 7) / 8) - (tight.begin / 8) < passes;
   return make_finding(
       Rule::slow_shape,
       concat(in_calls(site), "the keys differ only in bits ", to_string(tight), " of ",
              to_string(*site.given), ", so ", saved, " of ", passes, " passes change nothing."),
       concat("if that always holds, ",
-             is_thrust ? "use a narrower type of key; or, since Thrust takes no range, call "
-                         "cub::DeviceRadixSort and "
-                       : "",
-             arguments_for(tight), '.'),
+             api.starts_with("thrust::")
+                 ? "use a narrower type of key; or, since Thrust takes no range, call "
+                   "cub::DeviceRadixSort and "
+                 : "",
+             arguments_for(tight), '.',
+             skips_by_itself
+                 ? " cubscope::DeviceSort skips such passes by itself, whatever the keys."
+                 : ""),
       Severity::note);
 }
 

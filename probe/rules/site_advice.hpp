@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "core/bit_range.hpp"
 #include "core/finding.hpp"
@@ -34,7 +35,7 @@ struct SiteHistory {
 std::string advise_wider_range(const SiteHistory& site);
 
 /// Rule `slow-shape`, without its place: a narrower range would save a pass in every call.
-std::optional<Finding> advise_narrower_range(const SiteHistory& site, bool is_thrust);
+std::optional<Finding> advise_narrower_range(const SiteHistory& site, std::string_view api);
 
 /// Likewise: so many calls of Thrust have allocated their scratch that an allocator would pay.
 std::optional<Finding> advise_allocator(std::uint64_t allocating_calls);

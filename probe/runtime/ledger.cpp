@@ -315,10 +315,9 @@ std::vector<Ledger::Entry> Ledger::conclusions() const {
       holds = entry.count == site.calls;
     } else if (entry.standing == Standing::by_key_surveys ||
                entry.standing == Standing::by_allocations) {
-      const std::optional<Finding> advice =
-          entry.standing == Standing::by_allocations
-              ? advise_allocator(entry.count)
-              : advise_narrower_range(site, finding.api.starts_with("thrust::"));
+      const std::optional<Finding> advice = entry.standing == Standing::by_allocations
+                                                ? advise_allocator(entry.count)
+                                                : advise_narrower_range(site, finding.api);
       holds = advice.has_value();
       finding.message = advice.value_or(finding).message;
       finding.fix = advice.value_or(finding).fix;

@@ -33,6 +33,7 @@ SWEEPS = [
     ("scan", f"{SUM_TYPES} n=0,1,{around(3072)}"),
     ("scan", f"{SUM_TYPES} n=100001 {DISTS}"),
     ("segmented_sort", f"type=u32,u64 values=none,u32 {SIZES} {SEGMENTS} dist=uniform,small"),
+    ("segmented_sort", "type=u32,f32 values=u32 n=0,9000 segments=1,90,9000,0..99 dist=special"),
     ("segmented_reduce", f"type=u32,f32,f64 {SIZES} {SEGMENTS} dist=uniform,normal"),
     ("reduce_by_key", f"type=u32,f32,f64 {SIZES} {RUNS} dist=uniform,normal"),
     ("scan_by_key", f"type=u32,f32,f64 {SIZES} {RUNS} dist=uniform,normal"),

@@ -109,7 +109,7 @@ SCENARIO(later_forms) {
   FINDS_ALONE("error overlap: d_out", cub::DeviceScan::InclusiveSum, out, out + 1, 100,
               cuda::stream_ref(stream));
   int* sorted = runs();
-  FINDS_ALONE("error overlap: d_out is d_in", cub::DeviceSelect::Unique, sorted, sorted, out, 100);
+  FINDS_ALONE("error overlap: d_out", cub::DeviceSelect::Unique, sorted, sorted, out, 100);
 #endif
 #if CUB_VERSION >= 300500
   LEGAL(Reduce::Sum, in, out, cuda::args::deferred(upload<int>({100})));

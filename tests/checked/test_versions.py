@@ -60,7 +60,8 @@ def test_programs_and_kernels_compile(cccl, nvcc, tmp_path):
     (tmp_path / "all.cu").write_text("".join(f'#include "{HERE / name}"\n' for name in sources))
     nvcc("all.cu", "-ptx")
     assert "module_state" in (tmp_path / "all.ptx").read_text()
-    nvcc(ROOT / "examples" / "topk.cu", "-c", "-Werror=all-warnings", checked=False)
+    for name in ("sort.cu", "topk.cu"):
+        nvcc(ROOT / "examples" / name, "-c", "-Werror=all-warnings", checked=False)
 
 
 def test_a_cub_outside_the_range_gets_one_message(request, cubscope, tmp_path):

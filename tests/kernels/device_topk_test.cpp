@@ -8,8 +8,8 @@
 #include "bench/timing/graph_capture.hpp"
 #include "gpu/guarded_buffer.hpp"
 #include "kernels/topk/planner.hpp"
+#include "tests/kernels/patterns.hpp"
 #include "tests/kernels/topk_call.hpp"
-#include "tests/kernels/topk_inputs.hpp"
 #include "tests/support/on_both.hpp"
 #include "validators/order.hpp"
 #include "validators/topk.hpp"
@@ -26,24 +26,37 @@ Raws expected_indices(const TopKCall& call, const Raws& row) {
   std::ranges::stable_sort(indices, {}, [&](std::size_t i) {
     return call.largest ? ~ordered_bits(call.type, row[i]) : ordered_bits(call.type, row[i]);
   });
-  indices.resize(call.k);
+  indices.resize(std::min(call.k, row.size()));
   if (!call.sorted) {
     std::ranges::sort(indices);
   }
   return indices;
 }
 
-topk::Plan plan_of(const TopKCall& call) {
-  return topk::Planner{call.rows, call.n, call.k, byte_width(call.type), current_device()}.plan();
+kernels::topk::Plan plan_of(const TopKCall& call) {
+  return kernels::topk::Planner{call.rows, call.n, call.k, byte_width(call.type), current_device()}
+      .plan();
+}
+
+/// The value in the slots that a short row leaves.
+std::uint64_t filler_of(const TopKCall& call) {
+  const std::uint64_t sign = sign_bit(call.type);
+  if (is_float(call.type)) {
+    return infinity_bits(call.type) | (call.largest ? sign : 0);
+  }
+  return (is_signed_integer(call.type) ? sign : 0) ^
+         (call.largest ? 0 : low_bits(bit_width(call.type)));
 }
 
 /// Calls that agree in this run the same code with the same team.
 std::string kind_of(const TopKCall& call) {
-  const topk::Plan plan = plan_of(call);
-  const auto stages = std::ranges::find(plan.stages, 0, &topk::Stage::run_log2) - plan.stages;
-  return concat(static_cast<int>(plan.route), ' ', plan.threads, ' ', stages, ' ',
-                plan.stored_stages, ' ', plan.spans > 1, ' ',
-                plan.route == topk::Route::tiny_rows ? topk::ceil_log2(call.n) : 0);
+  const kernels::topk::Plan plan = plan_of(call);
+  const auto stages =
+      std::ranges::find(plan.stages, 0, &kernels::topk::Stage::run_log2) - plan.stages;
+  return concat(
+      static_cast<int>(plan.route), ' ', plan.threads, ' ', stages, ' ', plan.stored_stages, ' ',
+      plan.spans > 1, ' ',
+      plan.route == kernels::topk::Route::tiny_rows ? kernels::divide_up(call.n, 128) : 0);
 }
 
 class DeviceTopK : public OnBoth {
@@ -58,26 +71,34 @@ class DeviceTopK : public OnBoth {
 
   Pattern any_pattern() { return static_cast<Pattern>(below(pattern_count)); }
 
-  /// With a direction, an order, a stride and an alignment by chance.
+  /// With a direction, an order, a stride, an alignment and rows' lengths by chance.
   void expect_exact_somehow(TopKCall call, Pattern pattern) {
     call.largest = below(2) == 0;
     call.sorted = below(3) == 0;
     call.row_stride = below(2) == 0 ? call.n : call.n + below(9);
-    expect_exact(call, pattern, below(2) == 0 ? 0 : below(8));
+    expect_exact(call, pattern, below(2) == 0 ? 0 : below(8), below(3) == 0);
   }
 
   /// The input starts `lead` keys into its allocation, and ends with it. Rows repeat after three.
-  void expect_exact(const TopKCall& call, Pattern pattern, std::size_t lead = 0) {
+  void expect_exact(TopKCall call, Pattern pattern, std::size_t lead = 0, bool ragged = false) {
     SCOPED_TRACE(concat(name_of(call.type), " rows ", call.rows, " n ", call.n, " k ", call.k,
                         " stride ", call.row_stride, " lead ", lead, " largest ", call.largest,
-                        " sorted ", call.sorted, " pattern ", static_cast<int>(pattern), " plan ",
-                        kind_of(call)));
+                        " sorted ", call.sorted, " ragged ", ragged, " pattern ",
+                        static_cast<int>(pattern), " plan ", kind_of(call)));
     std::vector<Raws> rows;
     std::vector<Raws> expected;
+    std::vector<int> lengths;
     while (rows.size() < std::min<std::size_t>(call.rows, 3)) {
       rows.push_back(make_row(pattern, call.type, call.n, call.k, random_));
-      expected.push_back(expected_indices(call, rows.back()));
+      const auto n = static_cast<int>(call.n);
+      lengths.push_back(ragged ? any_length(call) : n);
+      const auto first = rows.back().begin();
+      expected.push_back(expected_indices(call, {first, first + std::clamp(lengths.back(), 0, n)}));
     }
+    while (lengths.size() < call.rows) {
+      lengths.push_back(lengths[lengths.size() - 3]);
+    }
+    call.lengths = ragged ? upload("lengths", lengths).as<int>() : nullptr;
     const KeyType index_type =
         byte_width(call.type) == 4 && below(4) == 0 ? KeyType::i64 : KeyType::u32;
     const GuardedBuffer values(executor(), "values", call.type, call.rows * call.k);
@@ -91,14 +112,17 @@ class DeviceTopK : public OnBoth {
     const Raws got_indices = raws_of(indices.array());
     for (std::size_t row = 0; row < call.rows; ++row) {
       const auto first = got_indices.begin() + static_cast<std::ptrdiff_t>(row * call.k);
-      Raws got(first, first + static_cast<std::ptrdiff_t>(call.k));
+      Raws got(first, first + std::ssize(expected[row % 3]));
       const Raws as_written = got;
       if (!call.sorted) {
         std::ranges::sort(got);
       }
       ASSERT_EQ(got, expected[row % 3]) << "row " << row;
       for (std::size_t slot = 0; slot < call.k; ++slot) {
-        ASSERT_EQ(got_values[(row * call.k) + slot], rows[row % 3][as_written[slot]]);
+        const std::size_t at = (row * call.k) + slot;
+        const bool is_key = slot < got.size();
+        ASSERT_EQ(got_values[at], is_key ? rows[row % 3][as_written[slot]] : filler_of(call));
+        ASSERT_TRUE(is_key || got_indices[at] == low_bits(bit_width(index_type)));
       }
     }
   }
@@ -117,6 +141,12 @@ class DeviceTopK : public OnBoth {
   }
 
  private:
+  int any_length(const TopKCall& call) {
+    const std::array lengths{std::size_t{0}, below(call.k + 1), call.k,  any_size(call.n),
+                             below(call.n),  call.n + below(3), SIZE_MAX};
+    return static_cast<int>(lengths.at(below(lengths.size())));
+  }
+
   /// What lies between the rows would win if it were read.
   static Memory lay_out(const TopKCall& call, const std::vector<Raws>& rows, std::size_t lead) {
     const std::size_t width = byte_width(call.type);
@@ -159,8 +189,8 @@ TEST_P(DeviceTopK, MatchesAStableSortOnRandomShapes) {
   for (int trial = 0; trial < 1000 && !HasFailure(); ++trial) {
     const std::size_t n = any_size(300'000);
     const std::size_t rows = any_size(std::min<std::size_t>((1 << 21) / n, 10'000));
-    expect_exact_somehow({topk_types.at(below(topk_types.size())), rows, n, any_size(n)},
-                         any_pattern());
+    expect_exact_somehow(
+        {kernel_key_types.at(below(kernel_key_types.size())), rows, n, any_size(n)}, any_pattern());
   }
 }
 
@@ -195,9 +225,22 @@ TEST_P(DeviceTopK, IsExactOnBothSidesOfEachChangeOfPlan) {
       walk({type, 1, 40'000, k}, &TopKCall::rows, 300);
     }
     walk({type, 2, 100'000, 1}, &TopKCall::k, 100'000);
-    walk({type, 1, 1000, 8}, &TopKCall::rows, 5000);
+    walk({type, 1, 1100, 8}, &TopKCall::rows, 5000);
   }
   EXPECT_GT(seen.size(), 50);
+}
+
+TEST_P(DeviceTopK, EachRowMayHaveItsOwnLength) {
+  for (int trial = 0; trial < 20 && !HasFailure(); ++trial) {
+    const KeyType type = kernel_key_types.at(below(kernel_key_types.size()));
+    for (TopKCall call : {TopKCall{type, 9, 700, 40}, TopKCall{type, 2200, 1030, 5},
+                          TopKCall{type, 70, 30'000, 2048}, TopKCall{type, 3, 300'001, 50},
+                          TopKCall{type, 3, 100'001, 30'000}}) {
+      call.largest = below(2) == 0;
+      call.sorted = below(2) == 0;
+      expect_exact(call, any_pattern(), below(4), true);
+    }
+  }
 }
 
 TEST_P(DeviceTopK, KeepsEveryCandidateWhenAllShareTheirLeadingBits) {
@@ -219,35 +262,35 @@ TEST_P(DeviceTopK, TakesNoPaddingWhenAllKeysAreWanted) {
   }
 }
 
-/// Pieces of many tiles share a byte of the sieve, and a span has several bytes.
+/// A thread has several groups of steps.
 TEST_P(DeviceTopK, SiftsLongSpansForALargeK) {
   const std::size_t rows = 2 * std::size_t{current_device().multiprocessors};
   for (unsigned pattern = 0; pattern < pattern_count; ++pattern) {
     const TopKCall call{std::array{KeyType::f32, KeyType::bf16, KeyType::i64}.at(pattern % 3), rows,
                         140'001, 25'000};
-    ASSERT_GT(plan_of(call).sieve_bytes, topk::radix_threads);
+    ASSERT_GT(plan_of(call).row_steps, 8 * plan_of(call).spans);
     expect_exact(call, static_cast<Pattern>(pattern));
   }
 }
 
 /// Small enough to run under compute-sanitizer's racecheck.
 TEST_P(DeviceTopK, EachRouteTakesEachPattern) {
-  std::set<topk::Route> routes;
+  std::set<kernels::topk::Route> routes;
   const auto expect_on_route = [&](const TopKCall& call, Pattern pattern) {
     routes.insert(plan_of(call).route);
-    expect_exact(call, pattern, below(2));
+    expect_exact(call, pattern, below(2), below(3) == 0);
   };
   for (unsigned pattern = 0; pattern < pattern_count; ++pattern) {
     const KeyType type = std::array{KeyType::f32, KeyType::f16, KeyType::u64}.at(pattern % 3);
     for (const TopKCall& call :
          {TopKCall{type, 5, 101, 9, 101, false, true}, TopKCall{type, 1, 9001, 70},
-          TopKCall{type, 1, 70'001, 20}, TopKCall{type, 1, 33'001, 20'000}}) {
+          TopKCall{type, 1, 70'001, 20}, TopKCall{type, 1, 40'001, 30'000}}) {
       expect_on_route(call, static_cast<Pattern>(pattern));
     }
   }
   // Rows enough for a warp each; three stages; and a sort across tiles.
   const std::size_t many = (16 * std::size_t{current_device().multiprocessors}) + 1;
-  expect_on_route({KeyType::f32, many, 520, 5}, Pattern::any_bits);
+  expect_on_route({KeyType::f32, many, 1030, 5}, Pattern::any_bits);
   expect_on_route({KeyType::f32, 1, 2'500'001, 20}, Pattern::any_bits);
   expect_on_route({KeyType::f32, 1, 3000, 2100, 3000, true, true}, Pattern::any_bits);
   EXPECT_EQ(routes.size(), 5);

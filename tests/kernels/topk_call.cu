@@ -12,7 +12,7 @@ cudaError_t TopKCall::operator()(void* scratch, std::size_t& bytes, const void* 
     const auto select =
         largest ? DeviceTopK::largest<Key, Index> : DeviceTopK::smallest<Key, Index>;
     return select(scratch, bytes, static_cast<const Key*>(keys), static_cast<Key*>(values),
-                  indices.as<Index>(), {rows, n, k, row_stride},
+                  indices.as<Index>(), {rows, n, k, row_stride, lengths},
                   sorted ? DeviceTopK::Order::best_first : DeviceTopK::Order::any, stream);
   };
   const auto with_key = [&](auto key) {
@@ -30,9 +30,9 @@ cudaError_t TopKCall::operator()(void* scratch, std::size_t& bytes, const void* 
   return status;
 }
 
-topk::Device current_device() {
-  topk::Device device{};
-  check_cuda(topk::describe_current(device), "describing the device");
+kernels::Device current_device() {
+  kernels::Device device{};
+  check_cuda(kernels::describe_current(device), "describing the device");
   return device;
 }
 

@@ -18,12 +18,13 @@ struct TopKCall {
   std::size_t row_stride = n;
   bool largest = true;
   bool sorted = false;
+  const int* lengths = nullptr;
 
   /// Indices are u32, or i64 with 32-bit keys.
   cudaError_t operator()(void* scratch, std::size_t& bytes, const void* keys, void* values,
                          Array indices, cudaStream_t stream) const;
 };
 
-topk::Device current_device();
+kernels::Device current_device();
 
 }  // namespace cubscope

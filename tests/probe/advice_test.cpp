@@ -35,16 +35,21 @@ class Advice : public FakeCalls {
     check_at(line, call, [&] { write(call.keys_out, sorted_on(keys, range, descending)); });
   }
 
-  void reduce_at(int line, int segments, int length) {
+  void cut_evenly(Call& call, int segments, int length) {
     Ints offsets(static_cast<std::size_t>(segments) + 1);
     std::ranges::generate(offsets, [&, next = -length]() mutable { return next += length; });
-    Call call = call_of(Primitive::segmented_reduce, 0);
-    call.items = {};
-    call.values_in = buffer("d_in", Ints(static_cast<std::size_t>(offsets.back())));
-    call.values_out = buffer("d_out", Ints(offsets.size()));
     call.segments = {"num_segments", segments, segments};
     call.begin_offsets = buffer("d_begin_offsets", offsets);
     call.end_offsets = alias("d_end_offsets", call.begin_offsets, 1);
+  }
+
+  void reduce_at(int line, int segments, int length) {
+    const auto count = static_cast<std::size_t>(segments);
+    Call call = call_of(Primitive::segmented_reduce, 0);
+    call.items = {};
+    call.values_in = buffer("d_in", Ints(count * static_cast<std::size_t>(length)));
+    call.values_out = buffer("d_out", Ints(count + 1));
+    cut_evenly(call, segments, length);
     check_at(line, call);
   }
 
@@ -135,6 +140,27 @@ TEST_F(Advice, ADescendingSortOfZerosNeedsAllBits) {
   EXPECT_THAT(findings_at(1), IsEmpty());
   sort_at(2, keys, {22, 31}, true);
   EXPECT_THAT(findings_at(2), only(Severity::warning, Rule::bit_range, "takes a zero for -0"));
+}
+
+TEST_F(Advice, OffersOurSortWhereItSkipsThePassesToo) {
+  sort_at(1, keys_below(32), {0, 32});
+  sort_at(2, keys_below(32), {0, 24});
+  EXPECT_THAT(findings_at(1).at(0).fix, HasSubstr("cubscope::DeviceSort"));
+  EXPECT_THAT(findings_at(2).at(0).fix, ::testing::Not(HasSubstr("cubscope::")));
+}
+
+TEST_F(Advice, OffersOurSegmentedSortWhereTilesAreMostlyEmpty) {
+  for (const int length : {64, 128, 4096}) {
+    const Ints keys(1 << 20);
+    Call call = call_of(Primitive::segmented_sort, std::ssize(keys));
+    call.keys_in = buffer("d_keys_in", keys);
+    call.keys_out = buffer("d_keys_out", keys);
+    cut_evenly(call, (1 << 20) / length, length);
+    check_at(length, call);
+  }
+  EXPECT_THAT(findings_at(64), IsEmpty());
+  EXPECT_THAT(findings_at(128).at(0).fix, HasSubstr("cubscope::DeviceSegmentedSort"));
+  EXPECT_THAT(findings_at(4096), IsEmpty());
 }
 
 TEST_F(Advice, OnSegmentsStandsOnlyIfEveryCallDrawsIt) {

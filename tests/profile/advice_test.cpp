@@ -86,6 +86,14 @@ TEST_F(SiteAdvice, ATightRangeHasItsLineAndItsSaving) {
   EXPECT_THAT(notes, Contains(HasSubstr("takes 64 B of scratch in place of 4.00 KiB")));
 }
 
+TEST_F(SiteAdvice, OurSortIsOfferedBesideWhatCubCanDo) {
+  observe("u64", 40);
+  EXPECT_THAT(advise({{"sort/fast", 50}, {"bits:0..40", 60}}),
+              ElementsAre("use cubscope::DeviceSort", "sort on bits 0-40"));
+  EXPECT_EQ(observed.site.advice.front().code,
+            "cubscope::DeviceSort::SortKeys(scratch, bytes, keys_in, keys_out, n, stream)");
+}
+
 TEST_F(SiteAdvice, WhatIsInvalidOrBarelyFasterIsNoAdvice) {
   observe("u64", 20);
   EXPECT_THAT(advise({{"type:u32", 96}, {"bits:0..20", std::nullopt}}), IsEmpty());

@@ -198,6 +198,8 @@ void thrust_sort(bool fixed) {
       // site: thrust
       thrust::sort_by_key(keys, keys + job.n, thrust::device_pointer_cast(values.in.get()));
     }
+    // Or the last call would be a jump, which leaves no frame.
+    check(cudaGetLastError());
   });
 }
 

@@ -60,7 +60,7 @@ TEST_P(EachCub, EachCallShowsItsInputOnceAndEachWholeSortItsKeysOnce) {
   EXPECT_NE(merged[0].call, merged[1].call);
 }
 
-INSTANTIATE_TEST_SUITE_P(Traces, EachCub, ::testing::Values("2.3", "2.8", "3.0", "3.2"));
+INSTANTIATE_TEST_SUITE_P(Traces, EachCub, ::testing::Values("2.3", "2.8", "3.0", "3.2", "3.5"));
 
 TEST(Traces, PyTorchsAndCuPysSortsAreRead) {
   Recording torch;

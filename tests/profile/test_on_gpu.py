@@ -45,6 +45,7 @@ def test_each_planted_inefficiency_gets_its_advice(profile, programs, line_of, c
     assert "u32" in changes(site_at(run, line_of("key")))
     assert "DeviceRadixSort" in changes(site_at(run, line_of("merge")))
     assert "DeviceSegmentedSort::Stable" in changes(site_at(run, line_of("segments")))
+    assert "cubscope::DeviceSegmentedSort" in changes(site_at(run, line_of("segments")))
     has_device_for = not run.results["context"]["cub_version"].startswith("2.3")
     assert ("DeviceFor" in changes(site_at(run, line_of("sums")))) == has_device_for
     thrust = site_at(run, line_of("thrust"))

@@ -110,10 +110,14 @@ Plan SiteTrial::plan() const {
 }
 
 /// Whether `whole` asks for all the changes that `part` does, or for another variant in its place.
+/// One of cubscope's kernels asks for more than one of CUB's, which the program has already.
 bool SiteTrial::is_within(const Candidate& part, const Candidate& whole) const {
-  return (part.configuration.variant == workload_.variant ||
-          whole.configuration.variant != workload_.variant) &&
-         (!part.has_tight_bits || whole.has_tight_bits) &&
+  const auto novelty = [&](const Candidate& one) {
+    const Variant* variant = one.configuration.variant;
+    return (variant != workload_.variant ? 1 : 0) +
+           (variant->api.starts_with("cubscope::") ? 1 : 0);
+  };
+  return novelty(part) <= novelty(whole) && (!part.has_tight_bits || whole.has_tight_bits) &&
          (!part.has_narrower_key || whole.has_narrower_key) &&
          (!part.has_other_count || whole.has_other_count);
 }

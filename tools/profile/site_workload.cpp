@@ -78,7 +78,10 @@ KeyList read_copy(const ObservedSite& observed, const Family& family,
   }
   const bool adds_floats =
       observed.total.algorithm >= Algorithm::segmented_reduce && is_float(keys.type);
-  if (family.find_axis("type")->objection_to(std::string(name_of(keys.type))) && !adds_floats) {
+  // CUB's segmented sorts are built for unsigned keys only.
+  const bool lacks_type = family.find_axis("type")->objection_to(std::string(name_of(keys.type))) ||
+                          (is_float(keys.type) && !keys.segment_lengths.empty());
+  if (lacks_type && !adds_floats) {
     const Array array = keys.array();
     for (std::size_t i = 0; i < array.size; ++i) {
       array.set_raw(i, array.ordered(i));

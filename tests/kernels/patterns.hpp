@@ -10,11 +10,11 @@
 
 namespace cubscope {
 
-constexpr std::array topk_types{KeyType::f32,  KeyType::u32, KeyType::i32, KeyType::f16,
-                                KeyType::bf16, KeyType::u16, KeyType::i16, KeyType::f64,
-                                KeyType::u64,  KeyType::i64};
+inline constexpr std::array kernel_key_types{
+    KeyType::f32, KeyType::u32, KeyType::i32, KeyType::f16, KeyType::bf16,
+    KeyType::u16, KeyType::i16, KeyType::f64, KeyType::u64, KeyType::i64};
 
-/// Rows on which top-k kernels have been known to go wrong.
+/// Rows on which selections and sorts have been known to go wrong.
 enum class Pattern : std::uint8_t {
   any_bits,
   heavy_ties,

@@ -5,7 +5,7 @@
 
 #include "../../core/host_device.hpp"
 
-namespace cubscope::topk {
+namespace cubscope::kernels {
 
 /// The kernels see a key as `Bits`, the unsigned integer of its width, and compare its rank.
 template <class Bits>
@@ -57,10 +57,13 @@ struct Ranking {
     return static_cast<Bits>((rank < fold ? fold - rank : rank) ^ flip);
   }
 
+  /// The key of the highest rank.
+  [[nodiscard]] CUBSCOPE_HOST_DEVICE Bits best() const { return static_cast<Bits>(~flip); }
+
   /// Pads the end of a row: it beats no key, and loses every tie by its position.
-  [[nodiscard]] CUBSCOPE_HOST_DEVICE Bits worst() const {
+  [[nodiscard]] CUBSCOPE_HOST_DEVICE constexpr Bits worst() const {
     return static_cast<Bits>(flip ^ (fold == 0 ? 0 : fold - 1));
   }
 };
 
-}  // namespace cubscope::topk
+}  // namespace cubscope::kernels

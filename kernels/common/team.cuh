@@ -2,12 +2,15 @@
 
 #include <cub/warp/warp_scan.cuh>
 
-// A team is the threads that work on one row: a warp, or a block of a power of two.
+#include "sizes.hpp"
 
-namespace cubscope::topk {
+// A team is the threads that work together: a warp, or a block of a power of two.
 
-constexpr unsigned warp_threads = 32;
+namespace cubscope::kernels {
+
 constexpr unsigned all_lanes = ~0U;
+
+__device__ inline unsigned count_of(unsigned bits) { return __popc(bits); }
 
 struct WarpTeam {
   __device__ static unsigned size() { return warp_threads; }
@@ -86,4 +89,4 @@ struct BlockTeam {
   }
 };
 
-}  // namespace cubscope::topk
+}  // namespace cubscope::kernels

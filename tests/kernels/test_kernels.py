@@ -1,4 +1,4 @@
-"""DeviceTopK as a user builds it, and under compute-sanitizer."""
+"""The kernels as a user builds them, and under compute-sanitizer."""
 
 import shutil
 import subprocess
@@ -9,15 +9,17 @@ import pytest
 ROOT = Path(__file__).parents[2]
 
 
-def test_the_example_prints_what_the_docs_say(gpu, build):
-    printed = subprocess.check_output(build / "examples" / "topk_example", text=True)
-    assert f"```text\n{printed}```" in (ROOT / "docs" / "topk.md").read_text()
+@pytest.mark.parametrize("name", ["sort", "topk"])
+def test_the_example_prints_what_the_docs_say(gpu, build, name):
+    printed = subprocess.check_output(build / "examples" / f"{name}_example", text=True)
+    assert f"```text\n{printed}```" in (ROOT / "docs" / f"{name}.md").read_text()
 
 
-def test_it_compiles_for_the_oldest_gpu_with_one_include_path(request, tmp_path):
+@pytest.mark.parametrize("name", ["sort", "topk"])
+def test_it_compiles_for_the_oldest_gpu_with_one_include_path(request, tmp_path, name):
     nvcc = [request.config.getoption("--nvcc"), "-std=c++17", "-arch=sm_75", "-Werror=all-warnings"]
     done = subprocess.run(
-        [*nvcc, f"-I{ROOT}", ROOT / "examples" / "topk.cu", "-c", "-o", tmp_path / "topk.o"],
+        [*nvcc, f"-I{ROOT}", ROOT / "examples" / f"{name}.cu", "-c", "-o", tmp_path / "out.o"],
         capture_output=True,
         text=True,
         check=False,
@@ -26,11 +28,12 @@ def test_it_compiles_for_the_oldest_gpu_with_one_include_path(request, tmp_path)
 
 
 @pytest.mark.parametrize("tool", ["memcheck", "racecheck", "initcheck", "synccheck"])
+@pytest.mark.parametrize("kernel", ["DeviceSegmentedSort", "DeviceSort", "DeviceTopK"])
 @pytest.mark.slow
-def test_clean_under_the_sanitizer(gpu, build, tool):
+def test_clean_under_the_sanitizer(gpu, build, kernel, tool):
     if shutil.which("compute-sanitizer") is None:
         pytest.skip("compute-sanitizer is not on PATH")
-    tests = [build / "tests" / "kernel_tests", "--gtest_filter=*EachRoute*"]
+    tests = [build / "tests" / "kernel_tests", f"--gtest_filter={kernel}.EachRoute*"]
     done = subprocess.run(
         ["compute-sanitizer", f"--tool={tool}", "--error-exitcode=9", "--print-limit=5", *tests],
         capture_output=True,

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include "sizes.hpp"
+
+namespace cubscope::kernels {
+
+inline cudaError_t describe_current(Device& device) {
+  int ordinal = 0;
+  int multiprocessors = 0;
+  int shared_bytes = 0;
+  cudaError_t status = cudaGetDevice(&ordinal);
+  if (status == cudaSuccess) {
+    status = cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, ordinal);
+  }
+  if (status == cudaSuccess) {
+    status =
+        cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, ordinal);
+  }
+  device = {static_cast<unsigned>(multiprocessors), static_cast<std::size_t>(shared_bytes)};
+  return status;
+}
+
+enum class Start : std::uint8_t {
+  in_turn,
+  early,     ///< On Hopper and later, beside the kernel before. See `wait_for_previous_kernel`.
+  together,  ///< All blocks at once, so that they can wait for each other.
+};
+
+struct Launch {
+  std::size_t blocks;
+  unsigned threads;
+  cudaStream_t stream;
+  std::size_t shared_bytes = 0;
+  Start start = Start::in_turn;
+
+  /// Unlike <<<>>>, this reports its own status and leaves an earlier error pending.
+  template <class... Parameters, class... Arguments>
+  cudaError_t operator()(void (*kernel)(Parameters...), const Arguments&... arguments) const {
+    cudaLaunchConfig_t config{};
+    config.gridDim = static_cast<unsigned>(blocks);
+    config.blockDim = threads;
+    config.dynamicSmemBytes = shared_bytes;
+    config.stream = stream;
+    cudaLaunchAttribute attribute{};
+    config.attrs = &attribute;
+    if (start == Start::together) {
+      attribute.id = cudaLaunchAttributeCooperative;
+      attribute.val.cooperative = 1;
+      config.numAttrs = 1;
+    } else if (start == Start::early) {
+      cudaFuncAttributes compiled{};
+      if (const cudaError_t status = cudaFuncGetAttributes(&compiled, kernel)) {
+        return status;
+      }
+      attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+      attribute.val.programmaticStreamSerializationAllowed = 1;
+      // Code for an older GPU has no wait in it, even when it runs on a newer one.
+      config.numAttrs = compiled.ptxVersion >= 90 ? 1 : 0;
+    }
+    return cudaLaunchKernelEx(&config, kernel, arguments...);
+  }
+};
+
+/// Always the device's limit, so that calls from several host threads cannot undo each other's.
+template <class Kernel>
+cudaError_t allow_shared_memory(Kernel kernel, std::size_t limit) {
+  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                              static_cast<int>(limit));
+}
+
+/// Cuts the launch down to the blocks that the GPU holds at once, for a kernel whose blocks loop.
+/// Its shared memory must be the same in every launch.
+template <class Kernel>
+cudaError_t fit_to_device(Launch& launch, Kernel kernel, const Device& device) {
+  int resident = 0;
+  cudaError_t status = allow_shared_memory(kernel, launch.shared_bytes);
+  if (status == cudaSuccess) {
+    status = cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+        &resident, kernel, static_cast<int>(launch.threads), launch.shared_bytes);
+  }
+  launch.blocks = std::min(launch.blocks, std::size_t{device.multiprocessors} * resident);
+  return status;
+}
+
+/// The block's dynamic shared memory.
+template <class Layout>
+__device__ Layout& shared_as() {
+  extern __shared__ uint4 shared_words[];
+  return *reinterpret_cast<Layout*>(shared_words);
+}
+
+__device__ inline void let_next_kernel_start() {
+#if __CUDA_ARCH__ >= 900
+  cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
+
+__device__ inline void wait_for_previous_kernel() {
+#if __CUDA_ARCH__ >= 900
+  cudaGridDependencySynchronize();
+#endif
+}
+
+}  // namespace cubscope::kernels

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "sizes.hpp"
+
+namespace cubscope::kernels {
+
+/// The scratch of a two-phase call. Both phases take the same parts from it.
+class Scratch {
+ public:
+  Scratch(void* start, std::size_t& bytes) : start_(static_cast<char*>(start)), bytes_(bytes) {}
+
+  [[nodiscard]] bool is_given() const { return start_ != nullptr; }
+
+  /// Null in the size query.
+  template <class Item>
+  Item* take(std::size_t count) {
+    const std::size_t offset = taken_;
+    taken_ += round_up(count * sizeof(Item), alignment);
+    const std::size_t lead = -reinterpret_cast<std::uintptr_t>(start_) % alignment;
+    return start_ == nullptr ? nullptr : reinterpret_cast<Item*>(start_ + lead + offset);
+  }
+
+  /// Answers the size query, or else runs `work` if what was taken fits.
+  template <class Work>
+  cudaError_t then(Work work) const {
+    // This also keeps the size above zero, for which cudaMalloc would give a null pointer.
+    const std::size_t needed = taken_ + alignment;
+    if (start_ == nullptr) {
+      bytes_ = needed;
+      return cudaSuccess;
+    }
+    return bytes_ < needed ? cudaErrorInvalidValue : work();
+  }
+
+ private:
+  static constexpr std::size_t alignment = 128;
+
+  char* start_;
+  std::size_t& bytes_;
+  std::size_t taken_ = 0;
+};
+
+}  // namespace cubscope::kernels

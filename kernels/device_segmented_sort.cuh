@@ -1,0 +1,151 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <cub/util_type.cuh>
+#include <type_traits>
+
+#include "sort/any_segments.cuh"
+#include "sort/equal_rows.cuh"
+
+// The two forms of each of CUB's names.
+#define CUBSCOPE_SEGMENTS \
+  std::int64_t items, std::int64_t segments, Begins begins, Ends ends, cudaStream_t stream = nullptr
+
+#define CUBSCOPE_SORT_KEYS(name, descending)                                                    \
+  template <class Key, class Begins, class Ends>                                                \
+  static cudaError_t name(void* scratch, std::size_t& bytes, const Key* keys_in, Key* keys_out, \
+                          CUBSCOPE_SEGMENTS) {                                                  \
+    return sort<Key, NoValues>({scratch, bytes}, {keys_in, keys_out}, {}, descending, false,    \
+                               items, segments, begins, ends, stream);                          \
+  }                                                                                             \
+  template <class Key, class Begins, class Ends>                                                \
+  static cudaError_t name(void* scratch, std::size_t& bytes, DoubleBuffer<Key>& keys,           \
+                          CUBSCOPE_SEGMENTS) {                                                  \
+    DoubleBuffer<NoValues> values;                                                              \
+    return sort_both(scratch, bytes, keys, values, descending, items, segments, begins, ends,   \
+                     stream);                                                                   \
+  }
+
+#define CUBSCOPE_SORT_PAIRS(name, descending)                                                   \
+  template <class Key, class Value, class Begins, class Ends>                                   \
+  static cudaError_t name(void* scratch, std::size_t& bytes, const Key* keys_in, Key* keys_out, \
+                          const Value* values_in, Value* values_out, CUBSCOPE_SEGMENTS) {       \
+    return sort<Key, Value>({scratch, bytes}, {keys_in, keys_out}, {values_in, values_out},     \
+                            descending, false, items, segments, begins, ends, stream);          \
+  }                                                                                             \
+  template <class Key, class Value, class Begins, class Ends>                                   \
+  static cudaError_t name(void* scratch, std::size_t& bytes, DoubleBuffer<Key>& keys,           \
+                          DoubleBuffer<Value>& values, CUBSCOPE_SEGMENTS) {                     \
+    return sort_both(scratch, bytes, keys, values, descending, items, segments, begins, ends,   \
+                     stream);                                                                   \
+  }
+
+namespace cubscope {
+
+/// Sorts each segment apart, stably, with the names and arguments of `cub::DeviceSegmentedSort`:
+///
+///     SortKeys(scratch, scratch_bytes, keys_in, keys_out, items, segments, begins, ends, stream)
+///     SortPairs(scratch, scratch_bytes, keys_in, keys_out, values_in, values_out, items, ...)
+///
+/// A `cub::DoubleBuffer` may stand for each input and its output. Segments may be empty, leave gaps
+/// and come in any order, but must not overlap; the outputs' gaps are left as they are.
+///
+/// Keys are integers or floats of 16, 32 or 64 bits, and keep their bits; -0 equals +0, and a NaN
+/// lies beyond the infinity of its sign. Values are trivially copyable.
+///
+/// With a null `scratch` a call only sets `scratch_bytes`. Otherwise it queues its work on
+/// `stream`: it neither allocates nor waits, and can be captured in a graph. Scratch may hold
+/// anything. A call returns `cudaErrorInvalidValue` for too little scratch, a negative count, 2^31
+/// or more segments, or an output that overlaps another array.
+class DeviceSegmentedSort {
+  // NOLINTBEGIN(readability-identifier-naming): CUB's names.
+  using NoValues = kernels::sort::NoValues;
+  template <class Item>
+  using Buffers = kernels::sort::Buffers<Item>;
+  template <class Item>
+  using DoubleBuffer = CUB_NS_QUALIFIER::DoubleBuffer<Item>;
+
+ public:
+  CUBSCOPE_SORT_KEYS(SortKeys, false)
+  CUBSCOPE_SORT_KEYS(SortKeysDescending, true)
+  CUBSCOPE_SORT_KEYS(StableSortKeys, false)
+  CUBSCOPE_SORT_KEYS(StableSortKeysDescending, true)
+  CUBSCOPE_SORT_PAIRS(SortPairs, false)
+  CUBSCOPE_SORT_PAIRS(SortPairsDescending, true)
+  CUBSCOPE_SORT_PAIRS(StableSortPairs, false)
+  CUBSCOPE_SORT_PAIRS(StableSortPairsDescending, true)
+
+  /// Sorts `rows` of `n` keys, which lie end to end, and gives each key's index in its row. Indices
+  /// are integers of 32 or 64 bits; n is below 2^32, and at most what an index holds.
+  template <class Key, class Index>
+  static cudaError_t SortRows(void* scratch, std::size_t& bytes, const Key* keys_in, Key* keys_out,
+                              Index* indices, std::int64_t rows, std::int64_t n,
+                              cudaStream_t stream = nullptr) {
+    return sort_rows<Key>({scratch, bytes}, {keys_in, keys_out}, indices, false, rows, n, stream);
+  }
+
+  template <class Key, class Index>
+  static cudaError_t SortRowsDescending(void* scratch, std::size_t& bytes, const Key* keys_in,
+                                        Key* keys_out, Index* indices, std::int64_t rows,
+                                        std::int64_t n, cudaStream_t stream = nullptr) {
+    return sort_rows<Key>({scratch, bytes}, {keys_in, keys_out}, indices, true, rows, n, stream);
+  }
+  // NOLINTEND(readability-identifier-naming)
+
+ private:
+  template <class Key, class Value, class Begins, class Ends>
+  static cudaError_t sort(kernels::Scratch scratch, Buffers<Key> keys, Buffers<Value> values,
+                          bool descending, bool has_spares, std::int64_t items,
+                          std::int64_t segments, Begins begins, Ends ends, cudaStream_t stream) {
+    if (items < 0 || items > kernels::sort::most_items || segments < 0 || segments > INT32_MAX) {
+      return cudaErrorInvalidValue;
+    }
+    const auto count = static_cast<std::size_t>(items);
+    auto arrays = kernels::sort::arrays_of(keys, values, descending);
+    if (!has_spares) {
+      arrays.take_spares(scratch, count > kernels::sort::tile_keys ? count : 0);
+    }
+    return kernels::sort::sort_any_segments(scratch, arrays, count, static_cast<unsigned>(segments),
+                                            begins, ends, stream);
+  }
+
+  /// The input serves as the spare array.
+  template <class Key, class Value, class... Rest>
+  static cudaError_t sort_both(void* scratch, std::size_t& bytes, DoubleBuffer<Key>& keys,
+                               DoubleBuffer<Value>& values, bool descending, Rest... rest) {
+    const cudaError_t status = sort<Key, Value>(
+        {scratch, bytes}, {keys.Current(), keys.Alternate(), keys.Current()},
+        {values.Current(), values.Alternate(), values.Current()}, descending, true, rest...);
+    if (status == cudaSuccess && scratch != nullptr) {
+      keys.selector ^= 1;
+      values.selector ^= 1;
+    }
+    return status;
+  }
+
+  template <class Key, class Index>
+  static cudaError_t sort_rows(kernels::Scratch scratch, Buffers<Key> keys, Index* indices,
+                               bool descending, std::int64_t rows, std::int64_t n,
+                               cudaStream_t stream) {
+    static_assert(std::is_integral_v<Index> && (sizeof(Index) == 4 || sizeof(Index) == 8),
+                  "indices are integers of 32 or 64 bits");
+    constexpr std::int64_t longest =
+        std::is_signed_v<Index> && sizeof(Index) == 4 ? INT32_MAX : UINT32_MAX;
+    if (rows < 0 || rows > INT32_MAX || n < 0 || n > longest ||
+        rows * n > kernels::sort::most_items) {
+      return cudaErrorInvalidValue;
+    }
+    return kernels::sort::sort_equal_rows(
+        scratch, kernels::sort::arrays_of<true>(keys, Buffers<Index>{nullptr, indices}, descending),
+        static_cast<std::size_t>(rows), static_cast<std::size_t>(n), stream);
+  }
+};
+
+}  // namespace cubscope
+
+#undef CUBSCOPE_SEGMENTS
+#undef CUBSCOPE_SORT_KEYS
+#undef CUBSCOPE_SORT_PAIRS

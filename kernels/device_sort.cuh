@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "sort/equal_rows.cuh"
+#include "sort/one_block.cuh"
+#include "sort/radix.cuh"
+
+namespace cubscope {
+
+/// A stable sort of keys or pairs, with the result of `cub::DeviceRadixSort` on all bits.
+///
+/// It takes no bit range: it finds on the device in which bytes the keys differ, and makes no pass
+/// over the others. An output may be its input. Any other overlap is refused with
+/// `cudaErrorInvalidValue`, as are a negative count and too little scratch.
+///
+/// Keys are integers or floats of 16, 32 or 64 bits, and keep their bits; -0 equals +0, and a NaN
+/// lies beyond the infinity of its sign. Values are trivially copyable, of up to 128 bytes.
+///
+/// With a null `scratch` a call only sets `scratch_bytes`. Otherwise it queues its work on
+/// `stream`: it neither allocates nor waits, and can be captured in a graph. Scratch may hold
+/// anything.
+struct DeviceSort {
+  // NOLINTBEGIN(readability-identifier-naming): CUB's names.
+  template <class Key>
+  static cudaError_t SortKeys(void* scratch, std::size_t& scratch_bytes, const Key* keys_in,
+                              Key* keys_out, std::int64_t n, cudaStream_t stream = nullptr) {
+    return sort<Key, NoValues>({scratch, scratch_bytes}, {keys_in, keys_out}, {}, n, false, stream);
+  }
+
+  template <class Key>
+  static cudaError_t SortKeysDescending(void* scratch, std::size_t& scratch_bytes,
+                                        const Key* keys_in, Key* keys_out, std::int64_t n,
+                                        cudaStream_t stream = nullptr) {
+    return sort<Key, NoValues>({scratch, scratch_bytes}, {keys_in, keys_out}, {}, n, true, stream);
+  }
+
+  template <class Key, class Value>
+  static cudaError_t SortPairs(void* scratch, std::size_t& scratch_bytes, const Key* keys_in,
+                               Key* keys_out, const Value* values_in, Value* values_out,
+                               std::int64_t n, cudaStream_t stream = nullptr) {
+    return sort<Key, Value>({scratch, scratch_bytes}, {keys_in, keys_out}, {values_in, values_out},
+                            n, false, stream);
+  }
+
+  template <class Key, class Value>
+  static cudaError_t SortPairsDescending(void* scratch, std::size_t& scratch_bytes,
+                                         const Key* keys_in, Key* keys_out, const Value* values_in,
+                                         Value* values_out, std::int64_t n,
+                                         cudaStream_t stream = nullptr) {
+    return sort<Key, Value>({scratch, scratch_bytes}, {keys_in, keys_out}, {values_in, values_out},
+                            n, true, stream);
+  }
+  // NOLINTEND(readability-identifier-naming)
+
+ private:
+  using NoValues = kernels::sort::NoValues;
+
+  template <class Key, class Value>
+  static cudaError_t sort(kernels::Scratch scratch, kernels::sort::Buffers<Key> keys,
+                          kernels::sort::Buffers<Value> values, std::int64_t n, bool descending,
+                          cudaStream_t stream) {
+    namespace sort = kernels::sort;
+    static_assert(sizeof(Value) <= 128, "sort indices in place of values of over 128 bytes");
+    if (n < 0 || n > sort::most_items) {
+      return cudaErrorInvalidValue;
+    }
+    const auto count = static_cast<std::size_t>(n);
+    auto arrays = sort::arrays_of(keys, values, descending);
+    const sort::Route route = sort::route_for(count, sizeof(Key));
+    if (scratch.is_given() && arrays.overlap(count) == sort::Overlap::other) {
+      return cudaErrorInvalidValue;
+    }
+    arrays.take_spares(scratch, count > sort::tile_keys ? count : 0);
+    if (route == sort::Route::radix) {
+      return sort::radix_sort(scratch, arrays, count, stream);
+    }
+    return scratch.then([&] {
+      if (count == 0) {
+        return cudaSuccess;
+      }
+      return route == sort::Route::merge ? sort::sort_rows_in_tiles(arrays, {1, count}, stream)
+                                         : sort::sort_in_one_block(arrays, count, stream);
+    });
+  }
+};
+
+}  // namespace cubscope

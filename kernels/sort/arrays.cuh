@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "../common/keys.cuh"
+#include "../common/scratch.hpp"
+#include "overlap.hpp"
+
+namespace cubscope::kernels::sort {
+
+struct NoValues {};
+
+/// A value as words to move, so that all types of one size and alignment share their kernels.
+template <std::size_t bytes, std::size_t alignment>
+struct alignas(alignment) Opaque {
+  using Word = std::conditional_t<alignment == 1, std::uint8_t,
+                                  std::conditional_t<alignment == 2, std::uint16_t, std::uint32_t>>;
+
+  Word words[bytes / sizeof(Word)];
+};
+
+template <class T>
+using OpaqueOf =
+    std::conditional_t<std::is_same_v<T, NoValues>, NoValues, Opaque<sizeof(T), alignof(T)>>;
+
+template <class Item>
+struct Buffers {
+  const Item* in = nullptr;
+  Item* out = nullptr;
+  Item* spare = nullptr;
+
+  /// Passes write to the two by turns, so that the last writes to `out`.
+  [[nodiscard]] __device__ Item* before(unsigned passes_left) const {
+    return passes_left % 2 == 0 ? out : spare;
+  }
+
+  template <class As>
+  [[nodiscard]] __host__ __device__ Buffers<As> as() const {
+    return {reinterpret_cast<const As*>(in), reinterpret_cast<As*>(out),
+            reinterpret_cast<As*>(spare)};
+  }
+};
+
+/// One call's arrays, as the kernels see them. Keys are put in the order of rising rank. With
+/// `numbers_keys`, each key's value is its index in the segment, and none is read.
+template <class KeyBits, bool is_float, class OpaqueValue, bool numbers_keys = false>
+struct Arrays {
+  using Bits = KeyBits;
+  using Rank = RankOf<Bits>;
+  using Value = OpaqueValue;
+  static constexpr bool has_floats = is_float;
+  static constexpr bool has_values = !std::is_same_v<Value, NoValues>;
+  static constexpr bool has_indices = numbers_keys;
+
+  Buffers<Bits> keys;
+  Buffers<Value> values;
+  Ranking<Bits> ranking;
+
+  [[nodiscard]] __device__ Rank rank_of(Rank key) const {
+    return has_floats ? ranking(static_cast<Bits>(key)) : key ^ ranking.flip;
+  }
+
+  /// A float's zero comes back as +0.
+  [[nodiscard]] __device__ Bits key_of(Rank rank) const {
+    if constexpr (has_floats) {
+      return ranking.is_a_zero(rank) ? Bits{0} : ranking.key_of(rank);
+    } else {
+      return static_cast<Bits>(rank ^ ranking.flip);
+    }
+  }
+
+  /// The value that the input has at `index`, which is `column` in its segment.
+  [[nodiscard]] __device__ Value value_at(std::size_t index, std::uint32_t column) const {
+    if constexpr (has_indices) {
+      return {{column}};
+    } else {
+      return values.in[index];
+    }
+  }
+
+  [[nodiscard]] Overlap overlap(std::size_t count) const {
+    return overlap_of({keys.in, keys.out, count * sizeof(Bits)},
+                      {values.in, values.out, has_values ? count * sizeof(Value) : 0});
+  }
+
+  void take_spares(Scratch& scratch, std::size_t count) {
+    keys.spare = scratch.take<Bits>(count);
+    values.spare = scratch.take<Value>(has_values ? count : 0);
+  }
+};
+
+template <bool numbers_keys = false, class Key, class Value>
+auto arrays_of(Buffers<Key> keys, Buffers<Value> values, bool descending) {
+  return Arrays<BitsOf<Key>, is_float_key<Key>, OpaqueOf<Value>, numbers_keys>{
+      keys.template as<BitsOf<Key>>(), values.template as<OpaqueOf<Value>>(),
+      ranking_of<Key>(!descending)};
+}
+
+}  // namespace cubscope::kernels::sort

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include "segments_kernel.cuh"
+#include "tiny_segments.cuh"
+
+// Segments of one length, end to end: the host knows all that there is to do.
+
+namespace cubscope::kernels::sort {
+
+struct EqualRows {
+  std::size_t rows;
+  std::size_t length;
+  TeamClass teams = TeamClass::for_length(std::min<std::size_t>(length, tile_keys));
+
+  [[nodiscard]] __host__ __device__ Totals survey() const {
+    const std::size_t pieces = rows * pieces_of(length);
+    return {divide_up(pieces, teams.teams_in_tile()), pieces, merge_passes(length)};
+  }
+
+  [[nodiscard]] __device__ Segment row(std::size_t number) const {
+    return number < rows ? Segment{number * length, length} : Segment{};
+  }
+
+  [[nodiscard]] __device__ Piece piece(std::size_t number) const {
+    const auto pieces = static_cast<std::uint32_t>(pieces_of(length));
+    const auto short_number = static_cast<std::uint32_t>(number);
+    return {row(short_number / pieces), short_number % pieces};
+  }
+
+  [[nodiscard]] __device__ Assignment assign(std::size_t tile, unsigned seat) const {
+    if (length > tile_keys) {
+      return assign_whole(piece(tile), seat);
+    }
+    const Place place = Place::at(teams, seat);
+    return {place,
+            {place.has_team() ? row((tile * teams.teams_in_tile()) + place.team) : Segment{}}};
+  }
+};
+
+template <class Arrays>
+__global__ void __launch_bounds__(tiny_threads)
+    sort_tiny_rows_kernel(Arrays arrays, EqualRows rows) {
+  sort_tiny_segments(arrays, rows.row((std::size_t{blockIdx.x} * tiny_threads) + threadIdx.x));
+}
+
+/// Rows longer than a tile need the spare arrays. The output may be the input.
+template <class Arrays>
+cudaError_t sort_rows_in_tiles(const Arrays& arrays, EqualRows rows, cudaStream_t stream) {
+  const Totals totals = rows.survey();
+  const bool merges = totals.merge_passes != 0;
+  return sort_segments(arrays, rows, totals.tiles * (merges ? parts_of_piece : 1), merges, stream);
+}
+
+template <class Arrays>
+cudaError_t sort_equal_rows(Scratch scratch, Arrays arrays, std::size_t rows, std::size_t length,
+                            cudaStream_t stream) {
+  arrays.take_spares(scratch, length > tile_keys ? rows * length : 0);
+  return scratch.then([&] {
+    if (rows == 0 || length == 0) {
+      return cudaSuccess;
+    }
+    if (arrays.overlap(rows * length) != Overlap::none) {
+      return cudaErrorInvalidValue;
+    }
+    const EqualRows work{rows, length};
+    const Launch by_row{divide_up(rows, tiny_threads), tiny_threads, stream};
+    return length <= longest_tiny_segment ? by_row(sort_tiny_rows_kernel<Arrays>, arrays, work)
+                                          : sort_rows_in_tiles(arrays, work, stream);
+  });
+}
+
+}  // namespace cubscope::kernels::sort

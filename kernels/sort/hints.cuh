@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+
+// The sorts are short of registers, and of the integer pipe, which runs comparisons and logic.
+// These steer the compiler towards code that needs less of them.
+
+namespace cubscope::kernels::sort {
+
+/// A 1 that the compiler cannot see through, since all blocks have one dimension. Multiplying by it
+/// moves a copy or a sum to the multiply-add pipe, which is otherwise idle.
+__device__ inline std::uint32_t unknown_one() { return blockDim.y; }
+
+__device__ __forceinline__ void add_if(bool condition, std::uint32_t& sum, std::uint32_t term) {
+  asm("{ .reg .pred holds; setp.ne.u32 holds, %1, 0; @holds add.u32 %0, %0, %2; }"
+      : "+r"(sum)
+      : "r"(static_cast<unsigned>(condition)), "r"(term));
+}
+
+__device__ __forceinline__ void copy_if(bool condition, std::uint32_t& to, std::uint32_t from) {
+  asm("{ .reg .pred holds; setp.ne.u32 holds, %1, 0; @holds mul.lo.u32 %0, %2, %3; }"
+      : "+r"(to)
+      : "r"(static_cast<unsigned>(condition)), "r"(from), "r"(unknown_one()));
+}
+
+/// `first + second - one`
+__device__ __forceinline__ std::uint32_t other_of_two(std::uint32_t one, std::uint32_t first,
+                                                      std::uint32_t second) {
+  asm("mad.lo.u32 %0, %1, %2, %0; mad.lo.u32 %0, %3, %4, %0;"
+      : "+r"(second)
+      : "r"(first), "r"(unknown_one()), "r"(one), "r"(-unknown_one()));
+  return second;
+}
+
+template <class Word>
+__device__ __forceinline__ void swap_if(bool condition, Word& first, Word& second) {
+  const Word was_first = first;
+  first = condition ? second : first;
+  second = condition ? was_first : second;
+}
+
+/// The value, cut off from how it was worked out: the compiler can neither work it out again at
+/// each use, nor reuse what it derived from it earlier.
+template <class Value>
+__device__ __forceinline__ Value afresh(Value value) {
+  if constexpr (sizeof(Value) == 8) {
+    asm volatile("" : "+l"(value));
+  } else {
+    asm volatile("" : "+r"(value));
+  }
+  return value;
+}
+
+template <class Item>
+__device__ __forceinline__ Item* afresh_in_global(Item* pointer) {
+  return static_cast<Item*>(__cvta_global_to_generic(afresh(__cvta_generic_to_global(pointer))));
+}
+
+__device__ __forceinline__ std::uint32_t and_of_three(std::uint32_t a, std::uint32_t b,
+                                                      std::uint32_t c) {
+  asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(a) : "r"(b), "r"(c));
+  return a;
+}
+
+/// Numbers of `bits` each, several to a register. Each is set once.
+template <unsigned bits, unsigned size>
+class Packed {
+ public:
+  __device__ __forceinline__ void set(unsigned index, std::uint32_t number) {
+    std::uint32_t& word = words_[index / in_word];
+    word = afresh(word + (number << (bits * (index % in_word))));
+  }
+
+  __device__ __forceinline__ std::uint32_t operator[](unsigned index) const {
+    return (words_[index / in_word] >> (bits * (index % in_word))) & ((1U << bits) - 1);
+  }
+
+ private:
+  static constexpr unsigned in_word = 32 / bits;
+
+  std::uint32_t words_[(size + in_word - 1) / in_word] = {};
+};
+
+/// Starts the item's cache line on its way to L2.
+__device__ inline void prefetch(const void* item) {
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(__cvta_generic_to_global(item)));
+}
+
+}  // namespace cubscope::kernels::sort

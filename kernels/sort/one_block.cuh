@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <cub/block/block_radix_sort.cuh>
+#include <type_traits>
+
+#include "../common/launch.cuh"
+#include "equal_rows.cuh"
+#include "plan.hpp"
+
+// A short array, where only latency counts: CUB's block sort has the least.
+
+namespace cubscope::kernels::sort {
+
+/// Both 16-bit floats have one order.
+template <class Bits>
+using FloatOf = std::conditional_t<sizeof(Bits) == 2, __half,
+                                   std::conditional_t<sizeof(Bits) == 4, float, double>>;
+
+template <class Arrays>
+__global__ void __launch_bounds__(tile_threads)
+    sort_in_one_block_kernel(Arrays arrays, unsigned n) {
+  using Bits = typename Arrays::Bits;
+  using Key = std::conditional_t<Arrays::has_floats, FloatOf<Bits>, Bits>;
+  using Value =
+      std::conditional_t<Arrays::has_values, typename Arrays::Value, CUB_NS_QUALIFIER::NullType>;
+  constexpr unsigned by_thread = one_block_keys(sizeof(Bits)) / tile_threads;
+  using Sort = CUB_NS_QUALIFIER::BlockRadixSort<Key, tile_threads, by_thread, Value, 6>;
+  __shared__ typename Sort::TempStorage storage;
+  // It makes the order an ascending one of unsigned integers, or of floats.
+  const auto flip = static_cast<Bits>(arrays.ranking.flip ^ arrays.ranking.fold);
+
+  Key keys[by_thread];
+  [[maybe_unused]] Value values[by_thread];
+#pragma unroll
+  for (unsigned i = 0; i < by_thread; ++i) {
+    const unsigned index = (threadIdx.x * by_thread) + i;
+    const Bits key = index < n ? arrays.keys.in[index] : arrays.ranking.best();
+    keys[i] = from_raw_bits<Key>(key ^ flip);
+    if constexpr (Arrays::has_values) {
+      values[i] = index < n ? arrays.values.in[index] : Value{};
+    }
+  }
+  if constexpr (Arrays::has_values) {
+    Sort(storage).SortBlockedToStriped(keys, values);
+  } else {
+    Sort(storage).SortBlockedToStriped(keys);
+  }
+#pragma unroll
+  for (unsigned i = 0; i < by_thread; ++i) {
+    if (const unsigned index = threadIdx.x + (i * tile_threads); index < n) {
+      arrays.keys.out[index] = static_cast<Bits>(raw_bits(keys[i]) ^ flip);
+      if constexpr (Arrays::has_values) {
+        arrays.values.out[index] = values[i];
+      }
+    }
+  }
+}
+
+/// Wide values would not fit its shared memory.
+template <class Arrays>
+cudaError_t sort_in_one_block(const Arrays& arrays, std::size_t n, cudaStream_t stream) {
+  if constexpr (sizeof(typename Arrays::Value) <= 8) {
+    return Launch{1, tile_threads, stream}(sort_in_one_block_kernel<Arrays>, arrays,
+                                           static_cast<unsigned>(n));
+  } else {
+    return sort_rows_in_tiles(arrays, {1, n}, stream);
+  }
+}
+
+}  // namespace cubscope::kernels::sort

@@ -1,0 +1,166 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cub/block/block_scan.cuh>
+
+#include "../common/vector.cuh"
+#include "plan.hpp"
+#include "radix_pass.cuh"
+
+// A radix sort of a whole array. One read counts every digit; a digit in which all keys agree then
+// gets no pass.
+
+namespace cubscope::kernels::sort {
+
+constexpr unsigned counting_threads = 512;
+
+/// Also clears what the tiles will publish.
+template <class Arrays>
+__global__ void __launch_bounds__(counting_threads)
+    count_digits_kernel(Arrays arrays, RadixState state) {
+  using Bits = typename Arrays::Bits;
+  constexpr unsigned digits = sizeof(Bits);
+  // Lanes that count in different copies never meet in a bank.
+  constexpr unsigned copies = 32 / digits;
+  __shared__ unsigned counts[digits][digit_bins][copies];
+  let_next_kernel_start();
+  for (unsigned i = threadIdx.x; i < digits * digit_bins * copies; i += counting_threads) {
+    (&counts[0][0][0])[i] = 0;
+  }
+  __syncthreads();
+  const auto count = [&](Bits key) {
+#pragma unroll
+    for (unsigned digit = 0; digit < digits; ++digit) {
+      const unsigned bin = DigitOf<Arrays>{arrays.ranking, digit}(key);
+      atomicAdd(&counts[digit][bin][threadIdx.x % copies], 1);
+    }
+  };
+
+  const std::size_t thread = (std::size_t{blockIdx.x} * counting_threads) + threadIdx.x;
+  const std::size_t threads = std::size_t{gridDim.x} * counting_threads;
+  constexpr unsigned width = Vector<Bits>::size;
+  const std::size_t head =
+      min(-reinterpret_cast<std::uintptr_t>(arrays.keys.in) % 16 / sizeof(Bits), state.n);
+  const std::size_t vectors = (state.n - head) / width;
+  const auto* aligned = reinterpret_cast<const Vector<Bits>*>(arrays.keys.in + head);
+  constexpr unsigned in_flight = 4;
+  // From the end, which leaves in L2 the keys that the first pass starts with.
+  for (std::size_t first = thread; first < vectors; first += in_flight * threads) {
+    Vector<Bits> loaded[in_flight];
+#pragma unroll
+    for (unsigned i = 0; i < in_flight; ++i) {
+      if (first + (i * threads) < vectors) {
+        loaded[i] = aligned[vectors - 1 - first - (i * threads)];
+      }
+    }
+#pragma unroll
+    for (unsigned i = 0; i < in_flight; ++i) {
+      if (first + (i * threads) < vectors) {
+#pragma unroll
+        for (const Bits key : loaded[i].items) {
+          count(key);
+        }
+      }
+    }
+  }
+  if (thread < state.n - (vectors * width)) {
+    count(arrays.keys.in[thread < head ? thread : thread + (vectors * width)]);
+  }
+  for (std::size_t i = thread; i < std::size_t{state.tiles} * digit_bins; i += threads) {
+    state.of_tiles[i] = 0;
+  }
+
+  __syncthreads();
+  for (unsigned i = threadIdx.x; i < digits * digit_bins; i += counting_threads) {
+    Count sum = 0;
+    for (unsigned copy = 0; copy < copies; ++copy) {
+      sum += counts[i / digit_bins][i % digit_bins][(copy + (i * copies / 32)) % copies];
+    }
+    if (sum != 0) {
+      atomicAdd(&state.digits[i / digit_bins].bins[i % digit_bins], sum);
+    }
+  }
+}
+
+/// A block a digit turns its counts into the indices at which the bins start.
+template <class = void>
+__global__ void __launch_bounds__(digit_bins) start_bins_kernel(RadixState state) {
+  using Scan =
+      CUB_NS_QUALIFIER::BlockScan<Count, digit_bins, CUB_NS_QUALIFIER::BLOCK_SCAN_WARP_SCANS>;
+  __shared__ Scan::TempStorage storage;
+  let_next_kernel_start();
+  wait_for_previous_kernel();
+  DigitCounts& digit = state.digits[blockIdx.x];
+  const Count count = digit.bins[threadIdx.x];
+  Scan(storage).ExclusiveSum(count, digit.bins[threadIdx.x]);
+  if (count == state.n) {
+    digit.all_agree = true;
+  }
+}
+
+template <class Arrays, class Tile>
+__global__ void __launch_bounds__(digit_bins, 2)
+    radix_pass_kernel(const __grid_constant__ Arrays arrays,
+                      const __grid_constant__ RadixState state, unsigned digit) {
+  let_next_kernel_start();
+  wait_for_previous_kernel();
+  unsigned differing = 0;
+#pragma unroll
+  for (unsigned other = 0; other < sizeof(typename Arrays::Bits); ++other) {
+    differing |= state.digits[other].all_agree ? 0 : 1U << other;
+  }
+  const unsigned passes = digits_with_passes(differing, state.in_place);
+  if (((passes >> digit) & 1) != 0) {
+    RadixPass<Arrays, Tile>(arrays, state, digit, passes).run();
+  }
+}
+
+template <class Arrays>
+constexpr std::size_t widest_item =
+    std::max(sizeof(typename Arrays::Bits), sizeof(typename Arrays::Value));
+
+template <class Arrays, bool is_small>
+using RadixTileOf = RadixTile<Arrays, radix_items(widest_item<Arrays>, is_small)>;
+
+template <class Tile, class Arrays>
+cudaError_t radix_sort_in(Scratch& scratch, const Arrays& arrays, std::size_t n,
+                          const Device& device, cudaStream_t stream) {
+  constexpr unsigned digits = sizeof(typename Arrays::Bits);
+  const std::size_t tiles = divide_up(n, Tile::size);
+  const RadixState state{n, static_cast<unsigned>(tiles), arrays.overlap(n) == Overlap::in_place,
+                         scratch.take<DigitCounts>(digits),
+                         scratch.take<Count>(tiles * digit_bins)};
+  return scratch.then([&] {
+    const auto pass = radix_pass_kernel<Arrays, Tile>;
+    Launch counting{divide_up(n * digits, 32 * counting_threads), counting_threads, stream};
+    const Launch by_digit{digits, digit_bins, stream, 0, Start::early};
+    Launch by_tile{tiles, digit_bins, stream, sizeof(Tile), Start::early};
+    cudaError_t status = cudaSuccess;
+    const auto then = [&](auto step) { status = status == cudaSuccess ? step() : status; };
+    then([&] { return fit_to_device(counting, count_digits_kernel<Arrays>, device); });
+    then([&] { return fit_to_device(by_tile, pass, device); });
+    then([&] { return cudaMemsetAsync(state.digits, 0, digits * sizeof(DigitCounts), stream); });
+    then([&] { return counting(count_digits_kernel<Arrays>, arrays, state); });
+    then([&] { return by_digit(start_bins_kernel<>, state); });
+    for (unsigned digit = 0; digit < digits; ++digit) {
+      then([&] { return by_tile(pass, arrays, state, digit); });
+    }
+    return status;
+  });
+}
+
+/// It needs the spare arrays.
+template <class Arrays>
+cudaError_t radix_sort(Scratch& scratch, const Arrays& arrays, std::size_t n, cudaStream_t stream) {
+  Device device{};
+  if (const cudaError_t status = describe_current(device)) {
+    return status;
+  }
+  return takes_small_tiles(n, widest_item<Arrays>, device)
+             ? radix_sort_in<RadixTileOf<Arrays, true>>(scratch, arrays, n, device, stream)
+             : radix_sort_in<RadixTileOf<Arrays, false>>(scratch, arrays, n, device, stream);
+}
+
+}  // namespace cubscope::kernels::sort

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "strips.cuh"
+
+// Segments of at most a strip. A warp lays 32 of them end to end, and reads and writes them a key a
+// lane. In between, each lane compares every two keys of its own segment to find their places.
+
+namespace cubscope::kernels::sort {
+
+constexpr unsigned tiny_threads = 128;
+
+template <class Bits>
+struct TinyMemory {
+  /// Each segment has an odd number, so that the lanes start in different banks.
+  static constexpr unsigned slots = warp_threads * (longest_tiny_segment + 1);
+
+  struct alignas(16) Owner {
+    std::size_t begin;
+    unsigned first_slot;
+    unsigned length;
+  };
+
+  Owner owners[warp_threads];
+  Bits keys[slots];
+  std::uint8_t owner_of[slots];
+  std::uint8_t places[slots];
+};
+
+/// A key's place is the number of those that come before it.
+template <class Arrays, class Bits>
+__device__ __forceinline__ void find_places(const Arrays& arrays, const Bits* keys,
+                                            std::uint8_t* places, unsigned length,
+                                            unsigned longest) {
+  using Rank = typename Arrays::Rank;
+  Rank ranks[longest_tiny_segment];
+  std::uint32_t packed[longest_tiny_segment / 4] = {};
+#pragma unroll
+  for (unsigned later = 0; later < longest_tiny_segment; ++later) {
+    if (later % 2 == 0 && later >= longest) {
+      break;
+    }
+    ranks[later] = later < length ? arrays.rank_of(keys[later]) : ~Rank{0};
+    unsigned place = later;
+#pragma unroll
+    for (unsigned earlier = 0; earlier < later; ++earlier) {
+      const bool overtakes = ranks[later] < ranks[earlier];
+      add_if(overtakes, packed[earlier / 4], 1U << (8 * (earlier % 4)));
+      add_if(overtakes, place, ~0U);
+    }
+    packed[later / 4] += place << (8 * (later % 4));
+  }
+#pragma unroll
+  for (unsigned i = 0; i < longest_tiny_segment; ++i) {
+    if (i % 8 == 0 && i >= longest) {
+      break;
+    }
+    if (i < length) {
+      places[i] = packed[i / 4] >> (8 * (i % 4));
+    }
+  }
+}
+
+/// Each lane brings a segment of up to `longest_tiny_segment` keys, or an empty one. Blocks have
+/// `tiny_threads` threads, and the output is not the input.
+template <class Arrays>
+__device__ void sort_tiny_segments(const Arrays& arrays, Segment own) {
+  using Memory = TinyMemory<typename Arrays::Bits>;
+  __shared__ Memory of_warps[tiny_threads / warp_threads];
+  Memory& shared = of_warps[BlockTeam::warp()];
+  const unsigned lane = WarpTeam::member();
+  const auto length = static_cast<unsigned>(own.length);
+  const unsigned longest = WarpTeam::largest(length);
+  if (longest == 0) {
+    return;
+  }
+  const unsigned room = length == 0 ? 0 : length | 1;
+  const unsigned first_slot = WarpTeam::sum_before(room);
+  const unsigned slots = WarpTeam::sum(room);
+  shared.owners[lane] = {own.begin, first_slot, length};
+  for (unsigned i = 0; i < room; ++i) {
+    shared.owner_of[first_slot + i] = lane;
+  }
+  __syncwarp();
+
+  // Calls `use(slot, segment's begin, load(index, column))` for each key.
+  const auto for_each_key = [&](auto load, auto use) {
+    constexpr unsigned in_flight = sizeof(load(0, 0)) <= 8 ? 4 : 1;
+#pragma unroll 1
+    for (unsigned first = lane; first < slots; first += in_flight * warp_threads) {
+      decltype(load(0, 0)) loaded[in_flight];
+      std::size_t begins[in_flight];
+      bool is_key[in_flight];
+#pragma unroll
+      for (unsigned i = 0; i < in_flight; ++i) {
+        const unsigned slot = first + (i * warp_threads);
+        const auto owner = shared.owners[shared.owner_of[min(slot, slots - 1)]];
+        const unsigned column = slot - owner.first_slot;
+        const unsigned nearest = min(column, owner.length - 1);
+        is_key[i] = column == nearest;
+        begins[i] = owner.begin;
+        loaded[i] = load(owner.begin + nearest, nearest);
+      }
+#pragma unroll
+      for (unsigned i = 0; i < in_flight; ++i) {
+        if (is_key[i]) {
+          use(first + (i * warp_threads), begins[i], loaded[i]);
+        }
+      }
+    }
+  };
+  for_each_key([&](std::size_t index, unsigned) { return arrays.keys.in[index]; },
+               [&](unsigned slot, std::size_t, auto key) { shared.keys[slot] = key; });
+  __syncwarp();
+  find_places(arrays, shared.keys + first_slot, shared.places + first_slot, length, longest);
+  __syncwarp();
+  for_each_key(
+      [&](std::size_t index, unsigned column) {
+        if constexpr (Arrays::has_values) {
+          return arrays.value_at(index, column);
+        } else {
+          return NoValues{};
+        }
+      },
+      [&](unsigned slot, std::size_t begin, [[maybe_unused]] auto value) {
+        const std::size_t index = begin + shared.places[slot];
+        arrays.keys.out[index] = shared.keys[slot];
+        if constexpr (Arrays::has_values) {
+          arrays.values.out[index] = value;
+        }
+      });
+}
+
+}  // namespace cubscope::kernels::sort

@@ -1,0 +1,222 @@
+#include "bench/data/generate.hpp"
+#include "bench/timing/graph_capture.hpp"
+#include "kernels/sort/plan.hpp"
+#include "tests/kernels/sort_fixture.hpp"
+#include "validators/order.hpp"
+#include "validators/permutation.hpp"
+
+namespace cubscope {
+namespace {
+
+using kernels::sort::most_unlisted_segments;
+using kernels::sort::strip_keys;
+using kernels::sort::TeamClass;
+using kernels::sort::tile_keys;
+using Lengths = std::vector<std::size_t>;
+
+class DeviceSegmentedSort : public SortFixture {
+ protected:
+  /// By chance with gaps, out of order, and through double buffers.
+  void expect_segments_sorted(SortTypes types, const Lengths& lengths, Pattern pattern) {
+    const std::size_t widest_gap = below(2) == 0 ? 0 : 5;
+    Trial trial{types, 1, pattern, {}};
+    for (const std::size_t length : lengths) {
+      const auto begin = static_cast<std::int64_t>(trial.n - 1 + below(widest_gap + 1));
+      trial.segments.push_back({begin, begin + static_cast<std::int64_t>(length)});
+      trial.n = static_cast<std::size_t>(begin) + length + 1;
+      trial.segments.back().end -= length == 0 && below(4) == 0 ? begin : 0;
+    }
+    if (below(2) == 0) {
+      std::ranges::shuffle(trial.segments, random);
+    }
+    trial.keeps_input = below(3) != 0;
+
+    std::vector<std::int64_t> offsets;
+    std::ranges::transform(trial.segments, std::back_inserter(offsets), &Range::begin);
+    std::ranges::transform(trial.segments, std::back_inserter(offsets), &Range::end);
+    const auto* begins = upload("offsets", offsets).as<std::int64_t>();
+    const SortCall::Segments segments{std::ssize(lengths), begins, begins + lengths.size(),
+                                      !trial.keeps_input};
+    SCOPED_TRACE(concat("the first has ", lengths.front(), " keys"));
+    expect_sorted(trial, [&](const SortCall& call, void* scratch, std::size_t& bytes) {
+      return call.in_segments(scratch, bytes, segments);
+    });
+  }
+
+  void expect_rows_sorted(std::size_t rows, std::size_t length, Pattern pattern) {
+    const SortTypes types = below(3) != 0 ? SortTypes{KeyType::f32, 8} : SortTypes{KeyType::i16, 4};
+    Trial trial{.types = types, .n = rows * length, .pattern = pattern, .values_are_columns = true};
+    for (std::size_t begin = 0; begin < trial.n; begin += length) {
+      trial.segments.push_back(
+          {static_cast<std::int64_t>(begin), static_cast<std::int64_t>(begin + length)});
+    }
+    expect_sorted(trial, [&](const SortCall& call, void* scratch, std::size_t& bytes) {
+      return call.in_rows(scratch, bytes, static_cast<std::int64_t>(rows));
+    });
+  }
+
+  /// The last that each team holds, or each number of merge passes, and the next.
+  static Lengths lengths_at_boundaries() {
+    Lengths lengths;
+    for (unsigned number = 0; number < TeamClass::count; ++number) {
+      lengths.push_back(std::size_t{TeamClass{number}.threads()} * strip_keys);
+    }
+    lengths.erase(std::ranges::unique(lengths).begin(), lengths.end());
+    for (const std::size_t halves : {3U, 4U, 6U, 8U, 16U}) {
+      lengths.push_back(halves * tile_keys / 2);
+    }
+    for (const std::size_t length : Lengths(lengths)) {
+      lengths.push_back(length + 1);
+    }
+    return lengths;
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(, DeviceSegmentedSort, testing::Values(Space::device), space_name);
+
+TEST_P(DeviceSegmentedSort, MatchesAStableSortOnRandomSegments) {
+  for (int trial = 0; trial < 300 && !HasFailure(); ++trial) {
+    const std::size_t longest = any_size(100'000);
+    Lengths lengths(any_size(std::min<std::size_t>((1 << 20) / longest, 30'000)));
+    const bool is_skewed = below(2) == 0;
+    std::ranges::generate(lengths,
+                          [&] { return is_skewed ? any_size(longest) - 1 : below(longest + 1); });
+    expect_segments_sorted(any_types(), lengths, any_pattern());
+  }
+}
+
+TEST_P(DeviceSegmentedSort, IsRightOnBothSidesOfEachBoundary) {
+  const Lengths boundaries = lengths_at_boundaries();
+  for (const std::size_t length : boundaries) {
+    // More than a tile of them, unlisted and then, among empty ones, listed.
+    Lengths lengths(std::min<std::size_t>((tile_keys / length) + 2, most_unlisted_segments),
+                    length);
+    expect_segments_sorted(any_types(), lengths, any_pattern());
+    lengths.resize(most_unlisted_segments + 1);
+    expect_segments_sorted(any_types(), lengths, any_pattern());
+    expect_segments_sorted({KeyType::u32, 4}, lengths, Pattern::any_bits);
+    expect_rows_sorted((tile_keys / length) + 2, length, any_pattern());
+  }
+  for (const SortTypes types : sort_types) {
+    for (const unsigned count : {most_unlisted_segments, most_unlisted_segments + 1}) {
+      Lengths lengths = boundaries;
+      while (lengths.size() < count) {
+        lengths.push_back(below(strip_keys + 1));
+      }
+      expect_segments_sorted(types, lengths, any_pattern());
+    }
+  }
+}
+
+/// Each block takes several tiles, of which some defeat the repair.
+TEST_P(DeviceSegmentedSort, IsRightWhenBlocksLoop) {
+  for (const Pattern pattern : {Pattern::any_bits, Pattern::periodic_spikes}) {
+    Lengths lengths(20'000);
+    std::ranges::generate(lengths, [&] { return any_size(3000); });
+    lengths[7] = 3'000'001;
+    expect_segments_sorted({KeyType::u32, 4}, lengths, pattern);
+  }
+}
+
+TEST_P(DeviceSegmentedSort, RowsOfAnyLengthGetTheirIndices) {
+  for (int trial = 0; trial < 100 && !HasFailure(); ++trial) {
+    const std::size_t length = any_size(50'000);
+    expect_rows_sorted(any_size(200'000 / length), length, any_pattern());
+  }
+}
+
+/// Small enough to run under compute-sanitizer's racecheck.
+TEST_P(DeviceSegmentedSort, EachRouteTakesEachPattern) {
+  for (unsigned number = 0; number < sort_types.size(); ++number) {
+    const auto pattern = static_cast<Pattern>(number % pattern_count);
+    Lengths lengths{5, 32, 70, 1030, 2100, tile_keys + 900};
+    lengths.resize(number % 2 == 0 ? lengths.size() : most_unlisted_segments + 1, 3);
+    expect_segments_sorted(sort_types.at(number), lengths, pattern);
+  }
+  expect_segments_sorted({KeyType::u32, 4}, {2100}, Pattern::winners_together);
+  expect_rows_sorted(3, 20, Pattern::zeros_and_nans);
+  expect_rows_sorted(3, 150, Pattern::any_bits);
+}
+
+TEST_P(DeviceSegmentedSort, RunsInAGraphOnOffsetsThatChange) {
+  constexpr std::int64_t n = 1 << 20;
+  const Stream stream = make_stream();
+  const Array in = allocate("in", KeyType::u32, n);
+  const Array out = allocate("out", KeyType::u32, n);
+  const SortCall call{{KeyType::u32, 0}, n, false, in.data, out.data, {}, {}, stream.get()};
+  for (const std::size_t count : {10U, 3000U}) {
+    const Array offsets = allocate("offsets", KeyType::i64, count + 1);
+    const SortCall::Segments segments{static_cast<std::int64_t>(count), offsets.as<std::int64_t>(),
+                                      offsets.as<std::int64_t>() + 1};
+    std::size_t bytes = 0;
+    ASSERT_EQ(call.in_segments(nullptr, bytes, segments), cudaSuccess);
+    const Memory scratch(executor(), bytes);
+    const GraphExec graph = capture_graph(stream.get(), [&] {
+      EXPECT_EQ(call.in_segments(scratch.as(), bytes, segments), cudaSuccess);
+    });
+    ASSERT_NE(graph, nullptr);
+    for (const std::uint64_t seed : {1U, 2U, 3U}) {
+      std::vector<std::uint64_t> bounds(count + 1);
+      std::generate(bounds.begin() + 1, bounds.end(), [&] { return below(n / seed); });
+      std::ranges::sort(bounds);
+      bounds.back() = n;
+      executor().copy(offsets.data, bounds.data(), offsets.bytes());
+      generate(executor(), in, Distribution::uniform, seed);
+      executor().synchronize();
+      ASSERT_EQ(cudaGraphLaunch(graph.get(), stream.get()), cudaSuccess);
+      ASSERT_EQ(cudaStreamSynchronize(stream.get()), cudaSuccess);
+      const Segments listed{offsets.as<std::uint64_t>(), offsets.as<std::uint64_t>(), count, n};
+      EXPECT_THAT(check_order(executor(), out, {.bits = {0, 32}, .segments = listed}), IsEmpty());
+      EXPECT_THAT(check_permutation(executor(), {in, {}, 0, listed}, {out, {}, 0, listed}),
+                  IsEmpty());
+    }
+  }
+}
+
+TEST_P(DeviceSegmentedSort, TakesOffsetsPast2To32) {
+  if (executor().available_bytes() < std::size_t{40} << 30) {
+    GTEST_SKIP() << "needs 40 GiB on the GPU";
+  }
+  constexpr std::int64_t far = std::int64_t{1} << 32;
+  constexpr std::int64_t n = far + 100'000;
+  const Array in = allocate("in", KeyType::i16, n);
+  const Array out = allocate("out", KeyType::i16, n);
+  generate(executor(), in, Distribution::uniform, 1);
+  for (const std::size_t count : {3U, 3000U}) {
+    std::vector<std::int64_t> bounds{far - 50'000, far + 50'000, far + 51'000};
+    bounds.resize(count + 1, far + 51'020);
+    const auto* begins = upload("offsets", bounds).as<std::int64_t>();
+    const SortCall call{{KeyType::i16, 0}, n, count == 3, in.data, out.data};
+    with_scratch([&](void* scratch, std::size_t& bytes) {
+      return call.in_segments(scratch, bytes,
+                              {static_cast<std::int64_t>(count), begins, begins + 1, true});
+    });
+    for (std::size_t i = 0; i < 3; ++i) {
+      const auto length = static_cast<std::size_t>(bounds[i + 1] - bounds[i]);
+      const Array segment{"out", out.type, out.as<std::int16_t>() + bounds[i], length};
+      const auto keys = download<std::int16_t>(segment);
+      EXPECT_THAT(check_order(executor(), segment, {call.descending, {0, 16}}), IsEmpty());
+      EXPECT_NE(keys.front(), keys.back());
+    }
+  }
+}
+
+TEST_P(DeviceSegmentedSort, RefusesBadArgumentsAndDoesNothingForNoKeys) {
+  auto* any = allocate("any", KeyType::u32, 4096).as<std::uint32_t>();
+  const auto status_of = [&](std::int64_t n, std::int64_t count, std::uint32_t* out) {
+    std::size_t bytes = 4096;
+    return SortCall{{KeyType::u32, 0}, n, false, any, out}.in_segments(any, bytes, {count, {}, {}});
+  };
+  EXPECT_EQ(status_of(-1, 1, any + 100), cudaErrorInvalidValue);
+  EXPECT_EQ(status_of(10, -1, any + 100), cudaErrorInvalidValue);
+  EXPECT_EQ(status_of(10, std::int64_t{1} << 31, any + 100), cudaErrorInvalidValue);
+  EXPECT_EQ(status_of(10, 1, any), cudaErrorInvalidValue);
+  EXPECT_EQ(status_of(101, 1, any + 100), cudaErrorInvalidValue);
+  EXPECT_EQ(status_of(1 << 20, 1, any + (1 << 20)), cudaErrorInvalidValue);
+  EXPECT_EQ(status_of(0, 5, nullptr), cudaSuccess);
+  EXPECT_EQ(status_of(10, 0, any + 100), cudaSuccess);
+  EXPECT_EQ(cudaDeviceSynchronize(), cudaSuccess);
+}
+
+}  // namespace
+}  // namespace cubscope

@@ -1,0 +1,95 @@
+#include <gtest/gtest.h>
+
+#include <array>
+#include <bit>
+
+#include "kernels/common/scratch.hpp"
+#include "kernels/sort/overlap.hpp"
+#include "kernels/sort/plan.hpp"
+
+namespace cubscope::kernels::sort {
+namespace {
+
+TEST(SortPlan, EachLengthGetsTheSmallestTeamThatHoldsIt) {
+  for (unsigned length = longest_tiny_segment + 1; length <= tile_keys; ++length) {
+    const TeamClass team = TeamClass::for_length(length);
+    ASSERT_LT(team.number, TeamClass::count);
+    ASSERT_GE(team.threads() * strip_keys, length);
+    ASSERT_LT(TeamClass{team.number - 1}.threads() * strip_keys, length);
+    ASSERT_GE(team.most_in(std::size_t{1000} * length), 1000);
+  }
+}
+
+TEST(SortPlan, EachMemberHasItsOwnSeatAndNoWarpMixesHeadsWithTails) {
+  for (unsigned number = 0; number < TeamClass::count; ++number) {
+    const TeamClass of{number};
+    unsigned seated = 0;
+    for (unsigned seat = 0; seat < tile_threads; ++seat) {
+      const Place place = Place::at(of, seat);
+      const Place first_of_warp = Place::at(of, seat - (seat % warp_threads));
+      ASSERT_EQ(place.seat_of(place.member), seat);
+      ASSERT_EQ(place.member < of.head(), first_of_warp.member < of.head());
+      seated += place.has_team() ? 1U : 0U;
+    }
+    EXPECT_EQ(seated, of.teams_in_tile() * of.threads());
+    EXPECT_GT(2 * seated, tile_threads);
+  }
+}
+
+TEST(SortPlan, EveryDifferingDigitGetsAPassAndFewOthersDo) {
+  for (unsigned differing = 0; differing < 256; ++differing) {
+    const unsigned apart = digits_with_passes(differing, false);
+    const unsigned in_place = digits_with_passes(differing, true);
+    EXPECT_EQ(apart, std::max(differing, 1U));
+    EXPECT_EQ(in_place & differing, differing);
+    EXPECT_EQ(std::popcount(in_place), (std::popcount(apart) + 1) / 2 * 2);
+    // The added digit is one that the key has.
+    for (const unsigned digits : {2U, 4U, 8U}) {
+      EXPECT_EQ(in_place >> digits == 0, differing >> digits == 0);
+    }
+  }
+}
+
+TEST(SortPlan, OnlyAnOutputThatIsItsOwnInputMayOverlap) {
+  const std::array<char, 64> memory{};
+  const auto overlap = [&](int keys_in, int keys_out, int values_in, int values_out) {
+    const char* start = memory.data();
+    return overlap_of({start + keys_in, start + keys_out, 8},
+                      {start + values_in, start + values_out, 16});
+  };
+  EXPECT_EQ(overlap(0, 8, 16, 32), Overlap::none);
+  EXPECT_EQ(overlap(16, 8, 16, 32), Overlap::none);
+  EXPECT_EQ(overlap(0, 0, 16, 32), Overlap::in_place);
+  EXPECT_EQ(overlap(0, 8, 16, 16), Overlap::in_place);
+  EXPECT_EQ(overlap(0, 7, 16, 16), Overlap::other);
+  EXPECT_EQ(overlap(0, 8, 16, 31), Overlap::other);
+  EXPECT_EQ(overlap(0, 9, 16, 32), Overlap::other);
+  EXPECT_EQ(overlap(0, 47, 16, 32), Overlap::other);
+  EXPECT_EQ(overlap(47, 8, 16, 32), Overlap::other);
+}
+
+TEST(Scratch, PartsAreAlignedAndApartAndFitWhatWasAskedFor) {
+  std::size_t bytes = 0;
+  int runs = 0;
+  const auto call = [&](char* start) {
+    Scratch scratch(start, bytes);
+    const char* first = scratch.take<char>(3);
+    const double* second = scratch.take<double>(16);
+    return scratch.then([&] {
+      EXPECT_EQ(reinterpret_cast<std::uintptr_t>(first) % 128, 0);
+      EXPECT_EQ(reinterpret_cast<const char*>(second), first + 128);
+      EXPECT_LE(reinterpret_cast<const char*>(second + 16), start + bytes);
+      ++runs;
+      return cudaSuccess;
+    });
+  };
+  alignas(128) std::array<char, 1024> memory{};
+  EXPECT_EQ(call(nullptr), cudaSuccess);
+  EXPECT_EQ(call(memory.data() + 1), cudaSuccess);
+  --bytes;
+  EXPECT_EQ(call(memory.data()), cudaErrorInvalidValue);
+  EXPECT_EQ(runs, 1);
+}
+
+}  // namespace
+}  // namespace cubscope::kernels::sort
