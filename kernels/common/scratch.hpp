@@ -27,7 +27,7 @@ class Scratch {
 
   /// Answers the size query, or else runs `work` if what was taken fits.
   template <class Work>
-  cudaError_t then(Work work) const {
+  [[nodiscard]] cudaError_t then(Work work) const {
     // This also keeps the size above zero, for which cudaMalloc would give a null pointer.
     const std::size_t needed = taken_ + alignment;
     if (start_ == nullptr) {

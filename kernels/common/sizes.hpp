@@ -31,6 +31,9 @@ constexpr std::size_t round_up(std::size_t value, std::size_t unit) {
   return divide_up(value, unit) * unit;
 }
 
+/// The most that a block can have on sm_75.
+constexpr std::size_t least_shared_bytes = 64 << 10;
+
 struct Device {
   unsigned multiprocessors;
   std::size_t shared_bytes;  ///< The most that a block can have.

@@ -17,6 +17,7 @@ struct WarpTeam {
   __device__ static unsigned member() { return threadIdx.x % warp_threads; }
   __device__ static unsigned warp() { return 0; }
   __device__ static void sync() { __syncwarp(); }
+  __device__ static bool any(bool holds) { return __any_sync(all_lanes, holds ? 1 : 0) != 0; }
 
   __device__ static unsigned sum_before(unsigned count) {
     using Scan = CUB_NS_QUALIFIER::WarpScan<unsigned>;
@@ -60,6 +61,8 @@ struct BlockTeam {
   __device__ static unsigned member() { return threadIdx.x; }
   __device__ static unsigned warp() { return threadIdx.x / warp_threads; }
   __device__ static void sync() { __syncthreads(); }
+  /// Also a `sync`.
+  __device__ static bool any(bool holds) { return __syncthreads_or(holds ? 1 : 0) != 0; }
 
   __device__ static unsigned sum_before(unsigned count) {
     __shared__ unsigned warp_sums[warp_threads];

@@ -117,8 +117,8 @@ struct AnySegments {
     return min(lists.counts->of_class[number], lists.capacity(number));
   }
 
-  [[nodiscard]] __device__ Segment listed_segment(unsigned number, std::size_t entry) const {
-    return segment(lists.segments[lists.starts[number] + entry]);
+  [[nodiscard]] __device__ Segment listed_segment(unsigned of_class, std::size_t number) const {
+    return segment(lists.segments[lists.starts[of_class] + number]);
   }
 };
 
@@ -135,7 +135,7 @@ __global__ void __launch_bounds__(tiny_threads)
   if (threadIdx.x <= long_class) {
     of_block[threadIdx.x] = 0;
   }
-  if (__syncthreads_or(!is_tiny) != 0) {
+  if (BlockTeam::any(!is_tiny)) {
     const bool is_long = segment.length > tile_keys;
     const unsigned number =
         is_long || is_tiny ? long_class : TeamClass::for_length(segment.length).number;

@@ -43,7 +43,7 @@ __device__ __forceinline__ void swap_if(bool condition, Word& first, Word& secon
 /// each use, nor reuse what it derived from it earlier.
 template <class Value>
 __device__ __forceinline__ Value afresh(Value value) {
-  if constexpr (sizeof(Value) == 8) {
+  if constexpr (sizeof(Value) == 8) {  // NOLINT(bugprone-branch-clone): the constraints differ.
     asm volatile("" : "+l"(value));
   } else {
     asm volatile("" : "+r"(value));

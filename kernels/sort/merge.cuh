@@ -107,8 +107,8 @@ __device__ __forceinline__ void merge_part(const Arrays& arrays,
 
   __syncthreads();
   if (const unsigned end = BlockTeam::warp(); end < 2) {
-    const std::size_t split =
-        split_by_warp(arrays, keys, left_size, both_size - left_size, before + (end * size));
+    const std::size_t split = split_by_warp(arrays, keys, left_size, both_size - left_size,
+                                            before + (end == 0 ? 0 : size));
     if (WarpTeam::member() == 0) {
       shared.splits[end] = split;
     }

@@ -87,7 +87,7 @@ class Team {
   __device__ Team(const Place& place, unsigned length)
       : member(place.member),
         strips_with_keys((length + strip_keys - 1) / strip_keys),
-        warp_has_keys(__any_sync(all_lanes, member < strips_with_keys) != 0),
+        warp_has_keys(WarpTeam::any(member < strips_with_keys)),
         head_(place.of.head()),
         tail_(place.of.tail()),
         head_seat_(place.seat_of(0)),
@@ -114,7 +114,7 @@ class Team {
   /// Bitonic merges of ever more strips. The whole block calls this.
   __device__ __forceinline__ void sort(Words& words, SharedStrip* strips) const {
     // The vote tells the compiler that the warp does not diverge.
-    const unsigned own_part = __any_sync(all_lanes, member < head_) != 0 ? head_ : tail_;
+    const unsigned own_part = WarpTeam::any(member < head_) ? head_ : tail_;
     const unsigned part = warp_has_keys ? own_part : 0;
     if (warp_has_keys) {
       sort_strip(words);

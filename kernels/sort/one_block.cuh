@@ -31,7 +31,7 @@ __global__ void __launch_bounds__(tile_threads)
   const auto flip = static_cast<Bits>(arrays.ranking.flip ^ arrays.ranking.fold);
 
   Key keys[by_thread];
-  [[maybe_unused]] Value values[by_thread];
+  [[maybe_unused]] Value values[by_thread];  // NOLINT(misc-const-correctness)
 #pragma unroll
   for (unsigned i = 0; i < by_thread; ++i) {
     const unsigned index = (threadIdx.x * by_thread) + i;

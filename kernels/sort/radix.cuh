@@ -16,6 +16,39 @@ namespace cubscope::kernels::sort {
 
 constexpr unsigned counting_threads = 512;
 
+/// Calls `visit` for the share of the keys that falls to one `thread` of so many.
+template <class Bits, class Visit>
+__device__ __forceinline__ void for_each_key(const Bits* keys, std::size_t n, std::size_t thread,
+                                             std::size_t threads, Visit visit) {
+  constexpr unsigned width = Vector<Bits>::size;
+  const std::size_t head = min(-reinterpret_cast<std::uintptr_t>(keys) % 16 / sizeof(Bits), n);
+  const std::size_t vectors = (n - head) / width;
+  const auto* aligned = reinterpret_cast<const Vector<Bits>*>(keys + head);
+  constexpr unsigned in_flight = 4;
+  // From the end, which leaves in L2 the keys that the first pass starts with.
+  for (std::size_t first = thread; first < vectors; first += in_flight * threads) {
+    Vector<Bits> loaded[in_flight];
+#pragma unroll
+    for (unsigned i = 0; i < in_flight; ++i) {
+      if (first + (i * threads) < vectors) {
+        loaded[i] = aligned[vectors - 1 - first - (i * threads)];
+      }
+    }
+#pragma unroll
+    for (unsigned i = 0; i < in_flight; ++i) {
+      if (first + (i * threads) < vectors) {
+#pragma unroll
+        for (const Bits key : loaded[i].items) {
+          visit(key);
+        }
+      }
+    }
+  }
+  if (thread < n - (vectors * width)) {
+    visit(keys[thread < head ? thread : thread + (vectors * width)]);
+  }
+}
+
 /// Also clears what the tiles will publish.
 template <class Arrays>
 __global__ void __launch_bounds__(counting_threads)
@@ -40,34 +73,7 @@ __global__ void __launch_bounds__(counting_threads)
 
   const std::size_t thread = (std::size_t{blockIdx.x} * counting_threads) + threadIdx.x;
   const std::size_t threads = std::size_t{gridDim.x} * counting_threads;
-  constexpr unsigned width = Vector<Bits>::size;
-  const std::size_t head =
-      min(-reinterpret_cast<std::uintptr_t>(arrays.keys.in) % 16 / sizeof(Bits), state.n);
-  const std::size_t vectors = (state.n - head) / width;
-  const auto* aligned = reinterpret_cast<const Vector<Bits>*>(arrays.keys.in + head);
-  constexpr unsigned in_flight = 4;
-  // From the end, which leaves in L2 the keys that the first pass starts with.
-  for (std::size_t first = thread; first < vectors; first += in_flight * threads) {
-    Vector<Bits> loaded[in_flight];
-#pragma unroll
-    for (unsigned i = 0; i < in_flight; ++i) {
-      if (first + (i * threads) < vectors) {
-        loaded[i] = aligned[vectors - 1 - first - (i * threads)];
-      }
-    }
-#pragma unroll
-    for (unsigned i = 0; i < in_flight; ++i) {
-      if (first + (i * threads) < vectors) {
-#pragma unroll
-        for (const Bits key : loaded[i].items) {
-          count(key);
-        }
-      }
-    }
-  }
-  if (thread < state.n - (vectors * width)) {
-    count(arrays.keys.in[thread < head ? thread : thread + (vectors * width)]);
-  }
+  for_each_key(arrays.keys.in, state.n, thread, threads, count);
   for (std::size_t i = thread; i < std::size_t{state.tiles} * digit_bins; i += threads) {
     state.of_tiles[i] = 0;
   }
@@ -128,13 +134,15 @@ template <class Tile, class Arrays>
 cudaError_t radix_sort_in(Scratch& scratch, const Arrays& arrays, std::size_t n,
                           const Device& device, cudaStream_t stream) {
   constexpr unsigned digits = sizeof(typename Arrays::Bits);
+  static_assert(sizeof(Tile) + 1024 <= least_shared_bytes);
   const std::size_t tiles = divide_up(n, Tile::size);
   const RadixState state{n, static_cast<unsigned>(tiles), arrays.overlap(n) == Overlap::in_place,
                          scratch.take<DigitCounts>(digits),
                          scratch.take<Count>(tiles * digit_bins)};
   return scratch.then([&] {
     const auto pass = radix_pass_kernel<Arrays, Tile>;
-    Launch counting{divide_up(n * digits, 32 * counting_threads), counting_threads, stream};
+    Launch counting{divide_up(n * digits, std::size_t{32} * counting_threads), counting_threads,
+                    stream};
     const Launch by_digit{digits, digit_bins, stream, 0, Start::early};
     Launch by_tile{tiles, digit_bins, stream, sizeof(Tile), Start::early};
     cudaError_t status = cudaSuccess;

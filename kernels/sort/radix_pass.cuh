@@ -35,7 +35,7 @@ struct RadixTile {
 
 /// The lanes whose digit has the same `bit` as this lane's.
 __device__ __forceinline__ unsigned lanes_agreeing(unsigned digit, unsigned bit) {
-  unsigned lanes = 0;
+  unsigned lanes = 0;  // NOLINT(misc-const-correctness): the assembly sets it.
   asm volatile(
       "{ .reg .pred set; .reg .b32 masked;\n"
       "  and.b32 masked, %1, %2; setp.ne.u32 set, masked, 0;\n"
@@ -154,7 +154,7 @@ class RadixPass {
 #pragma unroll
     for (unsigned i = 0; i < Tile::by_thread; ++i) {
       const bool is_real = tile.size == Tile::size || own_slot(i) < tile.size;
-      held[i] = is_real ? items[i * warp_threads] : padding;
+      held[i] = is_real ? items[std::size_t{i} * warp_threads] : padding;
     }
   }
 
@@ -223,19 +223,15 @@ class RadixPass {
   /// The values arrive while the keys leave, and then take their place.
   __device__ __forceinline__ void store(Taken tile,
                                         const Packed<16, Tile::by_thread>& slots) const {
-    [[maybe_unused]] Value values[Tile::by_thread];
     if constexpr (Arrays::has_values) {
+      Value values[Tile::by_thread];
       load(values, arrays_.values, tile, Value{});
-    }
-    [[maybe_unused]] Packed<8, Tile::by_thread> bins;
-    store_staged(shared().keys, arrays_.keys, tile, [&](unsigned step, Bits key) {
-      const unsigned bin = digit_of_(key);
-      if constexpr (Arrays::has_values) {
+      Packed<8, Tile::by_thread> bins;
+      store_staged(shared().keys, arrays_.keys, tile, [&](unsigned step, Bits key) {
+        const unsigned bin = digit_of_(key);
         bins.set(step, bin);
-      }
-      return bin;
-    });
-    if constexpr (Arrays::has_values) {
+        return bin;
+      });
       __syncthreads();
 #pragma unroll
       for (unsigned i = 0; i < Tile::by_thread; ++i) {
@@ -244,6 +240,9 @@ class RadixPass {
       __syncthreads();
       store_staged(shared().values, arrays_.values, tile,
                    [&](unsigned step, const Value&) { return bins[step]; });
+    } else {
+      store_staged(shared().keys, arrays_.keys, tile,
+                   [&](unsigned, Bits key) { return digit_of_(key); });
     }
   }
 
@@ -256,7 +255,7 @@ class RadixPass {
       const Item item = staged[own_slot(i)];
       const unsigned bin = bin_of(i, item);
       if (tile.size == Tile::size || own_slot(i) < tile.size) {
-        (out + shared().slot_to_index[bin])[i * warp_threads] = item;
+        (out + shared().slot_to_index[bin])[std::size_t{i} * warp_threads] = item;
       }
     }
   }

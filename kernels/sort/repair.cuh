@@ -60,7 +60,7 @@ __device__ __forceinline__ bool repair(Rank (&ranks)[strip_keys], Words& slots, 
       is_unsorted |= ranks[i + 1] < ranks[i];
     }
     is_unsorted &= has_keys;
-    const bool is_done = __syncthreads_or(is_unsorted) == 0;
+    const bool is_done = !BlockTeam::any(is_unsorted);
     if (is_done || round == most_repair_rounds) {
       return is_done;
     }

@@ -31,9 +31,7 @@ union SegmentsMemory {
 
 /// As many as have the registers for their keys.
 template <class Arrays>
-constexpr int resident_tiles = always_sorts_ranks<Arrays> ? 4
-                               : may_sort_ranks<Arrays>   ? 3
-                                                          : 2;
+constexpr int resident_tiles = 2 + int{may_sort_ranks<Arrays>} + int{always_sorts_ranks<Arrays>};
 
 /// Calls `visit` for this block's share of the numbers below `count`. Its turn moves on in each
 /// round, or the same blocks would get all the short last pieces.
@@ -76,6 +74,7 @@ __global__ void __launch_bounds__(tile_threads, resident_tiles<Arrays>)
 template <class Arrays, class Work>
 cudaError_t sort_segments(const Arrays& arrays, const Work& work, std::size_t most_blocks,
                           bool may_merge, cudaStream_t stream) {
+  static_assert(sizeof(SegmentsMemory<Arrays>) + 2048 <= least_shared_bytes);
   const auto kernel = sort_segments_kernel<Arrays, Work>;
   Launch launch{most_blocks, tile_threads, stream, sizeof(SegmentsMemory<Arrays>),
                 may_merge ? Start::together : Start::in_turn};

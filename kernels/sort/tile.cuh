@@ -87,7 +87,7 @@ class TileSort {
       return arrays_.rank_of(key);
     });
     __syncwarp();
-    if (Arrays::has_floats && __syncthreads_or(has_minus_zero) != 0) {
+    if (Arrays::has_floats && BlockTeam::any(has_minus_zero)) {
       return false;
     }
     Words ranks;
@@ -150,7 +150,7 @@ class TileSort {
         stage_key_word(word);
       }
     };
-    read_ranks(ranks, stage_again, [&](Words& staged) { gather(staged, words); });
+    read_ranks(ranks, stage_again, [&](Words& parts) { gather(parts, words); });
     const bool is_sorted = repair(ranks, words, team_, shared_.staged, shared_.sources);
     note_sources(words);
     return is_sorted;
@@ -258,14 +258,14 @@ class TileSort {
   }
 
   template <class Slot>
-  __device__ __forceinline__ void gather(Words& words, const Slot (&slots)[strip_keys]) const {
+  __device__ __forceinline__ void gather(Words& parts, const Slot (&slots)[strip_keys]) const {
     if (team_.warp_has_keys) {
 #pragma unroll
       for (unsigned i = 0; i < strip_keys; ++i) {
-        words[i] = shared_.at(slots[i]);
+        parts[i] = shared_.at(slots[i]);
       }
     } else {
-      own_strip().read(words);
+      own_strip().read(parts);
     }
   }
 

@@ -74,21 +74,15 @@ struct Batch {
     return {keys + (row * row_stride), size, ranking};
   }
 
-  __device__ void write_filler(std::uint32_t row, std::uint32_t slot) const {
-    values[(std::size_t{row} * k) + slot] = filler;
-    indices[(std::size_t{row} * k) + slot] = ~Index{0};
-  }
-
   /// Every `step`-th slot from `first` on.
   __device__ void fill(std::uint32_t row, std::size_t first, std::size_t step) const {
 #pragma unroll 1
     for (std::size_t slot = first; slot < k; slot += step) {
-      write_filler(row, static_cast<std::uint32_t>(slot));
+      write(row, static_cast<std::uint32_t>(slot), filler, ~Index{0});
     }
   }
 
-  __device__ void write(std::uint32_t row, std::uint32_t slot, Bits key,
-                        std::uint32_t index) const {
+  __device__ void write(std::uint32_t row, std::uint32_t slot, Bits key, Index index) const {
     values[(std::size_t{row} * k) + slot] = key;
     indices[(std::size_t{row} * k) + slot] = index;
   }

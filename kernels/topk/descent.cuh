@@ -52,6 +52,31 @@ __device__ void read_stage(const Stage& stage, const Source<Bits>& input, const 
   }
 }
 
+/// A short row needs only its own runs, and padding up to k.
+template <class Bits>
+__device__ Stage first_stage(const Plan& plan, std::uint32_t size, std::uint32_t k) {
+  Stage stage = plan.stages[0];
+  const std::uint32_t runs = max((size >> stage.run_log2) + 1, k);
+  stage.runs = min(stage.runs, (runs + Vector<Bits>::size - 1) & -Vector<Bits>::size);
+  return stage;
+}
+
+/// `position_of` maps a place among the `ranks` to one in the row.
+template <class Team, class Bits, class Index, class PositionOf>
+__device__ void write_kept(const Batch<Bits, Index>& batch, std::uint32_t row,
+                           const Source<Bits>& input, const RankOf<Bits>* ranks,
+                           const std::uint32_t* kept, PositionOf position_of) {
+#pragma unroll 1
+  for (unsigned slot = Team::member(); slot < batch.k; slot += Team::size()) {
+    const auto rank = ranks[kept[slot]];
+    const std::uint32_t position = position_of(kept[slot]);
+    const Bits key =
+        batch.ranking.is_a_zero(rank) ? input.keys[position] : batch.ranking.key_of(rank);
+    const bool is_key = position < input.size;
+    batch.write(row, slot, is_key ? key : batch.filler, is_key ? position : ~Index{0});
+  }
+}
+
 /// Finds a row's k best. Each stage keeps the k runs with the best maxima, and the next looks only
 /// at their parts; the last stage's runs are single keys. This is exact, since a key outside those
 /// runs loses to each of their k maxima. `levels` has the row's stored maxima, if any.
@@ -68,12 +93,8 @@ __device__ void descend(const Batch<Bits, Index>& batch, const Plan& plan, std::
 
 #pragma unroll 1
   for (int index = 0;; ++index) {
-    Stage stage = plan.stages[index];
-    if (index == 0 && input.size != batch.n) {
-      // A short row needs only its own runs, and padding up to k.
-      const std::uint32_t runs = max((input.size >> stage.run_log2) + 1, batch.k);
-      stage.runs = min(stage.runs, (runs + Vector<Bits>::size - 1) & -Vector<Bits>::size);
-    }
+    const Stage stage =
+        index == 0 ? first_stage<Bits>(plan, input.size, batch.k) : plan.stages[index];
     read_stage<Team>(stage, input, levels, parents, memory.ranks);
     Team::sync();
 
@@ -90,19 +111,9 @@ __device__ void descend(const Batch<Bits, Index>& batch, const Plan& plan, std::
 
     const WithinRuns in_row{parents, stage.fan_log2};
     if (stage.run_log2 == 0) {
-#pragma unroll 1
-      for (unsigned slot = Team::member(); slot < batch.k; slot += Team::size()) {
-        const Rank rank = memory.ranks[kept[slot]];
-        const std::uint32_t position = index == 0 ? kept[slot] : in_row(kept[slot]);
-        const Bits key =
-            batch.ranking.is_a_zero(rank) ? input.keys[position] : batch.ranking.key_of(rank);
-        if (position < input.size) {
-          batch.write(row, slot, key, position);
-        } else {
-          batch.write_filler(row, slot);
-        }
-      }
-      return;
+      return write_kept<Team>(batch, row, input, memory.ranks, kept, [&](std::uint32_t place) {
+        return index == 0 ? place : in_row(place);
+      });
     }
     if (index != 0) {
 #pragma unroll 1

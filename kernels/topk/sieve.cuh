@@ -92,7 +92,7 @@ class Sieve {
     const std::uint32_t share = divide_up(all_steps, radix_warps);
     const std::uint32_t first_step = min(BlockTeam::warp() * share, all_steps);
     steps_ = min(share, all_steps - first_step);
-    first_key_ = begin + (first_step * step_keys) + (WarpTeam::member() * Piece<Bits>::size);
+    first_key_ = begin + ((first_step * step_keys) + (WarpTeam::member() * Piece<Bits>::size));
     const std::size_t steps_before = (std::size_t{row} * plan.row_steps) +
                                      ((span << plan.span_log2) / (radix_warps * step_keys));
     own_ = entries + (steps_before * radix_threads) + threadIdx.x;
@@ -140,9 +140,9 @@ class Sieve {
     for (std::uint32_t group = 0; has(group); ++group) {
       unsigned wins = next.wins;
       next = stored(group + 1);
-      for (std::uint32_t step = group * steps_in_group; __any_sync(all_lanes, wins != 0) != 0;
+      for (std::uint32_t step = group * steps_in_group; WarpTeam::any(wins != 0);
            ++step, wins >>= 1) {
-        if (__any_sync(all_lanes, (wins & 1) != 0) != 0) {
+        if (WarpTeam::any((wins & 1) != 0)) {
           visit(static_cast<std::uint32_t>(first_of(step)),
                 (wins & 1) != 0 ? Piece<Bits>(source, first_of(step)).marks(window) : Marks{});
         }
@@ -162,7 +162,7 @@ class Sieve {
   }
 
   [[nodiscard]] __device__ std::int64_t first_of(std::uint32_t step) const {
-    return first_key_ + (step * step_keys);
+    return first_key_ + std::uint32_t{step * step_keys};
   }
 
   [[nodiscard]] __device__ SieveEntry& entry(std::uint32_t step) const {

@@ -79,11 +79,11 @@ __global__ void __launch_bounds__(tiny_rows_per_block* warp_threads)
 
   Rank ranks[keys_per_lane];
   const Bits* of_lane = input.keys + lane;
-  const int rest = static_cast<int>(input.size - lane);
+  const unsigned rest = max(input.size, lane) - lane;
 #pragma unroll
   for (unsigned i = 0; i < keys_per_lane; ++i) {
-    ranks[i] = static_cast<int>(i * warp_threads) < rest ? of_lane[i * warp_threads]
-                                                         : batch.ranking.worst();
+    ranks[i] =
+        i * warp_threads < rest ? of_lane[std::size_t{i} * warp_threads] : batch.ranking.worst();
   }
   shared.histogram[lane] = {};
   Extremes<Rank> extremes;
@@ -95,7 +95,7 @@ __global__ void __launch_bounds__(tiny_rows_per_block* warp_threads)
   if (k > warp_threads) {
 #pragma unroll
     for (unsigned i = 0; i < keys_per_lane; ++i) {
-      if (static_cast<int>(i * warp_threads) < rest) {
+      if (i * warp_threads < rest) {
         extremes.least = min(extremes.least, ranks[i]);
       }
     }

@@ -203,7 +203,7 @@ TEST_P(DeviceSegmentedSort, TakesOffsetsPast2To32) {
 
 TEST_P(DeviceSegmentedSort, RefusesBadArgumentsAndDoesNothingForNoKeys) {
   auto* any = allocate("any", KeyType::u32, 4096).as<std::uint32_t>();
-  const auto status_of = [&](std::int64_t n, std::int64_t count, std::uint32_t* out) {
+  const auto status_of = [&](std::int64_t n, std::int64_t count, void* out) {
     std::size_t bytes = 4096;
     return SortCall{{KeyType::u32, 0}, n, false, any, out}.in_segments(any, bytes, {count, {}, {}});
   };

@@ -29,7 +29,7 @@ class DeviceSort : public SortFixture {
     return n + 1;
   }
 
-  void expect_array_sorted(Array in, Array out, bool descending) {
+  static void expect_array_sorted(Array in, Array out, bool descending) {
     EXPECT_THAT(check_order(executor(), out, {descending, {0, bit_width(in.type)}}), IsEmpty());
     EXPECT_THAT(check_permutation(executor(), {in}, {out}), IsEmpty());
   }
@@ -146,7 +146,7 @@ TEST_P(DeviceSort, RunsInAGraphOnKeysThatChange) {
 
 TEST_P(DeviceSort, RefusesBadArgumentsAndDoesNothingForNoKeys) {
   auto* any = allocate("any", KeyType::u32, 4096).as<std::uint32_t>();
-  const auto status_of = [&](std::int64_t n, std::uint32_t* keys_out, std::uint32_t* values_out) {
+  const auto status_of = [&](std::int64_t n, void* keys_out, void* values_out) {
     std::size_t bytes = 4096;
     return SortCall{{KeyType::u32, 4}, n, false, any, keys_out, any + 1000, values_out}.whole(
         any, bytes);
