@@ -23,7 +23,7 @@ def print_segments(program: Path, name: str, lengths: list[str], n: int) -> None
     for length in lengths:
         cells = []
         for values in VALUES:
-            row = times[length, values, n]
+            row = times[int(length) if length.isdigit() else length, values, n]
             fast = row.pop("fast")
             leads[values].append(min(row.values()) / fast)
             cells += [f"{fast:.0f}", f"{min(row.values()):.0f}", f"{leads[values][-1]:.2f}"]
@@ -57,12 +57,12 @@ def print_segmented(program: Path) -> None:
 def print_leads(program: Path, dists: list[str], exponents: list[int]) -> None:
     types = ["u32", "f32", "u16", "u64"]
     sizes = [2**exponent for exponent in exponents]
-    axes = {"dist": dists, "n": sizes, "type": types, "values": VALUES}
+    axes = {"dist": dists, "n": sizes, "type": types, "values": VALUES, "bits": ["all"]}
     times = measure(program, "^sort/(fast|cub_radix)/", axes)
     print_head("Keys", "n", "u32 in µs", *(f"{name} keys, pairs" for name in types))
     for dist in dists:
         for exponent, n in zip(exponents, sizes, strict=True):
-            rows = [[times[dist, n, name, values] for values in VALUES] for name in types]
+            rows = [[times[dist, n, name, values, "all"] for values in VALUES] for name in types]
             leads = (", ".join(f"{t['cub_radix'] / t['fast']:.2f}" for t in two) for two in rows)
             print_row(dist, f"2^{exponent}", f"{rows[0][0]['fast']:.0f}", *leads)
 
@@ -70,23 +70,20 @@ def print_leads(program: Path, dists: list[str], exponents: list[int]) -> None:
 def print_whole(program: Path) -> None:
     print_leads(program, ["uniform"], [12, 13, 14, 15, 16, 17, 18, 20, 22, 24, 27])
     print_leads(program, ["small", "entropy", "ascending"], [13, 24])
-    pattern = "^sort/(fast/.*bits:all.*count:32|cub_radix/(.*bits:all|.*small.*count:32))"
-    times = measure(
-        program,
-        pattern,
-        {
-            "n": [2**24, 2**27],
-            "dist": ["uniform", "small"],
-            "bits": ["all", "tight"],
-            "count": [32, 64],
-        },
-    )
+    pattern = "^sort/(fast|cub_radix)/type:u32/"
     print_head("n", "Keys", "Bits", "Count", "`cub_radix`", "`fast`")
-    for workload, row in times.items():
-        print_row(*workload, *(f"{row[name]:.0f}" for name in sorted(row)))
-    times = measure(program, "^sort/(fast|cub_radix)/", {"n": [2**31 + 1], "count": [64]})
-    for (n, _), row in times.items():
-        print_row(n, "uniform", "all", 64, *(f"{row[name]:.0f}" for name in sorted(row)))
+    for sizes, dist, bits, count in [
+        ([2**24, 2**27], "small", "tight", 32),
+        ([2**24, 2**27], "small", "all", 32),
+        ([2**24, 2**27, 2**31 + 1], "uniform", "all", 64),
+    ]:
+        times = measure(
+            program,
+            pattern,
+            {"n": sizes, "dist": [dist], "bits": [bits], "count": [count], "values": ["none"]},
+        )
+        for workload, row in times.items():
+            print_row(*workload[:4], *(f"{row[name]:.0f}" for name in sorted(row)))
 
 
 def main() -> None:

@@ -42,10 +42,11 @@ void check_value(const std::vector<const Axis*>& axes, const std::string& typed)
   if (choices.empty()) {
     throw UsageError(fmt::format("{}, not {}", objection, typed));
   }
-  throw UsageError(fmt::format("axis {} has no value '{}'; did you mean '{}'? It takes {}: {}",
-                               axes.front()->name, typed,
-                               nearest(typed, {choices.begin(), choices.end()}),
-                               fmt::join(choices, ", "), axes.front()->help));
+  const Axis* fullest =
+      std::ranges::max(axes, {}, [](const Axis* one) { return one->help.size(); });
+  throw UsageError(fmt::format(
+      "axis {} has no value '{}'; did you mean '{}'? It takes {}: {}", axes.front()->name, typed,
+      nearest(typed, {choices.begin(), choices.end()}), fmt::join(choices, ", "), fullest->help));
 }
 
 Settings parse_overrides(const Registry& registry, const std::vector<std::string>& texts) {

@@ -22,7 +22,7 @@ const RegisterFamily<SegmentedSortProblem> segmented_sort_family({
     .summary = "each segment of keys, or of key-value pairs, sorted apart",
     .axes = {SegmentedSortProblem::AllKeys::axis(), values_axis(), item_count_axis(),
              lengths_axis(), Axis::distributions()},
-    .suites = {.quick = {"n=2^12,2^22"},
+    .suites = {.quick = {"n=2^12,2^22", "values=u32 n=2^22 segments=128"},
                .ci = {"values=u32 n=2^22 segments=medium,skewed,128"},
                .full = {"values=none,u32 n=2^16,2^22 segments=medium,tiny,huge,skewed,empty",
                         "values=none,u32 n=2^24 segments=128,1024,2048,1..256",

@@ -28,7 +28,6 @@ void fill_columns(Executor executor, Array columns, std::size_t length) {
 
 /// Its values are 64-bit indices in the row, as those of `torch.sort` are.
 void run_rows(SegmentedSortProblem& problem, Trial& trial) {
-  TypeList<float>::visit(problem.keys_in.type, [](float) {});
   Workspace& workspace = trial.workspace();
   const std::size_t n = problem.keys_in.size;
   const std::size_t rows = problem.segments.count;
@@ -36,11 +35,13 @@ void run_rows(SegmentedSortProblem& problem, Trial& trial) {
   problem.values_in = workspace.reference("columns", KeyType::u64, n);
   problem.values_out = workspace.output("indices", KeyType::u64, n);
   fill_columns(workspace.executor(), problem.values_in, length);
-  trial.measure_two_phase([&](void* scratch, std::size_t& bytes) {
-    return DeviceSegmentedSort::SortRows(
-        scratch, bytes, problem.keys_in.as<const float>(), problem.keys_out.as<float>(),
-        problem.values_out.as<std::uint64_t>(), static_cast<std::int64_t>(rows),
-        static_cast<std::int64_t>(length), trial.stream());
+  TypeList<std::uint32_t, float>::visit(problem.keys_in.type, [&]<class Key>(Key) {
+    trial.measure_two_phase([&](void* scratch, std::size_t& bytes) {
+      return DeviceSegmentedSort::SortRows(
+          scratch, bytes, problem.keys_in.as<const Key>(), problem.keys_out.as<Key>(),
+          problem.values_out.as<std::uint64_t>(), static_cast<std::int64_t>(rows),
+          static_cast<std::int64_t>(length), trial.stream());
+    });
   });
 }
 

@@ -18,7 +18,9 @@ struct Planner {
   Device device;
 
   [[nodiscard]] Plan plan() const {
-    if (n <= longest_tiny_row) {
+    // A warp is slow on the longer ones, unless there are rows for every warp.
+    if (n <= (spare_threads() <= std::size_t{2} * warp_threads ? longest_tiny_row
+                                                               : longest_tiny_row / 2)) {
       Plan plan{};
       plan.route = Route::tiny_rows;
       return plan;

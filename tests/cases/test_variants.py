@@ -86,6 +86,8 @@ def test_right_at_the_edges(cubscope, runs_on, family, axes):
     variants = variants_of(cubscope, family, runs_on)
     if "rows=700" in axes:
         variants.discard("cub_topk")  # It takes at most 64 rows.
+    if SEGMENTS in axes:
+        variants.discard("fast_rows")  # It takes segments of one length.
     if not variants:
         pytest.skip(f"{family} has no {runs_on} variant")
     run = cubscope.run(f"^{family}/({'|'.join(variants)})/", "--profile", axes=axes)
@@ -106,7 +108,7 @@ def test_top_k_of_other_widths(cubscope, gpu):
 
 
 def test_sorts_of_other_widths(cubscope, runs_on):
-    variants = {"host_std"} if runs_on == "host" else {"cub_radix", "cub_merge"}
+    variants = {"host_std"} if runs_on == "host" else {"cub_radix", "cub_merge", "fast"}
     axes = "type=u8,i8,i16,i64,f16,bf16,f64 values=none,u32 n=20001 dist=normal,special"
     run = cubscope.run(f"^sort/({'|'.join(variants)})/", "--profile", axes=axes)
     assert_all_validated(run, variants)
@@ -138,8 +140,8 @@ def test_still_right_after_being_timed(cubscope, runs_on, n):
     run = cubscope.run("/host_std/" if runs_on == "host" else ".", axes=axes)
     assert run.status == 0, run.stdout
     assert run.results["benchmarks"]
-    # Where the optional peers are built in, one takes only f32 and the other no empty row.
-    declining = {"raft", "cub_topk"} if n == 0 else {"raft"}
+    # These take only equal rows, only f32, and no empty row. The last two are optional.
+    declining = {"fast_rows", "raft", "cub_topk"} if n == 0 else {"fast_rows", "raft"}
     ran = {entry["variant"] for entry in run.entries}
     # No items have no least one.
     unmeasured = [e for e in run.results["unmeasured"] if (e["family"], n) != ("arg_extreme", 0)]
@@ -189,3 +191,17 @@ def test_allocations_in_a_call_are_counted(cubscope, gpu):
     allocating = {e["variant"] for e in run.results["benchmarks"] if e["device_allocations"]}
     assert allocating == {"thrust"}
     assert run.of_variant("thrust_cached")["temporary_bytes"] > 0
+
+
+def test_segment_lengths_are_a_count_or_a_range(cubscope):
+    def run(lengths):
+        return cubscope.run(
+            "^segmented_sort/host_std/", axes=f"n=999 values=u32 segments={lengths}"
+        )
+
+    good = run("2^7,128..128,1..2^8,tiny")
+    assert [entry["params"]["segments"] for entry in good.entries] == [128, "1..256", "tiny"]
+    assert cubscope.call("report", "out.json", "--out=out.html").status == 0
+    for bad, words in (("0", "hold no keys"), ("5..3", "a range such as"), ("1..2^60", "a range")):
+        refused = cubscope.call("run", "--filter=segmented_sort/host", f"--axis=segments={bad}")
+        assert (refused.status, words in refused.stderr) == (2, True), refused.stderr

@@ -233,7 +233,7 @@ TEST_P(DeviceTopK, IsExactOnBothSidesOfEachChangeOfPlan) {
 TEST_P(DeviceTopK, EachRowMayHaveItsOwnLength) {
   for (int trial = 0; trial < 20 && !HasFailure(); ++trial) {
     const KeyType type = kernel_key_types.at(below(kernel_key_types.size()));
-    for (TopKCall call : {TopKCall{type, 9, 700, 40}, TopKCall{type, 2200, 1030, 5},
+    for (TopKCall call : {TopKCall{type, 1100, 700, 40}, TopKCall{type, 2200, 1030, 5},
                           TopKCall{type, 70, 30'000, 2048}, TopKCall{type, 3, 300'001, 50},
                           TopKCall{type, 3, 100'001, 30'000}}) {
       call.largest = below(2) == 0;

@@ -24,9 +24,9 @@ def test_list_names_every_variant_in_text_and_json(cubscope):
         "batched_copy": ["cub_copy", "cub_memcpy", "host_std"],
         "block_sort": ["device", "global", "resident", "shared"],
         "segmented_reduce": ["cub", "cub_each", "cub_for", "host_std"],
-        "segmented_sort": ["cub", "cub_radix", "cub_stable", "host_std"],
+        "segmented_sort": ["cub", "cub_radix", "cub_stable", "fast", "fast_rows", "host_std"],
         "select_indexed": ["cub", "host_std", "kernel", "thrust", "thrust_cached"],
-        "sort": ["cub_merge", "cub_radix", "cub_radix_double_buffer", "host_std", "thrust"],
+        "sort": ["cub_merge", "cub_radix", "cub_radix_double_buffer", "fast", "host_std", "thrust"],
         "topk": ["cdp", "cub_sort", "fast", "fast_sorted", "heap", "host_std", "read_floor"],
     }
     words = set(cubscope.call("list").stdout.split())
