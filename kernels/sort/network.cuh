@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include "../common/hints.cuh"
 #include "../common/team.cuh"
-#include "hints.cuh"
 #include "plan.hpp"
 
 // A sorting network for 32-bit words in registers. Every comparison puts the lower word first, so

@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <cuda/std/utility>
 
+#include "../common/hints.cuh"
 #include "../common/launch.cuh"
 #include "../common/team.cuh"
 #include "arrays.cuh"
-#include "hints.cuh"
 #include "radix_state.cuh"
 
 // One pass of a radix sort, by the method of Onesweep (arXiv 2206.01784): a block puts a tile in

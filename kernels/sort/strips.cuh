@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "../common/hints.cuh"
 #include "arrays.cuh"
-#include "hints.cuh"
 #include "network.cuh"
 
 // Between a tile's strips in global memory and in shared memory. A warp moves its strips one after

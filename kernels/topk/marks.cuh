@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "../common/hints.cuh"
 #include "window.cuh"
 
 namespace cubscope::kernels::topk {
@@ -18,9 +19,7 @@ struct Marks {
     const auto where = [&](auto holds) {
       unsigned bits = 0;
       for (unsigned i = 0; i < size; ++i) {
-        if (holds(ranks[i])) {
-          bits |= 1U << i;
-        }
+        set_bit_if(holds(ranks[i]), bits, i);
       }
       return bits;
     };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <climits>
+
 #include "../common/launch.cuh"
 #include "marks.cuh"
 #include "plan.hpp"
@@ -52,22 +54,59 @@ __device__ unsigned taken_in_turns(const Window<Rank>& window, const Rank (&rank
   return marks.sure;
 }
 
-template <class Bits, class Index, unsigned keys_per_lane>
-__global__ void __launch_bounds__(tiny_rows_per_block* warp_threads)
-    tiny_rows_kernel(Batch<Bits, Index> batch) {
-  using Rank = RankOf<Bits>;
-  __shared__ struct {
-    Bins histogram[warp_threads];
-    Crossing crossing;
-    std::uint16_t positions[warp_threads * keys_per_lane];
-  } of_warps[tiny_rows_per_block];
-  const unsigned warp = threadIdx.x / warp_threads;
-  const unsigned lane = WarpTeam::member();
-  const std::uint32_t row = (blockIdx.x * tiny_rows_per_block) + warp;
-  if (row >= batch.rows) {
-    return;
+/// A warp's part of shared memory.
+template <unsigned keys_per_lane>
+struct TinyMemory {
+  Bins histogram[warp_threads];
+  Crossing crossing;
+  std::uint16_t positions[warp_threads * keys_per_lane];
+};
+
+/// `ranking(key)` with one instruction of the integer pipe in place of three. In 32 bits each of
+/// its flips is a negation or not, and an addition.
+template <class Bits>
+__device__ __forceinline__ RankOf<Bits> rank_by_multiplying(Ranking<Bits> ranking, Bits key) {
+  if constexpr (sizeof(Bits) == 4) {
+    const std::uint32_t sign = (ranking.flip & 1) != 0 ? ~0U : 1;
+    std::uint32_t rank = (key * sign) + ranking.flip;
+    subtract_from_if(rank < ranking.fold, rank, ranking.fold);
+    return rank;
+  } else {
+    return ranking(key);
   }
-  auto& shared = of_warps[warp];
+}
+
+/// Padded past the row's end.
+template <class Bits, unsigned size>
+__device__ __forceinline__ void read_in_turns(const Source<Bits>& input,
+                                              RankOf<Bits> (&ranks)[size]) {
+  const Bits* of_lane = input.keys + WarpTeam::member();
+  const unsigned rest = max(input.size, WarpTeam::member()) - WarpTeam::member();
+  const auto read = [&](unsigned surely_real) {
+#pragma unroll
+    for (unsigned i = 0; i < size; ++i) {
+      const bool is_real = i < surely_real || i * warp_threads < rest;
+      ranks[i] = is_real ? of_lane[std::size_t{i} * warp_threads] : input.ranking.worst();
+    }
+  };
+  // Unless rows have their own lengths, they are longer than the next smaller kernel takes.
+  constexpr unsigned usually_real = size <= 16 ? size - 4 : size - 8;
+  if (input.size > usually_real * warp_threads) {
+    read(usually_real);
+  } else {
+    read(0);
+  }
+#pragma unroll
+  for (auto& rank : ranks) {
+    rank = rank_by_multiplying(input.ranking, static_cast<Bits>(rank));
+  }
+}
+
+template <class Bits, class Index, unsigned keys_per_lane>
+__device__ __forceinline__ void select_tiny_row(const Batch<Bits, Index>& batch, std::uint32_t row,
+                                                int first_shift,
+                                                TinyMemory<keys_per_lane>& shared) {
+  const unsigned lane = WarpTeam::member();
   const Source<Bits> input = batch.row(row);
   const unsigned k = min(batch.k, input.size);
   if (k != batch.k) {
@@ -76,35 +115,18 @@ __global__ void __launch_bounds__(tiny_rows_per_block* warp_threads)
       return;
     }
   }
+  RankOf<Bits> ranks[keys_per_lane];
+  read_in_turns(input, ranks);
 
-  Rank ranks[keys_per_lane];
-  const Bits* of_lane = input.keys + lane;
-  const unsigned rest = max(input.size, lane) - lane;
+  Extremes<RankOf<Bits>> extremes;
 #pragma unroll
-  for (unsigned i = 0; i < keys_per_lane; ++i) {
-    ranks[i] =
-        i * warp_threads < rest ? of_lane[std::size_t{i} * warp_threads] : batch.ranking.worst();
+  for (const auto rank : ranks) {
+    extremes.add(rank);
   }
-  shared.histogram[lane] = {};
-  Extremes<Rank> extremes;
-#pragma unroll
-  for (Rank& rank : ranks) {
-    rank = batch.ranking(static_cast<Bits>(rank));
-    extremes.best = max(extremes.best, rank);
-  }
-  if (k > warp_threads) {
-#pragma unroll
-    for (unsigned i = 0; i < keys_per_lane; ++i) {
-      if (i * warp_threads < rest) {
-        extremes.least = min(extremes.least, ranks[i]);
-      }
-    }
-  }
-  WarpTeam::sync();
-
-  Window<Rank> window = extremes.template window<WarpTeam>(k, min(input.size, warp_threads));
-  while (!window.settled()) {
-    const int shift = window.template bin_shift<WarpTeam>();
+  auto window = extremes.template window<WarpTeam>(k, min(input.size, warp_threads));
+  for (int most_shift = first_shift; !window.settled(); most_shift = INT_MAX) {
+    const int shift = min(window.template bin_shift<WarpTeam>(), most_shift);
+    WarpTeam::sync();
     window.template count<WarpTeam>(ranks, shift, shared.histogram);
     WarpTeam::sync();
     const unsigned inside =
@@ -116,6 +138,7 @@ __global__ void __launch_bounds__(tiny_rows_per_block* warp_threads)
 
   unsigned taken = taken_in_turns(window, ranks);
   std::uint16_t* position = shared.positions + WarpTeam::sum_before(count_of(taken));
+  WarpTeam::sync();
   while (taken != 0) {
     const unsigned last = highest_bit(taken);
     *position++ = lane + (last * warp_threads);
@@ -129,6 +152,29 @@ __global__ void __launch_bounds__(tiny_rows_per_block* warp_threads)
   }
 }
 
+/// The first histogram's bins are at most 2^`first_shift` ranks wide.
+template <class Bits, class Index, unsigned keys_per_lane>
+__global__ void __launch_bounds__(tiny_rows_per_block* warp_threads)
+    tiny_rows_kernel(Batch<Bits, Index> batch, int first_shift) {
+  __shared__ TinyMemory<keys_per_lane> of_warps[tiny_rows_per_block];
+  // The shuffle tells the compiler that the lanes agree, and so in all that follows from it.
+  const unsigned warp = __shfl_sync(all_lanes, BlockTeam::warp(), 0);
+  of_warps[warp].histogram[WarpTeam::member()] = {};
+  if (const std::uint32_t row = (blockIdx.x * tiny_rows_per_block) + warp; row < batch.rows) {
+    select_tiny_row(batch, row, first_shift, of_warps[warp]);
+  }
+}
+
+/// Most ranks of floats are those of tiny numbers, so a window that reaches down to zero would put
+/// the best keys in a few bins. The first histogram spans only a factor of 16 from the top.
+template <class Bits, class Index>
+int first_shift_for(const Batch<Bits, Index>& batch) {
+  const bool has_floats = batch.ranking.fold != 0;
+  return has_floats
+             ? cuda::std::countr_zero(batch.filler) + 2 - floor_log2(warp_threads * Bins::size)
+             : INT_MAX;
+}
+
 template <class Bits, class Index, unsigned size_class = 0>
 cudaError_t select_tiny_rows(const Batch<Bits, Index>& batch, cudaStream_t stream) {
   constexpr unsigned keys_per_lane = tiny_keys_per_lane[size_class];
@@ -139,7 +185,7 @@ cudaError_t select_tiny_rows(const Batch<Bits, Index>& batch, cudaStream_t strea
   }
   const Launch launch{divide_up(batch.rows, tiny_rows_per_block),
                       tiny_rows_per_block * warp_threads, stream};
-  return launch(tiny_rows_kernel<Bits, Index, keys_per_lane>, batch);
+  return launch(tiny_rows_kernel<Bits, Index, keys_per_lane>, batch, first_shift_for(batch));
 }
 
 }  // namespace cubscope::kernels::topk

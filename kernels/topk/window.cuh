@@ -68,7 +68,8 @@ struct Window {
   __device__ void count(const Rank (&ranks)[size], int shift, Bins* histogram) const {
     const Rank last_bin = (Team::size() * Bins::size) - 1;
     for (const Rank rank : ranks) {
-      atomicAdd(reinterpret_cast<unsigned*>(histogram) + min((high - rank) >> shift, last_bin), 1);
+      const Rank bin = min(high - rank, last_bin << shift) >> shift;
+      atomicAdd(reinterpret_cast<unsigned*>(histogram) + bin, 1);
     }
   }
 
@@ -94,7 +95,10 @@ struct Window {
     Team::sync();
     const Crossing crossing = shared;
     high -= Rank{crossing.bin} << shift;
-    low = high - min(high - low, (Rank{1} << shift) - 1);
+    // The last bin also has all that a `shift` too small for the window left over.
+    if (crossing.bin != (Team::size() * Bins::size) - 1) {
+      low = high - min(high - low, (Rank{1} << shift) - 1);
+    }
     wanted -= crossing.before;
     all_wanted = wanted == crossing.inside;
     return crossing.inside;

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 
-// The sorts are short of registers, and of the integer pipe, which runs comparisons and logic.
+// The kernels are short of registers, and of the integer pipe, which runs comparisons and logic.
 // These steer the compiler towards code that needs less of them.
 
-namespace cubscope::kernels::sort {
+namespace cubscope::kernels {
 
 /// A 1 that the compiler cannot see through, since all blocks have one dimension. Multiplying by it
 /// moves a copy or a sum to the multiply-add pipe, which is otherwise idle.
@@ -15,6 +15,21 @@ __device__ __forceinline__ void add_if(bool condition, std::uint32_t& sum, std::
   asm("{ .reg .pred holds; setp.ne.u32 holds, %1, 0; @holds add.u32 %0, %0, %2; }"
       : "+r"(sum)
       : "r"(static_cast<unsigned>(condition)), "r"(term));
+}
+
+/// The bit must be clear before.
+__device__ __forceinline__ void set_bit_if(bool condition, std::uint32_t& bits, unsigned bit) {
+  asm("{ .reg .pred holds; setp.ne.u32 holds, %1, 0; @holds mad.lo.u32 %0, %3, %2, %0; }"
+      : "+r"(bits)
+      : "r"(static_cast<unsigned>(condition)), "r"(1U << bit), "r"(unknown_one()));
+}
+
+/// Leaves `whole - part` in `part`.
+__device__ __forceinline__ void subtract_from_if(bool condition, std::uint32_t& part,
+                                                 std::uint32_t whole) {
+  asm("{ .reg .pred holds; setp.ne.u32 holds, %1, 0; @holds mad.lo.u32 %0, %0, %3, %2; }"
+      : "+r"(part)
+      : "r"(static_cast<unsigned>(condition)), "r"(whole), "r"(-unknown_one()));
 }
 
 __device__ __forceinline__ void copy_if(bool condition, std::uint32_t& to, std::uint32_t from) {
@@ -86,4 +101,4 @@ __device__ inline void prefetch(const void* item) {
   asm volatile("prefetch.global.L2 [%0];" : : "l"(__cvta_generic_to_global(item)));
 }
 
-}  // namespace cubscope::kernels::sort
+}  // namespace cubscope::kernels
