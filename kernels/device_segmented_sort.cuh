@@ -112,14 +112,17 @@ class DeviceSegmentedSort {
                                             begins, ends, stream);
   }
 
-  /// The input serves as the spare array.
+  /// The input serves as the spare array. As in CUB, a call with nothing to do leaves the
+  /// selectors.
   template <class Key, class Value, class... Rest>
   static cudaError_t sort_both(void* scratch, std::size_t& bytes, DoubleBuffer<Key>& keys,
-                               DoubleBuffer<Value>& values, bool descending, Rest... rest) {
-    const cudaError_t status = sort<Key, Value>(
-        {scratch, bytes}, {keys.Current(), keys.Alternate(), keys.Current()},
-        {values.Current(), values.Alternate(), values.Current()}, descending, true, rest...);
-    if (status == cudaSuccess && scratch != nullptr) {
+                               DoubleBuffer<Value>& values, bool descending, std::int64_t items,
+                               std::int64_t segments, Rest... rest) {
+    const cudaError_t status =
+        sort<Key, Value>({scratch, bytes}, {keys.Current(), keys.Alternate(), keys.Current()},
+                         {values.Current(), values.Alternate(), values.Current()}, descending, true,
+                         items, segments, rest...);
+    if (status == cudaSuccess && scratch != nullptr && items != 0 && segments != 0) {
       keys.selector ^= 1;
       values.selector ^= 1;
     }

@@ -170,9 +170,9 @@ __global__ void __launch_bounds__(tiny_rows_per_block* warp_threads)
 template <class Bits, class Index>
 int first_shift_for(const Batch<Bits, Index>& batch) {
   const bool has_floats = batch.ranking.fold != 0;
-  return has_floats
-             ? cuda::std::countr_zero(batch.filler) + 2 - floor_log2(warp_threads * Bins::size)
-             : INT_MAX;
+  return has_floats ? cuda::std::countr_zero(batch.filler) + 2 -
+                          floor_log2(std::size_t{warp_threads} * Bins::size)
+                    : INT_MAX;
 }
 
 template <class Bits, class Index, unsigned size_class = 0>
