@@ -1,10 +1,11 @@
 """What the scripts for the docs' tables share."""
 
+import argparse
 import json
 import subprocess
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -41,3 +42,12 @@ def print_head(*names: str) -> None:
     print()
     print_row(*names)
     print_row(*["---"] * len(names))
+
+
+def print_chosen(description: str, tables: Mapping[str, Callable[[Path], None]]) -> None:
+    """The command line of a script that prints one of several `tables`."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("what", choices=tables)
+    parser.add_argument("--cubscope", type=Path, default=Path("build/cubscope"))
+    arguments = parser.parse_args()
+    tables[arguments.what](arguments.cubscope)

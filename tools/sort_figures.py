@@ -1,11 +1,10 @@
 #!/usr/bin/env python3
 """Times DeviceSegmentedSort and DeviceSort beside CUB's sorts, and prints Markdown."""
 
-import argparse
 from pathlib import Path
 from statistics import geometric_mean
 
-from figures import measure, print_head, print_row
+from figures import measure, print_chosen, print_head, print_row
 
 VALUES = ["none", "u32"]
 LENGTHS = ["128", "1024", "2048", "1..256", "1..2048"]
@@ -86,14 +85,5 @@ def print_whole(program: Path) -> None:
             print_row(*workload[:4], *(f"{row[name]:.0f}" for name in sorted(row)))
 
 
-def main() -> None:
-    tables = {"segmented": print_segmented, "whole": print_whole}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=tables)
-    parser.add_argument("--cubscope", type=Path, default=Path("build/cubscope"))
-    arguments = parser.parse_args()
-    tables[arguments.what](arguments.cubscope)
-
-
 if __name__ == "__main__":
-    main()
+    print_chosen(__doc__, {"segmented": print_segmented, "whole": print_whole})

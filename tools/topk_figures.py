@@ -1,13 +1,12 @@
 #!/usr/bin/env python3
 """Times DeviceTopK beside the read floor and its peers, and prints Markdown."""
 
-import argparse
 from collections import defaultdict
 from pathlib import Path
 from statistics import geometric_mean
 
 import figures
-from figures import print_head, print_row
+from figures import print_chosen, print_head, print_row
 
 Shape = tuple[int, int, int]
 # By shape and distribution, each variant's microseconds.
@@ -107,14 +106,5 @@ def print_sweep(program: Path) -> None:
         print(f"- {name}: {len(each)} shapes, least lead {least:.2f}, geometric mean {mean:.2f}")
 
 
-def main() -> None:
-    tables = {"shapes": print_shapes, "odd": print_odd, "sweep": print_sweep}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=tables)
-    parser.add_argument("--cubscope", type=Path, default=Path("build/cubscope"))
-    arguments = parser.parse_args()
-    tables[arguments.what](arguments.cubscope)
-
-
 if __name__ == "__main__":
-    main()
+    print_chosen(__doc__, {"shapes": print_shapes, "odd": print_odd, "sweep": print_sweep})
