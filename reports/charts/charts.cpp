@@ -195,7 +195,11 @@ std::string draw(const BarChart& chart) {
     const double end = std::max(plot.across(scale, bar.value), zero);
     svg.begin_tip(bar.label);
     svg.text({0, top + (row_height / 2)}, shortened(bar.label, longest), Anchor::start);
-    svg.box({zero, top + 3}, {end - zero, row_height - 6}, "mark " + Svg::colour(bar.colour));
+    if (bar.is_limit) {
+      svg.line({zero, top + (row_height / 2)}, {end, top + (row_height / 2)}, limit_classes({}));
+    } else {
+      svg.box({zero, top + 3}, {end - zero, row_height - 6}, "mark " + Svg::colour(bar.colour));
+    }
     svg.text({end + 5, top + (row_height / 2)}, bar.text, Anchor::start);
     svg.end_tip();
     top += row_height;

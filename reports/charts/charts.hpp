@@ -63,6 +63,7 @@ struct Bar {
   double value = 0;  ///< Not below 0.
   std::string text;  ///< At its end.
   std::size_t colour = 0;
+  bool is_limit = false;  ///< Drawn as a line, for the others to be held against.
 };
 
 struct BarChart {

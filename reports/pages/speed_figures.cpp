@@ -138,6 +138,29 @@ std::size_t count_sizes(const Plotteds& points) {
   return sizes.size();
 }
 
+BarChart bars_of(Plotteds points, const Overlay& overlay, const Palette& palette,
+                 const std::vector<Limit>& limits, const char* title) {
+  std::ranges::stable_sort(points, std::greater{}, [](const Plotted& one) { return one.value.y; });
+  points.resize(std::min(points.size(), most_series));
+  BarChart chart{title};
+  for (const Limit& limit : limits) {
+    chart.bars.push_back({.label = limit.label, .value = limit.value, .is_limit = true});
+  }
+  for (const Plotted& point : points) {
+    chart.bars.push_back({overlay[point.layer].qualify(point.entry->variant), point.value.y,
+                          point.tip, palette.colour(*point.entry)});
+  }
+  return chart;
+}
+
+/// Lines over several sizes, and bars for one.
+std::string draw_points(const Plotteds& points, const Overlay& overlay, const Palette& palette,
+                        std::vector<Limit> limits, const char* x_title, const char* y_title) {
+  return count_sizes(points) == 1
+             ? draw(bars_of(points, overlay, palette, limits, y_title))
+             : draw(chart_of(points, overlay, palette, std::move(limits), x_title, y_title));
+}
+
 std::string note_on_omitted(std::size_t drawn, std::size_t all) {
   return drawn < all ? fmt::format("{} of {} are drawn; the tables have the rest.", drawn, all)
                      : "";
@@ -229,7 +252,8 @@ void add_ratios(Plotteds& points, const Entries& workload, const FigureSpec& spe
     points.push_back({entry,
                       layer,
                       {*x, ratio},
-                      fmt::format("{:.2f}×, {}", ratio, format_time(measured->real_time))});
+                      fmt::format("{:.2f}×, {} at {} = {}", ratio, format_time(measured->real_time),
+                                  spec.across, format_count(*x))});
   }
 }
 
@@ -268,8 +292,8 @@ Gallery relative_times(const Overlay& overlay, const FamilyFigure& figure) {
     return workload_without(*point.entry, {spec.across});
   };
   for (const auto& [sweep, points] : group_by(all, sweep_of)) {
-    gallery.figures.push_back({sweep, draw(chart_of(points, overlay, palette, {},
-                                                    spec.x_title.c_str(), spec.y_title.c_str()))});
+    gallery.figures.push_back({sweep, draw_points(points, overlay, palette, {},
+                                                  spec.x_title.c_str(), spec.y_title.c_str())});
   }
   return gallery;
 }
@@ -298,7 +322,7 @@ std::vector<Block> throughput_figures(const Overlay& overlay) {
   std::vector<Block> folds;
   auto all_sweeps =
       group_by(all, [](const Plotted& point) { return workload_without(*point.entry, {"n"}); });
-  // One size makes a poor chart, but is better than none.
+  // Beside sweeps, the tables say enough of single sizes.
   const auto is_one_size = [](const auto& sweep) { return count_sizes(sweep.second) == 1; };
   if (!std::ranges::all_of(all_sweeps, is_one_size)) {
     std::erase_if(all_sweeps, is_one_size);
@@ -312,10 +336,10 @@ std::vector<Block> throughput_figures(const Overlay& overlay) {
                  .note = note_on_omitted(most_figures, sweeps.size())};
     sweeps.resize(std::min(sweeps.size(), most_figures));
     for (const auto& [workload, points] : sweeps) {
-      const LineChart chart = chart_of(points, overlay, palette, ceilings_for(points, overlay),
-                                       "n (items)", "throughput (GB/s)");
+      std::string chart = draw_points(points, overlay, palette, ceilings_for(points, overlay),
+                                      "n (items)", "throughput (GB/s)");
       (workload == sweeps.front().first ? leading : more)
-          .figures.push_back({workload, draw(chart)});
+          .figures.push_back({workload, std::move(chart)});
     }
     if (!more.figures.empty()) {
       folds.emplace_back(std::move(more));

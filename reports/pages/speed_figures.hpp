@@ -11,6 +11,7 @@
 namespace cubscope {
 
 /// Bytes a second against n, beside the measured ceiling, for each workload that has several n.
+/// Where none has, each gets bars.
 std::vector<Block> throughput_figures(const Overlay& overlay);
 
 /// The charts that a family asks for.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "reports/document/text_table.hpp"
@@ -108,8 +109,20 @@ std::string render_totals(const Results& results) {
 std::string render_table(const Results& results) {
   const auto workload_of = [](const Entry* entry) { return workload_name(entry->params); };
 
+  // Without a GPU nearly all is skipped, and the totals say why. Where nothing ran, the host
+  // variants still give their own reasons.
+  Entries shown = all_entries(results);
+  const bool any_ran =
+      std::ranges::any_of(shown, [](const Entry* one) { return one->measurement.has_value(); });
+  if (results.context.no_gpu_reason) {
+    std::erase_if(shown, [&](const Entry* one) {
+      return one->status == Status::skipped &&
+             (any_ran || one->reason.ends_with(*results.context.no_gpu_reason));
+    });
+  }
+
   std::string text = render_machine(results.context);
-  for (const auto& [family, of_family] : group_by(all_entries(results), &Entry::family)) {
+  for (const auto& [family, of_family] : group_by(shown, &Entry::family)) {
     text += '\n' + run_layout.render({"variant", "median", "+/-", "ratio", "items/s", "bytes/s",
                                       "bandwidth", "temporary", "allocs", " timing"});
     for (const auto& [workload, of_workload] : group_by(of_family, workload_of)) {

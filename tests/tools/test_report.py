@@ -146,6 +146,20 @@ def test_the_chart_with_the_most_sizes_leads(cubscope):
     assert [caption.split()[0] for caption in captions] == ["many", "few"]
 
 
+def test_one_size_gets_bars_from_the_fastest_down_and_several_get_lines(cubscope):
+    def chart(*sizes):
+        times = {"slow": 40, "quick": 20}
+        entries = [timed(f"f/{name}/n:{n}", time) for name, time in times.items() for n in sizes]
+        for entry in entries:
+            entry["bytes_per_second"] = 1e11 / entry["real_time"]
+        path = save(cubscope.folder / "run.json", results(*entries))
+        return written(cubscope, "html", "report", path).split("<svg")[1].split("</svg>")[0]
+
+    bars = chart(8)
+    assert ("n (items)" in bars, "n (items)" in chart(8, 16)) == (False, True)
+    assert bars.index(">quick<") < bars.index(">slow<")
+
+
 def test_a_real_run_has_each_chart_and_its_findings_fix(cubscope):
     html = written(cubscope, "html", "report", CORPUS / "cubscope.json")
     times = {entry["variant"]: entry["real_time"] for entry in REAL["benchmarks"]}
@@ -153,7 +167,7 @@ def test_a_real_run_has_each_chart_and_its_findings_fix(cubscope):
         "throughput (GB/s)",
         "read ceiling 3.18 TB/s",
         f"fast {times['fast'] / times['read_floor']:.2f}×",
-        f"global: {times['global'] / times['shared']:.2f}×",
+        f"{times['global'] / times['shared']:.2f}×, ",
         "wrong rows",
     ):
         assert any(words in chart.split("</svg>")[0] for chart in html.split("<svg")[1:]), words

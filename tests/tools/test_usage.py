@@ -107,6 +107,9 @@ def test_without_a_gpu_host_variants_run_and_the_rest_say_why_not(cubscope):
     assert run.of_variant("cub")["status"] == "skipped"
     assert run.of_variant("cub")["reason"].startswith("no usable GPU: ")
     assert "Only host variants ran" in run.stdout
+    assert "skipped:" not in run.stdout
+    too_long = cubscope.run("^scan/.*u32", axes="n=2^27", **NO_GPU).stdout
+    assert [line.split()[0] for line in too_long.splitlines() if "skipped:" in line] == ["host_std"]
 
 
 def test_require_gpu_exits_3_and_writes_nothing(cubscope):
