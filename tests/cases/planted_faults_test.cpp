@@ -96,7 +96,7 @@ class PlantedFaults : public OnBoth {
   static void spoil_segmented_sort(const std::function<void(SegmentedSortProblem&)>& spoil,
                                    Rule rule) {
     const Request request{.filter = "^segmented_sort/(host_std|cub_stable)/",
-                          .axes = {"n=5001", "values=u32", "dist=small"}};
+                          .axes = {"n=5001", "values=u32", "segments=medium", "dist=small"}};
     const int solved = solve_each(request, [&](Problem& problem, Workspace&) {
       spoil(static_cast<SegmentedSortProblem&>(problem));
       EXPECT_THAT(judge(problem), testing::Contains(testing::Field(&Finding::rule, rule)));
