@@ -86,6 +86,16 @@ Findings explain_result(Inspection& inspection, const SortInput& input, Ordering
   return findings;
 }
 
+/// `are_numbers` says whether the keys are plain numbers, in the order of their bits.
+Findings advise_on_segments(Inspection& inspection, Array keys, bool are_numbers) {
+  const Call& call = inspection.call;
+  const bool is_whole_key =
+      !call.has_bits || call.end_bit - call.begin_bit == static_cast<int>(8 * call.keys_in.stride);
+  const bool suits_own_sort = is_whole_key && are_numbers && byte_width(keys.type) > 1;
+  return check_segment_lengths(call, inspection.segment_list, suits_own_sort,
+                               [&] { return is_whole_key && !find_nan(inspection, keys); });
+}
+
 }  // namespace
 
 Expectation inspect_radix_sort(Inspection& inspection) {
@@ -118,12 +128,7 @@ Expectation inspect_radix_sort(Inspection& inspection) {
     order_is_known = !omits_bits || survey.needed_bits == before.varying_bits;
   }
   if (is_segmented(call)) {
-    const bool is_whole_key = !call.has_bits || call.end_bit - call.begin_bit ==
-                                                    static_cast<int>(8 * call.keys_in.stride);
-    const bool suits_own_sort = is_whole_key && is_digested && byte_width(input.keys.type) > 1;
-    inspection.shape_advice =
-        check_segment_lengths(call, inspection.segment_list, suits_own_sort,
-                              [&] { return is_whole_key && !find_nan(inspection, input.keys); });
+    inspection.shape_advice = advise_on_segments(inspection, input.keys, is_digested);
   }
   if (const std::optional<std::size_t> nan = find_nan(inspection, input.keys, call.has_bits)) {
     expectation.findings.push_back(explain_nan(inspection, input.keys, *nan));
