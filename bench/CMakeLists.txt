@@ -31,6 +31,7 @@ cubscope_library(bench STATIC
     run/cub_version.cu
     run/google_benchmark.cpp
     run/interrupts.cpp
+    run/kernel_pass.cpp
     run/process.cpp
     run/rounds.cpp
     run/shrink.cpp
@@ -41,6 +42,7 @@ cubscope_library(bench STATIC
     timing/clock_monitor.cpp
     timing/gpu.cpp
     timing/graph_capture.cpp
+    timing/kernel_trace.cpp
     timing/sampler.cpp
     timing/stream_gate.cu
     timing/streaming_read.cu

@@ -17,8 +17,8 @@ using Action = std::function<void()>;
 struct LaunchTraits {
   /// The launch synchronises or allocates, so the stream cannot be held while it is queued.
   bool blocks = false;
-  /// For work repeated inside one kernel: the same launch with no repetitions. The time reported
-  /// is (launch - baseline) / repetitions.
+  /// For work repeated inside one kernel: the same launch with `repetitions` fewer. The time
+  /// reported is (launch - baseline) / repetitions.
   Action baseline;
   int repetitions = 1;
 };

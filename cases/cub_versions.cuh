@@ -44,6 +44,22 @@ struct DeviceTransform {
 CUB_NAMESPACE_END
 #endif
 
+#if CUB_VERSION >= 300300
+#include <cub/device/device_find.cuh>
+#include <cub/device/device_segmented_scan.cuh>
+#else
+CUB_NAMESPACE_BEGIN
+struct DeviceFind {
+  CUBSCOPE_ABSENT(FindIf)
+  CUBSCOPE_ABSENT(LowerBound)
+  CUBSCOPE_ABSENT(UpperBound)
+};
+struct DeviceSegmentedScan {
+  CUBSCOPE_ABSENT(InclusiveSegmentedSum)
+};
+CUB_NAMESPACE_END
+#endif
+
 namespace cubscope {
 
 namespace cub_since {
@@ -51,6 +67,8 @@ constexpr int device_for = 200400;
 constexpr int device_merge = 200700;
 constexpr int device_transform = 200800;
 constexpr int index_outputs = 200800;  ///< Of `ArgMin` and `ArgMax`.
+constexpr int device_find = 300300;
+constexpr int segmented_scan = 300300;
 }  // namespace cub_since
 
 /// For `VariantSpec::declines`.

@@ -16,7 +16,7 @@ inline FamilySpec elementwise_family(const char* summary) {
       .summary = summary,
       .axes = {ElementTypes::axis(), item_count_axis()},
       .suites = {.quick = {"n=2^12,2^24"},
-                 .ci = {"type=u32,u8 n=2^26"},
+                 .ci = {"n=2^24", "type=u32,u8 n=2^26"},
                  .full = {"type=u32,u8,u64 n=2^16,2^20,2^24,2^28"}},
   };
 }

@@ -41,7 +41,7 @@ inline FamilySpec sum_family(const char* summary, Work (*work)(const Params&)) {
       .suites =
           {
               .quick = {"n=2^16,2^20,2^24,2^28", "type=f32"},
-              .ci = {"type=u32,u64,f32,f64 n=2^16,2^22,2^27"},
+              .ci = {"n=2^28", "type=u32,u64,f32,f64 n=2^16,2^22,2^27"},
               .full = {"type=u32,u64,i32,i64,f32,f64 n=2^12,2^16,2^20,2^24,2^28",
                        "type=f32,f64 n=2^22,2^28 dist=normal,ascending,equal,narrow,zipf"},
           },

@@ -16,7 +16,7 @@ endif()
 
 install(DIRECTORY bench cases core gpu kernels reports tools validators DESTINATION ${installed_headers}
   FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN main.cpp
-  REGEX "/(checker_cost|gate_rates|misuse|profile|__pycache__)$" EXCLUDE)
+  REGEX "/(checker_cost|gate_rates|misuse|profile|reference|__pycache__)$" EXCLUDE)
 install(DIRECTORY probe/headers/ DESTINATION ${installed_files}/checked
   FILES_MATCHING PATTERN *.h PATTERN *.hpp PATTERN *.cuh)
 # This header lies two folders below the library.
@@ -37,7 +37,7 @@ install(FILES cmake/cubscopeConfig.cmake cmake/CudaStandard.cmake
 install(FILES cmake/completion.bash RENAME cubscope
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md TYPE DOC)
-install(DIRECTORY docs examples TYPE DOC)
+install(DIRECTORY docs examples reports/reference TYPE DOC)
 
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -85,6 +85,7 @@ cubscope_library(profiler MODULE
     runtime/input_watch.cpp
     runtime/kernel_parameters.cpp
     runtime/kernel_times.cpp
+    runtime/launch_reports.cpp
     runtime/profiled_calls.cpp
     runtime/profiler.cpp
   PRIVATE cubscope::recorder CUDA::cupti)

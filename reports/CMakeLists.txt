@@ -19,9 +19,11 @@ cubscope_library(reports STATIC
     files/output_file.cpp
     files/output_guard.cpp
     files/read.cpp
+    files/references.cpp
     files/result_file.cpp
     model/checks.cpp
     model/diagnosis.cpp
+    model/kernels.cpp
     model/merge.cpp
     model/profile.cpp
     model/programs.cpp
@@ -31,23 +33,38 @@ cubscope_library(reports STATIC
     model/statistics.cpp
     model/units.cpp
     pages/comparison_page.cpp
+    pages/family_figures.cpp
     pages/finding_blocks.cpp
     pages/history_page.cpp
     pages/overlay.cpp
+    pages/plotted.cpp
     pages/profile_blocks.cpp
     pages/report_page.cpp
     pages/run_exports.cpp
-    pages/speed_figures.cpp
+    pages/scorecard_blocks.cpp
+    pages/throughput_figures.cpp
     terminal/annotations.cpp
     terminal/diagnosis_text.cpp
     terminal/profile_text.cpp
+    terminal/scorecard_text.cpp
     terminal/table.cpp
     trends/comparison.cpp
+    trends/counterparts.cpp
     trends/estimate.cpp
     trends/history.cpp
+    trends/kernel_changes.cpp
     trends/level_changes.cpp
     trends/ramp.cpp
     trends/ratio.cpp
+    trends/scorecard.cpp
   PUBLIC cubscope::core
   PRIVATE fmt::fmt Threads::Threads
     $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+# The reference results are compiled in, so that they go wherever the program goes.
+foreach(card h100 h200)
+  file(READ reference/${card}.json ${card})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS reference/${card}.json)
+endforeach()
+configure_file(files/reference_texts.hpp.in generated/reference_texts.hpp @ONLY)
+target_include_directories(cubscope_reports PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

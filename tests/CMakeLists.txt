@@ -1,5 +1,7 @@
 find_package(GTest 1.12 CONFIG REQUIRED)
 include(GoogleTest)
+# The tests take longer to optimise than to run.
+add_compile_options("$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-Og>")
 
 add_library(fake_nvml MODULE bench/fake_nvml.cpp)
 cubscope_compile_settings(fake_nvml)
@@ -9,6 +11,7 @@ cubscope_sources(unit_tests
   bench/allocation_watch_test.cpp
   bench/clock_monitor_test.cpp
   bench/generate_test.cpp
+  bench/kernel_trace_test.cpp
   bench/key_text_test.cpp
   bench/plan_test.cpp
   bench/sampler_test.cpp
@@ -67,7 +70,8 @@ cubscope_compile_settings(kernel_tests)
 target_link_libraries(kernel_tests PRIVATE cubscope::bench cubscope::kernels GTest::gmock_main)
 gtest_discover_tests(kernel_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
-add_executable(case_tests cases/planted_faults_test.cpp profile/advice_test.cpp)
+add_executable(case_tests
+  cases/collectives_test.cpp cases/planted_faults_test.cpp profile/advice_test.cpp)
 cubscope_compile_settings(case_tests)
 target_link_libraries(case_tests
   PRIVATE cubscope::cases cubscope::commands cubscope::recorder GTest::gmock_main)

@@ -24,6 +24,7 @@ cubscope_library(commands STATIC
     cli/terminal.cpp
     profile/advice.cpp
     profile/captured_call.cpp
+    profile/kernel_source.cpp
     profile/observation.cpp
     profile/site_workload.cpp
     profile/sites.cpp

@@ -21,8 +21,10 @@ def main() -> None:
     parser.add_argument("program", nargs="?", default="build/cubscope")
     parser.add_argument("--processes", type=int, default=8)
     parser.add_argument("--launch", choices=["graph", "stream"], default="graph")
+    parser.add_argument("--kernels", action="store_true", help="kernel_time, not real_time")
     arguments = parser.parse_args()
 
+    figure = "kernel_time" if arguments.kernels else "real_time"
     medians: defaultdict[str, list[float]] = defaultdict(list)
     for _ in range(arguments.processes):
         with tempfile.TemporaryDirectory() as folder:
@@ -33,6 +35,7 @@ def main() -> None:
                 *RUN.split(),
                 f"--launch={arguments.launch}",
                 f"--out={out}",
+                *(["--kernels"] if arguments.kernels else []),
             ]
             if status := subprocess.call(command, stdout=subprocess.DEVNULL):
                 parser.exit(status, f"{arguments.program} exited with {status}\n")
@@ -40,7 +43,7 @@ def main() -> None:
             results = json.loads(out.read_text())
         print(f"{wall:.2f} s on {results['context']['gpu']['name']}")
         for entry in results["benchmarks"]:
-            medians[f"{entry['family']} n={entry['params']['n']}"].append(entry["real_time"])
+            medians[f"{entry['family']} n={entry['params']['n']}"].append(entry[figure])
 
     print(f"{'':20} {'median us':>10} {'max - min':>10}")
     for name, times in medians.items():

@@ -37,6 +37,7 @@ ODD: list[Shape] = [
     (128, 128257, 40),
     (5, 4000037, 100),
 ]
+FEW_SHORT_ROWS: list[Shape] = [(1, 1024, 32), (64, 8192, 50), (1024, 8192, 2048)]
 HARD = ["ascending", "descending", "equal", "narrow"]
 PEERS = ["raft", "cub_topk"]
 SWEEP_N = [7, 100, 1001, 20011, 300007, 1200007, 4000037, 2**24 + 1]
@@ -63,6 +64,19 @@ def print_odd(program: Path) -> None:
         ratios.append(row["fast"] / row["read_floor"])
         print_row(*shape, f"{row['fast']:.1f}", f"{ratios[-1]:.2f}")
     print(f"\nGeometric mean: {geometric_mean(ratios):.2f}")
+
+
+def print_batched(program: Path) -> None:
+    """Needs CCCL 3.5. Its DeviceBatchedTopK takes rows of up to 8192."""
+    shapes = [shape for shape in SHAPES + ODD if shape[1] <= 8192] + FEW_SHORT_ROWS
+    times = measure(program, shapes, ["normal"], f"(fast|cub_batched)/type:f32/({any_of(shapes)})/")
+    print_head("Rows", "n", "k", "`fast`", "`cub_batched`", "Lead")
+    leads = []
+    for shape in shapes:
+        fast, peer = (times[shape, "normal"][name] for name in ("fast", "cub_batched"))
+        leads.append(peer / fast)
+        print_row(*shape, f"{fast:.1f}", f"{peer:.1f}", f"{leads[-1]:.2f}")
+    print(f"\nGeometric mean: {geometric_mean(leads):.2f}")
 
 
 def print_shapes(program: Path) -> None:
@@ -107,4 +121,7 @@ def print_sweep(program: Path) -> None:
 
 
 if __name__ == "__main__":
-    print_chosen(__doc__, {"shapes": print_shapes, "odd": print_odd, "sweep": print_sweep})
+    print_chosen(
+        __doc__,
+        {"shapes": print_shapes, "odd": print_odd, "batched": print_batched, "sweep": print_sweep},
+    )

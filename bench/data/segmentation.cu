@@ -9,23 +9,26 @@
 namespace cubscope {
 namespace {
 
+std::uint64_t draw_length(LengthRange range, std::size_t /*items*/, Random random) {
+  return range.shortest + (random.word() % (range.longest - range.shortest + 1));
+}
+
 std::uint64_t draw_length(SegmentShape shape, std::size_t items, Random random) {
+  const auto between = [&](std::uint64_t shortest, std::uint64_t longest) {
+    return draw_length(LengthRange{shortest, longest}, items, random);
+  };
   switch (shape) {
     case SegmentShape::tiny:
-      return 1 + (random.word() % 16);
+      return between(1, 16);
     case SegmentShape::huge:
-      return 1 + (items / 8) + (random.word() % (1 + (items / 4)));
+      return between(1 + (items / 8), 1 + (items / 8) + (items / 4));
     case SegmentShape::skewed:
       return random.zipf(18);
     case SegmentShape::empty:
-      return random.word() % 4 != 0 ? 0 : 1 + (random.word() % 256);
+      return random.word() % 4 != 0 ? 0 : between(1, 256);
     default:
-      return 1 + (random.word() % 2048);
+      return between(1, 2048);
   }
-}
-
-std::uint64_t draw_length(LengthRange range, std::size_t /*items*/, Random random) {
-  return range.shortest + (random.word() % (range.longest - range.shortest + 1));
 }
 
 void fill_offsets(Executor executor, Array offsets, Segments segments) {

@@ -290,7 +290,13 @@ Configuration configure(const Family& family, const Variant& variant, Params par
 }
 
 Entry Configuration::entry(Status status, std::string reason) const {
-  return {name, family->name, variant->name, params.values, status, std::move(reason)};
+  return {.name = name,
+          .family = family->name,
+          .variant = variant->name,
+          .params = params.values,
+          .status = status,
+          .reason = std::move(reason),
+          .api = variant->api};
 }
 
 Plan keep_matching(Plan plan, const std::string& filter) {

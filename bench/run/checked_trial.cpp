@@ -41,7 +41,8 @@ void CheckedTrial::validate_and_time(const Action& launch, const LaunchTraits& t
   validate(launch, first_poison);
   if (verdict_.valid() && !options_.profile) {
     const std::optional<std::uint64_t> first_sums = workspace().checksum_of_sums();
-    Measurement measured = time(launch, traits, first_launch < slow_launch);
+    Measurement measured =
+        options_.kernel_source ? trace(launch) : time(launch, traits, first_launch < slow_launch);
     validate(launch, last_poison);
     if (verdict_.valid()) {
       measured.validators = verdict_.validators;
@@ -158,6 +159,37 @@ Measurement CheckedTrial::time(const Action& launch, const LaunchTraits& traits,
       .rounds = {{rates.microseconds, samples.times}},
       .is_floor = configuration_.variant->floor ? std::optional(true) : std::nullopt,
   };
+}
+
+Measurement CheckedTrial::trace(const Action& launch) {
+  const KernelSource& new_kernels = options_.kernel_source;
+  // Without this, a CUPTI that sees nothing would look like a call without kernels.
+  new_kernels();
+  gpu_->flush_cache();
+  gpu_->executor().synchronize();
+  if (new_kernels().empty()) {
+    throw Declined("CUPTI reports no kernels");
+  }
+
+  std::vector<Trace> calls;
+  const auto take = [&](bool is_last) {
+    if (is_last) {
+      workspace().poison(last_poison);
+    }
+    workspace().restore();
+    if (options_.cache == Cache::cold) {
+      gpu_->flush_cache();
+    }
+    gpu_->executor().synchronize();
+    new_kernels();
+    launch();
+    check_launch("launching");
+    gpu_->executor().synchronize();
+    return Sample{busy_microseconds(calls.emplace_back(new_kernels()))};
+  };
+  const Samples samples = collect_samples(take, options_.stopping);
+  return {.kernels = summarise_kernels(calls, gpu_->properties()),
+          .kernel_time = median(samples.times)};
 }
 
 void CheckedTrial::validate(const Action& launch, std::uint8_t poison) {

@@ -42,6 +42,7 @@ class CheckedTrial final : public Trial {
   Seconds launch_guarded(const Action& launch, std::uint8_t poison);
   [[nodiscard]] TimingMode gpu_mode(const LaunchTraits& traits) const;
   Measurement time(const Action& launch, const LaunchTraits& traits, bool needs_warm_up);
+  Measurement trace(const Action& launch);
   /// Judges a launch that started from `poison`.
   void validate(const Action& launch, std::uint8_t poison);
   Findings find_unwritten(const Action& launch, std::uint8_t poison);

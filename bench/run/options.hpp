@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "bench/timing/kernel_trace.hpp"
 #include "bench/timing/sampler.hpp"
 #include "bench/timing/stopwatch.hpp"
 #include "bench/timing/timer.hpp"
@@ -22,6 +23,7 @@ struct RunOptions {
   Seconds timeout{120};  ///< For each configuration.
   std::optional<GuardPages::Exact> guard_pages;
   StoppingRule stopping;
+  KernelSource kernel_source;  ///< If set, a measurement has the kernels and nothing else.
 };
 
 }  // namespace cubscope

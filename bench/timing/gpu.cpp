@@ -22,10 +22,14 @@ int clock_mhz(cudaDeviceAttr attribute, int index) {
   return khz / 1000;
 }
 
-GpuInfo select_and_describe(int index) {
+cudaDeviceProp select_device(int index) {
   check_cuda(cudaSetDevice(index), "selecting the GPU");
   cudaDeviceProp properties{};
   check_cuda(cudaGetDeviceProperties(&properties, index), "describing the GPU");
+  return properties;
+}
+
+GpuInfo describe_device(int index, const cudaDeviceProp& properties) {
   int driver_cuda = 0;
   check_cuda(cudaDriverGetVersion(&driver_cuda), "asking for the driver's version");
   return {
@@ -66,7 +70,8 @@ int count_gpus() {
 }
 
 Gpu::Gpu(int index)
-    : info_(select_and_describe(index)),
+    : properties_(select_device(index)),
+      info_(describe_device(index, properties_)),
       stream_(make_stream()),
       clock_monitor_(pci_bus_id(index)),
       flush_data_(executor(), "flush", KeyType::u8, flush_size_in_caches * info_.l2_bytes, 0),

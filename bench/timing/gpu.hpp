@@ -21,12 +21,14 @@ class Gpu {
 
   [[nodiscard]] Executor executor() const { return Executor::device(stream_.get()); }
   [[nodiscard]] const GpuInfo& info() const { return info_; }
+  [[nodiscard]] const cudaDeviceProp& properties() const { return properties_; }
   [[nodiscard]] const ClockMonitor& clock_monitor() const { return clock_monitor_; }
 
   /// Evicts L2 by reading. Writing would leave dirty lines for the timed kernel to write back.
   void flush_cache() const;
 
  private:
+  cudaDeviceProp properties_;
   GpuInfo info_;
   Stream stream_;
   ClockMonitor clock_monitor_;

@@ -11,8 +11,8 @@ const RegisterFamily<ArgExtremeProblem> arg_extreme_family({
              Axis::choice("find", {"min", "max"}, "which extreme"), item_count_axis(1),
              Axis::distributions()},
     .suites = {.quick = {"n=2^12,2^24"},
-               .ci = {"type=f32 find=min,max n=2^26"},
-               .full = {"type=u32,i64,f32 find=min,max n=2^16,2^28",
+               .ci = {"n=2^24", "type=f32 find=min,max n=2^26"},
+               .full = {"n=2^24", "type=u32,i64,f32 find=min,max n=2^16,2^28",
                         "n=2^24 dist=small,descending"}},
 });
 

@@ -16,7 +16,8 @@ const RegisterFamily<BatchedCopyProblem> batched_copy_family({
     .axes = {BatchedCopyProblem::Items::axis(), item_count_axis(), segment_axis(true)},
     .suites = {.quick = {"n=2^12,2^24"},
                .ci = {"n=2^24 segments=medium,skewed"},
-               .full = {"type=u32,u8 n=2^16,2^26 segments=medium,tiny,huge,skewed,empty"}},
+               .full = {"n=2^24",
+                        "type=u32,u8 n=2^16,2^26 segments=medium,tiny,huge,skewed,empty"}},
     .declines = declines_past_int,
 });
 

@@ -1,5 +1,3 @@
-#include <vector>
-
 #include "cases/block_sort/problem.hpp"
 #include "validators/order.hpp"
 #include "validators/permutation.hpp"
@@ -7,27 +5,17 @@
 namespace cubscope {
 namespace {
 
-std::size_t keys_in_tile(const Params& params) {
-  std::size_t size = 0;
-  visit_tile(params.text("tile"), [&](auto tile) { size = tile.size; });
-  return size;
-}
+std::size_t keys_in_tile(const Params& params) { return RadixTiles::size_of(params.text("tile")); }
 
 Work block_sort_work(const Params& params) {
   const double keys = params.number("tiles") * static_cast<double>(keys_in_tile(params));
   return {keys, 2 * keys * sizeof(BlockSortProblem::Key)};
 }
 
-Axis tile_axis() {
-  std::vector<std::string> names;
-  for_each_tile([&](auto tile) { names.push_back(tile.name()); });
-  return Axis::choice("tile", names,
-                      "threads x keys a thread; BlockRadixSort takes at most 65535 keys");
-}
-
 const RegisterFamily<BlockSortProblem> block_sort_family({
     .summary = "tiles of u32 keys, each sorted by one block",
-    .axes = {tile_axis(), Axis::count("tiles", 1, 1, "the number of tiles, and so of blocks")},
+    .axes = {RadixTiles::axis("threads x keys a thread; BlockRadixSort takes at most 65535 keys"),
+             Axis::count("tiles", 1, 1, "the number of tiles, and so of blocks")},
     .suites =
         {
             .quick = {"tile=512x2,256x8 tiles=1,16384", "tile=771x85 tiles=1"},
@@ -66,7 +54,7 @@ void BlockSortProblem::check(Executor executor, Verdict& verdict) const {
 
 Objection declines_large_tile(const Params& params) {
   bool fits = false;
-  visit_tile(params.text("tile"), [&](auto tile) { fits = tile.fits_on_chip; });
+  RadixTiles::visit(params.text("tile"), [&](auto tile) { fits = tile.fits_on_chip; });
   if (fits) {
     return std::nullopt;
   }

@@ -28,7 +28,7 @@ void measure(const BlockSortProblem& problem, Trial& trial) {
 }
 
 void run(BlockSortProblem& problem, Trial& trial) {
-  visit_tile(problem.tile, [&](auto tile) { measure<decltype(tile)>(problem, trial); });
+  RadixTiles::visit(problem.tile, [&](auto tile) { measure<decltype(tile)>(problem, trial); });
 }
 
 const RegisterVariant<BlockSortProblem> variant(

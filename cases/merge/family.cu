@@ -24,8 +24,9 @@ const RegisterFamily<MergeProblem> merge_family({
     .axes = {MergeProblem::Keys::axis(), values_axis(), item_count_axis(),
              Axis::choice("lists", {"interleaved", "apart"}, "whether their keys overlap")},
     .suites = {.quick = {"n=2^12,2^24"},
-               .ci = {"values=none,u32 n=2^26"},
-               .full = {"type=u32,u64 values=none,u32 n=2^16,2^27 lists=interleaved,apart"}},
+               .ci = {"n=2^24", "values=none,u32 n=2^26"},
+               .full = {"n=2^24",
+                        "type=u32,u64 values=none,u32 n=2^16,2^27 lists=interleaved,apart"}},
     .declines = declines_past_int,
 });
 

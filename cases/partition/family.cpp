@@ -14,8 +14,9 @@ const RegisterFamily<PartitionProblem> partition_family({
                           "a predicate, a byte an item, or two predicates"),
              item_count_axis(), selectivity_axis(), Axis::distributions()},
     .suites = {.quick = {"n=2^12,2^24"},
-               .ci = {"by=if,flagged,three_way n=2^26"},
-               .full = {"type=u32,f64 by=if,flagged,three_way n=2^16,2^27 selectivity=0.01,0.5"}},
+               .ci = {"n=2^24", "by=if,flagged,three_way n=2^26"},
+               .full = {"n=2^24",
+                        "type=u32,f64 by=if,flagged,three_way n=2^16,2^27 selectivity=0.01,0.5"}},
     .declines = declines_past_int,
 });
 

@@ -14,7 +14,7 @@ const RegisterFamily<RunLengthProblem> run_length_family({
     .axes = {item_count_axis(), segment_axis(false)},
     .suites = {.quick = {"n=2^12,2^24"},
                .ci = {"n=2^24 segments=medium,tiny"},
-               .full = {"n=2^16,2^26 segments=medium,tiny,huge,skewed"}},
+               .full = {"n=2^24", "n=2^16,2^26 segments=medium,tiny,huge,skewed"}},
     .declines = declines_past_int,
 });
 

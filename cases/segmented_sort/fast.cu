@@ -47,8 +47,8 @@ void run_rows(SegmentedSortProblem& problem, Trial& trial) {
 
 Objection declines_rows(const Params& params) {
   const auto lengths = parse_count_or_range(params.text("segments"));
-  const bool has_rows =
-      lengths && lengths->front() == lengths->back() && params.count("n") % lengths->back() == 0;
+  const bool has_rows = lengths && lengths->front() == lengths->back() && lengths->back() != 0 &&
+                        params.count("n") % lengths->back() == 0;
   return has_rows && params.text("values") != "none"
              ? std::nullopt
              : Objection("takes values, and segments of one length that divides n");

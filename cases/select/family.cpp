@@ -9,8 +9,8 @@ const RegisterFamily<FilterProblem> select_family({
              Axis::choice("by", {"if", "flagged"}, "a predicate, or a byte an item"),
              item_count_axis(), selectivity_axis(), Axis::distributions()},
     .suites = {.quick = {"n=2^12,2^24"},
-               .ci = {"by=if,flagged n=2^26"},
-               .full = {"type=u32,f64 by=if,flagged n=2^16,2^28 selectivity=0.01,0.5,1"}},
+               .ci = {"n=2^24", "by=if,flagged n=2^26"},
+               .full = {"n=2^24", "type=u32,f64 by=if,flagged n=2^16,2^28 selectivity=0.01,0.5,1"}},
     .on_input = {"by=if,flagged"},
 });
 

@@ -36,7 +36,7 @@ const RegisterFamily<SelectProblem> select_indexed_family({
     .suites =
         {
             .quick = {"n=2^16,2^24 selectivity=0.01,0.5"},
-            .ci = {"n=2^16,2^22,2^27 selectivity=0.01,0.5"},
+            .ci = {"n=2^24 selectivity=0.5", "n=2^16,2^22,2^27 selectivity=0.01,0.5"},
             .full = {"n=2^12,2^16,2^20,2^24,2^28 selectivity=0,0.001,0.01,0.1,0.5,1"},
         },
     .work = select_indexed_work,

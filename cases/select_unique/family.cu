@@ -31,8 +31,8 @@ const RegisterFamily<UniqueProblem> select_unique_family({
              Axis::count("repeats", 4, 1, "how often each key stands in a row"),
              Axis::distributions()},
     .suites = {.quick = {"n=2^12,2^24"},
-               .ci = {"values=none,u32 n=2^26"},
-               .full = {"type=u32,f64 values=none,u32 n=2^16,2^27 repeats=1,4,1000"}},
+               .ci = {"n=2^24", "values=none,u32 n=2^26"},
+               .full = {"n=2^24", "type=u32,f64 values=none,u32 n=2^16,2^27 repeats=1,4,1000"}},
     .declines = declines_past_int,
     .on_input = {"values=none,u32 repeats=1"},
 });

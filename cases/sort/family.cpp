@@ -84,7 +84,7 @@ const RegisterFamily<SortProblem> sort_family({
         {
             .quick = {"n=2^16,2^20,2^28", "type=u16,u64,f32", "values=u32",
                       "values=u32 n=2^26 dist=small bits=all,tight"},
-            .ci = {"type=u16,u32,u64,i32,f32 values=none,u32 n=2^16,2^26",
+            .ci = {"n=2^28", "type=u16,u32,u64,i32,f32 values=none,u32 n=2^16,2^26",
                    "values=u32 n=2^26 dist=small,entropy bits=all,tight",
                    "n=2^26 direction=ascending,descending count=32,64"},
             .full = {"type=u16,u32,u64,i32,f32 values=none,u32 n=2^12,2^16,2^20,2^24,2^28",

@@ -150,7 +150,9 @@ Findings check_segment_lengths(const Call& call, const SegmentList& list, bool s
   constexpr std::size_t short_segment = 16;
   constexpr std::size_t many = 100'000;
   const std::string or_own_sort =
-      suits_own_sort ? " Or call cubscope::DeviceSegmentedSort, which is fast at any lengths." : "";
+      suits_own_sort
+          ? " Or call cubscope::DeviceSegmentedSort, which shares out the work by length."
+          : "";
 
   if (list.longest() >= long_segment && segments.items / list.longest() < few) {
     return {make_note(

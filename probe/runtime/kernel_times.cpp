@@ -63,7 +63,7 @@ Nanoseconds cupti_now() {
   return now;
 }
 
-void collect_kernel_times(bool is_last, const TakeKernel& take) {
+void collect_kernel_activity(bool is_last, const std::function<void(const KernelActivity&)>& take) {
   // If it fails, the launches stay without a time, which the summary says.
   cuptiActivityFlushAll(is_last ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0);
   std::vector<ActivityBuffer> buffers;
@@ -75,15 +75,19 @@ void collect_kernel_times(bool is_last, const TakeKernel& take) {
     CUpti_Activity* record = nullptr;
     while (cuptiActivityGetNextRecord(buffer.bytes.get(), buffer.used, &record) == CUPTI_SUCCESS) {
       if (record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) {
-        // Later versions only add to it.
-        const auto& kernel = *reinterpret_cast<const CUpti_ActivityKernel9*>(record);
-        const bool has_ended = kernel.start != 0 && kernel.end >= kernel.start;
-        take(kernel.name != nullptr ? kernel.name : "", kernel.deviceId,
-             {kernel.correlationId, kernel.graphNodeId, kernel.streamId,
-              has_ended ? kernel.start : 0, has_ended ? kernel.end : 0});
+        take(*reinterpret_cast<const KernelActivity*>(record));
       }
     }
   }
+}
+
+void collect_kernel_times(bool is_last, const TakeKernel& take) {
+  collect_kernel_activity(is_last, [&](const KernelActivity& kernel) {
+    const bool ended = has_ended(kernel);
+    take(symbol_of(kernel), kernel.deviceId,
+         {kernel.correlationId, kernel.graphNodeId, kernel.streamId, ended ? kernel.start : 0,
+          ended ? kernel.end : 0});
+  });
 }
 
 }  // namespace cubscope

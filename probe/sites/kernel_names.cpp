@@ -39,4 +39,19 @@ std::optional<std::string> library_kernel_name(std::string_view symbol) {
                 is_for_thrust ? " for Thrust" : "");
 }
 
+std::string short_kernel_name(std::string_view symbol) {
+  // A function outside any namespace has no N.
+  const bool is_global = symbol.starts_with("_Z") && !symbol.starts_with("_ZN");
+  const std::string nested = is_global ? concat("_ZN", symbol.substr(2)) : std::string(symbol);
+  const std::vector<std::string_view> parts = name_parts(nested);
+  if (parts.empty()) {
+    return std::string(symbol);
+  }
+  const std::string name = is_global
+                               ? std::string(parts.front())
+                               : library_kernel_name(symbol).value_or(std::string(parts.back()));
+  // CUB's own calls use Thrust's iterators too, so "for Thrust" would mislead.
+  return name.substr(0, name.find(' '));
+}
+
 }  // namespace cubscope

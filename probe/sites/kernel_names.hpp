@@ -16,4 +16,7 @@ std::vector<std::string_view> name_parts(std::string_view symbol);
 /// other, though it may take their types.
 std::optional<std::string> library_kernel_name(std::string_view symbol);
 
+/// The same for any kernel, whose name is then without its namespaces.
+std::string short_kernel_name(std::string_view symbol);
+
 }  // namespace cubscope

@@ -78,6 +78,18 @@ void draw_series(Svg& svg, const Plot& plot, const LineChart& chart, const Serie
   }
 }
 
+void draw_mark(Svg& svg, Spot centre, std::size_t index) {
+  svg.marker(centre, index, "hollow " + Svg::colour(6));
+}
+
+double end_of(const Bar& bar) {
+  double end = bar.value;
+  for (const std::optional<double> mark : bar.marks) {
+    end = std::max(end, mark.value_or(0));
+  }
+  return end;
+}
+
 /// Returns the height of the chart with its legend.
 double draw_legend(Svg& svg, const LineChart& chart, Spot corner, double right) {
   constexpr double key_width = 26;
@@ -175,36 +187,49 @@ std::string draw(const MapChart& chart) {
 
 std::string draw(const BarChart& chart) {
   constexpr std::size_t longest = 72;
-  constexpr double row_height = 20;
-  Extent values{0, 0};
-  Spot margins;
+  const double row_height = chart.bars.size() > 20 ? 16 : 20;
+  Extent values{0, chart.reach};
+  double left = 0;
   for (const Bar& bar : chart.bars) {
-    values.include(bar.value);
-    margins = {std::max(margins.x, pixels_of(shortened(bar.label, longest))),
-               std::max(margins.y, pixels_of(bar.text))};
+    values.include(end_of(bar));
+    left = std::max(left, pixels_of(shortened(bar.label, longest)) + 10);
   }
   const Scale scale = linear_scale(chart.title, values);
-  const Plot plot{{margins.x + 10, margins.x + 410},
+  const Plot plot{{left, left + (chart.marks.empty() ? 240 : 720)},
                   {4, 4 + (row_height * static_cast<double>(chart.bars.size()))}};
 
   Svg svg;
   draw_x_axis(svg, plot, scale);
   const double zero = plot.across(scale, 0);
   double top = plot.y.low;
+  double right = plot.x.high + 16;
   for (const Bar& bar : chart.bars) {
     const double end = std::max(plot.across(scale, bar.value), zero);
-    svg.begin_tip(bar.label);
+    svg.begin_tip(bar.tip.empty() ? bar.label : bar.tip);
     svg.text({0, top + (row_height / 2)}, shortened(bar.label, longest), Anchor::start);
     if (bar.is_limit) {
       svg.line({zero, top + (row_height / 2)}, {end, top + (row_height / 2)}, limit_classes({}));
     } else {
       svg.box({zero, top + 3}, {end - zero, row_height - 6}, "mark " + Svg::colour(bar.colour));
     }
-    svg.text({end + 5, top + (row_height / 2)}, bar.text, Anchor::start);
+    for (std::size_t i = 0; i < bar.marks.size(); ++i) {
+      if (const std::optional<double> mark = bar.marks[i]) {
+        draw_mark(svg, {plot.across(scale, *mark), top + (row_height / 2)}, i);
+      }
+    }
+    const double after = std::max(plot.across(scale, end_of(bar)), zero) + 7;
+    svg.text({after, top + (row_height / 2)}, bar.text, Anchor::start);
+    right = std::max(right, after + pixels_of(bar.text) + 4);
     svg.end_tip();
     top += row_height;
   }
-  return svg.finish({plot.x.high + margins.y + 10, plot.y.high + 38}, chart.title);
+  Spot key{zero + 5, plot.y.high + 46};
+  for (std::size_t i = 0; i < chart.marks.size(); ++i) {
+    draw_mark(svg, key, i);
+    svg.text({key.x + 9, key.y}, chart.marks[i], Anchor::start);
+    key.x += pixels_of(chart.marks[i]) + 24;
+  }
+  return svg.finish({right, key.y + (chart.marks.empty() ? -8 : 9)}, chart.title);
 }
 
 std::string draw(const std::vector<IntervalRow>& rows) {

@@ -64,11 +64,15 @@ struct Bar {
   std::string text;  ///< At its end.
   std::size_t colour = 0;
   bool is_limit = false;  ///< Drawn as a line, for the others to be held against.
+  std::string tip;        ///< In place of the label.
+  std::vector<std::optional<double>> marks;  ///< A value for each of the chart's.
 };
 
 struct BarChart {
   std::string title;  ///< Of the axis, with the unit.
   std::vector<Bar> bars;
+  std::vector<std::string> marks;  ///< What else is shown on each bar.
+  double reach = 0;                ///< The axis goes this far at least.
 };
 
 std::string draw(const BarChart& chart);

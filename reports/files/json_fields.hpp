@@ -70,6 +70,7 @@ void visit_fields(auto& field, Context& context) {
   field("rounds", context.rounds);
   field("shard", context.shard);
   field("input", context.input);
+  field("is_reference", context.is_reference);
   field("gpu_count", context.gpu_count);
   field("gpu", context.gpu);
   field("no_gpu_reason", context.no_gpu_reason);
@@ -102,6 +103,24 @@ void visit_fields(auto& field, SumBits& sums) {
   field("repeat", sums.repeat);
 }
 
+void visit_fields(auto& field, Occupancy& occupancy) {
+  field("blocks", occupancy.blocks);
+  field("share", occupancy.share);
+  field("limited_by", occupancy.limited_by);
+}
+
+void visit_fields(auto& field, KernelRecord& kernel) {
+  field("name", kernel.name);
+  field("launches", kernel.launches);
+  field("gpu_us", kernel.gpu_us);
+  field("grid", kernel.grid);
+  field("threads", kernel.threads);
+  field("registers", kernel.registers);
+  field("shared_bytes", kernel.shared_bytes);
+  field("local_bytes", kernel.local_bytes);
+  field("occupancy", kernel.occupancy);
+}
+
 void visit_fields(auto& field, Measurement& measurement) {
   field("iterations", measurement.iterations);
   field("real_time", measurement.real_time);
@@ -120,12 +139,15 @@ void visit_fields(auto& field, Measurement& measurement) {
   field("rounds", measurement.rounds);
   field("is_floor", measurement.is_floor);
   field("float_sums", measurement.sums);
+  field("kernels", measurement.kernels);
+  field("kernel_time", measurement.kernel_time);
 }
 
 void visit_fields(auto& field, Entry& entry) {
   field("name", entry.name);
   field("family", entry.family);
   field("variant", entry.variant);
+  field("api", entry.api);
   field("params", entry.params);
   field("status", entry.status);
   if (entry.status != Status::ok) {

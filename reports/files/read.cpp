@@ -40,6 +40,11 @@ void check_measurement(const Measurement& measured) {
       throw std::runtime_error("a sample is negative");
     }
   }
+  for (const KernelRecord& kernel : measured.kernels.value_or(std::vector<KernelRecord>{})) {
+    if (kernel.gpu_us != 0) {
+      check_time("a kernel's gpu_us", kernel.gpu_us);
+    }
+  }
   for (const double rate : {measured.items_per_second, measured.bytes_per_second,
                             measured.bandwidth_share.value_or(0)}) {
     if (rate < 0 || rate > 1e30) {

@@ -96,6 +96,7 @@ struct Context {
   std::optional<Shard> shard;
   Origin origin = Origin::cubscope;  ///< Not written: only our own results are.
   std::optional<std::string> input;  ///< Identifies the keys of `--input`.
+  std::optional<bool> is_reference;  ///< True for results that come with cubscope.
 
   /// Complete, and not merely one shard of several.
   [[nodiscard]] bool is_whole() const { return complete && (!shard || shard->count == 1); }

@@ -40,6 +40,10 @@ void add_measurement(Measurement& pooled, Measurement more) {
   if (pooled.sums && more.sums) {
     pooled.sums->repeat &= more.sums->repeat && more.sums->checksum == pooled.sums->checksum;
   }
+  if (!pooled.kernels) {
+    pooled.kernels = std::move(more.kernels);
+    pooled.kernel_time = more.kernel_time;
+  }
   add_clocks(pooled.clocks, more.clocks);
   std::ranges::move(more.rounds, std::back_inserter(pooled.rounds));
   summarise_rounds(pooled);

@@ -12,6 +12,7 @@
 #include "reports/model/checks.hpp"
 #include "reports/model/context.hpp"
 #include "reports/model/diagnosis.hpp"
+#include "reports/model/kernels.hpp"
 #include "reports/model/parameter.hpp"
 #include "reports/model/profile.hpp"
 #include "reports/model/statistics.hpp"
@@ -74,6 +75,8 @@ struct Measurement {
   std::vector<Round> rounds;
   std::optional<bool> is_floor;  ///< True for a lower bound on the time, which is not ranked.
   std::optional<SumBits> sums;
+  std::optional<std::vector<KernelRecord>> kernels;  ///< These two are from `run --kernels`.
+  std::optional<double> kernel_time;
 
   [[nodiscard]] bool was_throttled() const { return clocks && !clocks->throttled_by.empty(); }
 };
@@ -89,6 +92,7 @@ struct Entry {
   std::optional<std::string> known_bug;    ///< The cause, if it is invalid by CUB's known fault.
   std::optional<std::string> reproduce;    ///< For a failure, the command that runs it alone.
   std::optional<std::string> shrunk;       ///< The same for the smaller input of `--shrink`.
+  std::optional<std::string> api;          ///< What the variant calls.
 
   [[nodiscard]] bool fails() const { return is_failure(status) && !known_bug; }
 

@@ -30,6 +30,10 @@ std::string format_rate(double per_second) {
 
 std::string format_change(double ratio) { return fmt::format("{:+.1f}%", 100 * (ratio - 1)); }
 
+std::string format_share(std::optional<double> share) {
+  return share ? fmt::format("{:.{}f}%", 100 * *share, *share < 0.0995 ? 1 : 0) : "";
+}
+
 std::string format_bytes(double bytes) {
   return bytes < 1000 ? fmt::format("{:.0f} B", bytes)
                       : scale(bytes, 1024, 3, {"B", "KiB", "MiB", "GiB", "TiB", "PiB"});

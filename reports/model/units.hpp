@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 namespace cubscope {
@@ -12,6 +13,9 @@ std::string format_rate(double per_second);
 
 /// "+3.1%" for 1.031.
 std::string format_change(double ratio);
+
+/// "73%", "2.4%", or nothing.
+std::string format_share(std::optional<double> share);
 
 /// "767 B", "1.03 GiB"
 std::string format_bytes(double bytes);

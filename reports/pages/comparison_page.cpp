@@ -22,6 +22,13 @@ static void visit_fields(auto& field, Difference& difference) {
   field("new", difference.latest);
 }
 
+static void visit_fields(auto& field, KernelChange& kernel) {
+  field("name", kernel.name);
+  field("base_time", kernel.base_time);
+  field("new_time", kernel.new_time);
+  field("changes", kernel.changes);
+}
+
 static void visit_fields(auto& field, ComparedCase& one) {
   field("name", one.name);
   field("verdict", one.ruling);
@@ -35,6 +42,8 @@ static void visit_fields(auto& field, ComparedCase& one) {
   field("base_rounds", one.base_rounds);
   field("new_rounds", one.new_rounds);
   field("remark", one.remark);
+  field("explanation", one.explanation);
+  field("kernels", one.kernels);
 }
 // NOLINTEND(misc-use-anonymous-namespace)
 
@@ -67,7 +76,10 @@ std::string describe(const ComparedCase& one) {
                         format_change(*one.ratio));
     text += one.interval ? fmt::format(" ({})", interval_of(one)) : "";
   }
-  return one.remark.empty() ? text : fmt::format("{}; {}", text, one.remark);
+  for (const std::string& more : {one.remark, one.explanation}) {
+    text += more.empty() ? "" : "; " + more;
+  }
+  return text;
 }
 
 enum class Group : std::uint8_t { changed, unchanged, references };
@@ -103,6 +115,37 @@ Table table_of(const Comparison& comparison, Group group) {
     table.fold = fmt::format("{} configurations", table.rows.size());
   }
   return table;
+}
+
+/// Of the cases whose time moved, and of those whose kernels changed though it did not.
+std::vector<Block> kernel_blocks(const Comparison& comparison) {
+  constexpr std::size_t most_cases = 40;
+  const auto has_changed = [](const KernelChange& kernel) {
+    return !kernel.changes.empty() || !kernel.base_time || !kernel.new_time;
+  };
+  const auto time = [](std::optional<double> value) { return value ? format_time(*value) : ""; };
+  std::vector<Block> blocks;
+  std::size_t cases = 0;
+  for (const ComparedCase& one : comparison.cases) {
+    if ((one.explanation.empty() && std::ranges::none_of(one.kernels, has_changed)) ||
+        ++cases > most_cases) {
+      continue;
+    }
+    blocks.emplace_back(
+        Text(fmt::format("In {}, {}.", one.name,
+                         one.explanation.empty() ? "the kernels changed" : one.explanation)));
+    Table table{{{"base", true}, {"new", true}, {"kernel"}, {"what changed"}}};
+    for (const KernelChange& kernel : one.kernels) {
+      table.rows.push_back(
+          {time(kernel.base_time), time(kernel.new_time), kernel.name, kernel.describe()});
+    }
+    std::ranges::move(unless_empty(std::move(table)), std::back_inserter(blocks));
+  }
+  if (cases > most_cases) {
+    blocks.emplace_back(
+        Text(fmt::format("The JSON has {} more.", cases - most_cases), Tone::quiet));
+  }
+  return blocks;
 }
 
 std::vector<Block> intervals(const Comparison& comparison) {
@@ -244,6 +287,7 @@ Document comparison_document(const Comparison& comparison) {
   }
   document.sections = {
       {"Changes", unless_empty(table_of(comparison, Group::changed))},
+      {"Kernels", kernel_blocks(comparison)},
       {"What differs between the runs", unless_empty(std::move(contexts))},
       {"Intervals", intervals(comparison)},
       {"Unchanged", unless_empty(table_of(comparison, Group::unchanged))},

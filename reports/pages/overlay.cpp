@@ -23,7 +23,10 @@ std::size_t count_distinct(const Overlay& overlay, auto describe) {
 /// Adds facts in which the runs differ, until no two labels are the same.
 void label_layers(Overlay& overlay) {
   const std::vector<Describe> facts{
-      [](const NamedResults& run) { return gpu_name(run.results.context); },
+      [](const NamedResults& run) {
+        return (run.results.context.is_reference ? "reference " : "") +
+               gpu_name(run.results.context);
+      },
       [](const NamedResults& run) { return "CUB " + run.results.context.build.cub; },
       [](const NamedResults& run) { return run.results.context.cache + " cache"; },
       [](const NamedResults& run) { return run.results.context.build.commit; },

@@ -6,13 +6,16 @@
 #include <algorithm>
 #include <map>
 
+#include "reports/files/references.hpp"
 #include "reports/model/ranking.hpp"
 #include "reports/model/units.hpp"
 #include "reports/pages/comparison_page.hpp"
+#include "reports/pages/family_figures.hpp"
 #include "reports/pages/finding_blocks.hpp"
 #include "reports/pages/history_page.hpp"
 #include "reports/pages/profile_blocks.hpp"
-#include "reports/pages/speed_figures.hpp"
+#include "reports/pages/scorecard_blocks.hpp"
+#include "reports/pages/throughput_figures.hpp"
 
 namespace cubscope {
 namespace {
@@ -23,8 +26,12 @@ std::string describe_run(const NamedResults& run) {
     return fmt::format("Measured by {}{} ({}).", name_of(context.origin),
                        context.gpu ? " on " + context.gpu->name : "", run.name);
   }
-  std::string text = fmt::format("Measured with {} and CUB {} ({}).", gpu_name(context),
-                                 context.build.cub, run.name);
+  std::string text =
+      context.is_reference
+          ? fmt::format("Not measured here: the reference results of an {} with CUB {}.",
+                        gpu_name(context), context.build.cub)
+          : fmt::format("Measured with {} and CUB {} ({}).", gpu_name(context), context.build.cub,
+                        run.name);
   if (const auto& bandwidth = context.gpu_bandwidth) {
     text += fmt::format(" The GPU reads {}B/s and copies {}B/s.", format_rate(bandwidth->read),
                         format_rate(bandwidth->copy));
@@ -35,7 +42,8 @@ std::string describe_run(const NamedResults& run) {
 void add_conclusions(std::vector<Text>& conclusions, const Layer& layer) {
   const Results& results = layer.results();
   const Context& context = results.context;
-  conclusions.emplace_back(describe_run(*layer.run));
+  conclusions.emplace_back(describe_run(*layer.run),
+                           context.is_reference ? Tone::doubtful : Tone::plain);
   if (!results.entries.empty()) {
     const bool failed = results.has_failure();
     const char* otherwise = std::ranges::any_of(results.entries, is_failure, &Entry::status)
@@ -64,6 +72,8 @@ void add_conclusions(std::vector<Text>& conclusions, const Layer& layer) {
     conclusions.emplace_back(
         fmt::format("The GPU's clock was throttled during {} of them.", throttled), Tone::doubtful);
   }
+  std::ranges::move(scorecard_conclusions(make_scorecard(results, reference_results()), context),
+                    std::back_inserter(conclusions));
   std::ranges::move(profile_conclusions(layer), std::back_inserter(conclusions));
   std::ranges::move(finding_conclusions(layer), std::back_inserter(conclusions));
 }
@@ -119,6 +129,27 @@ std::vector<Block> winners(const Overlay& overlay) {
       table.rows.push_back(row.second);
     }
   }
+  return unless_empty(std::move(table));
+}
+
+std::vector<Block> kernel_tables(const Overlay& overlay) {
+  Table table{{{"configuration"}, {"kernel"}, {"time", true}}};
+  for (const KernelRecord::Fact& fact : KernelRecord{}.facts()) {
+    table.columns.push_back({fact.what, true});
+  }
+  for (const Layer& layer : overlay) {
+    for (const Entry& entry : layer.results().entries) {
+      if (!entry.measurement || !entry.measurement->kernels) {
+        continue;
+      }
+      for (const KernelRecord& kernel : *entry.measurement->kernels) {
+        auto& row = table.rows.emplace_back(
+            std::vector<Text>{layer.qualify(entry.name), kernel.name, format_time(kernel.gpu_us)});
+        std::ranges::transform(kernel.facts(), std::back_inserter(row), &KernelRecord::Fact::value);
+      }
+    }
+  }
+  table.fold = fmt::format("{} kernels", table.rows.size());
   return unless_empty(std::move(table));
 }
 
@@ -228,6 +259,11 @@ Document report_document(const std::vector<NamedResults>& runs, const ToleranceO
   Document document{overlay.size() == 1 && runs.front().results.context.gpu
                         ? "cubscope report: " + gpu_name(runs.front().results.context)
                         : "cubscope report"};
+  if (std::ranges::all_of(runs, [](const NamedResults& run) {
+        return run.results.context.is_reference.has_value();
+      })) {
+    document.title = "cubscope's reference report: not measured here";
+  }
   for (const Layer& layer : overlay) {
     add_conclusions(document.conclusions, layer);
   }
@@ -239,16 +275,16 @@ Document report_document(const std::vector<NamedResults>& runs, const ToleranceO
         Tone::doubtful);
   }
   document.sections = {
+      {"Scorecard", scorecard_blocks(overlay, reference_results())},
       {"Failures", failures(overlay)},
       {"Where the time goes", site_blocks(overlay)},
       {"What each change saves", advice_blocks(overlay)},
       {"Fastest variants", winners(overlay)},
       {"Throughput", throughput_figures(overlay)},
   };
-  for (const FamilyFigure& figure : figures) {
-    document.sections.push_back({figure.spec.section, family_figures(overlay, figure)});
-  }
+  std::ranges::move(family_sections(overlay, figures), std::back_inserter(document.sections));
   std::vector<Section> later{
+      {"Kernels", kernel_tables(overlay)},
       {"Investigations", investigation_blocks(overlay)},
       {"Findings", finding_blocks(overlay)},
       {"Catalogue", catalogue_blocks(overlay)},

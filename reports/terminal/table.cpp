@@ -7,8 +7,11 @@
 #include <vector>
 
 #include "reports/document/text_table.hpp"
+#include "reports/files/references.hpp"
 #include "reports/model/ranking.hpp"
 #include "reports/model/units.hpp"
+#include "reports/pages/scorecard_blocks.hpp"
+#include "reports/terminal/scorecard_text.hpp"
 
 namespace cubscope {
 namespace {
@@ -34,7 +37,7 @@ std::string render_machine(const Context& context) {
 }
 
 /// The same in every family's part, so that they line up.
-const TextLayout run_layout{.columns = {{23},
+const TextLayout run_layout{.columns = {{25},
                                         {9, true},
                                         {6, true},
                                         {8, true},
@@ -48,6 +51,23 @@ const TextLayout run_layout{.columns = {{23},
 
 double relative(double value, double base) { return base > 0 ? value / base : 1; }
 
+std::string render_kernels(const Measurement& measured) {
+  if (!measured.kernels) {
+    return "";
+  }
+  std::string text = fmt::format("    {:<23} {:>9}\n", "in kernels",
+                                 format_time(measured.kernel_time.value_or(0)));
+  for (const KernelRecord& kernel : *measured.kernels) {
+    text += fmt::format("{:>37}  {} x {} <<<{}, {}>>>, {} registers, {} shared{}, occupancy {}\n",
+                        format_time(kernel.gpu_us), kernel.launches, kernel.name, kernel.grid,
+                        kernel.threads, kernel.registers,
+                        format_bytes(static_cast<double>(kernel.shared_bytes)),
+                        kernel.local_bytes != 0 ? concat(", ", kernel.local_bytes, " B local") : "",
+                        kernel.occupancy ? kernel.occupancy->describe() : "unknown");
+  }
+  return text;
+}
+
 std::string render_row(const std::string& variant, const Measurement& measured,
                        const std::string& ratio) {
   std::string notes = measured.timing_mode == "graph" ? "" : measured.timing_mode + ' ';
@@ -59,12 +79,14 @@ std::string render_row(const std::string& variant, const Measurement& measured,
                                 ? fmt::format("{:.0f}% {}", 100 * *measured.bandwidth_share,
                                               measured.bandwidth_ceiling.value_or(""))
                                 : "-";
-  return run_layout.render(
-      {variant, format_time(measured.real_time),
-       fmt::format("{:.1f}%", 100 * relative(measured.interval.half_width(), measured.real_time)),
-       ratio, format_rate(measured.items_per_second), format_rate(measured.bytes_per_second) + 'B',
-       share, format_bytes(static_cast<double>(measured.temporary_bytes)),
-       fmt::to_string(measured.device_allocations), ' ' + notes});
+  return run_layout.render({variant, format_time(measured.real_time),
+                            fmt::format("{:.1f}%", 100 * relative(measured.interval.half_width(),
+                                                                  measured.real_time)),
+                            ratio, format_rate(measured.items_per_second),
+                            format_rate(measured.bytes_per_second) + 'B', share,
+                            format_bytes(static_cast<double>(measured.temporary_bytes)),
+                            fmt::to_string(measured.device_allocations), ' ' + notes}) +
+         render_kernels(measured);
 }
 
 std::string render_workload(const Entries& entries) {
@@ -83,7 +105,7 @@ std::string render_workload(const Entries& entries) {
     for (const Entry* entry : group) {
       variants.push_back(entry->variant);
     }
-    text += fmt::format("  {:<23} {}\n", fmt::format("{}", fmt::join(variants, ", ")), outcome);
+    text += fmt::format("  {:<25} {}\n", fmt::format("{}", fmt::join(variants, ", ")), outcome);
   }
   return text;
 }
@@ -106,7 +128,7 @@ std::string render_totals(const Results& results) {
 
 }  // namespace
 
-std::string render_table(const Results& results) {
+std::string render_table(const Results& results, bool with_times) {
   const auto workload_of = [](const Entry* entry) { return workload_name(entry->params); };
 
   // Without a GPU nearly all is skipped, and the totals say why. Where nothing ran, the host
@@ -121,7 +143,10 @@ std::string render_table(const Results& results) {
     });
   }
 
-  std::string text = render_machine(results.context);
+  std::erase_if(shown, [&](const Entry* one) { return !with_times && !is_failure(one->status); });
+
+  const Scorecard card = make_scorecard(results, reference_results());
+  std::string text = render_machine(results.context) + render_scorecard(card);
   for (const auto& [family, of_family] : group_by(shown, &Entry::family)) {
     text += '\n' + run_layout.render({"variant", "median", "+/-", "ratio", "items/s", "bytes/s",
                                       "bandwidth", "temporary", "allocs", " timing"});
@@ -140,7 +165,11 @@ std::string render_table(const Results& results) {
       text += fmt::format("or, shrunk:\n  {}\n", *entry.shrunk);
     }
   }
-  return text + '\n' + render_totals(results);
+  text += '\n' + render_totals(results);
+  for (const Text& conclusion : scorecard_conclusions(card, results.context)) {
+    text += conclusion.text + '\n';
+  }
+  return text;
 }
 
 }  // namespace cubscope

@@ -8,6 +8,8 @@
 #include <map>
 #include <tuple>
 
+#include "reports/trends/counterparts.hpp"
+
 namespace cubscope {
 namespace {
 
@@ -15,6 +17,7 @@ namespace {
 struct Sides {
   const Entry* base = nullptr;
   const Entry* latest = nullptr;
+  std::optional<Counterparts> counterparts;  ///< If it has no namesake, but one like it.
 };
 
 const Measurement* measurement_of(const Entry* entry) {
@@ -69,7 +72,8 @@ Ruling ruling_of(Speed speed) {
 
 /// For a configuration that lacks a time on one side at least.
 std::pair<Ruling, std::string> rule_on_status(const Sides& sides, bool may_be_removed) {
-  const auto [base, latest] = sides;
+  const Entry* base = sides.base;
+  const Entry* latest = sides.latest;
   if (latest == nullptr) {
     return base->measurement
                ? std::pair(may_be_removed ? Ruling::removed : Ruling::missing, "not in the new run")
@@ -89,7 +93,8 @@ std::pair<Ruling, std::string> rule_on_status(const Sides& sides, bool may_be_re
 
 ComparedCase case_of(const Sides& sides) {
   const Entry& entry = *(sides.latest == nullptr ? sides.base : sides.latest);
-  ComparedCase result{entry.name, entry.family};
+  const bool is_pair = sides.counterparts && sides.base != nullptr;
+  ComparedCase result{is_pair ? sides.counterparts->name : entry.name, entry.family};
   if (const Measurement* base = measurement_of(sides.base)) {
     result.base_time = base->real_time;
     result.base_rounds = base->rounds.size();
@@ -99,6 +104,39 @@ ComparedCase case_of(const Sides& sides) {
     result.new_rounds = latest->rounds.size();
   }
   return result;
+}
+
+void add_kernel_changes(ComparedCase& one, const Measurement* base, const Measurement* latest) {
+  if (base == nullptr || latest == nullptr || !base->kernels || !latest->kernels) {
+    return;
+  }
+  one.kernels = compare_kernels(*base->kernels, *latest->kernels);
+  // A net time is that of one repetition, and its kernel makes many.
+  const double moved_by = latest->timing_mode == "net"
+                              ? latest->kernel_time.value_or(0) - base->kernel_time.value_or(0)
+                              : latest->real_time - base->real_time;
+  if (one.ruling != Ruling::same && one.ruling != Ruling::inconclusive) {
+    one.explanation = explain_change(one.kernels, moved_by);
+  }
+}
+
+/// Side by side, counterparts are one case. A gate still misses the one and finds the other added.
+void join_counterparts(std::map<std::string_view, Sides>& by_name, bool gates) {
+  Entries only_base;
+  Entries only_latest;
+  for (const auto& [name, sides] : by_name) {
+    if (sides.latest == nullptr && sides.base->measurement) {
+      only_base.push_back(sides.base);
+    } else if (sides.base == nullptr && sides.latest->measurement) {
+      only_latest.push_back(sides.latest);
+    }
+  }
+  for (const Counterparts& pair : find_counterparts(only_base, only_latest)) {
+    by_name[pair.latest->name] = {gates ? nullptr : pair.base, pair.latest, pair};
+    if (!gates) {
+      by_name.erase(pair.base->name);
+    }
+  }
 }
 
 /// A configuration with a time on both sides.
@@ -141,6 +179,7 @@ void add_timed(Comparison& comparison, const std::vector<TimedSides>& timed, boo
     one.remark = are_references ? "a reference point"
                                 : remark_on(times, contests[i].tolerance, *timed[i].base,
                                             *timed[i].latest, origin);
+    add_kernel_changes(one, timed[i].base, timed[i].latest);
   }
 }
 
@@ -157,6 +196,7 @@ void add_cases(Comparison& comparison, const Results& base, const Results& lates
   enter(base_sites, &Sides::base);
   enter(latest.entries, &Sides::latest);
   enter(latest_sites, &Sides::latest);
+  join_counterparts(by_name, comparison.options.gates);
   std::vector<TimedSides> on_gpu;
   std::vector<TimedSides> on_host;
   for (const auto& [name, sides] : by_name) {
@@ -168,6 +208,10 @@ void add_cases(Comparison& comparison, const Results& base, const Results& lates
       // What a part of a run lacks was not removed.
       std::tie(one.ruling, one.remark) =
           rule_on_status(sides, comparison.options.allow_removed && latest.context.is_whole());
+      if (sides.counterparts) {
+        one.remark += "; --no-gate pairs it with " + sides.counterparts->base->name;
+        add_kernel_changes(one, measurement_of(sides.counterparts->base), timed.latest);
+      }
     }
   }
   const Origin origin = latest.context.origin;

@@ -8,6 +8,7 @@
 
 #include "reports/model/merge.hpp"
 #include "reports/model/setup.hpp"
+#include "reports/trends/kernel_changes.hpp"
 #include "reports/trends/ratio.hpp"
 
 namespace cubscope {
@@ -46,6 +47,9 @@ struct ComparedCase {
   std::size_t base_rounds = 0;
   std::size_t new_rounds = 0;
   std::string remark;  ///< The cause, or what would settle it.
+  /// Where both sides have kernels; for an added case, against its counterpart in the base.
+  std::vector<KernelChange> kernels;
+  std::string explanation;  ///< Of a time that moved, by those kernels.
 };
 
 struct GateOptions {

@@ -36,16 +36,18 @@ class PlantedFaults : public OnBoth {
     return verdict.valid() ? Findings{} : verdict.findings;
   }
 
+  static bool is_accepted(const Configuration& one) {
+    return one.variant->space == GetParam() && !one.nonsense &&
+           !(one.variant->declines && one.variant->declines(one.params));
+  }
+
   /// Solves each workload once, with its first variant that runs here. Returns how many it did.
   static int solve_each(const Request& request, const Inspect& inspect) {
     std::string solved;
     int count = 0;
     for (const Configuration& one : make_plan(Registry::global(), request)) {
       const std::string workload = one.family->name + workload_name(one.params.values);
-      const bool declined =
-          one.nonsense || (one.variant->declines && one.variant->declines(one.params));
-      if (one.variant->space != GetParam() || declined || one.known_bug != nullptr ||
-          workload == solved) {
+      if (!is_accepted(one) || one.known_bug != nullptr || workload == solved) {
         continue;
       }
       SCOPED_TRACE(one.name);
@@ -108,12 +110,12 @@ CUBSCOPE_ON_BOTH(PlantedFaults);
 
 TEST_P(PlantedFaults, OneWrongElementOfAnyOutputOfAnyFamilyIsFound) {
   for (const auto& [name, family] : Registry::global().families()) {
-    const bool runs_here = std::ranges::any_of(
-        family.variants, [](const auto& variant) { return variant.second.space == GetParam(); });
     const Request request{
         .suite = Suite::full,
         .filter = concat('^', name, '/'),
         .axes = {"n=5001", "dist=uniform", "selectivity=0.3", "rows=3", "k=7", "tiles=3"}};
+    // A variant that this CUB is too old for declines everything.
+    const bool runs_here = std::ranges::any_of(make_plan(Registry::global(), request), is_accepted);
     EXPECT_EQ(solve_each(request, spoil_each_output) > 0, runs_here) << name;
   }
 }

@@ -10,6 +10,8 @@ SUM_TYPES = "type=u32,u64,i32,i64,f32,f64"
 RUNS = "segments=medium,tiny,huge,skewed"
 SEGMENTS = f"{RUNS},empty"
 SIZES = "n=0,1,2,4097,100001"
+BLOCK_TILES = "tile=128x4,128x16,256x8,512x2 n=1,2047,2048,100001"
+WARP_TILES = "n=1,31,384,100001 tile=32x1,32x4,8x4"
 
 
 def around(*sizes):
@@ -49,6 +51,16 @@ SWEEPS = [
     ("adjacent_difference", f"type=u32,u8,u64 {SIZES}"),
     ("transform", f"type=u32,u8,u64 {SIZES}"),
     ("for_each", f"type=u32,u8,u64 {SIZES}"),
+    ("find", f"{SIZES} at=0,0.4,0.99999,1"),
+    ("find_bound", f"{SIZES} bound=lower,upper"),
+    ("segmented_scan", f"type=u32,f32,f64 {SIZES} {SEGMENTS} dist=uniform,normal"),
+    ("block_reduce", f"type=u32,f32,u64 {BLOCK_TILES}"),
+    ("block_scan", f"type=u32,f32,u64 {BLOCK_TILES}"),
+    ("block_load_store", f"type=u32,u64 {BLOCK_TILES}"),
+    ("block_merge_sort", BLOCK_TILES),
+    ("warp_reduce", f"type=u32,f32,u64 {WARP_TILES},24x4"),
+    ("warp_scan", f"type=u32,f32,u64 {WARP_TILES},24x4"),
+    ("warp_merge_sort", f"{WARP_TILES},32x16"),
 ]
 
 
@@ -136,15 +148,18 @@ def test_a_variant_skips_a_type_that_it_is_not_compiled_for(cubscope):
 
 @pytest.mark.parametrize("n", [0, 1, 5000])
 def test_still_right_after_being_timed(cubscope, runs_on, n):
-    axes = f"type=u32 values=u32 bits=all dist=small n={n} rows=2 k={min(n, 9)} tile=512x2 tiles=2"
-    run = cubscope.run("/host_std/" if runs_on == "host" else ".", axes=axes)
+    axes = f"type=u32 values=u32 bits=all dist=small n={n} rows=2 k={min(n, 9)} tiles=2"
+    # The largest tile is not for every variant, and a collective needs an item.
+    pattern = "^(?!.*771x85)" + ("" if n else "(?!.*n:0/tile)")
+    run = cubscope.run("/host_std/" if runs_on == "host" else pattern, axes=axes)
     assert run.status == 0, run.stdout
     assert run.results["benchmarks"]
-    # These take only equal rows, only f32, and no empty row. The last two are optional.
-    declining = {"fast_rows", "raft", "cub_topk"} if n == 0 else {"fast_rows", "raft"}
+    # These take only equal rows, only f32, and no empty row. All but the first are optional.
+    declining = {"fast_rows", "raft", "cub_batched"} | ({"cub_topk"} if n == 0 else set())
     ran = {entry["variant"] for entry in run.entries}
-    # No items have no least one.
-    unmeasured = [e for e in run.results["unmeasured"] if (e["family"], n) != ("arg_extreme", 0)]
+    # No items have no least one, and CUB's FindIf refuses them.
+    need_items = {"arg_extreme", "find"} if n == 0 else set()
+    unmeasured = [e for e in run.results["unmeasured"] if e["family"] not in need_items]
     assert {entry["variant"] for entry in unmeasured if not is_lacking(entry)} == declining & ran
 
 
@@ -154,7 +169,7 @@ def test_clean_under_memcheck(cubscope, gpu):
     if sanitizer is None:
         pytest.skip("compute-sanitizer is not on PATH")
     under = (sanitizer, "--tool=memcheck", "--error-exitcode=9", "--target-processes=all")
-    axes = "n=0,1,1025,9001 k=1,1025 rows=3 tiles=2 tile=512x2,256x8,771x85"
+    axes = "n=0,1,1025,9001 k=1,1025 rows=3 tiles=2 tile=512x2,256x8,771x85,8x4,24x4"
     run = cubscope.run("^(?!.*type:i16)", "--profile", "--no-guards", axes=axes, under=under)
     assert_all_validated(run, {entry["variant"] for entry in run.entries})
     assert "ERROR SUMMARY: 0 errors" in run.stdout

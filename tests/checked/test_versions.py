@@ -64,6 +64,41 @@ def test_programs_and_kernels_compile(cccl, nvcc, tmp_path):
         nvcc(ROOT / "examples" / name, "-c", "-Werror=all-warnings", checked=False)
 
 
+def test_the_cases_for_newer_primitives_compile(cccl, nvcc, tmp_path):
+    sources = ["find/cub", "find_bound/cub", "segmented_scan/cub", "topk/cub_batched"]
+    if not (cccl[1] / "cub/device/device_find.cuh").exists():
+        pytest.skip("this CUB has none of them")
+    (tmp_path / "all.cu").write_text("".join(f'#include "cases/{name}.cu"\n' for name in sources))
+    nvcc("all.cu", "-std=c++20", "-ptx", checked=False)
+    assert "segmented_scan" in (tmp_path / "all.ptx").read_text()
+
+
+def architectures_with_a_policy(header):
+    """Some headers also hold the policies of the deterministic sums, which no family calls."""
+    text = header.read_text() if header.exists() else ""
+    found = re.findall(r"ChainedPolicy<\s*(\d+)0\b|compute_capability\{(\d+), (\d)", text)
+    architectures = {int("".join(digits)) for digits in found}
+    not_ours = {86, 90} if header.name == "tuning_reduce.cuh" else set()
+    return {one for one in architectures - not_ours if one >= 75}
+
+
+def test_no_tuning_is_said_to_be_missing_that_cub_has(cccl):
+    version = int(re.search(r"CUB_VERSION (\d+)", (cccl[1] / "cub/version.cuh").read_text())[1])
+    table = (ROOT / "core" / "cub_tunings.hpp").read_text().replace("'", "")
+    shared = dict(re.findall(r"> (\w+)(\{.*\});", table))
+    rows = re.findall(r'"cub::[\w:]+",\s*"(\w+)",\s*([^"]*)', table)
+    assert len(rows) > 20
+    seen = set()
+    for name, text in rows:
+        policies = re.findall(r"\{(\d+)(?:, (\d+))?\}", shared.get(text.split("}")[0], text))
+        listed = {int(sm) for sm, since in policies if int(since or 0) <= version}
+        tunings = cccl[1] / "cub/device/dispatch/tuning"
+        present = architectures_with_a_policy(tunings / f"tuning_{name}.cuh")
+        assert present <= listed, name
+        seen |= present
+    assert 90 in seen
+
+
 def test_a_cub_outside_the_range_gets_one_message(request, cubscope, tmp_path):
     (tmp_path / "cub").mkdir()
     (tmp_path / "cub" / "version.cuh").write_text("#pragma once\n#define CUB_VERSION 400000\n")

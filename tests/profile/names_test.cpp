@@ -4,6 +4,7 @@
 
 #include "probe/profile/key_facts.hpp"
 #include "probe/sites/call_stacks.hpp"
+#include "probe/sites/kernel_names.hpp"
 #include "probe/sites/type_names.hpp"
 
 namespace cubscope {
@@ -45,6 +46,14 @@ KeyFacts facts_of(KeyType type, const std::vector<std::uint64_t>& keys) {
     facts.add(KeyFacts::of(type, keys[i == 0 ? 0 : i - 1], keys[i]));
   }
   return facts;
+}
+
+TEST(KernelNames, AnyKernelHasAShortOne) {
+  EXPECT_EQ(short_kernel_name("_ZN3cub6detail4scan16DeviceScanKernelIN6thrust3ptrEEEvv"),
+            "cub::DeviceScanKernel");
+  EXPECT_EQ(short_kernel_name("_ZN3app12_GLOBAL__N_14blurIfEEvPT_"), "blur");
+  EXPECT_EQ(short_kernel_name("_Z4blur5Image"), "blur");
+  EXPECT_EQ(short_kernel_name("plain_c"), "plain_c");
 }
 
 TEST(KeyFacts, NeighboursShowEveryBitThatVaries) {

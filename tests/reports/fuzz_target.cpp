@@ -46,7 +46,8 @@ void present(const Results& results) {
   }
   const Document report = report_document(
       runs, {},
-      {{"topk", {.across = "k", .down = {"rows", "n"}}},
+      {{"topk", {.kind = FigureSpec::Kind::choices, .across = "k"}},
+       {"topk", {.across = "k", .down = {"rows", "n"}}},
        {"block_sort",
         {.kind = FigureSpec::Kind::relative_time, .across = "tiles", .reference = "shared"}}});
   check_html(render_html(report));

@@ -14,6 +14,9 @@ using Json = nlohmann::json;
 TEST(ResultJson, EveryReleasedFormatOpensWhole) {
   int opened = 0;
   for (const auto& file : std::filesystem::directory_iterator(FIXTURES)) {
+    if (file.is_directory()) {
+      continue;
+    }
     const Json original = Json::parse(std::ifstream(file.path()));
     const Json rewritten = Json::parse(to_json(results_from_json(original.dump())));
     // A later release may add fields, but may not drop or change one.
@@ -32,7 +35,7 @@ TEST(ResultJson, AFailureHasAReasonAndNoTime) {
   const Json document = Json::parse(to_json(results));
   EXPECT_EQ(document["benchmarks"], Json::array());
   EXPECT_EQ(document["unmeasured"], Json::parse(R"([{"name": "f/v/n:8/tile:4x2", "family": "f",
-      "variant": "v", "params": {"n": 8, "tile": "4x2"}, "status": "invalid",
+      "variant": "v", "api": null, "params": {"n": 8, "tile": "4x2"}, "status": "invalid",
       "reason": "wrong", "known_bug": null, "reproduce": null, "shrunk": null}])"));
 }
 

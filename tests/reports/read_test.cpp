@@ -25,6 +25,9 @@ std::string text_of(const fs::path& path) {
 
 TEST(Reading, ReleasedFilesPassTheChecksAndLoseOnlyTheirSamples) {
   for (const auto& file : fs::directory_iterator(FIXTURES)) {
+    if (file.is_directory()) {
+      continue;
+    }
     const std::string text = text_of(file.path());
     Results whole = parse_results(text, Detail::samples);
     ASSERT_EQ(to_json(whole), to_json(results_from_json(text))) << file.path();

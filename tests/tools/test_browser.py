@@ -106,7 +106,7 @@ def test_it_is_legible_offline_in_both_schemes(browser, cubscope, build, everyth
 def test_charts_show_where_scripts_are_blocked(browser, cubscope):
     visit(browser, cubscope, CORPUS / "cubscope.json", scripts=False)
     assert not find(browser, "nav input")[0].is_displayed()
-    assert len([chart for chart in find(browser, "svg") if chart.is_displayed()]) == 4
+    assert len([chart for chart in find(browser, "svg") if chart.is_displayed()]) == 5
 
 
 def test_one_of_5000_configurations_can_be_found(browser, cubscope):

@@ -34,6 +34,14 @@ def test_input_runs_the_sorts_and_selections(cubscope):
     assert {(e["params"]["n"], e["params"]["dist"]) for e in run.entries} == {(5000, "file")}
 
 
+@pytest.mark.parametrize("key", ["nan", "-inf"])
+def test_a_sum_that_cannot_be_checked_is_not_called_wrong(cubscope, key):
+    name = write_keys(cubscope, [1.5, key, 2])
+    run = cubscope.run("^(segmented_)?(reduce|scan)(_by_key)?/host_std/", "--input", name)
+    assert (run.status, len(run.entries)) == (0, 6)
+    assert all("key 1 is not finite" in entry["reason"] for entry in run.entries)
+
+
 @pytest.mark.parametrize("key_type", ["u8", "i16", "i64", "f16", "f64"])
 def test_every_type_can_be_sorted(cubscope, key_type):
     run = cubscope.run("^sort/", "--input", write_keys(cubscope, [3, 1, 2]), "--type", key_type)

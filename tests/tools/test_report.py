@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -138,12 +139,21 @@ def test_a_known_bug_is_neither_hidden_nor_called_new(cubscope):
     assert "Nothing new failed: 1 validated and timed, 1 invalid" in html
 
 
+def test_choices_of_a_collective_are_ranked_across_its_tiles(cubscope):
+    times = {"raking/n:8/tile:a": 30, "raking/n:8/tile:b": 10, "warp_scans/n:8/tile:a": 20}
+    entries = (timed(f"block_scan/{name}", time, timing_mode="net") for name, time in times.items())
+    path = save(cubscope.folder / "run.json", results(*entries))
+    chart = written(cubscope, "html", "report", path).split("<h2>Collectives")[1].split("</svg>")[0]
+    assert re.findall(r">(\w+ [ab])</text>", chart) == ["raking b", "warp_scans a", "raking a"]
+
+
 def test_the_chart_with_the_most_sizes_leads(cubscope):
     sizes = {"few": (8, 16), "many": (8, 16, 32)}
     entries = [timed(f"{family}/v/n:{n}", 20) for family in sizes for n in sizes[family]]
     path = save(cubscope.folder / "run.json", results(*entries))
     captions = written(cubscope, "html", "report", path).split("<figcaption>")[1:]
-    assert [caption.split()[0] for caption in captions] == ["many", "few"]
+    # The scorecard comes first.
+    assert [caption.split()[0] for caption in captions[1:]] == ["many", "few"]
 
 
 def test_one_size_gets_bars_from_the_fastest_down_and_several_get_lines(cubscope):
@@ -156,7 +166,8 @@ def test_one_size_gets_bars_from_the_fastest_down_and_several_get_lines(cubscope
         return written(cubscope, "html", "report", path).split("<svg")[1].split("</svg>")[0]
 
     bars = chart(8)
-    assert ("n (items)" in bars, "n (items)" in chart(8, 16)) == (False, True)
+    are_lines = ["n (items)" in one for one in (bars, chart(8, 16), chart(8, 16, 32))]
+    assert are_lines == [False, False, True]
     assert bars.index(">quick<") < bars.index(">slow<")
 
 

@@ -1,6 +1,7 @@
 """Result files keep to their schema, and their figures agree with their samples."""
 
 import json
+import shutil
 import statistics
 from pathlib import Path
 
@@ -23,12 +24,12 @@ def violations(schema, results):
 
 def test_fixtures_keep_to_the_schema(schema, fixtures):
     assert fixtures
-    for fixture in fixtures:
+    for fixture in [*fixtures, *ROOT.glob("reports/reference/*.json")]:
         assert violations(schema, json.loads(fixture.read_text())) == [], fixture.name
 
 
 def test_fresh_output_keeps_to_the_schema(schema, cubscope, faulty):
-    right = cubscope.run(".", axes="n=100 rows=2 tiles=2 tile=512x2")
+    right = cubscope.run(".", "--kernels", axes="n=100 rows=2 tiles=2 tile=512x2")
     wrong = faulty.run("/(one_wrong|throws|hangs)/", "--timeout", "1")
     shard = cubscope.run("^scan/", "--rounds", "2", "--shard", "1/1", axes="n=100")
     assert violations(schema, shard.results) == []
@@ -71,3 +72,16 @@ def test_figures_follow_from_the_samples(cubscope):
             entry["bytes_per_second"] / ceilings["copy_bytes_per_second"]
         )
         assert entry["validators"] == ["guards", "inputs-unchanged", "prefix-sums", "written"]
+
+
+def test_a_released_capture_replays(cubscope):
+    run = cubscope.run("/host_std/", f"--replay={ROOT}/tests/fixtures/capture")
+    timed = {(entry["family"], entry["params"]["n"]) for entry in run.results["benchmarks"]}
+    assert (run.status, timed) == (0, {("sort", 3000), ("segmented_sort", 3000)})
+
+
+def test_released_summaries_are_passed_over_among_results(cubscope, fixtures):
+    shutil.copytree(ROOT / "tests" / "fixtures" / "summaries", cubscope.folder / "runs")
+    assert len(list((cubscope.folder / "runs").iterdir())) == 2
+    shutil.copy(fixtures[-1], cubscope.folder / "runs")
+    assert cubscope.call("report", "runs", "--out=a.md").status == 0

@@ -13,21 +13,30 @@ NO_GPU = {"CUDA_VISIBLE_DEVICES": "-1"}
 
 def test_list_names_every_variant_in_text_and_json(cubscope):
     families = json.loads(cubscope.call("list", "--json").stdout)["families"]
-    optional = {"cub_topk", "raft"}
+    optional = {"cub_batched", "cub_topk", "nondeterministic", "raft"}
     variants = {
         family["name"]: [v["name"] for v in family["variants"] if v["name"] not in optional]
         for family in families
     }
     plain = """adjacent_difference arg_extreme for_each histogram merge partition reduce
-        reduce_by_key run_length scan scan_by_key select select_unique transform"""
+        reduce_by_key run_length scan scan_by_key select select_unique transform
+        find find_bound segmented_scan"""
+    loads = "direct striped transpose vectorize warp_transpose warp_transpose_timesliced"
     assert variants == dict.fromkeys(plain.split(), ["cub", "host_std"]) | {
         "batched_copy": ["cub_copy", "cub_memcpy", "host_std"],
+        "block_load_store": loads.split(),
+        "block_merge_sort": ["cub", "cub_radix"],
+        "block_reduce": ["raking", "raking_commutative_only", "warp_reductions"],
+        "block_scan": ["raking", "raking_memoize", "warp_scans"],
         "block_sort": ["device", "global", "resident", "shared"],
         "segmented_reduce": ["cub", "cub_each", "cub_for", "host_std"],
         "segmented_sort": ["cub", "cub_radix", "cub_stable", "fast", "fast_rows", "host_std"],
         "select_indexed": ["cub", "host_std", "kernel", "thrust", "thrust_cached"],
         "sort": ["cub_merge", "cub_radix", "cub_radix_double_buffer", "fast", "host_std", "thrust"],
         "topk": ["cdp", "cub_sort", "fast", "fast_sorted", "heap", "host_std", "read_floor"],
+        "warp_merge_sort": ["cub"],
+        "warp_reduce": ["cub"],
+        "warp_scan": ["cub"],
     }
     words = set(cubscope.call("list").stdout.split())
     assert all(words.issuperset(names) for names in variants.values())

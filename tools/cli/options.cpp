@@ -70,6 +70,8 @@ void add_timing_options(CLI::App& run, RunArguments& arguments, double& timeout_
          [&arguments](const std::string& typed) { arguments.shard = parse_shard(typed); },
          "Run only the I-th of N parts")
       ->type_name("I/N");
+  run.add_flag("--kernels", arguments.kernels,
+               "Then list each configuration's kernels, with their times");
   add_number(run, "--device", options.device, 0, 1023, "Which GPU to use");
   run.add_flag("--require-gpu", arguments.require_gpu, "Exit with 3 if there is no usable GPU");
   add_number(run, "--timeout", timeout_seconds, 0.1, 86400.0, "Seconds allowed a configuration");
@@ -112,14 +114,16 @@ constexpr const char* exec_group = "With --exec, for both programs";
 void add_run_options(CLI::App& run, RunArguments& arguments, double& timeout_seconds) {
   RunOptions& options = arguments.options;
   add_timing_options(run, arguments, timeout_seconds);
-  run.add_flag("--profile", options.profile, "Launch once and validate, for a profiler; no times");
+  run.add_flag("--profile", options.profile, "Launch once and validate, for a profiler; no times")
+      ->excludes("--kernels");
   const auto use_guard_pages = [&options](GuardPages::Exact exact) {
     options.guard_pages = exact;
     // Buffers that end on a page start unaligned, which would change the times.
     options.profile = true;
   };
   add_enum<GuardPages::Exact>(run, "--guard-pages", use_guard_pages,
-                              "Put this side of each buffer against unmapped memory; no times");
+                              "Put this side of each buffer against unmapped memory; no times")
+      ->excludes("--kernels");
   run.add_flag("--shrink", arguments.shrink, "Save a smaller input for each variant that is wrong");
   add_text(run, "--replay", arguments.replay, "Run the calls that profile --capture kept")
       ->type_name("DIR")
@@ -234,7 +238,9 @@ void add_history_options(CLI::App& history, ReportArguments& arguments) {
 }
 
 void add_report_options(CLI::App& report, ReportArguments& arguments) {
-  report.add_option("FILE", arguments.inputs, "Results, or folders of them")->required();
+  report.add_option("FILE", arguments.inputs, "Results, or folders of them");
+  report.add_flag("--reference", arguments.with_references,
+                  "Add the H100's and the H200's results that come with cubscope");
   add_tolerance(report, arguments.tolerance);
   add_outs(report, arguments.outs, "html,md,csv,xml,json")->required();
   report.footer(

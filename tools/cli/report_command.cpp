@@ -9,6 +9,7 @@
 #include "core/usage_error.hpp"
 #include "reports/files/json.hpp"
 #include "reports/files/read.hpp"
+#include "reports/files/references.hpp"
 #include "reports/files/result_file.hpp"
 #include "reports/model/programs.hpp"
 #include "reports/pages/report_page.hpp"
@@ -73,6 +74,9 @@ std::string render_runs(const std::vector<NamedResults>& runs, const ToleranceOp
 }
 
 void report_command(const ReportArguments& arguments) {
+  if (arguments.inputs.empty() && !arguments.with_references) {
+    throw UsageError("FILE is required, or else --reference");
+  }
   const std::vector<OutputFile> outs = output_files(arguments.outs, all_formats());
   const bool merges = std::ranges::count(outs, Format::json, &OutputFile::format) != 0;
   std::vector<NamedResults> parts =
@@ -80,9 +84,17 @@ void report_command(const ReportArguments& arguments) {
   for (const NamedResults& part : parts) {
     refuse_to_overwrite(outs, part.name);
   }
+  if (merges && arguments.with_references) {
+    throw UsageError("--reference adds other cards' runs, and JSON holds one run");
+  }
   const Results whole = merges ? merged(parts) : Results{};
   refuse_to_lose_times(outs, times_in(whole));
-  const std::vector<NamedResults> runs = join_shards(std::move(parts));
+  std::vector<NamedResults> runs = join_shards(std::move(parts));
+  if (arguments.with_references) {
+    for (const auto& [card, results] : reference_results()) {
+      runs.push_back({"the reference " + card, results});
+    }
+  }
   const auto render = [&](Format format) {
     return format == Format::json ? to_json(whole) : render_runs(runs, arguments.tolerance, format);
   };

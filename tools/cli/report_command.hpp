@@ -13,6 +13,7 @@ struct ReportArguments {
   std::vector<std::string> inputs;  ///< Files or folders.
   std::vector<std::string> outs;
   ToleranceOptions tolerance;
+  bool with_references = false;
 };
 
 /// `cubscope report`. Throws `UsageError`; no result fails it.

@@ -44,6 +44,9 @@ void add_unless_default(Words& words, const RunArguments& arguments) {
   if (options.timeout != defaults.timeout) {
     add(words, "--timeout", options.timeout.count());
   }
+  if (arguments.kernels) {
+    words.emplace_back("--kernels");
+  }
   if (options.guard_bytes == 0) {
     words.emplace_back("--no-guards");
   }

@@ -8,18 +8,22 @@
 #include <stdexcept>
 
 #include "bench/plan/shard.hpp"
+#include "bench/run/kernel_pass.hpp"
 #include "bench/run/rounds.hpp"
 #include "core/hash.hpp"
 #include "core/usage_error.hpp"
 #include "reports/document/escape.hpp"
 #include "reports/files/result_file.hpp"
 #include "reports/terminal/table.hpp"
+#include "reports/trends/scorecard.hpp"
 #include "tools/cli/context.hpp"
 #include "tools/cli/exit_status.hpp"
+#include "tools/cli/locations.hpp"
 #include "tools/cli/progress.hpp"
 #include "tools/cli/reproduce.hpp"
 #include "tools/cli/terminal.hpp"
 #include "tools/profile/captured_call.hpp"
+#include "tools/profile/kernel_source.hpp"
 #include "validators/contents.hpp"
 
 namespace cubscope {
@@ -68,7 +72,29 @@ void check_machine(const Context& context, const RunArguments& arguments) {
   }
 }
 
+void print_results(const Results& results, const std::filesystem::path& saved,
+                   const RunArguments& arguments) {
+  const Request& request = arguments.request;
+  // Whoever tries a whole suite did not come for the host's times.
+  const bool came_for_gpu = missed_a_gpu(results) && request.filter.empty() && !request.keys;
+  const std::string program = escape_shell(arguments.command_line.front());
+  const std::filesystem::path file_name = saved.string().starts_with('-') ? "." / saved : saved;
+  terminal::print("{}", render_table(results, !came_for_gpu));
+  if (came_for_gpu) {
+    terminal::print(
+        "For an H100's and an H200's results, not measured here: {} report --reference --out "
+        "reference.html\n",
+        program);
+  }
+  terminal::print("For charts: {} report {} --out {}\nResults: {}\n", program,
+                  escape_shell(file_name.string()),
+                  escape_shell(std::filesystem::path(file_name).replace_extension("html").string()),
+                  saved.string());
+}
+
 int run_and_report(const Plan& plan, const ResultFile& file, const RunArguments& arguments) {
+  const KernelSource kernels =
+      arguments.kernels ? kernels_from_profiler(locations::profiler()) : nullptr;
   std::filesystem::path saved;
   const Progress progress;
   const Rounds rounds = rounds_of(arguments);
@@ -87,6 +113,17 @@ int run_and_report(const Plan& plan, const ResultFile& file, const RunArguments&
   };
   auto [results, signal] =
       run_rounds(plan, arguments.options, rounds, initial_context(arguments, rounds), on_progress);
+  std::optional<std::string> untraced;
+  if (kernels && !signal) {
+    const KernelPass pass =
+        add_kernels(results, plan, arguments.options, kernels, [&](const Position& position) {
+          progress.show(position.done, position.total, position.next, " for kernels");
+        });
+    signal = pass.signal;
+    untraced = pass.obstacle;
+    add_reproductions(results, plan, arguments);
+    saved = file.save(results);
+  }
   progress.clear();
   add_reproductions(results, plan, arguments);
   if (arguments.shrink && !signal) {
@@ -95,12 +132,7 @@ int run_and_report(const Plan& plan, const ResultFile& file, const RunArguments&
   }
 
   if (!saved.empty()) {
-    const std::filesystem::path file_name = saved.string().starts_with('-') ? "." / saved : saved;
-    terminal::print(
-        "{}For charts: {} report {} --out {}\nResults: {}\n", render_table(results),
-        escape_shell(arguments.command_line.front()), escape_shell(file_name.string()),
-        escape_shell(std::filesystem::path(file_name).replace_extension("html").string()),
-        saved.string());
+    print_results(results, saved, arguments);
   }
   if (signal) {
     terminal::print_error("cubscope: interrupted after {} of {} configurations{}\n", reached.done,
@@ -111,10 +143,14 @@ int run_and_report(const Plan& plan, const ResultFile& file, const RunArguments&
   if (objection) {
     terminal::print_error("cubscope: {}\n", *objection);
   }
+  if (untraced) {
+    terminal::print_error("cubscope: the times are saved, but kernels are missing: {}\n",
+                          *untraced);
+  }
   if (results.has_failure()) {
     return exit_status::failure;
   }
-  return objection ? exit_status::bad_usage : exit_status::success;
+  return objection || untraced ? exit_status::bad_usage : exit_status::success;
 }
 
 RunArguments with_keys_read(RunArguments arguments) {

@@ -23,6 +23,7 @@ struct RunArguments {
   std::optional<Shard> shard;
   KeySource input;  ///< Without a path, keys are generated.
   bool shrink = false;
+  bool kernels = false;
   std::optional<std::string> replay;  ///< A folder of captured calls, in place of a suite.
   std::string replayed;               ///< Identifies those calls, once they are read.
 

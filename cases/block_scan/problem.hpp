@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cases/collectives/tiled_problems.hpp"
+
+namespace cubscope {
+
+struct BlockScanProblem : OnTiles<TileScans, BlockTiles> {
+  static constexpr const char* family = "block_scan";
+  using OnTiles::OnTiles;
+};
+
+}  // namespace cubscope

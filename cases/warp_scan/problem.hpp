@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cases/collectives/tiled_problems.hpp"
+
+namespace cubscope {
+
+struct WarpScanProblem : OnTiles<TileScans, WarpSumTiles> {
+  static constexpr const char* family = "warp_scan";
+  using OnTiles::OnTiles;
+};
+
+}  // namespace cubscope
