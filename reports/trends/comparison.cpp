@@ -106,20 +106,6 @@ ComparedCase case_of(const Sides& sides) {
   return result;
 }
 
-void add_kernel_changes(ComparedCase& one, const Measurement* base, const Measurement* latest) {
-  if (base == nullptr || latest == nullptr || !base->kernels || !latest->kernels) {
-    return;
-  }
-  one.kernels = compare_kernels(*base->kernels, *latest->kernels);
-  // A net time is that of one repetition, and its kernel makes many.
-  const double moved_by = latest->timing_mode == "net"
-                              ? latest->kernel_time.value_or(0) - base->kernel_time.value_or(0)
-                              : latest->real_time - base->real_time;
-  if (one.ruling != Ruling::same && one.ruling != Ruling::inconclusive) {
-    one.explanation = explain_change(one.kernels, moved_by);
-  }
-}
-
 /// Side by side, counterparts are one case. A gate still misses the one and finds the other added.
 void join_counterparts(std::map<std::string_view, Sides>& by_name, bool gates) {
   Entries only_base;
@@ -155,15 +141,35 @@ struct TimedSides {
     const Tolerance after = options.for_call(latest->timing_mode, latest->device_allocations != 0);
     return before.floor <= after.floor ? before : after;
   }
+
+  [[nodiscard]] Contest contest(const ToleranceOptions& options) const {
+    return {base->rounds, latest->rounds, tolerance(options)};
+  }
 };
+
+/// Only a time that is shown to have moved is explained: noise has no cause in a kernel.
+void add_kernel_changes(ComparedCase& one, const TimedSides& timed, Speed speed) {
+  const Measurement& base = *timed.base;
+  const Measurement& latest = *timed.latest;
+  if (!base.kernels || !latest.kernels) {
+    return;
+  }
+  one.kernels = compare_kernels(*base.kernels, *latest.kernels);
+  // A net time is that of one repetition, and its kernel makes many.
+  const double moved_by = latest.timing_mode == "net"
+                              ? latest.kernel_time.value_or(0) - base.kernel_time.value_or(0)
+                              : latest.real_time - base.real_time;
+  if (speed == Speed::slower || speed == Speed::faster) {
+    one.explanation = explain_change(one.kernels, moved_by);
+  }
+}
 
 void add_timed(Comparison& comparison, const std::vector<TimedSides>& timed, bool are_references,
                Origin origin) {
   std::vector<Contest> contests;
   contests.reserve(timed.size());
   for (const TimedSides& one : timed) {
-    contests.push_back(
-        {one.base->rounds, one.latest->rounds, one.tolerance(comparison.options.tolerance)});
+    contests.push_back(one.contest(comparison.options.tolerance));
   }
   const std::vector<TimeRatio> ratios = compare_rounds(contests);
   for (std::size_t i = 0; i < timed.size(); ++i) {
@@ -179,7 +185,7 @@ void add_timed(Comparison& comparison, const std::vector<TimedSides>& timed, boo
     one.remark = are_references ? "a reference point"
                                 : remark_on(times, contests[i].tolerance, *timed[i].base,
                                             *timed[i].latest, origin);
-    add_kernel_changes(one, timed[i].base, timed[i].latest);
+    add_kernel_changes(one, timed[i], times.speed);
   }
 }
 
@@ -210,7 +216,9 @@ void add_cases(Comparison& comparison, const Results& base, const Results& lates
           rule_on_status(sides, comparison.options.allow_removed && latest.context.is_whole());
       if (sides.counterparts) {
         one.remark += "; --no-gate pairs it with " + sides.counterparts->base->name;
-        add_kernel_changes(one, measurement_of(sides.counterparts->base), timed.latest);
+        const TimedSides pair{sides, measurement_of(sides.counterparts->base), timed.latest};
+        add_kernel_changes(
+            one, pair, compare_rounds({pair.contest(comparison.options.tolerance)}).front().speed);
       }
     }
   }

@@ -50,6 +50,15 @@ def test_kernels_are_shown_only_where_both_have_them_and_something_changed(cubsc
     assert "local 0 B to 16 B" in compare(cubscope, [base], [spills]).stdout
 
 
+@pytest.mark.parametrize("flags", [["--no-gate"], []])
+@pytest.mark.parametrize(("time", "is_explained"), [(100, False), (100.5, False), (150, True)])
+def test_noise_between_counterparts_is_not_explained(cubscope, flags, time, is_explained):
+    base = timed("f/v/c:32", 100, kernels=[kernel("a", 100)])
+    new = timed("f/v/c:64", time, kernels=[kernel("a", time)])
+    cases = compare(cubscope, [base], [new], *flags).results["cases"]
+    assert any(one["explanation"] for one in cases) == is_explained
+
+
 def test_counterparts_are_paired_side_by_side_and_pass_no_gate(cubscope):
     def verdicts(base, new, *flags):
         sides = ([timed(name, 100) for name in names] for names in (base, new))
