@@ -24,6 +24,10 @@ std::string format_time(double microseconds) {
   return scale(microseconds, 1000, 4, {"us", "ms", "s"});
 }
 
+std::string time_if_any(std::optional<double> microseconds) {
+  return microseconds ? format_time(*microseconds) : "";
+}
+
 std::string format_rate(double per_second) {
   return scale(per_second, 1000, 3, {"", "k", "M", "G", "T"});
 }

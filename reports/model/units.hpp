@@ -7,6 +7,7 @@ namespace cubscope {
 
 /// "21.50 us", "6.344 ms": four significant digits.
 std::string format_time(double microseconds);
+std::string time_if_any(std::optional<double> microseconds);
 
 /// "4.21 G", for a unit to follow.
 std::string format_rate(double per_second);

@@ -99,14 +99,13 @@ Table table_of(const Comparison& comparison, Group group) {
                {"new", true},
                {"configuration"},
                {"remark"}}};
-  const auto time = [](std::optional<double> value) { return value ? format_time(*value) : ""; };
   for (const ComparedCase& one : comparison.cases) {
     if (group_of(one) == group) {
       table.rows.push_back({{std::string(name_of(one.ruling)), tone_of(one)},
                             one.ratio ? format_change(*one.ratio) : "",
                             interval_of(one),
-                            time(one.base_time),
-                            time(one.new_time),
+                            time_if_any(one.base_time),
+                            time_if_any(one.new_time),
                             one.name,
                             one.remark});
     }
@@ -123,7 +122,6 @@ std::vector<Block> kernel_blocks(const Comparison& comparison) {
   const auto has_changed = [](const KernelChange& kernel) {
     return !kernel.changes.empty() || !kernel.base_time || !kernel.new_time;
   };
-  const auto time = [](std::optional<double> value) { return value ? format_time(*value) : ""; };
   std::vector<Block> blocks;
   std::size_t cases = 0;
   for (const ComparedCase& one : comparison.cases) {
@@ -136,8 +134,8 @@ std::vector<Block> kernel_blocks(const Comparison& comparison) {
                          one.explanation.empty() ? "the kernels changed" : one.explanation)));
     Table table{{{"base", true}, {"new", true}, {"kernel"}, {"what changed"}}};
     for (const KernelChange& kernel : one.kernels) {
-      table.rows.push_back(
-          {time(kernel.base_time), time(kernel.new_time), kernel.name, kernel.describe()});
+      table.rows.push_back({time_if_any(kernel.base_time), time_if_any(kernel.new_time),
+                            kernel.name, kernel.describe()});
     }
     std::ranges::move(unless_empty(std::move(table)), std::back_inserter(blocks));
   }

@@ -17,10 +17,6 @@ std::string place_with_caller(const Site& site) {
          (site.callers.empty() ? "" : ", from " + site.callers.front().describe());
 }
 
-std::string time_if_any(std::optional<double> microseconds) {
-  return microseconds ? format_time(*microseconds) : "";
-}
-
 void add_blocks(std::vector<Block>& blocks, auto more) {
   std::ranges::move(unless_empty(std::move(more)), std::back_inserter(blocks));
 }
