@@ -162,6 +162,12 @@ std::vector<Text> scorecard_conclusions(const Scorecard& card, const Context& co
     judge_ceiling(conclusions, card, context);
     judge_shares(conclusions, card, context);
   }
+  if (!card.untimed.empty()) {
+    conclusions.emplace_back(
+        fmt::format("Not judged, for want of a time on the family's largest workload: {}.",
+                    fmt::join(card.untimed, ", ")),
+        Tone::quiet);
+  }
   judge_build(conclusions, card, context);
   return conclusions;
 }

@@ -119,6 +119,23 @@ class Scorer {
     score.known_bugs = known_bugs;
   }
 
+  /// After the rows are made.
+  void note_untimed(const std::string& name, const Entries& family) {
+    const auto is_covered = [&](const Entry* entry) {
+      return (entry->measurement && entry->measurement->timing_mode == "net") ||
+             std::ranges::count(card_.scores, label_of(entry), &Score::label) != 0;
+    };
+    for (const auto& [label, variant] : group_by(family, label_of)) {
+      if (is_of_cub(variant.front()) && std::ranges::none_of(variant, is_covered)) {
+        card_.untimed.push_back(label);
+      }
+    }
+    if (std::ranges::none_of(family, is_of_cub) && std::ranges::none_of(family, is_covered) &&
+        std::ranges::count(family, Status::skipped, &Entry::status) != 0) {
+      card_.untimed.push_back(name);
+    }
+  }
+
   Scorecard finish() && {
     std::vector<double> ratios;
     std::ranges::transform(card_.scores, std::back_inserter(ratios), over_expected);
@@ -180,12 +197,12 @@ std::string Score::marks() const {
 
 Scorecard make_scorecard(const Results& results, const std::vector<NamedResults>& references) {
   Scorer scorer(results.context, references);
-  const Entries entries = all_entries(results);
-  for (const auto& [name, family] : group_by(entries, &Entry::family)) {
+  for (const auto& [name, family] : group_by(all_entries(results), &Entry::family)) {
     scorer.add_family(family);
-  }
-  for (const auto& [label, variant] : group_by(entries, label_of)) {
-    scorer.mark_trouble(label, variant);
+    for (const auto& [label, variant] : group_by(family, label_of)) {
+      scorer.mark_trouble(label, variant);
+    }
+    scorer.note_untimed(name, family);
   }
   return std::move(scorer).finish();
 }

@@ -41,6 +41,8 @@ struct Scorecard {
   /// bandwidth a multiprocessor lowers most shares, and only what falls further is unusual.
   double typical = 1;
   std::vector<Score> scores;  ///< The largest share first.
+  /// CUB's variants, or whole families, that were planned and have no bar for want of a time.
+  std::vector<std::string> untimed;
 
   /// A picture of one family would only repeat its table.
   bool spans_families = false;

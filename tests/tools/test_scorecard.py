@@ -31,6 +31,12 @@ def slow_down(entry, factor):
     entry["bandwidth_share"] /= factor
 
 
+def take_time_from(run, entry, status):
+    run["benchmarks"].remove(entry)
+    identity = {key: entry[key] for key in ("name", "family", "variant", "params")}
+    run["unmeasured"].append(identity | {"status": status, "reason": "as planned"})
+
+
 def as_another_card(run, capability):
     run["context"]["gpu"] |= {"name": "Another card", "compute_capability": capability}
     run["context"]["architectures"] = capability.replace(".", "")
@@ -110,10 +116,7 @@ def test_a_build_for_another_architecture_is_named(cubscope, run):
 def test_failures_and_throttling_are_marked(cubscope, run):
     entry_of(run, SCAN)["clocks"]["throttled_by"] = ["power cap"]
     for start in ("reduce/cub/type:f32", "warp_scan/cub/type:u32/n:16777216/tile:8x4"):
-        entry = entry_of(run, start)
-        run["benchmarks"].remove(entry)
-        identity = {key: entry[key] for key in ("name", "family", "variant", "params")}
-        run["unmeasured"].append(identity | {"status": "invalid", "reason": "as planned"})
+        take_time_from(run, entry_of(run, start), "invalid")
     rows = {label: " ".join(cells) for label, cells in rows_of(report(cubscope, run)).items()}
     assert "THROTTLED" in rows["scan/cub"]
     assert {label for label in rows if "FAILED in 1" in rows[label]} == {
@@ -130,6 +133,32 @@ def test_what_has_no_reference_is_not_called_fine(cubscope, run):
     text = report(cubscope, run)
     assert "No reference is shown" in text
     assert "unusually slow" not in text
+
+
+@pytest.mark.parametrize(
+    ("skipped", "named"),
+    [
+        ("scan/", {"scan/cub"}),
+        (MERGE_SORT, {"sort/cub_merge"}),
+        ("block_scan/", {"block_scan"}),
+        ("warp_scan/", {"warp_scan/cub"}),
+        ("warp_scan/cub/type:u32/n:16777216/tile:8x4", set()),
+        ("sort/fast/", set()),
+    ],
+)
+def test_a_primitive_that_was_skipped_is_named(cubscope, run, skipped, named):
+    def untimed():
+        (names,) = re.findall(r"for want of a time .*: (.*)\.", report(cubscope, run))
+        return set(names.split(", "))
+
+    # A call for each segment suits only a few segments.
+    before = untimed()
+    assert before == {"segmented_reduce/cub_each"}
+    entries = [one for one in run["benchmarks"] if one["name"].startswith(skipped)]
+    assert entries
+    for entry in entries:
+        take_time_from(run, entry, "skipped")
+    assert untimed() - before == named
 
 
 @pytest.mark.parametrize("suite", ["quick", "ci", "full"])
