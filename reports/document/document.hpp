@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <string>
 #include <utility>
 #include <variant>
@@ -58,6 +60,11 @@ struct Section {
 /// Nothing if it has no rows. Columns without any text are dropped.
 std::vector<Block> unless_empty(Table table);
 std::vector<Block> unless_empty(Gallery gallery);
+
+/// Appends a table or a gallery, unless it is empty.
+void add_blocks(std::vector<Block>& blocks, auto more) {
+  std::ranges::move(unless_empty(std::move(more)), std::back_inserter(blocks));
+}
 
 struct Document {
   std::string title;

@@ -137,7 +137,7 @@ std::vector<Block> kernel_blocks(const Comparison& comparison) {
       table.rows.push_back({time_if_any(kernel.base_time), time_if_any(kernel.new_time),
                             kernel.name, kernel.describe()});
     }
-    std::ranges::move(unless_empty(std::move(table)), std::back_inserter(blocks));
+    add_blocks(blocks, std::move(table));
   }
   if (cases > most_cases) {
     blocks.emplace_back(

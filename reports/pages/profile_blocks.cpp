@@ -17,10 +17,6 @@ std::string place_with_caller(const Site& site) {
          (site.callers.empty() ? "" : ", from " + site.callers.front().describe());
 }
 
-void add_blocks(std::vector<Block>& blocks, auto more) {
-  std::ranges::move(unless_empty(std::move(more)), std::back_inserter(blocks));
-}
-
 void add_chart(Gallery& gallery, std::string caption, BarChart chart) {
   std::ranges::stable_sort(chart.bars, std::greater(), &Bar::value);
   chart.bars.resize(std::min(chart.bars.size(), most_bars));

@@ -246,7 +246,7 @@ std::vector<Block> all_results(const Overlay& overlay) {
                  {"timing"}}};
     std::ranges::transform(layer.results().entries, std::back_inserter(table.rows), row_of);
     table.fold = layer.qualify(fmt::format("All {} configurations", table.rows.size()));
-    std::ranges::move(unless_empty(std::move(table)), std::back_inserter(blocks));
+    add_blocks(blocks, std::move(table));
   }
   return blocks;
 }

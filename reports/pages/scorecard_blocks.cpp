@@ -188,8 +188,7 @@ std::vector<Block> scorecard_blocks(const Overlay& overlay,
           (label.empty() || is_reference ? gpu_name(results.context) : label) +
           (is_reference ? ": a reference, not measured here" : "");
       pictures.figures.push_back(picture_of(card, caption));
-      std::ranges::move(unless_empty(table_of(card, "The figures of " + caption)),
-                        std::back_inserter(tables));
+      add_blocks(tables, table_of(card, "The figures of " + caption));
     }
   };
   for (const Layer& layer : overlay) {
