@@ -14,7 +14,8 @@ import tempfile
 import time
 import xml.etree.ElementTree as ET
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -39,6 +40,9 @@ WITH_SYMBOLS = [
 PYTEST = [shutil.which("pytest-3") or "pytest", "-q", "-p", "no:cacheprovider"]
 NO_TESTS = 5  # pytest's exit status
 TESTS_A_JOB = 12
+JOBS_A_LINE = 10
+
+Results = list[tuple[str, str, str]]  # The outcome, name and message of each test.
 
 
 def pack(build: Path, archive: Path) -> None:
@@ -76,8 +80,7 @@ def pytest_jobs(build: Path, tests: list[str], marker: str, size: int) -> list[l
     return [[*command, "--junitxml={}", *names[first::count]] for first in range(count)]
 
 
-def run_job(command: list[str]) -> list[tuple[str, str, str]]:
-    """The outcome, name and message of each test."""
+def run_job(command: list[str]) -> Results:
     with tempfile.NamedTemporaryFile(suffix=".xml") as report:
         words = [
             word.replace("={}", f"={report.name}").replace(":{}", f":{report.name}")
@@ -99,6 +102,19 @@ def run_job(command: list[str]) -> list[tuple[str, str, str]]:
     return tests
 
 
+def run_jobs(shared: list[list[str]], alone: list[list[str]], workers: int) -> Iterator[Results]:
+    with ThreadPoolExecutor(workers) as pool:
+        for job in as_completed(pool.submit(run_job, job) for job in shared):
+            yield job.result()
+    yield from map(run_job, alone)
+
+
+def tally(tests: Results, start: float) -> str:
+    counts = Counter(outcome for outcome, _, _ in tests)
+    parts = (f"{counts[outcome]} {outcome}" for outcome in ("passed", "failed", "skipped"))
+    return f"{', '.join(parts)} in {time.monotonic() - start:.0f} s"
+
+
 def run(archive: Path, folder: Path, workers: int, only: list[str]) -> bool:
     start = time.monotonic()
     folder.mkdir(parents=True, exist_ok=True)
@@ -114,14 +130,17 @@ def run(archive: Path, folder: Path, workers: int, only: list[str]) -> bool:
     chosen = only or ["tests"]
     jobs += pytest_jobs(folder, chosen, "slow", 1)
     jobs += pytest_jobs(folder, chosen, "not slow and not alone", TESTS_A_JOB)
-    with ThreadPoolExecutor(workers) as pool:
-        tests = [test for results in pool.map(run_job, jobs) for test in results]
-    for job in pytest_jobs(folder, chosen, "alone", sys.maxsize):
-        tests += run_job(job)
+    alone = pytest_jobs(folder, chosen, "alone", sys.maxsize)
+    tests = []
+    # Printed as they come, since a lent machine may cut the run short.
+    for done, results in enumerate(run_jobs(jobs, alone, workers), start=1):
+        tests += results
+        for outcome, name, message in results:
+            if outcome == "failed":
+                print(f"FAILED {name}\n{message[:2000]}", flush=True)
+        if done % JOBS_A_LINE == 0:
+            print(f"{done} of {len(jobs) + len(alone)} jobs: {tally(tests, start)}", flush=True)
 
-    for outcome, name, message in tests:
-        if outcome == "failed":
-            print(f"FAILED {name}\n{message[:2000]}")
     reasons = Counter(
         message.strip().splitlines()[-1]
         for outcome, _, message in tests
@@ -129,13 +148,9 @@ def run(archive: Path, folder: Path, workers: int, only: list[str]) -> bool:
     )
     for reason, count in reasons.items():
         print(f"SKIPPED {count}: {reason}")
-    counts = Counter(outcome for outcome, _, _ in tests)
-    print(
-        ", ".join(f"{counts[outcome]} {outcome}" for outcome in ("passed", "failed", "skipped")),
-        end="",
-    )
-    print(f" in {time.monotonic() - start:.0f} s")
-    return counts["failed"] == 0 and counts["passed"] != 0
+    print(tally(tests, start))
+    outcomes = {outcome for outcome, _, _ in tests}
+    return "passed" in outcomes and "failed" not in outcomes
 
 
 def main() -> None:
