@@ -44,11 +44,10 @@ void add_sites(std::vector<Block>& blocks, const Layer& layer, const Profile& pr
     const std::string share = fmt::format("{:.1f}%", 100 * site.share);
     chart.bars.push_back({concat(site.place.describe(), "  ", site.api), 100 * site.share, share});
     rest -= site.share;
-    table.rows.push_back(
-        {share, layer.qualify(place_with_caller(site)), site.api, site.describe_operands(),
-         fmt::to_string(site.calls), time_if_any(site.call_us()),
-         site.bandwidth_share ? fmt::format("{:.0f}%", 100 * *site.bandwidth_share) : "",
-         time_if_any(site.allocating_us), time_if_any(site.waiting_us)});
+    table.rows.push_back({share, layer.qualify(place_with_caller(site)), site.api,
+                          site.describe_operands(), fmt::to_string(site.calls),
+                          time_if_any(site.call_us()), format_share(site.bandwidth_share),
+                          time_if_any(site.allocating_us), time_if_any(site.waiting_us)});
     for (const SiteKernel& kernel : site.kernels) {
       kernels.rows.push_back({format_time(kernel.gpu_us), place_with_caller(site), kernel.name,
                               fmt::to_string(kernel.launches)});

@@ -94,7 +94,7 @@ std::vector<Block> failures(const Overlay& overlay) {
 }
 
 std::string share_of(const Measurement& measured) {
-  return measured.bandwidth_share ? fmt::format("{:.0f}% {}{}", 100 * *measured.bandwidth_share,
+  return measured.bandwidth_share ? fmt::format("{} {}{}", format_share(measured.bandwidth_share),
                                                 measured.timing_mode == "host" ? "host " : "",
                                                 measured.bandwidth_ceiling.value_or(""))
                                   : "";

@@ -28,7 +28,7 @@ std::string describe_costs(const Site& site) {
                                 kernel.name.substr(kernel.name.rfind(':') + 1)));
   }
   if (site.bandwidth_share) {
-    parts.push_back(fmt::format("{:.0f}% of the bandwidth ceiling", 100 * *site.bandwidth_share));
+    parts.push_back(format_share(site.bandwidth_share) + " of the bandwidth ceiling");
   }
   std::string text = parts.empty() ? "" : detail(fmt::to_string(fmt::join(parts, "; ")));
   if (site.allocating_us && site.waiting_us) {

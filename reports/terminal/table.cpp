@@ -76,8 +76,8 @@ std::string render_row(const std::string& variant, const Measurement& measured,
     notes += fmt::format("THROTTLED ({})", fmt::join(measured.clocks->throttled_by, ", "));
   }
   const std::string share = measured.bandwidth_share
-                                ? fmt::format("{:.0f}% {}", 100 * *measured.bandwidth_share,
-                                              measured.bandwidth_ceiling.value_or(""))
+                                ? concat(format_share(measured.bandwidth_share), ' ',
+                                         measured.bandwidth_ceiling.value_or(""))
                                 : "-";
   return run_layout.render({variant, format_time(measured.real_time),
                             fmt::format("{:.1f}%", 100 * relative(measured.interval.half_width(),

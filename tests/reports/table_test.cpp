@@ -37,6 +37,14 @@ TEST(Table, KeepsAFloorOutOfTheRanking) {
               ContainsRegex("sort n:8\n  real [^\n]* 1.00x[^\n]*\n  read +1.000 us[^\n]* floor"));
 }
 
+TEST(Table, DoesNotRoundASmallShareOfTheBandwidthToNothing) {
+  const Entry sort{.params = {{"n", "8"}},
+                   .status = Status::ok,
+                   .measurement = Measurement{
+                       .real_time = 1, .bandwidth_ceiling = "copy", .bandwidth_share = 0.004}};
+  EXPECT_THAT(render_table({.entries = {sort}}), HasSubstr(" 0.4% copy"));
+}
+
 TEST(Table, ShowsThrottling) {
   const std::string table =
       render_table({.entries = {timed("hot", "8", 1, {1, 2, {"power cap"}})}});
