@@ -189,11 +189,14 @@ std::string draw(const BarChart& chart) {
   constexpr std::size_t longest = 72;
   const double row_height = chart.bars.size() > 20 ? 16 : 20;
   Extent values{0, chart.reach};
-  double left = 0;
+  double labels_width = 0;
+  double figures_width = 0;
   for (const Bar& bar : chart.bars) {
     values.include(end_of(bar));
-    left = std::max(left, pixels_of(shortened(bar.label, longest)) + 10);
+    labels_width = std::max(labels_width, pixels_of(shortened(bar.label, longest)));
+    figures_width = std::max(figures_width, pixels_of(bar.figure));
   }
+  const double left = labels_width + figures_width + 10;
   const Scale scale = linear_scale(chart.title, values);
   const Plot plot{{left, left + (chart.marks.empty() ? 240 : 720)},
                   {4, 4 + (row_height * static_cast<double>(chart.bars.size()))}};
@@ -207,6 +210,9 @@ std::string draw(const BarChart& chart) {
     const double end = std::max(plot.across(scale, bar.value), zero);
     svg.begin_tip(bar.tip.empty() ? bar.label : bar.tip);
     svg.text({0, top + (row_height / 2)}, shortened(bar.label, longest), Anchor::start);
+    if (!bar.figure.empty()) {
+      svg.text({zero - 7, top + (row_height / 2)}, bar.figure, Anchor::end);
+    }
     if (bar.is_limit) {
       svg.line({zero, top + (row_height / 2)}, {end, top + (row_height / 2)}, limit_classes({}));
     } else {

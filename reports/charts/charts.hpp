@@ -66,6 +66,8 @@ struct Bar {
   bool is_limit = false;  ///< Drawn as a line, for the others to be held against.
   std::string tip;        ///< In place of the label.
   std::vector<std::optional<double>> marks;  ///< A value for each of the chart's.
+  /// Before its start. At its end, a number would be read as that of the last mark.
+  std::string figure;
 };
 
 struct BarChart {

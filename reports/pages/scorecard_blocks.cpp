@@ -118,12 +118,12 @@ Figure picture_of(const Scorecard& card, std::string caption) {
     chart.marks.push_back("reference " + reference);
   }
   for (const Score& score : card.scores) {
-    Bar& bar =
-        chart.bars.emplace_back(Bar{.label = score.label,
-                                    .value = 100 * score.share.value_or(0),
-                                    .text = concat(format_share(score.share), ' ', score.marks()),
-                                    .colour = colours.at(tone_of(score)),
-                                    .tip = score.entry != nullptr ? score.entry->name : ""});
+    Bar& bar = chart.bars.emplace_back(Bar{.label = score.label,
+                                           .value = 100 * score.share.value_or(0),
+                                           .text = score.marks(),
+                                           .colour = colours.at(tone_of(score)),
+                                           .tip = score.entry != nullptr ? score.entry->name : "",
+                                           .figure = format_share(score.share)});
     for (const std::optional<double> share : score.on_references) {
       bar.marks.push_back(share ? std::optional(100 * *share) : std::nullopt);
     }

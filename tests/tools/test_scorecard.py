@@ -69,6 +69,15 @@ def test_every_primitive_has_a_bar_and_the_picture_comes_first(cubscope, run):
     assert all(label in page.split("</svg>")[0] for label in [*rows, "reference H200"])
 
 
+def test_a_share_stands_before_its_bar_and_not_by_a_reference_mark(cubscope, run):
+    scan = entry_of(run, SCAN)
+    slow_down(scan, 2)
+    row = report(cubscope, run, "html").split(f"<title>{SCAN}</title>")[1].split("</g>")[0]
+    places = {text: float(x) for x, text in re.findall(r'<text x="(.*?)".*?>(.*?)</text>', row)}
+    bar_start = float(re.search(r'<rect x="(.*?)"', row)[1])
+    assert places[f"{scan['bandwidth_share']:.0%}"] < bar_start < places["LOW"]
+
+
 def test_a_card_like_its_reference_is_not_slow(cubscope, run):
     slow_down(entry_of(run, SCAN), 1.15)
     text = report(cubscope, run)
