@@ -161,7 +161,10 @@ TEST_P(PlantedFaults, TheRightItemsInTheWrongOrder) {
             [](Words& items) { std::swap(items.front(), items.back()); });
     EXPECT_FALSE(judge(problem).empty());
   });
-  EXPECT_EQ(solved, 5);
+  // CUB has no DeviceMerge before 2.7.
+  const bool can_merge =
+      std::ranges::any_of(make_plan(Registry::global(), {.filter = "^merge/"}), is_accepted);
+  EXPECT_EQ(solved, can_merge ? 5 : 4);
 }
 
 }  // namespace

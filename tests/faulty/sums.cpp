@@ -69,8 +69,8 @@ const RegisterFamily<Sum> family({.summary = "a sum of equal items",
     on_host("of_another_version", wrong),
 };
 
-const RegisterKnownBug present({"/known", {"3.0.0", "10.0.0"}, "planted", "unplant it."});
-const RegisterKnownBug past({"/of_another_version/", {"1.0.0", "2.10.0"}, "planted", "upgrade."});
+const RegisterKnownBug present({"/known", {"2.0.0", "10.0.0"}, "planted", "unplant it."});
+const RegisterKnownBug past({"/of_another_version/", {"1.0.0", "1.90.0"}, "planted", "upgrade."});
 
 }  // namespace
 }  // namespace cubscope
