@@ -28,6 +28,7 @@ OTHER_PROGRAMS = [
     "tests/checked/scenarios",
     "tests/cubscope_faulty",
     "tests/libfake_nvml.so",
+    "tests/profile/busy_host",
     "tools/cubscope_slowed",
 ]
 # Their tests look for their lines.
@@ -56,7 +57,6 @@ def pack(build: Path, archive: Path) -> None:
         for program in GOOGLE_TESTS + OTHER_PROGRAMS:
             (folder / program).parent.mkdir(parents=True, exist_ok=True)
             subprocess.run(["strip", "-o", folder / program, build / program], check=True)
-        (folder / "tests" / "profile").mkdir()
         for program in WITH_SYMBOLS:
             shutil.copy(build / program, folder / program)
         # The other machine may have other versions of these.

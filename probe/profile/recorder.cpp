@@ -116,8 +116,9 @@ void Recorder::open_call(Thread& thread, const LibraryKernel& kernel, std::uintp
   }
 }
 
-Sighting Recorder::launching(const LibraryKernel& kernel, const Arguments& arguments,
-                             std::uintptr_t stream, std::uint32_t blocks) {
+Sighting Recorder::launching(std::uint32_t correlation, const LibraryKernel& kernel,
+                             const Arguments& arguments, std::uintptr_t stream,
+                             std::uint32_t blocks) {
   Thread& thread = threads_[std::this_thread::get_id()];
   const bool is_first =
       !thread.call || thread.call->stream != stream || !continues(*thread.call, kernel, arguments);
@@ -135,7 +136,7 @@ Sighting Recorder::launching(const LibraryKernel& kernel, const Arguments& argum
     record.api = text_of(kernel.api);
     record.algorithm = kernel.algorithm;
   }
-  thread.launch = {thread.call, slot_for(record, kernel), is_first};
+  thread.launch = {thread.call, slot_for(record, kernel), is_first, correlation};
   thread.waits_to_record = 3;
   if (kernel.step == Step::last_tile && !is_first) {
     // Its input is the first kernel's partial results.
@@ -170,21 +171,40 @@ void Recorder::node_cloned(std::uint64_t original, std::uint64_t clone) {
   }
 }
 
-void Recorder::launched(std::optional<std::uint32_t> correlation, Nanoseconds now) {
+void Recorder::launched(bool has_succeeded, Nanoseconds now) {
   std::optional<Launch> launch =
       std::exchange(threads_[std::this_thread::get_id()].launch, std::nullopt);
-  if (launch && correlation && !launch->call->is_in_graph) {
-    launch->call->record->calls += launch->is_first ? 1U : 0U;
-    ++launch->call->launches;
-    ++table_.awaited_launches;
-    launch->queued_at = std::exchange(launch->call->follows_copy, false) ? UINT64_MAX : now;
-    awaited_[*correlation] = std::move(*launch);
-    forget_oldest(awaited_);
+  if (launch && has_succeeded && !launch->call->is_in_graph) {
+    await(std::move(*launch), now);
+  }
+}
+
+void Recorder::await(Launch launch, Nanoseconds queued_at) {
+  launch.call->record->calls += launch.is_first ? 1U : 0U;
+  ++launch.call->launches;
+  ++table_.awaited_launches;
+  launch.queued_at = std::exchange(launch.call->follows_copy, false) ? UINT64_MAX : queued_at;
+  const std::uint32_t correlation = launch.correlation;
+  awaited_[correlation] = std::move(launch);
+  forget_oldest(awaited_);
+}
+
+/// Another thread may collect a kernel's time before its launch has returned.
+void Recorder::await_if_under_way(const KernelRun& run) {
+  for (auto& [id, thread] : threads_) {
+    if (std::optional<Launch>& launch = thread.launch;
+        launch && launch->correlation == run.correlation) {
+      await(std::move(*launch), run.start);
+      launch.reset();
+    }
   }
 }
 
 bool Recorder::ran(const KernelRun& run) {
   const bool is_replay = run.graph_node != 0;
+  if (!is_replay) {
+    await_if_under_way(run);
+  }
   auto& launches = is_replay ? nodes_ : awaited_;
   const auto found = launches.find(is_replay ? run.graph_node : run.correlation);
   if (found == launches.end()) {

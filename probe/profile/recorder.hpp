@@ -72,12 +72,12 @@ class Recorder {
       : table_(table), find_stack_(std::move(find_stack)) {}
 
   /// Before the driver takes a launch of this thread. `kernel` outlives the recorder.
-  Sighting launching(const LibraryKernel& kernel, const Arguments& arguments, std::uintptr_t stream,
-                     std::uint32_t blocks);
+  Sighting launching(std::uint32_t correlation, const LibraryKernel& kernel,
+                     const Arguments& arguments, std::uintptr_t stream, std::uint32_t blocks);
   /// Between those two, if the launch goes into a graph.
   void node_created(std::uint64_t node);
-  /// After it. Without a correlation, it failed.
-  void launched(std::optional<std::uint32_t> correlation, Nanoseconds now);
+  /// After it.
+  void launched(bool has_succeeded, Nanoseconds now);
   void node_cloned(std::uint64_t original, std::uint64_t clone);
 
   /// False if it was no launch that this was told of.
@@ -96,6 +96,7 @@ class Recorder {
     std::shared_ptr<ObservedCall> call;
     StackRecord::Kernel* kernel = nullptr;
     bool is_first = false;
+    std::uint32_t correlation = 0;
     bool gave_count = false;
     Nanoseconds queued_at = 0;
   };
@@ -117,6 +118,8 @@ class Recorder {
   };
 
   void open_call(Thread& thread, const LibraryKernel& kernel, std::uintptr_t stream);
+  void await(Launch launch, Nanoseconds queued_at);
+  void await_if_under_way(const KernelRun& run);
   StackRecord* record_of_host();
   StackRecord* record_for(const CallStack& stack, const LibraryKernel* first_kernel);
   StackRecord::Kernel* slot_for(StackRecord& record, const LibraryKernel& kernel);

@@ -173,9 +173,9 @@ class Profiler {
     {
       const std::scoped_lock lock(mutex_);
       state.sighting = new Sighting(
-          recorder_.launching(*known->kernel, arguments,
+          recorder_.launching(data.correlationId, *known->kernel, arguments,
                               reinterpret_cast<std::uintptr_t>(launch.stream), launch.blocks));
-      trace_launch(launch, data.symbolName, known->sizes);
+      trace_launch(launch, data, known->sizes);
     }
     watch_.before_launch(*state.sighting, data.context, launch.stream);
   }
@@ -185,16 +185,17 @@ class Profiler {
     if (!sighting) {
       return;
     }
-    const bool has_failed = *static_cast<const CUresult*>(data.functionReturnValue) != CUDA_SUCCESS;
+    const bool has_succeeded =
+        *static_cast<const CUresult*>(data.functionReturnValue) == CUDA_SUCCESS;
     const Nanoseconds now = cupti_now();
     {
       const std::scoped_lock lock(mutex_);
-      recorder_.launched(has_failed ? std::nullopt : std::optional(data.correlationId), now);
+      recorder_.launched(has_succeeded, now);
       if (trace_.is_open()) {
-        trace_ << "launched " << data.correlationId << ' ' << now << '\n';
+        trace_ << "launched " << has_succeeded << ' ' << now << '\n';
       }
     }
-    if (!has_failed) {
+    if (has_succeeded) {
       watch_.after_launch(*sighting, data.context, launch.stream);
     }
   }
@@ -211,10 +212,23 @@ class Profiler {
     } else {
       recorder_.waited(state.began, now);
     }
-    // The program may be about to crash, so take the times now, as far as that costs it little.
+    if (!allocates) {
+      collect_after_wait();
+    }
+  }
+
+  /// The program may be about to crash, so take the times now, as far as that costs it little. The
+  /// first waits go by their count, since one delay on a busy host would use up a short run's
+  /// share.
+  void collect_after_wait() {
+    constexpr std::uint64_t early_waits = 32;
+    const bool is_early = waits_++ < early_waits;
     const Clock::time_point begin = Clock::now();
-    if (!allocates && Clock::duration(time_collecting_) < 3ms + (begin - started_) / 200) {
-      collect(Collection::quick);
+    if (is_early || Clock::duration(time_collecting_) < 3ms + (begin - started_) / 200) {
+      // Never without a limit: this thread may hold a lock of the driver's that the other needs.
+      if (const std::unique_lock lock(collecting_, is_early ? 100ms : 0ms); lock) {
+        collect_locked(Collection::quick);
+      }
       time_collecting_ += (Clock::now() - begin).count();
     }
   }
@@ -262,11 +276,12 @@ class Profiler {
   }
 
   void collect(Collection collection) {
-    std::unique_lock lock(collecting_, std::try_to_lock);
-    if (!lock && collection != Collection::quick) {
-      lock.lock();
-    }
-    if (!lock || has_ended_) {
+    const std::scoped_lock lock(collecting_);
+    collect_locked(collection);
+  }
+
+  void collect_locked(Collection collection) {
+    if (has_ended_) {
       return;
     }
     collect_kernel_times(collection == Collection::last,
@@ -289,13 +304,14 @@ class Profiler {
     }
   }
 
-  void trace_launch(const DriverLaunch& launch, const char* symbol,
+  void trace_launch(const DriverLaunch& launch, const CUpti_CallbackData& data,
                     const std::vector<std::size_t>& sizes) {
     if (!trace_.is_open() || launch.parameters == nullptr) {
       return;
     }
-    trace_ << "launching " << reinterpret_cast<std::uintptr_t>(launch.stream) << ' '
-           << launch.blocks << ' ' << symbol;
+    trace_ << "launching " << data.correlationId << ' '
+           << reinterpret_cast<std::uintptr_t>(launch.stream) << ' ' << launch.blocks << ' '
+           << data.symbolName;
     for (std::size_t i = 0; i < sizes.size(); ++i) {
       std::uint64_t first_word = 0;
       std::memcpy(&first_word, launch.parameters[i], std::min(sizes[i], sizeof(first_word)));
@@ -307,9 +323,10 @@ class Profiler {
   const pid_t process_ = getpid();
   const Clock::time_point started_ = Clock::now();
   std::atomic<Clock::rep> time_collecting_ = 0;
+  std::atomic<std::uint64_t> waits_ = 0;
   std::atomic<bool> has_ended_ = false;
   TableFile file_;
-  std::mutex collecting_;
+  std::timed_mutex collecting_;
   std::mutex mutex_;  ///< For all that follows but the watch, which has its own.
   CallStacks stacks_;
   Recorder recorder_;

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <thread>
+
 #include "tests/profile/recording.hpp"
 
 namespace cubscope {
@@ -115,13 +117,38 @@ TEST(Traces, ACallWhoseTimesNeverCameHasNone) {
   EXPECT_EQ(recording.site("RadixSort").site.call_us(), std::nullopt);
 }
 
+TEST(Launches, ATimeMayComeFromAnotherThreadBeforeItsLaunchReturns) {
+  Recording recording;
+  Recorder& recorder = recording.recorder;
+  const LibraryKernel kernel{"Only", "cub::One"};
+  recorder.launching(7, kernel, {}, 0, 1);
+  std::thread([&] {
+    EXPECT_FALSE(recorder.ran({.correlation = 6, .start = 1000, .end = 2000}));
+    EXPECT_TRUE(recorder.ran({.correlation = 7, .start = 2000, .end = 5000}));
+  }).join();
+  recorder.launched(true, 9000);
+  EXPECT_EQ(recording.table.awaited_launches, 0);
+  const ObservedSite one = recording.site("cub::One");
+  EXPECT_EQ(one.total.calls, 1);
+  EXPECT_EQ(one.site.gpu_us, 3);
+}
+
+TEST(Launches, OneThatFailedIsNoCall) {
+  Recording recording;
+  const LibraryKernel kernel{"Only", "cub::One"};
+  recording.recorder.launching(7, kernel, {}, 0, 1);
+  recording.recorder.launched(false, 0);
+  EXPECT_EQ(recording.table.awaited_launches, 0);
+  EXPECT_THAT(recording.sites(), IsEmpty());
+}
+
 /// Calls of two kernels, with times that a test chooses.
 class TwoKernels : public ::testing::Test {
  protected:
   void launch_both(Nanoseconds second_queued_at) {
     for (const LibraryKernel* kernel : {&first_, &second_}) {
-      recorder.launching(*kernel, {}, 0, 1);
-      recorder.launched(++launches_, kernel == &first_ ? 0 : second_queued_at);
+      recorder.launching(++launches_, *kernel, {}, 0, 1);
+      recorder.launched(true, kernel == &first_ ? 0 : second_queued_at);
     }
   }
 

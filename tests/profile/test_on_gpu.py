@@ -106,7 +106,8 @@ def test_threads_children_and_rounds(profile, programs):
     run = profile(
         "sh", "-c", '"$0" threads 5 & "$0" threads 7; wait', programs, flags=["--rounds=2"]
     )
-    (site,) = run.results["sites"]
+    site, *others = run.results["sites"]
+    assert others == [], run.stderr
     assert (run.status, site["calls"], len(site["rounds"])) == (0, 4 * 12, 2)
     assert "In all 96 calls the keys differed only in bits 0-8" in site["notes"][0]
 

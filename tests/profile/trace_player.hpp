@@ -16,6 +16,7 @@
 namespace cubscope::testing {
 
 struct TracedLaunch {
+  std::uint32_t correlation = 0;
   std::uintptr_t stream = 0;
   std::uint32_t blocks = 0;
   std::string symbol;
@@ -66,7 +67,7 @@ class TracePlayer {
     std::uint64_t second = 0;
     words >> first >> second;
     if (event == "launched") {
-      recorder_.launched(static_cast<std::uint32_t>(first), edit_time(second));
+      recorder_.launched(first != 0, edit_time(second));
     } else if (event == "node") {
       first == 0 ? recorder_.node_created(second) : recorder_.node_cloned(first, second);
     }
@@ -74,7 +75,7 @@ class TracePlayer {
 
   void play_launch(std::istream& words) {
     TracedLaunch launch;
-    words >> launch.stream >> launch.blocks >> launch.symbol;
+    words >> launch.correlation >> launch.stream >> launch.blocks >> launch.symbol;
     for (std::uint64_t size = 0, word = 0; words >> size >> word;) {
       launch.sizes.push_back(size);
       launch.words.push_back(word);
@@ -90,7 +91,8 @@ class TracePlayer {
             .try_emplace(launch.symbol,
                          identify_kernel(launch.symbol, launch.sizes).value_or(LibraryKernel{}))
             .first->second;
-    sightings.push_back(recorder_.launching(kernel, kernel.read(parameters.data(), launch.blocks),
+    sightings.push_back(recorder_.launching(launch.correlation, kernel,
+                                            kernel.read(parameters.data(), launch.blocks),
                                             launch.stream, launch.blocks));
   }
 
