@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <cstring>
 #include <functional>
 #include <numeric>
 
+#include "bench/run/build_info.hpp"
 #include "bench/run/configuration_runner.hpp"
 #include "cases/segmented_sort/problem.hpp"
 #include "tests/support/on_both.hpp"
@@ -161,10 +163,9 @@ TEST_P(PlantedFaults, TheRightItemsInTheWrongOrder) {
             [](Words& items) { std::swap(items.front(), items.back()); });
     EXPECT_FALSE(judge(problem).empty());
   });
-  // CUB has no DeviceMerge before 2.7.
-  const bool can_merge =
-      std::ranges::any_of(make_plan(Registry::global(), {.filter = "^merge/"}), is_accepted);
-  EXPECT_EQ(solved, can_merge ? 5 : 4);
+  const bool lacks_device_merge =
+      GetParam() != Space::host && strverscmp(cub_version().c_str(), "2.7.0") < 0;
+  EXPECT_EQ(solved, lacks_device_merge ? 4 : 5);
 }
 
 }  // namespace
