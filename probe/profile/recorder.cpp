@@ -202,11 +202,12 @@ void Recorder::await_if_under_way(const KernelRun& run) {
 
 bool Recorder::ran(const KernelRun& run) {
   const bool is_replay = run.graph_node != 0;
-  if (!is_replay) {
-    await_if_under_way(run);
-  }
   auto& launches = is_replay ? nodes_ : awaited_;
-  const auto found = launches.find(is_replay ? run.graph_node : run.correlation);
+  auto found = launches.find(is_replay ? run.graph_node : run.correlation);
+  if (!is_replay && found == awaited_.end()) {
+    await_if_under_way(run);
+    found = awaited_.find(run.correlation);
+  }
   if (found == launches.end()) {
     return false;
   }
