@@ -76,12 +76,16 @@ Findings CheckedTrial::findings() const {
   return located;
 }
 
-Seconds CheckedTrial::launch_guarded(const Action& launch, std::uint8_t poison) {
-  workspace().poison(poison);
+void CheckedTrial::restore_and_flush() {
   workspace().restore();
   if (gpu_ != nullptr && options_.cache == Cache::cold) {
     gpu_->flush_cache();
   }
+}
+
+Seconds CheckedTrial::launch_guarded(const Action& launch, std::uint8_t poison) {
+  workspace().poison(poison);
+  restore_and_flush();
   const NvtxRange range("launch");
   const Stopwatch stopwatch;
   first_launch_bytes_ =
@@ -176,10 +180,7 @@ Measurement CheckedTrial::trace(const Action& launch) {
     if (is_last) {
       workspace().poison(last_poison);
     }
-    workspace().restore();
-    if (options_.cache == Cache::cold) {
-      gpu_->flush_cache();
-    }
+    restore_and_flush();
     gpu_->executor().synchronize();
     new_kernels();
     launch();

@@ -38,6 +38,7 @@ class CheckedTrial final : public Trial {
   void validate_and_time(const Action& launch, const LaunchTraits& traits,
                          std::source_location site) override;
 
+  void restore_and_flush();
   /// Returns how long the launch took.
   Seconds launch_guarded(const Action& launch, std::uint8_t poison);
   [[nodiscard]] TimingMode gpu_mode(const LaunchTraits& traits) const;

@@ -32,9 +32,9 @@ std::vector<std::string> labels_of(const Scorecard& card, auto holds) {
 
 void judge_shares(std::vector<Text>& conclusions, const Scorecard& card, const Context& context) {
   const std::string reference =
-      card.same_model != nullptr
+      card.same_model
           ? fmt::format("the reference {} with CUB {}", gpu_name(context),
-                        card.same_model->build.cub)
+                        card.same_model->context->build.cub)
           : fmt::format("the lower of the reference {}", fmt::join(card.references, " and "));
   std::vector<std::string> low;
   for (const Score& score : card.scores) {
@@ -83,11 +83,11 @@ void judge_shares(std::vector<Text>& conclusions, const Scorecard& card, const C
 
 /// Shares of a low ceiling would look well.
 void judge_ceiling(std::vector<Text>& conclusions, const Scorecard& card, const Context& context) {
-  if (card.same_model == nullptr || !card.same_model->gpu_bandwidth || !context.gpu_bandwidth) {
+  if (!card.same_model || !card.same_model->context->gpu_bandwidth || !context.gpu_bandwidth) {
     return;
   }
   const Bandwidth here = *context.gpu_bandwidth;
-  const Bandwidth usual = *card.same_model->gpu_bandwidth;
+  const Bandwidth usual = *card.same_model->context->gpu_bandwidth;
   if (here.read < Scorecard::low_below * usual.read ||
       here.copy < Scorecard::low_below * usual.copy) {
     conclusions.emplace_back(

@@ -68,8 +68,7 @@ class Scorer {
       if (const auto& gpu = reference.context.gpu;
           gpu && gpu->name == context.gpu->name &&
           gpu->multiprocessors == context.gpu->multiprocessors) {
-        card_.same_model = &reference.context;
-        same_model_ = card_.references.size();
+        card_.same_model = {card_.references.size(), &reference.context};
       }
       for (const Entry& entry : reference.entries) {
         auto& on_each = on_references_.try_emplace(entry.name, references.size()).first->second;
@@ -141,7 +140,7 @@ class Scorer {
     std::ranges::transform(card_.scores, std::back_inserter(ratios), over_expected);
     std::erase_if(ratios, [](double ratio) { return std::isnan(ratio); });
     constexpr std::size_t enough_to_be_typical = 8;
-    if (!same_model_ && ratios.size() >= enough_to_be_typical) {
+    if (!card_.same_model && ratios.size() >= enough_to_be_typical) {
       card_.typical = std::min(median(ratios), 1.0);
     }
     for (Score& score : card_.scores) {
@@ -162,8 +161,8 @@ class Scorer {
                 .was_throttled = entry.measurement && entry.measurement->was_throttled()};
     if (const auto found = on_references_.find(entry.name); found != on_references_.end()) {
       score.on_references = found->second;
-      score.expected =
-          same_model_ ? found->second[*same_model_] : std::ranges::min(score.on_references);
+      score.expected = card_.same_model ? found->second[card_.same_model->index]
+                                        : std::ranges::min(score.on_references);
     }
     score.on_references.resize(card_.references.size());
     return score;
@@ -171,7 +170,6 @@ class Scorer {
 
   const Context& context_;
   std::map<std::string_view, std::vector<std::optional<double>>> on_references_;
-  std::optional<std::size_t> same_model_;
   int families_ = 0;
   Scorecard card_;
 };

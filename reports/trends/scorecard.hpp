@@ -34,8 +34,13 @@ struct Scorecard {
   /// Of the expected share or ceiling. Cards of one model differ by far less.
   static constexpr double low_below = 0.8;
 
+  struct Reference {
+    std::size_t index;
+    const Context* context;
+  };
+
   std::vector<std::string> references;  ///< None if the run was made in another way than they.
-  const Context* same_model = nullptr;  ///< The reference that is this model of card.
+  std::optional<Reference> same_model;  ///< The one that is this model of card.
   int architecture = 0;                 ///< 90 for sm_90.
   /// For another model, the median of its shares over those expected, if that is under 1. More
   /// bandwidth a multiprocessor lowers most shares, and only what falls further is unusual.
