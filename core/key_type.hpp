@@ -27,6 +27,10 @@ struct EnumNames<KeyType> {
 
 CUBSCOPE_HOST_DEVICE constexpr bool is_float(KeyType type) { return type >= KeyType::f16; }
 
+CUBSCOPE_HOST_DEVICE constexpr bool is_short_float(KeyType type) {
+  return type == KeyType::f16 || type == KeyType::bf16;
+}
+
 CUBSCOPE_HOST_DEVICE constexpr bool is_signed_integer(KeyType type) {
   return type >= KeyType::i8 && type <= KeyType::i64;
 }

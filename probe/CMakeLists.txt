@@ -23,6 +23,7 @@ cubscope_library(ledger STATIC
 cubscope_library(probe STATIC
   SOURCES
     inspections/batched_copy.cu
+    inspections/by_operator.cpp
     inspections/comparator_laws.cpp
     inspections/elementwise.cu
     inspections/fold.cpp

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
@@ -30,7 +31,7 @@ struct Defects {
   Witness wrong;
   Witness overflowed;  ///< Right, but for a type that was too narrow.
   Witness clamped;     ///< Finite, although all the items were infinite.
-  Witness unjudged;    ///< A NaN or an infinity went into it.
+  Witness unjudged;    ///< A NaN or an infinity went into it, or no double holds it.
   Witness doubtful;  ///< Past the allowance for rounding, but within what the worst order could do.
 
   CUBSCOPE_HOST_DEVICE void add(const Defects& other) {
@@ -58,11 +59,16 @@ struct Defects {
     const Number expected = Number::of_whole(exact);
     const Number actual = Number::at(output, index);
     if (is_float(output.type)) {
-      const bool rounded = actual == expected.as(output.type) || bit_width(output.type) == 16;
-      return rounded
-                 ? Defects{}
-                 : of(expected.as(accumulator) == expected ? &Defects::wrong : &Defects::overflowed,
-                      index, expected);
+      const double size = std::fabs(expected.approximate());
+      // `as` does not round to 16 bits.
+      const double step =
+          is_short_float(output.type) ? std::ldexp(size, 1 - digits(output.type)) : 0;
+      if (std::fabs(actual.real - expected.as(output.type).real) <= step) {
+        return {};
+      }
+      const bool fits =
+          expected.as(accumulator) == expected && size <= Number::limit(output.type, true).real;
+      return of(fits ? &Defects::wrong : &Defects::overflowed, index, expected);
     }
     if (actual == expected) {
       return {};

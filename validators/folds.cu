@@ -46,6 +46,10 @@ struct Partial {
   }
 };
 
+CUBSCOPE_HOST_DEVICE double least_normal(KeyType type) {
+  return Number::of(type, std::uint64_t{1} << (digits(type) - 1)).real;
+}
+
 struct Judge {
   Arithmetic arithmetic;
   Array output;
@@ -96,15 +100,24 @@ struct Judge {
     // Each addition in a chain rounds once, or flushes a denormal to zero. docs/validators.md
     // derives the rest.
     const auto length = static_cast<double>(partial.length);
-    const double denormal = Number::of(coarser, std::uint64_t{1} << (digits(coarser) - 1)).real;
-    const auto error_of = [&](double items_per_link, double size) {
-      return ((256 + (length / items_per_link)) * std::ldexp(size, -digits(coarser))) +
-             ((length + 1) * denormal);
+    const auto error_of = [&](KeyType type, double items_per_link, double size) {
+      return ((256 + (length / items_per_link)) * std::ldexp(size, -digits(type))) +
+             ((length + 1) * least_normal(type));
     };
-    const double allowance = error_of(
-        static_cast<double>(arithmetic.summation.items_per_link),
-        std::fmin(partial.peak + std::sqrt(partial.squares) + std::fabs(initial), 2 * magnitude));
-    const double worst = std::fmax(allowance, error_of(128, magnitude));
+    const auto chain = [&](double size) {
+      return error_of(arithmetic.accumulator,
+                      static_cast<double>(arithmetic.summation.items_per_link), size);
+    };
+    // Both the squares and twice the magnitude can be past a double.
+    const double in_accumulator =
+        std::fmin(chain(partial.peak + std::sqrt(partial.squares) + std::fabs(initial)),
+                  2 * chain(magnitude));
+    const double in_output = output.type == arithmetic.accumulator
+                                 ? 0
+                                 : std::ldexp(std::fabs(expected.real), -digits(output.type)) +
+                                       least_normal(output.type);
+    const double allowance = in_accumulator + in_output;
+    const double worst = std::fmax(allowance, error_of(coarser, 128, magnitude));
     if (!std::isfinite(actual)) {
       const double largest = std::fmin(Number::limit(output.type, true).real,
                                        Number::limit(arithmetic.accumulator, true).real);

@@ -63,7 +63,8 @@ struct Binning {
   }
 };
 
-/// Rules `value` and `overflow`: each counter has the samples of its bin.
+/// Rules `value` and `overflow`: each counter has the samples of its bin. One that rounding may put
+/// in several counts in exactly one of them.
 Findings check_histogram(Executor executor, const Binning& binning, Array histogram);
 
 /// The same for plain samples, and bins between levels of their type.

@@ -36,7 +36,7 @@ struct MultisetDifference {
 };
 
 /// Counts exactly, through a hash table of at most `max_slots` (a power of two, 16 bytes each);
-/// larger multisets take several passes. Both have the same size.
+/// larger multisets take several passes.
 MultisetDifference subtract(Executor executor, const Multiset& before, const Multiset& after,
                             std::size_t max_slots = std::size_t{1} << 24);
 

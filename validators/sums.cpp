@@ -2,6 +2,7 @@
 
 #include <iomanip>
 
+#include "core/declined.hpp"
 #include "validators/folds.hpp"
 
 namespace cubscope {
@@ -18,8 +19,13 @@ Findings check_sums(Executor executor, Arithmetic::Shape shape, Array input, Seg
   // A time needs a result that passed; only integers may wrap.
   Witness wrong = defects.wrong;
   wrong.add(defects.doubtful);
-  wrong.add(defects.unjudged);
-  wrong.add(is_float(input.type) ? defects.overflowed : Witness{});
+  Witness unchecked = defects.unjudged;
+  unchecked.add(is_float(input.type) ? defects.overflowed : Witness{});
+  if (wrong.count == 0 && unchecked.count != 0) {
+    throw Declined(concat(describe_element(executor, output, unchecked.index),
+                          " cannot be checked: its keys are not finite, or too large to add as ",
+                          name_of(input.type)));
+  }
   if (wrong.count == 0) {
     return {};
   }

@@ -7,8 +7,9 @@
 #include "gpu/executor.hpp"
 #include "gpu/segments.hpp"
 
-// Integer sums must be exact, modulo 2^width. Floating sums (f32 and f64, of finite items) must
-// lie within a rounding allowance of a compensated reference; docs/validators.md derives it.
+// Integer sums must be exact, modulo 2^width. Floating sums (f32 and f64) must lie within a
+// rounding allowance of a compensated reference; docs/validators.md derives it. If none is wrong,
+// but one has items that are not finite or has overflowed on them, these throw `Declined`.
 
 namespace cubscope {
 

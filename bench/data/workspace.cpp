@@ -1,12 +1,10 @@
 #include "bench/data/workspace.hpp"
 
-#include <cmath>
 #include <string_view>
 
 #include "bench/data/generate.hpp"
 #include "core/hash.hpp"
 #include "gpu/cuda_error.hpp"
-#include "gpu/number.hpp"
 #include "validators/contents.hpp"
 
 namespace cubscope {
@@ -59,12 +57,6 @@ Array Workspace::output(const char* name, KeyType type, std::size_t size) {
 }
 
 Array Workspace::sums(const char* name, KeyType type, std::size_t size) {
-  const Array given = all_given_ != nullptr ? all_given_->array() : Array{};
-  for (std::size_t i = 0; is_float(type) && i < given.size; ++i) {
-    if (!std::isfinite(Number::at(given, i).approximate())) {
-      throw Declined(concat("key ", i, " is not finite, and such a sum cannot be checked"));
-    }
-  }
   const Array array = output(name, type, size);
   return is_float(type) ? floating_sums_.emplace_back(array) : array;
 }

@@ -6,12 +6,12 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <stdexcept>
 #include <utility>
 #include <vector>
 
 #include "bench/data/distribution.hpp"
 #include "bench/data/key_list.hpp"
+#include "core/declined.hpp"
 #include "core/finding.hpp"
 #include "gpu/array.hpp"
 #include "gpu/executor.hpp"
@@ -19,11 +19,6 @@
 #include "gpu/guarded_buffer.hpp"
 
 namespace cubscope {
-
-/// Thrown by a family or a variant that finds it cannot take the workload, which is then skipped.
-struct Declined : std::logic_error {
-  using std::logic_error::logic_error;
-};
 
 /// Owns the buffers of one configuration, each between guard zones, and knows what each is for.
 /// Names are string literals. Allocating throws `OutOfMemory`.

@@ -58,7 +58,7 @@ bool is_exact_in_both_types(const Call& call, Number initial) {
   const std::optional<KeyType> own = key_type_of(call.initial_type);
   const std::optional<KeyType> type = key_type_of(call.values_out.type);
   if (!own || !type || call.values_out.type.kind == checked::Kind::boolean ||
-      (is_float(*type) && bit_width(*type) == 16)) {
+      is_short_float(*type)) {
     return false;
   }
   const Number span = Number::of_whole(Whole{call.step} * (size_of(call.items) - 1));

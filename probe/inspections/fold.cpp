@@ -1,12 +1,9 @@
-#include <algorithm>
-
+#include "probe/inspections/by_operator.hpp"
 #include "probe/inspections/initial_value.hpp"
 #include "probe/inspections/inspection.hpp"
 #include "probe/inspections/keys.hpp"
 #include "probe/inspections/laws.hpp"
-#include "probe/inspections/rounding.hpp"
 #include "probe/inspections/runs.hpp"
-#include "validators/contents.hpp"
 #include "validators/folds.hpp"
 
 namespace cubscope {
@@ -64,7 +61,7 @@ bool read_initial(Inspection& inspection, KeyType output_type, Arithmetic& arith
   }
   const bool via_output = arithmetic.shape == Shape::per_segment && call.cub_version < 300100;
   // A 16-bit float would round it in a way that `Number` does not follow.
-  const bool rounded = is_float(output_type) && bit_width(output_type) == 16 && type != output_type;
+  const bool rounded = is_short_float(output_type) && type != output_type;
   arithmetic.initial = (via_output ? arithmetic.initial.as(output_type) : arithmetic.initial)
                            .as(arithmetic.accumulator);
   arithmetic.has_initial = true;
@@ -147,7 +144,11 @@ Findings check_arithmetic(Inspection& inspection, const Arithmetic& arithmetic) 
   }
   const Defects defects = judge_arithmetic(executor, arithmetic, output);
   if (defects.unjudged.count != 0) {
-    inspection.overlook("a NaN or an infinity went into it");
+    inspection.overlook("a NaN or an infinity went into it, or its items are too large to add");
+  }
+  if (arithmetic.operation == Arithmetic::Operation::sum &&
+      is_short_float(arithmetic.accumulator)) {
+    inspection.overlook("a sum in 16-bit floats may round so far that a wrong one would pass");
   }
   if (defects.doubtful.count != 0) {
     inspection.overlook("it rounds by more than usual, though no more than some order could");
@@ -155,9 +156,10 @@ Findings check_arithmetic(Inspection& inspection, const Arithmetic& arithmetic) 
   Findings findings;
   if (defects.overflowed.count != 0) {
     findings.push_back(explain_overflow(inspection, arithmetic, output, defects.overflowed));
-  } else if (call.operation != Operation::custom) {
+  }
+  if (call.operation != Operation::custom) {
     // An operator that only seemed to add may do otherwise on other items.
-    findings = explain_wrong(executor, output, defects.wrong);
+    append(findings, explain_wrong(executor, output, defects.wrong));
   } else if (defects.wrong.count != 0 && !can_check_by_operator(call)) {
     inspection.overlook("its operator is no plain sum");
   }
@@ -176,55 +178,6 @@ Findings check_arithmetic(Inspection& inspection, const Arithmetic& arithmetic) 
     inspection.overlook(call.keys_out);
   }
   return findings;
-}
-
-/// Combines the items pairwise until one is left, and then with the initial value.
-Array reduce_again(Inspection& inspection, Items items) {
-  const Call& call = inspection.call;
-  const std::size_t size = items.type.size;
-  auto* rest = inspection.allocate("", KeyType::u8, (items.size + 1) * size).as<std::uint8_t>();
-  inspection.executor.copy(rest, call.initial, size);
-  inspection.executor.copy(rest + size, items.data, items.size * size);
-  for (std::size_t count = items.size + 1; count > 1; count -= count / 2) {
-    inspection.apply(call.combine, rest, rest + ((count - (count / 2)) * size), rest, count / 2);
-  }
-  return {"", KeyType::u8, rest, size};
-}
-
-/// For an operator of the user's, on a type without rounding: a scan's every result follows from
-/// the one before, and a reduction's does not depend on the order.
-Findings check_by_operator(Inspection& inspection, Items items) {
-  const Call& call = inspection.call;
-  const Items output = inspection.result(call.values_out, results_of(inspection));
-  const std::size_t first = is_scan(call) ? 1 : 0;
-  Array again;
-  if (is_scan(call)) {
-    again = inspection.allocate("", KeyType::u8, (items.size - 1) * items.type.size);
-    inspection.apply(call.combine, output.at(0), items.at(call.exclusive ? 0 : 1), again.data,
-                     items.size - 1);
-  } else {
-    again = reduce_again(inspection, items);
-  }
-  const std::optional<std::size_t> byte =
-      first_difference(inspection.executor, {"", KeyType::u8, output.at(first), again.size}, again);
-  if (!byte) {
-    return {};
-  }
-  const std::size_t size = items.type.size;
-  const std::size_t index = *byte / size;
-  const std::vector<std::uint8_t> one = inspection.executor.read(output.at(first + index), size);
-  const std::vector<std::uint8_t> other =
-      inspection.executor.read(again.as<std::uint8_t>() + (index * size), size);
-  if (std::ranges::any_of(hidden_floats(items.type), [&](KeyType as) {
-        return differ_as_floats(as, size, one.data(), other.data());
-      })) {
-    return inspection.overlook("its operator may round, so there is no one right result").findings;
-  }
-  return {make_warning(
-      Rule::operator_law,
-      concat(output.name, '[', first + index,
-             "] differs from what the operator gives when applied in another order."),
-      "make the operator associative on all the items, and for a reduction commutative too.")};
 }
 
 void explain_omission(Inspection& inspection, bool is_understood, Items items,
@@ -259,13 +212,12 @@ Findings note_nans(Inspection& inspection, const Items& items) {
                 "replace NaNs first, or use an operator that says where they go.")};
 }
 
-/// The operator is applied again to `items`, if they can be read.
 Findings check_fold(Inspection& inspection, const Runs& runs,
-                    const std::optional<Arithmetic>& arithmetic, const Items& items) {
+                    const std::optional<Arithmetic>& arithmetic, const ResultCheck& by_operator) {
   const bool writes_keys = shape_of(inspection.call) == Shape::per_run;
   Findings findings = writes_keys ? check_run_keys(inspection, runs) : Findings{};
   append(findings, arithmetic ? check_arithmetic(inspection, *arithmetic) : Findings{});
-  append(findings, items.readable() ? check_by_operator(inspection, items) : Findings{});
+  append(findings, by_operator ? by_operator() : Findings{});
   return findings;
 }
 
@@ -310,13 +262,17 @@ Expectation inspect_fold(Inspection& inspection) {
 
   const std::optional<Arithmetic> arithmetic =
       describe_arithmetic(inspection, operation, items.numbers(), runs.continues);
-  const bool by_operator = items.readable() && can_check_by_operator(call);
+  ResultCheck by_operator;
+  if (items.readable() && can_check_by_operator(call)) {
+    by_operator = is_scan(call) ? expect_prefixes_by_operator(inspection, items)
+                                : expect_total_by_operator(inspection, items);
+  }
   if (!arithmetic && !by_operator) {
     explain_omission(inspection, is_understood, items, operation);
   }
   if (writes_keys || arithmetic || by_operator) {
     expectation.check_result = [=, &inspection] {
-      return check_fold(inspection, runs, arithmetic, by_operator ? items : Items{});
+      return check_fold(inspection, runs, arithmetic, by_operator);
     };
   }
   return expectation;

@@ -34,8 +34,6 @@ Findings check_upper_level(Executor executor, const Binning& binning) {
       "raise the upper level, if these are to count.")};
 }
 
-bool is_short_float(KeyType type) { return is_float(type) && bit_width(type) == 16; }
-
 /// Past as many bins as a type can count, its rounding would excuse counts that are lost.
 KeyType judged_as(KeyType type, int bins) {
   return is_short_float(type) && bins > 1 << digits(type) ? KeyType::f32 : type;

@@ -33,11 +33,13 @@ struct Items {
   [[nodiscard]] Array words() const;
 };
 
+using ResultCheck = std::function<Findings()>;
+
 /// What a primitive's inspector makes of the inputs.
 struct Expectation {
   Findings findings;
   /// To run after the call; empty if the result cannot be judged. Its errors mean a wrong result.
-  std::function<Findings()> check_result;
+  ResultCheck check_result;
   const CubBug* known_bug = nullptr;  ///< If these inputs are known to meet one.
 };
 

@@ -155,7 +155,7 @@ bool adds(const Column& left, const Column& right, const Column& sums) {
 
 bool needs_rounding(const Call& call, Items items) {
   const std::optional<KeyType> type = key_type_of(call.accumulator);
-  return type && is_float(*type) && bit_width(*type) == 16 && type != key_type_of(items.type);
+  return type && is_short_float(*type) && type != key_type_of(items.type);
 }
 
 Column combine(const Inspection& inspection, const Column& left, const Column& right) {

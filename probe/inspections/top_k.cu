@@ -1,6 +1,8 @@
+#include "gpu/prefix.cuh"
 #include "probe/inspections/inspection.hpp"
 #include "probe/inspections/keys.hpp"
 #include "probe/inspections/pair_hash.cuh"
+#include "validators/multiset.hpp"
 
 namespace cubscope {
 namespace {
@@ -34,8 +36,29 @@ AroundThreshold split_at(Executor executor, EveryPair pairs, std::uint64_t thres
   });
 }
 
-/// All that beats the worst key taken is taken, and the input has as many of that key.
-Findings check_taken(Executor executor, EveryPair input, EveryPair output, bool takes_largest) {
+/// The values of the `count` keys whose merit is `threshold`.
+Array values_of_ties(Inspection& inspection, EveryPair pairs, std::uint64_t threshold,
+                     std::size_t count) {
+  const Array ties = inspection.allocate("", pairs.values.type, count);
+  const bool takes_largest = inspection.call.descending;
+  const auto is_tie = [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
+    return WrappingSum{merit(pairs.keys, i, takes_largest) == threshold ? 1U : 0U};
+  };
+  const auto keep = [=]
+      CUBSCOPE_HOST_DEVICE(std::size_t i, WrappingSum before, WrappingSum through) {
+        if (through.value != before.value) {
+          ties.set_raw(before.value, pairs.values.raw(i));
+        }
+        return WrappingSum{};
+      };
+  fold_prefixes<WrappingSum, WrappingSum>(inspection.executor, pairs.keys.size, is_tie, keep);
+  return ties;
+}
+
+/// All that beats the worst key taken is taken, and the pairs with that key are the input's.
+Findings check_taken(Inspection& inspection, EveryPair input, EveryPair output) {
+  const Executor executor = inspection.executor;
+  const bool takes_largest = inspection.call.descending;
   const auto worst =
       fold<Least>(executor, output.keys.size, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
         return Least{merit(output.keys, i, takes_largest)};
@@ -46,6 +69,17 @@ Findings check_taken(Executor executor, EveryPair input, EveryPair output, bool 
     return {make_finding(Rule::duplicate,
                          concat(output.keys.name, " has its worst key more often than the input."),
                          "mend this call's other findings.")};
+  }
+  if (output.values.present()) {
+    const MultisetDifference ties =
+        subtract(executor, {values_of_ties(inspection, input, worst.value, given.ties)},
+                 {values_of_ties(inspection, output, worst.value, taken.ties)});
+    if (ties.duplicated.count + ties.foreign.count != 0) {
+      return {make_finding(
+          Rule::value,
+          concat(output.values.name, " gives the worst key values that it lacks in the input."),
+          "mend this call's other findings.")};
+    }
   }
   return check_same_pairs(taken.better, given.better, output.keys.name);
 }
@@ -66,9 +100,8 @@ Expectation inspect_top_k(Inspection& inspection) {
   return {{}, [&inspection, &call, input, k] {
             const Array values =
                 input.values.present() ? inspection.result(call.values_out, k).words() : Array{};
-            return check_taken(inspection.executor, {input.keys, input.values},
-                               {inspection.result(call.keys_out, k).words(), values},
-                               call.descending);
+            return check_taken(inspection, {input.keys, input.values},
+                               {inspection.result(call.keys_out, k).words(), values});
           }};
 }
 

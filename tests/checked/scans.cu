@@ -35,8 +35,10 @@ SCENARIO(scan_overloads) {
   VALIDATED(Scan::InclusiveSum, in, out, n);
   VALIDATED(Scan::ExclusiveScan, in, out, LastOdd(), 1, n);
   VALIDATED(Scan::ExclusiveScan, in, out, plus, future, n);
+  VALIDATED(Scan::ExclusiveScan, in, out, LastOdd(), future, n);
   VALIDATED(Scan::InclusiveScan, in, out, LastOdd(), n);
 #if CUB_VERSION >= 200700
+  VALIDATED(Scan::InclusiveScanInit, in, out, LastOdd(), 5, n);
   VALIDATED(Scan::InclusiveScanInit, in, out, plus, 5, n);
 #endif
   VALIDATED(Scan::ExclusiveSumByKey, keys, in, out, n);
@@ -94,6 +96,8 @@ SCENARIO(scans_that_round) {
   LEGAL(Scan::InclusiveScan, bfloats, space<Bfloat>(n), AddBfloats(), n);
   auto* factors = generate<float>(n, [](std::size_t i) { return i % 2 == 0 ? 1.01 : 0.99; });
   LEGAL(Scan::InclusiveScan, factors, space<float>(n), cuda::std::multiplies(), n);
+  auto* tenths = generate<double>(n, [](std::size_t i) { return noise(i) % 7 * 0.1; });
+  VALIDATED(Scan::InclusiveSum, tenths, space<float>(n), n);
 }
 
 }  // namespace

@@ -155,6 +155,57 @@ TEST_F(Inspections, OverflowIsReportedOnlyWhereItHappens) {
   EXPECT_THAT(giving(1 << 30), IsEmpty());
 }
 
+TEST_F(Inspections, ASumThatWrapsExcusesNoWrongItem) {
+  Call call = over_values(Primitive::scan, {0, 0, 0});
+  call.values_in = buffer<std::uint32_t>("d_in", {5, UINT32_MAX, 1});
+  call.values_out = buffer<std::uint32_t>("d_out", {0, 0, 0});
+  call.accumulator = type_of<std::uint32_t>();
+  const auto giving = [&](const std::vector<std::uint32_t>& sums) {
+    return check(call, [&] { write(call.values_out, sums); });
+  };
+  EXPECT_THAT(giving({5, 4, 5}), only(note, Rule::overflow, "d_out[1] = 4"));
+  EXPECT_THAT(giving({5, 4, 77}), ElementsAre(breaks(Rule::overflow, "d_out[1] = 4"),
+                                              breaks(Rule::cub_bug, "d_out[2] = 77")));
+}
+
+TEST_F(Inspections, ASumInShortFloatsIsNoEvidence) {
+  Call call = over_values(Primitive::reduce, {0, 0});
+  call.values_in = buffer<std::uint16_t>("d_in", {0x3F80, 0x3F80});
+  call.values_out = buffer<std::uint16_t>("d_out", {0});
+  call.values_in.type.kind = call.values_out.type.kind = checked::Kind::bfloat;
+  call.accumulator = call.values_in.type;
+  EXPECT_THAT(check(call), IsEmpty());
+  EXPECT_THAT(ledger.counts(Ledger::Tally::validated), IsEmpty());
+  EXPECT_THAT(ledger.counts(Ledger::Tally::not_validated).at(0).detail, HasSubstr("16-bit"));
+}
+
+TEST_F(Inspections, AScanByAnOperatorMustStartRight) {
+  Call call = over_values(Primitive::scan, {5, 3, 9}, Operation::custom);
+  call.combine = functor<[](int a, int b) { return a ^ b; }>();
+  // Results that follow from one another, whichever is the first.
+  const auto starting_with = [&](int first) {
+    const int second = first ^ (call.exclusive ? 5 : 3);
+    return result_in(call, {{call.values_out, {first, second, second ^ (call.exclusive ? 3 : 9)}}});
+  };
+  const auto expect_only = [&](int first) {
+    EXPECT_THAT(starting_with(first), IsEmpty());
+    EXPECT_THAT(starting_with(first + 1), only(error, Rule::cub_bug, "d_out[0]"));
+  };
+  expect_only(5);
+
+  const std::int8_t initial = -2;
+  call.initial = &initial;
+  call.initial_type = type_of<std::int8_t>();
+  expect_only(-2 ^ 5);
+  call.exclusive = true;
+  expect_only(-2);
+
+  call.initial = nullptr;
+  call.initial_type = type_of<int>();
+  call.future_initial = buffer("init_value", Ints{40});
+  expect_only(40);
+}
+
 TEST_F(Inspections, OperatorsKeepTheirLaws) {
   Call scan = over_values(Primitive::scan, {5, 3, 2}, Operation::custom);
   scan.combine = functor<[](int a, int b) { return a - b; }>();
@@ -216,6 +267,24 @@ TEST_F(Inspections, Histograms) {
   expect_only_this_passes(call, {{channel.histogram, {2, 2}}});
   channel = {channel.histogram, buffer("d_levels", Ints{-5, 0, 12}), 3};
   expect_only_this_passes(call, {{channel.histogram, {1, 5}}});
+}
+
+TEST_F(Inspections, SamplesOnTheEdgesOfBinsCountOnceOnEitherSide) {
+  Call call = call_of(Primitive::histogram, 4);
+  call.values_in = buffer<float>("d_samples", {1, 1, 3, 3});
+  call.accumulator = call.image.level_type = type_of<float>();
+  call.image.active_channels = 1;
+  const float lower = 0;
+  const float upper = 4;
+  call.image.channel[0] = {buffer("d_histogram", Ints(4)), {}, 5, &lower, &upper};
+  const auto giving = [&](const Ints& counts) {
+    return result_in(call, {{call.image.channel[0].histogram, counts}});
+  };
+  EXPECT_THAT(giving({0, 2, 0, 2}), IsEmpty());
+  EXPECT_THAT(giving({1, 1, 2, 0}), IsEmpty());
+  EXPECT_THAT(giving({0, 0, 0, 0}), only(error, Rule::cub_bug, "[1] = 0, but should be 2."));
+  EXPECT_THAT(giving({2, 2, 0, 2}), only(error, Rule::cub_bug, "[1] = 2, but should be 0."));
+  EXPECT_THAT(giving({0, 1, 1, 2}), only(error, Rule::cub_bug, "[1] = 1, but should be 2."));
 }
 
 TEST_F(Inspections, OneThatCannotRunSaysSoUnlessThereIsNoGpu) {

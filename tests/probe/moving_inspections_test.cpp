@@ -110,6 +110,19 @@ TEST_F(Inspections, TopKeys) {
   expect_only_this_passes(call, {{call.keys_out, {70, 50, 90}}});
 }
 
+TEST_F(Inspections, TheWorstOfTheTopKeysKeepTheirValues) {
+  Call call = with_positions(over_keys(Primitive::top_k, {50, 10, 90, 50, 50}));
+  call.descending = true;
+  call.second_items = {"k", 3, 3};
+  const auto giving = [&](const Ints& values) {
+    return result_in(call, {{call.keys_out, {50, 90, 50}}, {call.values_out, values}});
+  };
+  EXPECT_THAT(giving({0, 2, 3}), IsEmpty());
+  EXPECT_THAT(giving({4, 2, 0}), IsEmpty());
+  EXPECT_THAT(giving({0, 2, 1}), only(error, Rule::cub_bug, "d_values_out"));
+  EXPECT_THAT(giving({3, 2, 3}), only(error, Rule::cub_bug, "d_values_out"));
+}
+
 TEST_F(Inspections, BatchedCopies) {
   const Operand from = buffer("", Ints{1, 2, 3, 4});
   const Operand to = buffer("", Ints(4));

@@ -34,12 +34,12 @@ def test_input_runs_the_sorts_and_selections(cubscope):
     assert {(e["params"]["n"], e["params"]["dist"]) for e in run.entries} == {(5000, "file")}
 
 
-@pytest.mark.parametrize("key", ["nan", "-inf"])
+@pytest.mark.parametrize("key", ["nan", "-inf", "3e38", "-1.7e308"])
 def test_a_sum_that_cannot_be_checked_is_not_called_wrong(cubscope, key):
-    name = write_keys(cubscope, [1.5, key, 2])
+    name = write_keys(cubscope, [key] * 50 + [1.5])
     run = cubscope.run("^(segmented_)?(reduce|scan)(_by_key)?/host_std/", "--input", name)
     assert (run.status, len(run.entries)) == (0, 6)
-    assert all("key 1 is not finite" in entry["reason"] for entry in run.entries)
+    assert all("keys are not finite, or too large" in entry["reason"] for entry in run.entries)
 
 
 @pytest.mark.parametrize("key_type", ["u8", "i16", "i64", "f16", "f64"])

@@ -4,7 +4,9 @@
 #include <numeric>
 #include <random>
 
+#include "core/declined.hpp"
 #include "tests/support/on_both.hpp"
+#include "validators/folds.hpp"
 
 namespace cubscope {
 namespace {
@@ -49,6 +51,44 @@ TEST_P(Sums, OfFloatsMayRoundButNotDropAnItemOrBeNan) {
   EXPECT_THAT(check(NAN), ElementsAre(breaks(Rule::value, "nan")));
 }
 
+TEST_P(Sums, NearTheLargestDoubleAreStillJudged) {
+  const Array input = upload<double>("input", {1.5e308, 1});
+  EXPECT_THAT(check_sum(executor(), input, upload<double>("sum", {1.5e308}), {}), IsEmpty());
+  EXPECT_THAT(check_sum(executor(), input, upload<double>("sum", {7}), {}),
+              ElementsAre(breaks(Rule::value, "sum[0] = 7")));
+}
+
+TEST_P(Sums, OfIntegersInA16BitFloatMayOnlyRound) {
+  const auto judge = [&](std::int32_t item, std::uint16_t half) {
+    Array output = upload<std::uint16_t>("sum", {half});
+    output.type = KeyType::f16;
+    const Arithmetic sum{.accumulator = KeyType::i32,
+                         .items = upload<std::int32_t>("input", {item, 1})};
+    const Defects defects = judge_arithmetic(executor(), sum, output);
+    return std::pair(defects.wrong.count, defects.overflowed.count);
+  };
+  constexpr std::uint16_t half_4096 = 0x6C00;
+  constexpr std::uint16_t half_infinity = 0x7C00;
+  EXPECT_THAT(judge(4096, half_4096), testing::Pair(0, 0));
+  EXPECT_THAT(judge(4200, half_4096), testing::Pair(1, 0));
+  EXPECT_THAT(judge(4096, half_infinity), testing::Pair(1, 0));
+  EXPECT_THAT(judge(70'000, half_infinity), testing::Pair(0, 1));
+}
+
+TEST_P(Sums, RoundOnlyOnceToACoarserOutput) {
+  const auto passes = [&](std::uint16_t bfloat) {
+    Array output = upload<std::uint16_t>("sum", {bfloat});
+    output.type = KeyType::bf16;
+    const Arithmetic sum{.accumulator = KeyType::f32, .items = upload<float>("input", {1, 1.001F})};
+    const Defects defects = judge_arithmetic(executor(), sum, output);
+    return defects.wrong.count + defects.doubtful.count == 0;
+  };
+  constexpr std::uint16_t bfloat_2 = 0x4000;
+  EXPECT_TRUE(passes(bfloat_2));
+  EXPECT_FALSE(passes(bfloat_2 + 3));
+  EXPECT_FALSE(passes(0));
+}
+
 using PrefixSums = OnBoth;
 CUBSCOPE_ON_BOTH(PrefixSums);
 
@@ -79,6 +119,17 @@ TEST_P(PrefixSums, OfFloatsFindOneWrongItemAnywhere) {
     EXPECT_THAT(check_exclusive_sums(executor(), input, upload("out", sums), in_tiles),
                 ElementsAre(breaks(Rule::value, concat("out[", i, "]"))));
   }
+}
+
+TEST_P(PrefixSums, ThatOverflowAreNeitherRightNorWrong) {
+  const auto check = [&](const std::vector<float>& items, const std::vector<float>& sums) {
+    return check_exclusive_sums(executor(), upload("input", items), upload("out", sums), {});
+  };
+  EXPECT_THROW(check({3e38F, 3e38F, 1}, {0, 3e38F, INFINITY}), Declined);
+  EXPECT_THROW(check({1, NAN, 1}, {0, 1, NAN}), Declined);
+  EXPECT_THAT(check({3e38F, 3e38F, 1}, {0, INFINITY, INFINITY}),
+              ElementsAre(breaks(Rule::value, "out[1] = inf")));
+  EXPECT_THAT(check({1, NAN, 1}, {0, 2, NAN}), ElementsAre(breaks(Rule::value, "out[1] = 2")));
 }
 
 class SegmentSums : public OnBoth {
