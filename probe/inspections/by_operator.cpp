@@ -29,14 +29,11 @@ std::uint8_t* reduce_again(Inspection& inspection, Items items) {
 /// Null if it cannot be read, or if its conversion is not known.
 const std::uint8_t* initial_as_item(Inspection& inspection, const Items& items) {
   const Call& call = inspection.call;
-  const Items future = inspection.input(call.future_initial, 1);
   if (call.initial_type.identity == items.type.identity) {
-    return call.initial != nullptr ? inspection.upload(call.initial, items.type.size) : future.data;
+    return call.initial != nullptr ? inspection.upload(call.initial, items.type.size)
+                                   : inspection.input(call.future_initial, 1).data;
   }
-  const Array number = future.numbers();
-  const std::optional<Number> initial =
-      number.present() ? Number::of(number.type, fetch_raw(inspection.executor, number, 0))
-                       : initial_number(call);
+  const std::optional<Number> initial = read_initial_number(inspection);
   if (!initial || !items.numbers().present() || items.type.kind == checked::Kind::boolean) {
     return nullptr;
   }
@@ -47,7 +44,7 @@ const std::uint8_t* initial_as_item(Inspection& inspection, const Items& items) 
 /// Null if that is not known.
 const std::uint8_t* first_prefix(Inspection& inspection, const Items& items) {
   const Call& call = inspection.call;
-  if (!call.exclusive && call.initial == nullptr && !present(call.future_initial)) {
+  if (!call.exclusive && call.initial_type.size == 0) {
     return items.data;
   }
   const std::uint8_t* initial = initial_as_item(inspection, items);

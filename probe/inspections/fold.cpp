@@ -52,18 +52,15 @@ bool read_initial(Inspection& inspection, KeyType output_type, Arithmetic& arith
     }
     return true;
   }
-  if (const Array future = inspection.input(call.future_initial, 1).numbers(); future.present()) {
-    arithmetic.initial = Number::of(future.type, fetch_raw(inspection.executor, future, 0));
-  } else if (type && call.initial != nullptr) {
-    arithmetic.initial = Number::at(*type, call.initial);
-  } else {
+  const std::optional<Number> initial = read_initial_number(inspection);
+  if (!initial) {
     return false;
   }
   const bool via_output = arithmetic.shape == Shape::per_segment && call.cub_version < 300100;
   // A 16-bit float would round it in a way that `Number` does not follow.
   const bool rounded = is_short_float(output_type) && type != output_type;
-  arithmetic.initial = (via_output ? arithmetic.initial.as(output_type) : arithmetic.initial)
-                           .as(arithmetic.accumulator);
+  arithmetic.initial =
+      (via_output ? initial->as(output_type) : *initial).as(arithmetic.accumulator);
   arithmetic.has_initial = true;
   return !rounded;
 }

@@ -18,6 +18,12 @@ std::optional<Number> initial_number(const Call& call) {
                                          : std::nullopt;
 }
 
+std::optional<Number> read_initial_number(Inspection& inspection) {
+  const Array future = inspection.input(inspection.call.future_initial, 1).numbers();
+  return future.present() ? Number::of(future.type, fetch_raw(inspection.executor, future, 0))
+                          : initial_number(inspection.call);
+}
+
 Findings check_fractions(const Inspection& inspection, Array items) {
   const Call& call = inspection.call;
   const std::optional<KeyType> accumulator = key_type_of(call.accumulator);

@@ -12,6 +12,9 @@ namespace cubscope {
 /// Nothing unless the call has one that is a number on the host.
 std::optional<Number> initial_number(const Call& call);
 
+/// Also one that is a number on the device, which the call may overwrite.
+std::optional<Number> read_initial_number(Inspection& inspection);
+
 /// Rule `overflow`: floats are not added up or compared as integers, which `0` for `0.0` brings
 /// about.
 Findings check_fractions(const Inspection& inspection, Array items);
