@@ -34,9 +34,11 @@ def test_input_runs_the_sorts_and_selections(cubscope):
     assert {(e["params"]["n"], e["params"]["dist"]) for e in run.entries} == {(5000, "file")}
 
 
-@pytest.mark.parametrize("key", ["nan", "-inf", "3e38", "-1.7e308"])
-def test_a_sum_that_cannot_be_checked_is_not_called_wrong(cubscope, key):
-    name = write_keys(cubscope, [key] * 50 + [1.5])
+@pytest.mark.parametrize(
+    "keys", [[1.5, "nan", 2], [1.5, "-inf", 2], ["3e38"] * 50 + [1.5], ["-1.7e308"] * 50 + [1.5]]
+)
+def test_a_sum_that_cannot_be_checked_is_not_called_wrong(cubscope, keys):
+    name = write_keys(cubscope, keys)
     run = cubscope.run("^(segmented_)?(reduce|scan)(_by_key)?/host_std/", "--input", name)
     assert (run.status, len(run.entries)) == (0, 6)
     assert all("keys are not finite, or too large" in entry["reason"] for entry in run.entries)
