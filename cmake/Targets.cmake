@@ -21,6 +21,25 @@ function(cubscope_compile_settings target)
     COMPILE_WARNING_AS_ERROR ${CUBSCOPE_WARNINGS_AS_ERRORS})
 endfunction()
 
+# For kernels that run inside users' programs, on whichever card those have. They are compiled once,
+# to PTX of the oldest architecture, and from that to machine code for the chosen ones.
+function(cubscope_run_on_every_gpu target)
+  set(code compute_75)
+  foreach(architecture IN LISTS CMAKE_CUDA_ARCHITECTURES)
+    if(NOT architecture MATCHES "^([0-9]+)" OR CMAKE_MATCH_1 LESS 75)
+      # CMake knows what `native` and the like stand for, so its own flags stay.
+      set(code compute_75)
+      break()
+    endif()
+    string(APPEND code ",sm_${CMAKE_MATCH_1}")
+  endforeach()
+  if(NOT code STREQUAL compute_75)
+    set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES OFF)
+  endif()
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CUDA>:--generate-code=arch=compute_75,code=[${code}]>")
+endfunction()
+
 # Compiles these sources, of one language, as one file. Most of a file's time goes on its headers,
 # CUB's above all, and a batch reads those once. So no two of them may have a local name in common.
 # CMake's own unity builds take CUDA only from 3.31.

@@ -6,3 +6,4 @@ cubscope_library(gpu STATIC
     host_parts.cpp
   PUBLIC cubscope::core CUDA::cudart_static Threads::Threads)
 set_target_properties(cubscope_gpu PROPERTIES POSITION_INDEPENDENT_CODE ON)
+cubscope_run_on_every_gpu(cubscope_gpu)

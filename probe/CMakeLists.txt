@@ -42,7 +42,10 @@ cubscope_library(probe STATIC
     inspections/selection.cu
     inspections/sort_digest.cu
     inspections/sorted_ranges.cu
+    inspections/ties.cu
     inspections/top_k.cu
+    intrusions/reruns.cpp
+    intrusions/waits.cpp
     rules/argument_rules.cpp
     rules/block_reports.cpp
     rules/contracts.cpp
@@ -67,14 +70,15 @@ cubscope_library(recorder STATIC
   PUBLIC cubscope::ledger cubscope::validators)
 set_target_properties(cubscope_ledger cubscope_probe cubscope_recorder cubscope_sites PROPERTIES
   POSITION_INDEPENDENT_CODE ON)
+cubscope_run_on_every_gpu(cubscope_probe)
 
 # The libraries that users' programs load. They lie beside the command, which passes them on.
 cubscope_library(checker MODULE
   SOURCES
+    intrusions/cupti_handover.cpp
     runtime/attach.cpp
     runtime/collective_monitor.cpp
     runtime/cuda_platform.cpp
-    runtime/cupti_handover.cpp
     runtime/driver_calls.cpp
     runtime/kernel_parameters.cpp
     runtime/observer.cpp
@@ -90,6 +94,7 @@ cubscope_library(profiler MODULE
     runtime/profiled_calls.cpp
     runtime/profiler.cpp
   PRIVATE cubscope::recorder CUDA::cupti)
+cubscope_run_on_every_gpu(cubscope_profiler)
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map")
 foreach(library cubscope_checker cubscope_profiler)
   target_link_options(${library} PRIVATE "LINKER:--version-script=${exports}" "LINKER:-z,defs")

@@ -25,6 +25,7 @@ OTHER_PROGRAMS = [
     "examples/topk_example",
     "tests/checked/libwrapped_library.so",
     "tests/checked/other_architecture",
+    "tests/checked/plain_scenarios",
     "tests/checked/scenarios",
     "tests/cubscope_faulty",
     "tests/libfake_nvml.so",

@@ -15,3 +15,4 @@ cubscope_library(validators STATIC
     topk.cu
   PUBLIC cubscope::gpu)
 set_target_properties(cubscope_validators PROPERTIES POSITION_INDEPENDENT_CODE ON)
+cubscope_run_on_every_gpu(cubscope_validators)

@@ -55,6 +55,8 @@ class Process {
   /// Nothing if it is still running after `timeout`.
   std::optional<Ending> wait(Seconds timeout);
   void send(int signal) const;
+  /// 0 once it has ended.
+  [[nodiscard]] pid_t id() const { return id_; }
 
   /// Kills it if need be.
   Ending end();

@@ -21,7 +21,8 @@ std::uint8_t* reduce_again(Inspection& inspection, Items items) {
   inspection.executor.copy(rest, call.initial, size);
   inspection.executor.copy(rest + size, items.data, items.size * size);
   for (std::size_t count = items.size + 1; count > 1; count -= count / 2) {
-    inspection.apply(call.combine, rest, rest + ((count - (count / 2)) * size), rest, count / 2);
+    inspection.apply(inspection.combine, rest, rest + ((count - (count / 2)) * size), rest,
+                     count / 2);
   }
   return rest;
 }
@@ -52,7 +53,7 @@ const std::uint8_t* first_prefix(Inspection& inspection, const Items& items) {
     return initial;
   }
   std::uint8_t* first = room_for(inspection, items, 1);
-  inspection.apply(call.combine, initial, items.data, first, 1);
+  inspection.apply(inspection.combine, initial, items.data, first, 1);
   return first;
 }
 
@@ -109,7 +110,7 @@ ResultCheck expect_prefixes_by_operator(Inspection& inspection, Items items) {
     }
     std::uint8_t* again = room_for(inspection, items, items.size);
     inspection.executor.copy(again, first != nullptr ? first : output.data, items.type.size);
-    inspection.apply(call.combine, output.at(0), items.at(call.exclusive ? 0 : 1),
+    inspection.apply(inspection.combine, output.at(0), items.at(call.exclusive ? 0 : 1),
                      again + items.type.size, items.size - 1);
     const std::optional<std::size_t> index = first_unlike(inspection, output, again);
     if (index != 0) {

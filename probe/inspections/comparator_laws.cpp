@@ -18,7 +18,7 @@ class Relation {
       lefts.insert(lefts.end(), indices.size(), left);
       rights.insert(rights.end(), indices.begin(), indices.end());
     }
-    answers_ = inspection.apply(inspection.call.compare, inspection.sample(keys, lefts),
+    answers_ = inspection.apply(inspection.compare, inspection.sample(keys, lefts),
                                 inspection.sample(keys, rights), lefts.size(), 1);
   }
 

@@ -80,7 +80,7 @@ Expectation inspect_copy(Inspection& inspection) {
   const auto distance = std::abs(static_cast<const char*>(call.values_in.data) -
                                  static_cast<const char*>(call.values_out.data));
   const std::size_t count = size_of(call.items);
-  const bool stays = call.values_in.read == nullptr &&
+  const bool stays = !is_computed(call.values_in) &&
                      static_cast<std::size_t>(distance) >= count * call.values_out.stride;
   const Items input =
       stays ? inspection.view(call.values_in, count) : inspection.input(call.values_in);
@@ -106,7 +106,7 @@ Expectation inspect_fill(Inspection& inspection) {
 
 Expectation inspect_difference(Inspection& inspection) {
   const Call& call = inspection.call;
-  const Items input = call.combine.apply != nullptr && has_address(call.values_out)
+  const Items input = inspection.combine && has_address(call.values_out)
                           ? inspection.input(call.values_in)
                           : Items{};
   if (!input.readable()) {
@@ -120,7 +120,7 @@ Expectation inspect_difference(Inspection& inspection) {
   auto* expected = inspection.allocate("", KeyType::u8, input.size * size).as<std::uint8_t>();
   inspection.executor.copy(expected, input.data, input.size * size);
   const std::size_t own = call.descending ? 0 : 1;
-  inspection.apply(call.combine, input.at(own), input.at(1 - own), expected + (own * size),
+  inspection.apply(inspection.combine, input.at(own), input.at(1 - own), expected + (own * size),
                    input.size - 1);
   return {{}, [&inspection, expected] { return check_bytes(inspection, expected); }};
 }

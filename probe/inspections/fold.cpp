@@ -80,7 +80,8 @@ std::optional<Arithmetic> describe_arithmetic(Inspection& inspection, Operation 
   const bool plain =
       operation == Operation::sum
           ? !to_bool && (is_float(*accumulator) ? is_float(*output) : !is_float(items.type))
-          : items.type == accumulator && items.type == output;
+          : items.type == accumulator && items.type == output &&
+                call.values_in.type.kind == call.values_out.type.kind;
   using Known = Arithmetic::Operation;
   const Known extremum = operation == Operation::min ? Known::min : Known::max;
   const bool scans_by_key = is_scan(call) && continues.present();
@@ -121,13 +122,14 @@ Finding explain_overflow(const Inspection& inspection, const Arithmetic& arithme
       deliberate ? Severity::note : Severity::warning);
 }
 
-bool can_check_by_operator(const Call& call) {
+bool can_check_by_operator(const Inspection& inspection) {
+  const Call& call = inspection.call;
   const void* type = call.accumulator.identity;
   const std::optional<KeyType> number = key_type_of(call.accumulator);
   const bool known_shape =
       is_scan(call) ? !present(call.keys_in)
                     : shape_of(call) == Shape::total && call.initial_type.identity == type;
-  return call.combine.apply != nullptr && known_shape && !(number && is_float(*number)) &&
+  return inspection.combine && known_shape && !(number && is_float(*number)) &&
          call.values_in.type.identity == type && call.values_out.type.identity == type &&
          has_address(call.values_out);
 }
@@ -157,7 +159,7 @@ Findings check_arithmetic(Inspection& inspection, const Arithmetic& arithmetic) 
   if (call.operation != Operation::custom) {
     // An operator that only seemed to add may do otherwise on other items.
     append(findings, explain_wrong(executor, output, defects.wrong));
-  } else if (defects.wrong.count != 0 && !can_check_by_operator(call)) {
+  } else if (defects.wrong.count != 0 && !can_check_by_operator(inspection)) {
     inspection.overlook("its operator is no plain sum");
   }
   if (defects.clamped.count != 0) {
@@ -235,7 +237,10 @@ Expectation inspect_fold(Inspection& inspection) {
   }
 
   Expectation expectation;
-  const bool is_understood = call.operation != Operation::custom || call.combine.apply != nullptr;
+  // Without a number or plain bytes, two results of an operator cannot be compared.
+  const bool is_understood =
+      call.operation != Operation::custom ||
+      (inspection.combine && call.accumulator.kind != checked::Kind::unknown);
   const Items items = is_understood ? inspection.input(call.values_in) : Items{};
   if (const Findings lost = check_fractions(inspection, items.numbers()); !lost.empty()) {
     inspection.overlook("its accumulator drops the items' fractions");
@@ -260,7 +265,7 @@ Expectation inspect_fold(Inspection& inspection) {
   const std::optional<Arithmetic> arithmetic =
       describe_arithmetic(inspection, operation, items.numbers(), runs.continues);
   ResultCheck by_operator;
-  if (items.readable() && can_check_by_operator(call)) {
+  if (items.readable() && can_check_by_operator(inspection)) {
     by_operator = is_scan(call) ? expect_prefixes_by_operator(inspection, items)
                                 : expect_total_by_operator(inspection, items);
   }

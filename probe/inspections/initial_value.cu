@@ -27,7 +27,9 @@ std::optional<Number> read_initial_number(Inspection& inspection) {
 Findings check_fractions(const Inspection& inspection, Array items) {
   const Call& call = inspection.call;
   const std::optional<KeyType> accumulator = key_type_of(call.accumulator);
-  if (!items.present() || !is_float(items.type) || !accumulator || !is_integer(call.accumulator)) {
+  const bool returns_integer = call.values_out.returned && is_integer(call.values_out.type);
+  if (!items.present() || !is_float(items.type) || !accumulator ||
+      (!is_integer(call.accumulator) && !returns_integer)) {
     return {};
   }
   const Segments segments = inspection.segments;
@@ -41,13 +43,15 @@ Findings check_fractions(const Inspection& inspection, Array items) {
   if (!fractions.any()) {
     return {};
   }
+  const std::string loss =
+      is_integer(call.accumulator)
+          ? concat("accumulates in ", accumulator == KeyType::i32 ? "int" : name_of(*accumulator),
+                   ", which drops the fraction of ")
+          : "returns an integer, the type of its initial value, though ";
   return {make_warning(
       Rule::overflow,
-      concat("the call accumulates in ",
-             accumulator == KeyType::i32 ? "int" : name_of(*accumulator),
-             ", which drops the fraction of ",
-             describe_element(inspection.executor, items, fractions.first), " (", fractions.count,
-             " such items)."),
+      concat("the call ", loss, describe_element(inspection.executor, items, fractions.first), " (",
+             fractions.count, " such items)."),
       "give the initial value, and any functor, the items' type: 0.0f or 0.0, and not 0.")};
 }
 

@@ -5,6 +5,7 @@
 #include "gpu/loops.cuh"
 #include "gpu/number.hpp"
 #include "probe/inspections/inspection.hpp"
+#include "probe/inspections/keys.hpp"
 #include "validators/contents.hpp"
 
 namespace cubscope {
@@ -56,6 +57,13 @@ Expectation inspect(Inspection& inspection) {
              : inspectors.at(static_cast<std::size_t>(inspector))(inspection);
 }
 
+bool has_denormal(Executor executor, Array floats) {
+  const auto is_denormal = [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
+    return (floats.raw(i) & 0x7F80'0000) == 0 && (floats.raw(i) & 0x007F'FFFF) != 0;
+  };
+  return find_all(executor, floats.size, is_denormal).any();
+}
+
 bool is_wrong_result(const Finding& finding) {
   return finding.severity == Severity::error && finding.rule != Rule::operator_law;
 }
@@ -82,6 +90,29 @@ Inspection::Inspection(const Call& inspected, Platform& memory_map, Executor on)
       value_selector_(selector_of(call.values_in)) {
   // A fault of earlier work must not be laid to this call.
   executor.synchronize();
+  compare = admit(call.is_standard ? standard_order(*this) : call.compare);
+  combine = admit(call.combine);
+  for (const Operand* operand :
+       {&call.keys_in, &call.keys_out, &call.values_in, &call.values_out, &call.second_keys,
+        &call.second_values, &call.indices, &call.flags, &call.second_flags, &call.second_out,
+        &call.rejected_out, &call.count_out, &call.begin_offsets, &call.end_offsets,
+        &call.future_initial}) {
+    admit(operand->read);
+    // Inside CUB's kernel, the same code may round otherwise, or see its item at another address.
+    may_blame_cub_ = may_blame_cub_ && !is_computed(*operand);
+    is_understood_ = is_understood_ && (!present(*operand) || operand->type.size != 0);
+  }
+  is_understood_ =
+      is_understood_ && !call.decomposed && description_of(call).inspector != Inspector::none;
+}
+
+PureCode Inspection::admit(const checked::UserCode& code) {
+  const PureCode pure(code);
+  is_understood_ = is_understood_ && (code.object == nullptr || pure);
+  if (code.run != nullptr && !pure) {
+    overlook("an iterator or a functor is not shown to have no effects");
+  }
+  return pure;
 }
 
 Extents::Span Inspection::span() const {
@@ -116,30 +147,58 @@ Segments Inspection::uploaded(const SegmentList& list) {
 }
 
 Items Inspection::view(const Operand& operand, std::size_t count) {
-  return operand.read == nullptr && has_address(operand) && operand.type.size != 0
+  return !is_computed(operand) && has_address(operand) && operand.type.size != 0
              ? Items{operand.name, operand.type, bytes_of(operand), count}
              : input(operand, count);
+}
+
+/// Code without effects may still go by its thread's index, as a random generator often does. So
+/// the first items are computed again in other threads. False if they differ.
+bool Inspection::compute(const PureCode& iterator, Array bytes, std::size_t count) {
+  iterator.run({.results = bytes.data, .count = count}, executor.stream());
+  const std::size_t tried = std::min<std::size_t>(count, 1 << 20);
+  bytes.size = count == 0 ? 0 : bytes.size / count * tried;
+  const Memory again(executor, bytes.size);
+  iterator.run({.results = again.as(), .count = tried, .idle_threads = 251}, executor.stream());
+  if (!first_difference(executor, bytes, {"", KeyType::u8, again.as(), bytes.size})) {
+    return true;
+  }
+  overlook("an iterator or a functor gives other values in another thread");
+  is_understood_ = false;
+  return false;
 }
 
 Items Inspection::copy(const Operand& operand, std::size_t begin, std::size_t end) {
   Items items{operand.name, operand.type, nullptr, end};
   const std::size_t size = operand.type.size;
+  const PureCode iterator(operand.read);
   // An iterator may be valid only within the segments.
   const bool skips_items = segments.listed() && !segment_list.covers_all_from_zero();
-  if (size == 0 || (operand.read != nullptr ? skips_items || end > most_computed_items
-                                            : !has_address(operand))) {
+  if (size == 0 || (is_computed(operand) ? !iterator || skips_items || end > most_computed_items
+                                         : !has_address(operand))) {
     return items;
   }
   const Array bytes = allocate(operand.name, KeyType::u8, (end - begin) * size);
-  items.data = bytes.as<std::uint8_t>() - (begin * size);
-  if (operand.read != nullptr) {
-    check_cuda(operand.read(operand.iterator, bytes.data, end, executor.stream()),
-               "reading an iterator");
-  } else {
+  if (iterator && !compute(iterator, bytes, end)) {
+    return items;
+  }
+  if (!iterator) {
     const Array original{operand.name, KeyType::u8, bytes_of(operand) + (begin * size), bytes.size};
-    executor.copy(bytes.data, original.data, bytes.size);
+    // The driver does not copy across the end of a pinned range.
+    if (const Allocation first = platform.locate(original.data);
+        first.may_continue &&
+        first.end() < reinterpret_cast<std::uintptr_t>(original.data) + bytes.size) {
+      gather(executor, bytes.as<std::uint8_t>(), original.as<std::uint8_t>(), size, end - begin,
+             EveryStride{size});
+    } else {
+      executor.copy(bytes.data, original.data, bytes.size);
+    }
     copies_.push_back({&operand, original, bytes});
   }
+  if (key_type_of(operand.type) == KeyType::f32) {
+    floats_.push_back({"", KeyType::f32, bytes.data, end - begin});
+  }
+  items.data = bytes.as<std::uint8_t>() - (begin * size);
   return items;
 }
 
@@ -178,13 +237,12 @@ std::vector<std::uint8_t> Inspection::sample(Items items,
   return executor.read(picked.as(), indices.size() * size);
 }
 
-void Inspection::apply(checked::Functor functor, const void* left, const void* right, void* results,
+void Inspection::apply(const PureCode& functor, const void* left, const void* right, void* results,
                        std::size_t count) const {
-  check_cuda(functor.apply(functor.object, left, right, results, count, executor.stream()),
-             "applying an operator");
+  functor.run({left, right, results, count}, executor.stream());
 }
 
-std::vector<std::uint8_t> Inspection::apply(checked::Functor functor,
+std::vector<std::uint8_t> Inspection::apply(const PureCode& functor,
                                             const std::vector<std::uint8_t>& left,
                                             const std::vector<std::uint8_t>& right,
                                             std::size_t count, std::size_t result_size) const {
@@ -250,12 +308,21 @@ Expectation Inspection::overlook(const char* reason) {
 }
 
 Expectation Inspection::overlook(const Operand& operand) {
-  if (has_address(operand) && operand.read == nullptr && operand.type.size != 0) {
+  if (has_address(operand) && !is_computed(operand) && operand.type.size != 0) {
     return overlook("its items are no numbers or small structs, or change their type");
   }
-  return overlook(operand.read != nullptr
-                      ? "an iterator has too many items, or is valid only in parts"
-                      : "an iterator or a predicate cannot be read again");
+  return overlook(is_computed(operand) ? "an iterator has too many items, or is valid only in parts"
+                                       : "an iterator or a predicate cannot be read again");
+}
+
+/// With fast math, the program's comparisons take a denormal for 0. The checker's do not.
+bool Inspection::may_have_flushed_denormals() {
+  const bool may =
+      std::ranges::any_of(floats_, [&](Array floats) { return has_denormal(executor, floats); });
+  if (may) {
+    overlook("it has denormals, which a build with fast math takes for 0");
+  }
+  return may;
 }
 
 Findings Inspection::read_inputs() {
@@ -265,6 +332,11 @@ Findings Inspection::read_inputs() {
     overlook("its offsets cannot be read");
   } else {
     expectation_ = inspect(*this);
+  }
+  if (call.is_standard &&
+      std::ranges::count(expectation_.findings, Rule::precondition, &Finding::rule) != 0 &&
+      may_have_flushed_denormals()) {
+    expectation_ = {};
   }
   return expectation_.findings;
 }
@@ -308,7 +380,7 @@ Finding Inspection::explain_fault(bool legal, cudaError_t status) const {
   const std::string fault =
       concat("the GPU faulted during the call (", cudaGetErrorName(status), ").");
   const CubBug* bug = expectation_.known_bug;
-  if (legal && bug != nullptr && bug->is_in(call.cub_version)) {
+  if (legal && is_understood_ && bug != nullptr && bug->is_in(call.cub_version)) {
     return make_finding(Rule::cub_bug, fault, bug->advice());
   }
   return make_finding(Rule::out_of_bounds, fault,
@@ -327,6 +399,10 @@ Findings Inspection::judge_result(bool legal) {
   }
   if (const std::optional<Finding> race = changed_input()) {
     return {*race};
+  }
+  if (may_have_flushed_denormals() || !is_understood_ || !may_blame_cub_) {
+    overlook("its result is not the expected one, which code or work of your own may explain");
+    std::erase_if(findings, is_wrong_result);
   }
   for (Finding& finding : findings) {
     if (is_wrong_result(finding)) {

@@ -11,6 +11,7 @@
 #include "gpu/executor.hpp"
 #include "gpu/segments.hpp"
 #include "probe/inspections/segment_list.hpp"
+#include "probe/intrusions/reruns.hpp"
 #include "probe/rules/contracts.hpp"
 #include "probe/rules/platform.hpp"
 #include "probe/rules/site_advice.hpp"
@@ -32,6 +33,8 @@ struct Items {
   /// Also enums, pointers and small structs, for checks that only follow where items went.
   [[nodiscard]] Array words() const;
 };
+
+constexpr const char* in_unknown_memory = "it uses memory that the driver does not know";
 
 using ResultCheck = std::function<Findings()>;
 
@@ -55,12 +58,17 @@ class Inspection {
   Findings read_inputs();
   /// After the call: true if its own counts have now settled `extents.counts`.
   bool read_counts();
-  /// A wrong result of a `legal` call is CUB's fault.
+  /// A wrong result of a `legal` call is CUB's fault, if all that went into it is understood.
   Findings judge_result(bool legal);
   /// What to say if the GPU faulted during the call.
   [[nodiscard]] Finding explain_fault(bool legal, cudaError_t status) const;
   /// Why the result, or a part of it, was not validated. Null if all of it was.
   [[nodiscard]] const char* overlooked() const { return overlooked_; }
+
+  /// Whether the call runs no code of the user's but what is shown to have no effects.
+  [[nodiscard]] bool is_understood() const { return is_understood_; }
+  /// Other work may touch the call's memory meanwhile.
+  void distrust() { may_blame_cub_ = false; }
 
   // For the inspectors.
 
@@ -91,17 +99,19 @@ class Inspection {
   [[nodiscard]] std::vector<std::uint8_t> sample(Items items,
                                                  const std::vector<std::size_t>& indices) const;
   /// The user's functor on pairs of items that are on the host.
-  [[nodiscard]] std::vector<std::uint8_t> apply(checked::Functor functor,
+  [[nodiscard]] std::vector<std::uint8_t> apply(const PureCode& functor,
                                                 const std::vector<std::uint8_t>& left,
                                                 const std::vector<std::uint8_t>& right,
                                                 std::size_t count, std::size_t result_size) const;
   /// The same on items in the executor's memory.
-  void apply(checked::Functor functor, const void* left, const void* right, void* results,
+  void apply(const PureCode& functor, const void* left, const void* right, void* results,
              std::size_t count) const;
 
   const Call& call;
   Platform& platform;
   Executor executor;
+  PureCode compare;  ///< The call's, also where that is `<` or `>` on numbers.
+  PureCode combine;
   Extents extents;
   SegmentList segment_list;
   Segments segments;  ///< The list in the executor's memory.
@@ -117,15 +127,21 @@ class Inspection {
 
   [[nodiscard]] Extents::Span span() const;
   std::optional<Offsets> read_offsets();
+  PureCode admit(const checked::UserCode& code);
+  bool compute(const PureCode& iterator, Array bytes, std::size_t count);
   Items copy(const Operand& operand, std::size_t begin, std::size_t end);
   [[nodiscard]] std::optional<Finding> changed_input() const;
+  bool may_have_flushed_denormals();
 
   std::vector<Memory> memory_;
   std::vector<Copy> copies_;
+  std::vector<Array> floats_;  ///< The inputs that are f32.
   int key_selector_;
   int value_selector_;
   Expectation expectation_;
   const char* overlooked_ = nullptr;
+  bool is_understood_ = true;
+  bool may_blame_cub_ = true;
 };
 
 Expectation inspect_radix_sort(Inspection& inspection);

@@ -1,4 +1,7 @@
+#include <utility>
+
 #include "gpu/loops.cuh"
+#include "gpu/number.hpp"
 #include "probe/inspections/keys.hpp"
 #include "validators/contents.hpp"
 #include "validators/permutation.hpp"
@@ -10,13 +13,19 @@ bool same_type(const Operand& in, const Operand& out) {
   return in.type.identity == out.type.identity;
 }
 
-bool never_decreases(const Inspection& inspection, Array values) {
-  const Segments segments = inspection.segments;
-  const auto decreases = [=] CUBSCOPE_HOST_DEVICE(std::size_t item) {
-    const Segments::Place place = segments.locate(item);
-    return place.offset != 0 && values.raw(place.index - 1) > values.raw(place.index);
-  };
-  return !find_all(inspection.executor, segments.items_in(values.size), decreases).any();
+cudaError_t compare_numbers(const void* object, checked::UserCode::Work work,
+                            cudaStream_t /*stream*/) {
+  const Inspection& inspection = *static_cast<const Inspection*>(object);
+  const KeyType type = key_type_of(inspection.call.keys_in.type).value_or(KeyType::u8);
+  if (inspection.call.descending) {
+    std::swap(work.left, work.right);
+  }
+  const Array left{"", type, const_cast<void*>(work.left), work.count};
+  const Array right{"", type, const_cast<void*>(work.right), work.count};
+  for_each_index(inspection.executor, work.count, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
+    static_cast<bool*>(work.results)[i] = Number::at(left, i) < Number::at(right, i);
+  });
+  return cudaSuccess;
 }
 
 }  // namespace
@@ -35,9 +44,18 @@ std::optional<std::size_t> find_nan(const Inspection& inspection, Array keys, bo
   return nans.any() ? std::optional(nans.first) : std::nullopt;
 }
 
+checked::UserCode standard_order(const Inspection& inspection) {
+  const Call& call = inspection.call;
+  const bool is_of_one_type =
+      key_type_of(call.keys_in.type) &&
+      (!present(call.second_keys) || same_type(call.keys_in, call.second_keys));
+  return is_of_one_type ? checked::UserCode{&inspection, compare_numbers, [] { return true; }}
+                        : checked::UserCode{};
+}
+
 Array compare_neighbours(Inspection& inspection, Items keys, bool before) {
   const Array answers = inspection.allocate("", KeyType::u8, keys.size - 1);
-  inspection.apply(inspection.call.compare, keys.at(before ? 0 : 1), keys.at(before ? 1 : 0),
+  inspection.apply(inspection.compare, keys.at(before ? 0 : 1), keys.at(before ? 1 : 0),
                    answers.data, answers.size);
   return answers;
 }
@@ -80,24 +98,22 @@ SortInput::SortInput(Inspection& inspection, Items key_items) {
       inspection.result(call.values_out).words().present()) {
     values = inspection.input(call.values_in).words();
   }
-  if (!keys.present()) {
-    inspection.overlook(call.keys_in);
+  if (!keys.present() || !has_address(call.keys_out)) {
+    inspection.overlook(keys.present() ? call.keys_out : call.keys_in);
   }
   if (present(call.values_in) && !values.present()) {
     inspection.overlook(has_address(call.values_out) ? call.values_in : call.values_out);
   }
 }
 
-Array SortInput::positions(Inspection& inspection) const {
-  return inspection.call.stable && values.present() && never_decreases(inspection, values)
-             ? inspection.result(inspection.call.values_out).words()
-             : Array{};
+Pairs SortInput::output(Inspection& inspection) const {
+  const Call& call = inspection.call;
+  return {inspection.result(call.keys_out).words(),
+          values.present() ? inspection.result(call.values_out).words() : Array{}};
 }
 
 Findings SortInput::check_kept(Inspection& inspection) const {
-  const Call& call = inspection.call;
-  const Array keys_out = inspection.result(call.keys_out).words();
-  const Array values_out = values.present() ? inspection.result(call.values_out).words() : Array{};
+  const auto [keys_out, values_out] = output(inspection);
   const Segments segments = inspection.segments;
   const bool values_known = values.present() && values_out.present();
   if (keys.present() && keys_out.present()) {

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "probe/inspections/inspection.hpp"
+#include "probe/inspections/ties.hpp"
 
 // What the inspectors of the sorts and reductions share.
 
@@ -13,6 +14,10 @@ namespace cubscope {
 std::optional<std::size_t> find_nan(const Inspection& inspection, Array keys,
                                     bool only_negative = false);
 
+/// The call's `<` or `>` on numbers, which the program need not compile. Empty unless all the keys
+/// have one type.
+checked::UserCode standard_order(const Inspection& inspection);
+
 /// For each key but the last, whether the comparator puts it before the next, or else after.
 Array compare_neighbours(Inspection& inspection, Items keys, bool before);
 
@@ -20,14 +25,12 @@ Array compare_neighbours(Inspection& inspection, Items keys, bool before);
 Findings check_gaps(Inspection& inspection);
 
 /// A sort's input, as far as it is words.
-struct SortInput {
-  Array keys;
-  Array values;  ///< Absent too if the output's values cannot be compared with them.
-
+struct SortInput : Pairs {
+  /// The values are absent too if the output's cannot be compared with them.
   SortInput(Inspection& inspection, Items key_items);
 
-  /// The sorted values, if they tell where each key came from, as row numbers do.
-  [[nodiscard]] Array positions(Inspection& inspection) const;
+  /// After the call: what it made of these.
+  [[nodiscard]] Pairs output(Inspection& inspection) const;
   [[nodiscard]] Findings check_kept(Inspection& inspection) const;
 };
 

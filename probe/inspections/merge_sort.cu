@@ -20,40 +20,26 @@ Findings blame(const Inspection& inspection, Items keys, std::size_t index, Find
   return laws.empty() ? Findings{std::move(finding)} : laws;
 }
 
-Findings check_sorted(Inspection& inspection, const SortInput& input, Items keys) {
+Findings check_sorted(Inspection& inspection, Items keys) {
   const Array inverted = compare_neighbours(inspection, keys, false);
   const Hits inversions =
       find_all(inspection.executor, inverted.size,
                [=] CUBSCOPE_HOST_DEVICE(std::size_t i) { return inverted.raw(i) != 0; });
-  const auto pair_at = [&](const Hits& hits) {
-    return concat(keys.name, '[', hits.first, "] and the next key (", hits.count, " such pairs)");
-  };
-  constexpr const char* fix = "mend this call's other findings.";
-  if (inversions.any()) {
-    return blame(inspection, keys, inversions.first,
-                 make_finding(Rule::order, pair_at(inversions) + " are out of order.", fix));
-  }
-
-  const Array positions = input.positions(inspection);
-  if (!positions.present()) {
+  if (!inversions.any()) {
     return {};
   }
-  const Array rising = compare_neighbours(inspection, keys, true);
-  const Hits swaps =
-      find_all(inspection.executor, rising.size, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
-        return rising.raw(i) == 0 && positions.raw(i) > positions.raw(i + 1);
-      });
-  return swaps.any() ? blame(inspection, keys, swaps.first,
-                             make_finding(Rule::stability,
-                                          pair_at(swaps) + " tie, but have changed places.", fix))
-                     : Findings{};
+  return blame(inspection, keys, inversions.first,
+               make_finding(Rule::order,
+                            concat(keys.name, '[', inversions.first, "] and the next key (",
+                                   inversions.count, " such pairs) are out of order."),
+                            "mend this call's other findings."));
 }
 
 }  // namespace
 
 Expectation inspect_merge_sort(Inspection& inspection) {
   const Call& call = inspection.call;
-  if (call.compare.apply == nullptr || call.keys_in.type.identity != call.keys_out.type.identity ||
+  if (!inspection.compare || call.keys_in.type.identity != call.keys_out.type.identity ||
       !has_address(call.keys_out)) {
     return inspection.overlook(has_address(call.keys_out) ? call.keys_in : call.keys_out);
   }
@@ -67,11 +53,16 @@ Expectation inspect_merge_sort(Inspection& inspection) {
   }
   const SortInput input(inspection, keys);
   const auto check = [&inspection, input] {
-    Findings findings =
-        check_sorted(inspection, input, inspection.result(inspection.call.keys_out));
+    const Items sorted = inspection.result(inspection.call.keys_out);
+    Findings findings = check_sorted(inspection, sorted);
     // A broken comparator also loses items.
     if (std::ranges::count(findings, Rule::operator_law, &Finding::rule) == 0) {
       append(findings, input.check_kept(inspection));
+    }
+    if (findings.empty() && inspection.call.stable && input.keys.present()) {
+      if (const auto swapped = find_swapped_tie(inspection, input, input.output(inspection))) {
+        return blame(inspection, sorted, *swapped, explain_swap(sorted.name, *swapped));
+      }
     }
     return findings;
   };

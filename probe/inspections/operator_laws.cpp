@@ -159,7 +159,7 @@ bool needs_rounding(const Call& call, Items items) {
 }
 
 Column combine(const Inspection& inspection, const Column& left, const Column& right) {
-  return {left.type, inspection.apply(inspection.call.combine, left.bytes, right.bytes, left.size(),
+  return {left.type, inspection.apply(inspection.combine, left.bytes, right.bytes, left.size(),
                                       left.type.size)};
 }
 

@@ -19,6 +19,12 @@ struct PairSet {
     return {1, mix(keys.ordered(i), values.present() ? values.raw(i) : 0)};
   }
 
+  /// The same for a pair that has `rank` ties before it, which fixes their order.
+  CUBSCOPE_HOST_DEVICE static PairSet of(Array keys, Array values, std::size_t i,
+                                         std::size_t rank) {
+    return {1, mix(mix(keys.raw(i), rank), values.present() ? values.raw(i) : 0)};
+  }
+
   CUBSCOPE_HOST_DEVICE void add(const PairSet& other) {
     count += other.count;
     hash += other.hash;

@@ -4,17 +4,17 @@
 
 namespace cubscope {
 
-Findings check_placement(Inspection& inspection, Array input, const Operand& out, Part part) {
+Findings check_placement(Inspection& inspection, Items input, const Operand& out, Part part) {
   const Array output = inspection.result(out).words();
   // An output of no items may be null.
   if (!present(out) || (has_address(out) && out.data == nullptr)) {
     return {};
   }
-  if (!input.present() || !output.present() || input.type != output.type) {
+  if (!input.words().present() || !output.present() || input.type.identity != out.type.identity) {
     inspection.overlook(out);
     return {};
   }
-  return check_placement(inspection.executor, input, output, part);
+  return check_placement(inspection.executor, input.words(), output, part);
 }
 
 Findings check_counts(Inspection& inspection) {

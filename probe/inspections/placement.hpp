@@ -9,7 +9,7 @@ namespace cubscope {
 
 /// `check_placement` for an output of the call, if it has that one. One that cannot be read is
 /// overlooked.
-Findings check_placement(Inspection& inspection, Array input, const Operand& out, Part part);
+Findings check_placement(Inspection& inspection, Items input, const Operand& out, Part part);
 
 /// Rules `value` and `overflow`: the call wrote `inspection.extents.counts` to its count.
 Findings check_counts(Inspection& inspection);

@@ -60,30 +60,38 @@ Finding explain_nan(const Inspection& inspection, Array keys, std::size_t index)
                     : "remove NaNs first, or use DeviceSegmentedRadixSort.");
 }
 
-bool passes_at_a_glance(Inspection& inspection, const SortInput& input, const SortDigest& before,
-                        Ordering ordering) {
-  const Call& call = inspection.call;
-  const Array keys = inspection.result(call.keys_out).words();
-  const Array values =
-      input.values.present() ? inspection.result(call.values_out).words() : Array{};
-  return keys.present() &&
-         digest_sort(inspection.executor, keys, values, ordering).is_sort_of(before, call.stable);
+Findings check_ties(Inspection& inspection, const SortInput& input, Ordering ordering) {
+  const Pairs output = input.output(inspection);
+  const Origins origins = trace_origins(inspection, input, output);
+  if (origins.swapped) {
+    return {explain_swap(output.keys.name, *origins.swapped)};
+  }
+  return origins.positions.present()
+             ? check_stability(inspection.executor, output.keys, origins.positions, ordering)
+             : Findings{};
 }
 
-Findings explain_result(Inspection& inspection, const SortInput& input, Ordering ordering,
-                        bool order_is_known) {
-  Findings findings = input.check_kept(inspection);
+/// One reading passes most results. The validators run only to explain one, or to follow its ties.
+Findings check_sorted(Inspection& inspection, const SortInput& input, const SortDigest& before,
+                      Ordering ordering, bool order_is_known) {
+  const bool stable = inspection.call.stable;
+  const Pairs output = input.output(inspection);
+  const SortDigest after = digest_sort(inspection.executor, output.keys, output.values, ordering);
+  const bool passes = after.is_sort_of(before, stable);
+  if (passes && !(stable && after.leaves_ties_open(before))) {
+    return {};
+  }
+  Findings findings = passes ? Findings{} : input.check_kept(inspection);
   if (!order_is_known) {
     inspection.overlook("its bit range leaves the place of a zero open");
     return findings;
   }
-  const Array keys = inspection.result(inspection.call.keys_out).numbers();
-  append(findings, check_order(inspection.executor, keys, ordering));
-  if (const Array positions = input.positions(inspection);
-      findings.empty() && positions.present()) {
-    findings = check_stability(inspection.executor, keys, positions, ordering);
+  append(findings, passes ? Findings{} : check_order(inspection.executor, output.keys, ordering));
+  if (!findings.empty() || !stable) {
+    return findings;
   }
-  return findings;
+  return passes ? check_ties(inspection, input, ordering)
+                : check_stability(inspection.executor, output.keys, output.values, ordering);
 }
 
 /// `are_numbers` says whether the keys are plain numbers, in the order of their bits.
@@ -112,7 +120,7 @@ Expectation inspect_radix_sort(Inspection& inspection) {
       .descending = call.descending,
       .bits = has_bit_order && call.has_bits ? BitRange{call.begin_bit, call.end_bit} : BitRange{},
       .segments = inspection.segments};
-  const bool is_digested = has_bit_order && input.keys.present();
+  const bool is_digested = has_bit_order && input.keys.present() && has_address(call.keys_out);
   const SortDigest before =
       is_digested ? digest_sort(inspection.executor, input.keys, input.values, ordering)
                   : SortDigest{};
@@ -140,9 +148,8 @@ Expectation inspect_radix_sort(Inspection& inspection) {
 
   expectation.check_result = [=, &inspection] {
     Findings findings = omits_bits ? check_range(inspection, input.keys, ordering) : Findings{};
-    if (!is_digested || !passes_at_a_glance(inspection, input, before, ordering)) {
-      append(findings, explain_result(inspection, input, ordering, order_is_known));
-    }
+    append(findings, is_digested ? check_sorted(inspection, input, before, ordering, order_is_known)
+                                 : input.check_kept(inspection));
     append(findings, is_segmented(inspection.call) && input.keys.present() ? check_gaps(inspection)
                                                                            : Findings{});
     return findings;

@@ -82,15 +82,15 @@ Findings check_repeats(Inspection& inspection, Items keys) {
 Runs find_runs(Inspection& inspection) {
   const Items keys = inspection.input(inspection.call.keys_in);
   const Array numbers = keys.numbers();
-  const bool by_functor = inspection.call.compare.apply != nullptr;
-  if (!(by_functor ? keys.readable() : numbers.present())) {
+  const bool by_functor = has_comparator(inspection.call);
+  if (!(by_functor ? inspection.compare && keys.readable() : numbers.present())) {
     inspection.overlook(inspection.call.keys_in);
     return {keys, {}};
   }
   const Array continues = inspection.allocate("", KeyType::u8, keys.size);
   if (by_functor) {
     inspection.executor.fill(continues.data, 0, 1);
-    inspection.apply(inspection.call.compare, keys.at(0), keys.at(1), continues.as<bool>() + 1,
+    inspection.apply(inspection.compare, keys.at(0), keys.at(1), continues.as<bool>() + 1,
                      keys.size - 1);
   } else {
     for_each_index(inspection.executor, keys.size, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
@@ -106,11 +106,11 @@ Findings check_run_keys(Inspection& inspection, const Runs& runs) {
                         inspection.extents.counts.value_or(std::array<std::size_t, 3>{})[0]);
   Findings findings = check_counts(inspection);
   const Call& call = inspection.call;
-  if (call.primitive == Primitive::reduce_by_key && call.compare.apply != nullptr) {
+  if (call.primitive == Primitive::reduce_by_key && has_comparator(call)) {
     inspection.overlook("which of its keys names a run is not settled");
     return findings;
   }
-  append(findings, check_placement(inspection, runs.keys.words(), call.keys_out, runs.heads()));
+  append(findings, check_placement(inspection, runs.keys, call.keys_out, runs.heads()));
   if (findings.empty() && description_of(inspection.call).run_outputs == RunOutputs::keys) {
     append(findings, check_repeats(inspection, keys));
   }
@@ -126,7 +126,7 @@ Expectation inspect_runs(Inspection& inspection) {
   const bool only_long = description_of(call).run_outputs == RunOutputs::offsets_and_lengths;
   inspection.extents.counts = {count_reported_runs(inspection.executor, runs.continues, only_long),
                                0, 0};
-  const Array values = inspection.input(call.values_in).words();
+  const Items values = inspection.input(call.values_in);
 
   const auto check = [&inspection, &call, runs, values, only_long] {
     const auto check_numbers = [&](const Operand& out, bool lengths) {

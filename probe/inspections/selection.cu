@@ -42,7 +42,7 @@ Array label_items(Inspection& inspection, Array flags, Array second_flags) {
   return labels;
 }
 
-Findings check_parts(Inspection& inspection, Array input, Array labels) {
+Findings check_parts(Inspection& inspection, Items input, Array labels) {
   const Call& call = inspection.call;
   const auto check = [&](const Operand& out, Part part) {
     return check_placement(inspection, input, out, part);
@@ -120,14 +120,14 @@ Expectation inspect_selection(Inspection& inspection) {
       second_flags.present() ? count_part(inspection.executor, {labels, second}) : 0;
   inspection.extents.counts = {first_count, second_count, labels.size - first_count - second_count};
 
-  const Array input = inspection.input(call.values_in).words();
-  if (!input.present()) {
+  const Items input = inspection.input(call.values_in);
+  if (!input.words().present()) {
     inspection.overlook(call.values_in);
   }
   return {{}, [&inspection, input, labels] {
             const bool is_split = inspection.call.primitive == Primitive::split &&
                                   has_address(inspection.call.values_out);
-            return is_split ? check_split(inspection, input, labels)
+            return is_split ? check_split(inspection, input.words(), labels)
                             : check_parts(inspection, input, labels);
           }};
 }

@@ -36,6 +36,11 @@ struct DigestOfItem {
       flaws |= SortDigest::values_fall;
       flaws |= rank_before == rank ? SortDigest::values_of_ties_fall : 0U;
     }
+    if (rank_before == rank && value_before != value) {
+      flaws |= SortDigest::ties_differ;
+    } else if (rank_before == rank && key_before != key) {
+      flaws |= SortDigest::ties_differ_in_keys_alone;
+    }
     const std::uint64_t salt = segments.listed() ? mix(place.segment) : 0;
     return {mix(key + salt, value), static_cast<Key>(ordered(key) ^ ordered(key_before)), flaws};
   }

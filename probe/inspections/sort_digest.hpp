@@ -16,6 +16,8 @@ struct SortDigest {
   static constexpr unsigned values_fall = 2;
   static constexpr unsigned values_of_ties_fall = 4;
   static constexpr unsigned has_zero = 8;
+  static constexpr unsigned ties_differ = 16;
+  static constexpr unsigned ties_differ_in_keys_alone = 32;
 
   std::uint64_t fingerprint = 0;   ///< Of the items of each segment, in any order.
   std::uint64_t varying_bits = 0;  ///< Those in which the keys of some segment differ.
@@ -32,6 +34,12 @@ struct SortDigest {
     const bool tells_stability = stable && (input.flaws & values_fall) == 0;
     return fingerprint == input.fingerprint && (flaws & keys_fall) == 0 &&
            (!tells_stability || (flaws & values_of_ties_fall) == 0);
+  }
+
+  /// Whether some ties could have changed places without `is_sort_of` noticing.
+  [[nodiscard]] bool leaves_ties_open(const SortDigest& input) const {
+    return (flaws & ties_differ_in_keys_alone) != 0 ||
+           ((flaws & ties_differ) != 0 && (input.flaws & values_fall) != 0);
   }
 };
 

@@ -1,9 +1,13 @@
+#include <cstring>
+#include <utility>
+
 #include "probe/inspections/inspection.hpp"
 #include "probe/inspections/keys.hpp"
 #include "probe/inspections/laws.hpp"
 #include "probe/inspections/pair_hash.cuh"
 #include "probe/inspections/placement.hpp"
 #include "validators/defects.hpp"
+#include "validators/permutation.hpp"
 
 // The calls that take sorted inputs. Each item's fate follows from its place among equal keys,
 // which a search of both inputs tells.
@@ -12,6 +16,9 @@ namespace cubscope {
 namespace {
 
 using checked::Variety;
+
+constexpr const char* searched_otherwise =
+    "a search is followed only on numbers of one type, by < or >";
 
 /// Numbers that are sorted by `<` or by `>`, and have no NaN.
 struct SortedKeys {
@@ -44,7 +51,7 @@ Hits find_inversions(Inspection& inspection, Items keys) {
   if (keys.size < 2) {
     return {};
   }
-  const bool has_functor = inspection.call.compare.apply != nullptr;
+  const bool has_functor = static_cast<bool>(inspection.compare);
   const Array inverted = has_functor ? compare_neighbours(inspection, keys, false) : Array{};
   const Array numbers = keys.numbers();
   const bool descending = inspection.call.descending;
@@ -55,14 +62,14 @@ Hits find_inversions(Inspection& inspection, Items keys) {
   });
 }
 
-bool can_be_ordered(const Call& call, Items keys) {
+bool can_be_ordered(const Inspection& inspection, Items keys) {
   return keys.size == 0 ||
-         (call.compare.apply != nullptr ? keys.readable()
-                                        : call.is_standard && keys.numbers().present());
+         (inspection.compare ? keys.readable()
+                             : inspection.call.is_standard && keys.numbers().present());
 }
 
 Findings check_is_sorted(Inspection& inspection, Items keys, const char* which) {
-  if (inspection.call.compare.apply != nullptr && keys.size != 0) {
+  if (inspection.compare && keys.size != 0) {
     if (Findings laws = check_comparator(inspection, keys, spread_indices(keys.size, sampled_keys));
         !laws.empty()) {
       return laws;
@@ -83,38 +90,133 @@ Findings check_is_sorted(Inspection& inspection, Items keys, const char* which) 
                    "sort it first, with the comparator that this call is given.")};
 }
 
+/// The bytes of pointers to the items, which is what the comparator of a search takes.
+std::vector<std::uint8_t> addresses_of(Items items, const std::vector<std::size_t>& indices) {
+  std::vector<std::uint8_t> bytes(indices.size() * sizeof(void*));
+  for (std::size_t i = 0; i < indices.size(); ++i) {
+    const void* address = items.at(indices[i]);
+    std::memcpy(&bytes[i * sizeof(address)], static_cast<const void*>(&address), sizeof(address));
+  }
+  return bytes;
+}
+
+/// A search needs no more than this: the keys that come before a wanted one are the first keys. Its
+/// comparator is given only one of each, which need not be alike.
+Findings check_is_partitioned(Inspection& inspection, Items keys, Items wanted, bool keys_first) {
+  const std::vector<std::size_t> sampled = spread_indices(keys.size, 1024);
+  std::vector<std::size_t> of_keys;
+  std::vector<std::size_t> of_wanted;
+  for (const std::size_t one : spread_indices(wanted.size, sampled_keys)) {
+    of_keys.insert(of_keys.end(), sampled.begin(), sampled.end());
+    of_wanted.insert(of_wanted.end(), sampled.size(), one);
+  }
+  const std::vector<std::uint8_t> left = addresses_of(keys, of_keys);
+  const std::vector<std::uint8_t> right = addresses_of(wanted, of_wanted);
+  const std::vector<std::uint8_t> answers = inspection.apply(
+      inspection.compare, keys_first ? left : right, keys_first ? right : left, of_keys.size(), 1);
+  const auto comes_before = [&](std::size_t i) { return (answers[i] != 0) == keys_first; };
+  for (std::size_t i = 1; i < answers.size(); ++i) {
+    if (of_wanted[i] == of_wanted[i - 1] && comes_before(i) && !comes_before(i - 1)) {
+      return {make_finding(Rule::precondition,
+                           concat("the range to search is not sorted: ", keys.name, '[', of_keys[i],
+                                  "] comes before ", wanted.name, '[', of_wanted[i], "], but ",
+                                  keys.name, '[', of_keys[i - 1], "] does not."),
+                           "sort it first, with the comparator that this call is given.")};
+    }
+  }
+  return {};
+}
+
 /// One input of a merge or a set operation.
 struct SortedInput {
   SortedKeys sorted;
   Array values;
 };
 
-/// The pairs of `own` that the result has. Of a key that `other` has m times, the first m are
-/// matched.
-PairSet kept_from(Executor executor, SortedInput own, SortedKeys other, bool keeps_matched,
-                  bool keeps_unmatched) {
+/// What the result has of one input. Of a key that the other has m times, the first m are matched.
+struct Share {
+  bool keeps_matched;
+  bool keeps_unmatched;
+  int shift;  ///< A pair's rank among its ties changes by so many times m.
+};
+
+PairSet kept_from(const Inspection& inspection, SortedInput own, SortedKeys other, Share share) {
+  const bool stable = inspection.call.stable;
   const auto term = [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
     const Array keys = own.sorted.keys;
-    bool is_kept = keeps_matched;
-    if (keeps_matched != keeps_unmatched) {
-      const std::size_t matches = other.bound(keys, i, true) - other.bound(keys, i, false);
-      is_kept = (i - own.sorted.bound(keys, i, false) < matches) == keeps_matched;
+    const std::size_t matches = other.bound(keys, i, true) - other.bound(keys, i, false);
+    const std::size_t rank = i - own.sorted.bound(keys, i, false);
+    if (!(rank < matches ? share.keeps_matched : share.keeps_unmatched)) {
+      return PairSet{};
     }
-    return is_kept ? PairSet::of(keys, own.values, i) : PairSet{};
+    return stable ? PairSet::of(keys, own.values, i, rank + (share.shift * matches))
+                  : PairSet::of(keys, own.values, i);
   };
-  return fold<PairSet>(executor, own.sorted.keys.size, term);
+  return fold<PairSet>(inspection.executor, own.sorted.keys.size, term);
 }
 
-PairSet expected_pairs(Executor executor, Variety variety, const SortedInput& first,
+std::pair<Share, Share> shares_in(Variety variety) {
+  switch (variety) {
+    case Variety::set_union:
+      return {{true, true, 0}, {false, true, 0}};
+    case Variety::set_intersection:
+      return {{true, false, 0}, {false, false, 0}};
+    case Variety::set_difference:
+      return {{false, true, -1}, {false, false, 0}};
+    case Variety::set_symmetric_difference:
+      return {{false, true, -1}, {false, true, -1}};
+    default:
+      return {{true, true, 0}, {true, true, 1}};
+  }
+}
+
+PairSet expected_pairs(const Inspection& inspection, const SortedInput& first,
                        const SortedInput& second) {
-  const bool is_merge = variety == Variety::none;
-  const bool is_union = is_merge || variety == Variety::set_union;
-  PairSet kept =
-      kept_from(executor, first, second.sorted, is_union || variety == Variety::set_intersection,
-                variety != Variety::set_intersection);
-  kept.add(kept_from(executor, second, first.sorted, is_merge,
-                     is_union || variety == Variety::set_symmetric_difference));
+  const auto [of_first, of_second] = shares_in(inspection.call.variety);
+  PairSet kept = kept_from(inspection, first, second.sorted, of_first);
+  kept.add(kept_from(inspection, second, first.sorted, of_second));
   return kept;
+}
+
+PairSet written_pairs(const Inspection& inspection, const SortedInput& output) {
+  return kept_from(inspection, output, {}, {true, true, 0});
+}
+
+Findings check_in_order(Inspection& inspection, Items keys) {
+  const Hits inversions = find_inversions(inspection, keys);
+  if (!inversions.any()) {
+    return {};
+  }
+  return {make_finding(
+      Rule::order, concat(keys.name, '[', inversions.first, "] and the next key are out of order."),
+      "mend this call's other findings.")};
+}
+
+Array joined(Inspection& inspection, Items first, Items second) {
+  const std::size_t size = first.type.size;
+  Items both{first.name, first.type, nullptr, first.size + second.size};
+  both.data = inspection.allocate("", KeyType::u8, both.size * size).as<std::uint8_t>();
+  inspection.executor.copy(both.data, first.data, first.size * size);
+  inspection.executor.copy(both.at(first.size), second.data, second.size * size);
+  return both.words();
+}
+
+/// By a comparator of the user's, a merge is a sort of its two inputs in a row.
+Findings check_merged(Inspection& inspection, Pairs input) {
+  const Call& call = inspection.call;
+  const Items keys = inspection.result(call.keys_out, input.keys.size);
+  const Pairs output{keys.words(), input.values.present()
+                                       ? inspection.result(call.values_out, keys.size).words()
+                                       : Array{}};
+  Findings findings = check_permutation(inspection.executor, {input.keys, input.values},
+                                        {output.keys, output.values});
+  append(findings, check_in_order(inspection, keys));
+  if (findings.empty() && call.stable) {
+    if (const std::optional<std::size_t> swapped = find_swapped_tie(inspection, input, output)) {
+      findings.push_back(explain_swap(keys.name, *swapped));
+    }
+  }
+  return findings;
 }
 
 bool has_bit_order(const Inspection& inspection, Items first, Items second) {
@@ -142,7 +244,7 @@ Defects judge_positions(const Inspection& inspection, SortedKeys sorted, Array n
 Expectation expect_positions(Inspection& inspection, Items keys, Items wanted) {
   const Call& call = inspection.call;
   if (!has_bit_order(inspection, keys, wanted)) {
-    return inspection.overlook("a search is followed only on numbers of one type, by < or >");
+    return inspection.overlook(searched_otherwise);
   }
   const auto check = [&inspection, sorted = SortedKeys{keys.numbers(), call.descending},
                       needles = wanted.numbers()] {
@@ -158,7 +260,8 @@ Expectation expect_positions(Inspection& inspection, Items keys, Items wanted) {
 
 Expectation expect_combination(Inspection& inspection, Items first, Items second) {
   const Call& call = inspection.call;
-  if (call.primitive == Primitive::set_operation && !has_bit_order(inspection, first, second)) {
+  const bool by_bits = has_bit_order(inspection, first, second);
+  if (call.primitive == Primitive::set_operation && !by_bits) {
     return inspection.overlook(
         "a set operation is followed only on numbers of one type, by < or >");
   }
@@ -179,9 +282,17 @@ Expectation expect_combination(Inspection& inspection, Items first, Items second
       inspection.overlook(call.values_out);
     }
   }
-  const PairSet expected = expected_pairs(
-      inspection.executor, call.variety, {{first.words(), call.descending}, first_values.words()},
-      {{second.words(), call.descending}, second_values.words()});
+  if (!by_bits && !inspection.compare) {
+    return inspection.overlook(call.keys_in);
+  }
+  if (!by_bits) {
+    const Pairs input{joined(inspection, first, second),
+                      has_values ? joined(inspection, first_values, second_values) : Array{}};
+    return {{}, [&inspection, input] { return check_merged(inspection, input); }};
+  }
+  const PairSet expected =
+      expected_pairs(inspection, {{first.words(), call.descending}, first_values.words()},
+                     {{second.words(), call.descending}, second_values.words()});
   if (present(call.count_out)) {
     inspection.extents.counts = {expected.count, 0, 0};
   }
@@ -190,18 +301,26 @@ Expectation expect_combination(Inspection& inspection, Items first, Items second
     const Array values =
         has_values ? inspection.result(call.values_out, expected.count).words() : Array{};
     Findings findings = present(call.count_out) ? check_counts(inspection) : Findings{};
-    append(findings, check_same_pairs(fold<PairSet>(inspection.executor, keys.size,
-                                                    EveryPair{keys.words(), values}),
-                                      expected, keys.name));
-    if (const Hits inversions = find_inversions(inspection, keys); inversions.any()) {
-      findings.push_back(make_finding(
-          Rule::order,
-          concat(keys.name, '[', inversions.first, "] and the next key are out of order."),
-          "mend this call's other findings."));
-    }
+    append(findings,
+           check_same_pairs(written_pairs(inspection, {{keys.words(), call.descending}, values}),
+                            expected, keys.name));
+    append(findings, check_in_order(inspection, keys));
     return findings;
   };
   return {{}, check};
+}
+
+Expectation inspect_search_by_comparator(Inspection& inspection) {
+  const Call& call = inspection.call;
+  inspection.overlook(searched_otherwise);
+  if (!inspection.compare || size_of(call.items) == 0 || size_of(call.second_items) == 0) {
+    return {};
+  }
+  const Items keys = inspection.view(call.keys_in, size_of(call.items));
+  const Items wanted = inspection.view(call.second_keys, size_of(call.second_items));
+  return {keys.readable() && wanted.readable()
+              ? check_is_partitioned(inspection, keys, wanted, call.variety != Variety::upper_bound)
+              : Findings{}};
 }
 
 }  // namespace
@@ -209,9 +328,12 @@ Expectation expect_combination(Inspection& inspection, Items first, Items second
 Expectation inspect_sorted_ranges(Inspection& inspection) {
   const Call& call = inspection.call;
   const bool is_search = call.primitive == Primitive::search;
+  if (is_search && !call.is_standard) {
+    return inspect_search_by_comparator(inspection);
+  }
   const Items first = inspection.input(call.keys_in, size_of(call.items));
   const Items second = inspection.input(call.second_keys, size_of(call.second_items));
-  if (!can_be_ordered(call, first) || (!is_search && !can_be_ordered(call, second))) {
+  if (!can_be_ordered(inspection, first) || (!is_search && !can_be_ordered(inspection, second))) {
     return inspection.overlook(first.readable() ? call.second_keys : call.keys_in);
   }
   Findings findings =

@@ -26,9 +26,8 @@ Findings check_count(const checked::Count& count) {
 
 Findings check_bits(const Call& call) {
   const std::optional<KeyType> type = key_type_of(call.keys_in.type);
-  const auto width = static_cast<int>(call.keys_in.stride * 8);
-  return check_bit_bounds({call.begin_bit, call.end_bit}, width,
-                          type ? std::string(name_of(*type)) : concat(width, "-bit"));
+  return check_bit_bounds({call.begin_bit, call.end_bit}, call.key_bits,
+                          type ? std::string(name_of(*type)) : concat(call.key_bits, "-bit"));
 }
 
 Findings check_bins(const checked::Channel& channel, std::optional<KeyType> level_type) {

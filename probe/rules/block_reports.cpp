@@ -14,9 +14,7 @@ std::string describe_shape(const unsigned (&shape)[3]) {
                                         : concat(shape[0], 'x', shape[1], 'x', shape[2]);
 }
 
-Finding describe(const checked::BlockReport& report) {
-  const std::string team =
-      report.collective >= checked::Collective::warp_exchange ? "warp" : "block";
+Finding describe(const checked::BlockReport& report, const std::string& team) {
   switch (report.fault) {
     case checked::BlockFault::absent_threads:
       return make_finding(
@@ -61,16 +59,31 @@ std::optional<CollectiveSite> site_of(const checked::BlockReport& report) {
     return std::nullopt;
   }
   // In the order of `Collective`.
-  constexpr std::array names{
-      "BlockDiscontinuity", "BlockExchange", "BlockHistogram", "BlockLoad",  "BlockMergeSort",
-      "BlockRadixSort",     "BlockReduce",   "BlockScan",      "BlockStore", "WarpExchange",
-      "WarpLoad",           "WarpMergeSort", "WarpReduce",     "WarpScan",   "WarpStore"};
+  constexpr std::array names{"BlockAdjacentDifference",
+                             "BlockDiscontinuity",
+                             "BlockExchange",
+                             "BlockHistogram",
+                             "BlockLoad",
+                             "BlockMergeSort",
+                             "BlockRadixRank",
+                             "BlockRadixSort",
+                             "BlockReduce",
+                             "BlockRunLengthDecode",
+                             "BlockScan",
+                             "BlockShuffle",
+                             "BlockStore",
+                             "WarpExchange",
+                             "WarpLoad",
+                             "WarpMergeSort",
+                             "WarpReduce",
+                             "WarpScan",
+                             "WarpStore"};
   return CollectiveSite{names.at(static_cast<std::size_t>(report.collective)), std::string(file),
                         report.line};
 }
 
 Finding explain(const checked::BlockReport& report, const CollectiveSite& site) {
-  Finding finding = describe(report);
+  Finding finding = describe(report, site.api.starts_with("Warp") ? "warp" : "block");
   finding.api = site.api;
   finding.file = site.file;
   finding.line = site.line;

@@ -42,6 +42,12 @@ inline std::optional<KeyType> key_type_of(const checked::Type& type) {
 inline bool present(const Operand& operand) { return operand.name != nullptr; }
 /// False for an iterator that computes its items, or passes them on.
 inline bool has_address(const Operand& operand) { return operand.stride != 0; }
+inline bool is_computed(const Operand& operand) { return operand.read.object != nullptr; }
+
+/// False where keys are equal by `==` on numbers, or are not compared.
+inline bool has_comparator(const Call& call) {
+  return call.is_standard || call.compare.object != nullptr;
+}
 
 inline bool has_bins(const Call& call) { return call.image.active_channels != 0; }
 inline bool is_segmented(const Call& call) { return call.segments.name != nullptr; }

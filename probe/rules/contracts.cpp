@@ -49,9 +49,10 @@ class BufferList {
         return add_in_segments(operand, written);
       case Extent::counted:
       case Extent::per_run:
-        return extents_.counts
-                   ? add(operand, written, extents_.counts->at(part))
-                   : add(operand, written, std::min<std::size_t>(items, 1), Buffer::Size::unknown);
+        return extents_.counts ? add(operand, written, extents_.counts->at(part))
+                               : add(operand, written, std::min<std::size_t>(items, 1),
+                                     extent == Extent::per_run ? Buffer::Size::at_least
+                                                               : Buffer::Size::unknown);
       case Extent::indexed:
         return add(operand, written, std::min<std::size_t>(items, 1), Buffer::Size::indexed);
       case Extent::items:
@@ -96,7 +97,7 @@ class BufferList {
     } else if (size_of(call_.segments) != 0 && call_.items.name != nullptr) {
       add(operand, written, size_of(call_.items), Buffer::Size::at_most);
     } else if (size_of(call_.segments) != 0) {
-      add(operand, written, 1, Buffer::Size::unknown);
+      add(operand, written, 1, Buffer::Size::indexed);
     }
   }
 

@@ -22,16 +22,16 @@ struct Extents {
   std::optional<Span> segments;  ///< From the lowest offset of any item to the highest.
   /// The numbers of items selected, in the second part, and rejected; or first, of runs.
   std::optional<std::array<std::size_t, 3>> counts;
-  bool indices_are_checked = false;  ///< Each one, against its array and the other arguments.
 };
 
 /// The bytes of one argument, or of one of the arrays beneath it.
 struct Buffer {
   enum class Size : std::uint8_t {
     exact,
-    at_most,  ///< The segments may leave out some of `num_items`.
-    unknown,  ///< One item stands for any number, or none.
-    indexed,  ///< Likewise, and it need not be among them.
+    at_most,   ///< The segments may leave out some of `num_items`.
+    at_least,  ///< One item stands for any number.
+    unknown,   ///< Likewise, or for none.
+    indexed,   ///< Likewise, and indices or offsets may lead far from it.
   };
 
   const Operand* operand = nullptr;
@@ -49,7 +49,9 @@ struct Buffer {
   [[nodiscard]] std::uintptr_t end() const { return begin + bytes; }
   // NOLINTNEXTLINE(performance-no-int-to-ptr): it is printed or looked up, never read.
   [[nodiscard]] const void* address() const { return reinterpret_cast<const void*>(begin); }
-  [[nodiscard]] bool is_surely_used() const { return size < Size::unknown; }
+  [[nodiscard]] bool is_surely_used() const {
+    return size == Size::exact || size == Size::at_least;
+  }
   [[nodiscard]] bool touches(std::uintptr_t other_begin, std::size_t other_bytes) const;
 };
 

@@ -13,7 +13,8 @@ void AllocationTable::admit(Platform& platform, std::uintptr_t address) {
   }
   // NOLINTNEXTLINE(performance-no-int-to-ptr): it is looked up, never read.
   const Allocation allocation = platform.locate(reinterpret_cast<const void*>(address));
-  if (allocation.kind == Allocation::Kind::usable) {
+  // More may be mapped behind a reservation at any time, so its end proves nothing.
+  if (allocation.kind == Allocation::Kind::usable && !allocation.may_continue) {
     forget(allocation.begin, allocation.bytes);
     auto* const oldest = std::ranges::min_element(last_named_);
     *oldest = ++namings_;

@@ -18,16 +18,15 @@ Array bytes_of(const Buffer& buffer) {
   return {buffer.name(), KeyType::u8, as_pointer(buffer.begin), buffer.bytes};
 }
 
+bool is_open(const Buffer& buffer) {
+  return buffer.size == Size::at_least || buffer.size == Size::unknown;
+}
+
 std::string describe_overlap(const Buffer& first, const Buffer& second) {
-  if (first.begin == second.begin && (!first.is_surely_used() || !second.is_surely_used())) {
+  if (first.begin == second.begin && (is_open(first) || is_open(second))) {
     return concat(second.name(), " is ", first.name(), '.');
   }
   return check_disjoint({bytes_of(first), bytes_of(second)}).at(0).message;
-}
-
-/// Whether an output of unknown size may be empty, and so start where the next buffer does.
-bool may_be_empty(const Call& call, const Buffer& buffer) {
-  return buffer.size == Size::unknown && description_of(call).outputs != Extent::per_run;
 }
 
 /// `first` comes earlier in `buffers_of`, which lists the inputs first.
@@ -35,6 +34,13 @@ Findings check_pair(const Call& call, const Buffer& first, const Buffer& second)
   // One parameter can have two roles, as in the calls that work in place.
   if (first.in_part || second.in_part || !first.touches(second.begin, second.bytes) ||
       std::string_view(first.name()) == second.name() || may_coincide(call, first, second)) {
+    return {};
+  }
+  // Indices may keep clear of the other argument, and so may segments that leave gaps. Of two
+  // outputs, one may be empty, and so start where the next does.
+  const auto either_is = [&](Size size) { return first.size == size || second.size == size; };
+  if (either_is(Size::indexed) || (first.begin != second.begin && either_is(Size::at_most)) ||
+      (first.written && either_is(Size::unknown))) {
     return {};
   }
   if (!first.written && !second.written) {
@@ -46,15 +52,7 @@ Findings check_pair(const Call& call, const Buffer& first, const Buffer& second)
                           " Both are only read, but CUB's documentation forbids it.",
                       "pass separate inputs.")};
   }
-  if (first.written && (may_be_empty(call, first) || may_be_empty(call, second))) {
-    return {};
-  }
-  // Segments that leave gaps may keep clear of each other, and so may indices.
-  const auto either_is = [&](Size size) { return first.size == size || second.size == size; };
-  const bool doubtful =
-      either_is(Size::indexed) || (first.begin != second.begin && either_is(Size::at_most));
-  return {make_finding(Rule::overlap, describe_overlap(first, second), overlap_fix(call),
-                       doubtful ? Severity::warning : Severity::error)};
+  return {make_finding(Rule::overlap, describe_overlap(first, second), overlap_fix(call))};
 }
 
 Findings check_kind(const char* name, std::uintptr_t address, const Allocation& allocation,
@@ -89,19 +87,22 @@ Findings check_kind(const char* name, std::uintptr_t address, const Allocation& 
 
 Findings check_address(Platform& platform, const Buffer& buffer, bool capturing) {
   const Operand& operand = *buffer.operand;
-  // A buffer of no items can point anywhere, but hardly ever into the host's memory.
-  const bool surely_used = buffer.is_surely_used();
-  if (buffer.first_item == 0) {
-    return surely_used ? Findings{make_finding(Rule::pointer, concat(operand.name, " is null."),
-                                               "allocate it, and check the allocation's status.")}
-                       : Findings{};
+  // A buffer of no items can point anywhere, and so can one that counts from another index than 0.
+  if (buffer.size == Size::unknown || buffer.size == Size::indexed) {
+    return {};
   }
-  const Allocation allocation = platform.locate(as_pointer(buffer.begin));
+  if (buffer.first_item == 0) {
+    return {make_finding(Rule::pointer, concat(operand.name, " is null."),
+                         "allocate it, and check the allocation's status.")};
+  }
+  const Allocation allocation = platform.locate_range(buffer.begin, buffer.end());
+  const bool is_whole = allocation.kind == Kind::usable && buffer.end() <= allocation.end();
+  if (!is_whole && buffer.size == Size::at_most &&
+      platform.locate(as_pointer(buffer.end() - 1)).kind == Kind::usable) {
+    return {};
+  }
   if (allocation.kind != Kind::usable) {
-    const bool ends_an_allocation =
-        !surely_used && platform.locate(as_pointer(buffer.begin - 1)).kind == Kind::usable;
-    return ends_an_allocation ? Findings{}
-                              : check_kind(operand.name, buffer.begin, allocation, capturing);
+    return check_kind(operand.name, buffer.begin, allocation, capturing);
   }
   if (buffer.begin % operand.alignment != 0) {
     return {make_finding(Rule::pointer,
@@ -109,7 +110,7 @@ Findings check_address(Platform& platform, const Buffer& buffer, bool capturing)
                                 ") is not aligned to its items' ", operand.alignment, " bytes."),
                          "round the offset up when carving buffers from one allocation.")};
   }
-  if (!surely_used || buffer.end() <= allocation.end()) {
+  if (is_whole) {
     return {};
   }
   const auto items_until = [&](std::uintptr_t end) {
@@ -117,12 +118,12 @@ Findings check_address(Platform& platform, const Buffer& buffer, bool capturing)
   };
   return {make_finding(
       Rule::out_of_bounds,
-      concat(operand.name, buffer.size == Size::exact ? " needs " : " is said to have ",
+      concat(operand.name, buffer.is_surely_used() ? " needs " : " is said to have ",
              items_until(buffer.end()), " items of ", buffer.stride,
              " bytes, but its allocation ends after ", items_until(allocation.end()), '.'),
       "allocate the number of items times their size, or correct the count. If the buffer was "
       "freed, another may have its address now.",
-      buffer.size == Size::exact ? Severity::error : Severity::warning)};
+      buffer.is_surely_used() ? Severity::error : Severity::warning)};
 }
 
 Findings check_scratch_size(const Call& call, std::size_t allocated, std::size_t needed) {
@@ -146,7 +147,7 @@ std::vector<Buffer> without_stencils(Platform& platform, const Call& call,
     if (!is_left_to_functor) {
       return false;
     }
-    const Allocation allocation = platform.locate(buffer.address());
+    const Allocation allocation = platform.locate_range(buffer.begin, buffer.end());
     return allocation.kind == Kind::nothing ||
            (allocation.kind == Kind::usable && allocation.begin < buffer.begin &&
             allocation.end() < buffer.end());
@@ -165,20 +166,20 @@ Findings check_host_address(Platform& platform, const char* name, const void* ad
       "thrust::device_pointer_cast. Without a policy, a raw pointer means the host.")};
 }
 
-Findings check_overlaps(const Call& call, const std::vector<Buffer>& buffers,
-                        const Extents& extents) {
-  const auto is_settled = [&](const Buffer& buffer) {
-    return buffer.size == Size::indexed && extents.indices_are_checked;
-  };
+Findings check_overlaps(const Call& call, const std::vector<Buffer>& buffers) {
   Findings findings;
   for (std::size_t second = 1; second < buffers.size(); ++second) {
     for (std::size_t first = 0; first < second; ++first) {
-      if (!is_settled(buffers[first]) && !is_settled(buffers[second])) {
-        append(findings, check_pair(call, buffers[first], buffers[second]));
-      }
+      append(findings, check_pair(call, buffers[first], buffers[second]));
     }
   }
   return findings;
+}
+
+bool is_any_unknown(Platform& platform, const std::vector<Buffer>& buffers) {
+  return std::ranges::any_of(buffers, [&](const Buffer& buffer) {
+    return buffer.is_surely_used() && platform.locate(buffer.address()).kind == Kind::unknown;
+  });
 }
 
 Findings check_addresses(Platform& platform, const std::vector<Buffer>& buffers, bool capturing) {
@@ -193,12 +194,12 @@ Findings check_scratch(Platform& platform, const Call& call, const std::vector<B
                        bool capturing, const ScratchNeed& need) {
   const auto begin = reinterpret_cast<std::uintptr_t>(call.scratch);
   const std::size_t declared = *call.scratch_bytes;
-  const Allocation allocation = platform.locate(call.scratch);
+  const Allocation allocation = platform.locate_range(begin, begin + declared);
   const bool too_long = allocation.kind == Kind::usable && declared > allocation.end() - begin;
   Findings findings = check_kind("d_temp_storage", begin, allocation, capturing);
   const auto touches = [&](std::size_t bytes) {
     return [&, bytes](const Buffer& buffer) {
-      return !may_be_empty(call, buffer) && buffer.touches(begin, bytes);
+      return buffer.is_surely_used() && buffer.touches(begin, bytes);
     };
   };
   if (findings.empty() && !too_long && std::ranges::none_of(buffers, touches(declared))) {

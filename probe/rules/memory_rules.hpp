@@ -20,8 +20,10 @@ std::vector<Buffer> without_stencils(Platform& platform, const Call& call,
                                      std::vector<Buffer> buffers);
 
 /// Rule `overlap`: nothing that the call writes shares a byte with another argument.
-Findings check_overlaps(const Call& call, const std::vector<Buffer>& buffers,
-                        const Extents& extents = {});
+Findings check_overlaps(const Call& call, const std::vector<Buffer>& buffers);
+
+/// Whether the call uses memory of which nothing is known. The checker reads none such.
+bool is_any_unknown(Platform& platform, const std::vector<Buffer>& buffers);
 
 /// Rule `pointer`: an algorithm that runs on the host can reach the address.
 Findings check_host_address(Platform& platform, const char* name, const void* address);

@@ -14,7 +14,7 @@ namespace cubscope {
 /// What an address points into.
 struct Allocation {
   enum class Kind : std::uint8_t {
-    unknown,       ///< Nothing can be said, as without a driver.
+    unknown,       ///< Nothing can be said, as without a driver, or of a kernel's own heap.
     usable,        ///< Device, managed or pinned memory that the current device can reach.
     other_device,  ///< Memory of `device`, without peer access.
     host,          ///< Ordinary host memory.
@@ -27,6 +27,8 @@ struct Allocation {
   std::size_t bytes = 0;
   int device = 0;
   std::uint64_t id = 0;  ///< The driver's, which no later allocation has.
+  /// It is a reservation or a pinned range, and one array may go on in the next such.
+  bool may_continue = false;
 
   [[nodiscard]] std::uintptr_t end() const { return begin + bytes; }
 };
@@ -44,6 +46,18 @@ class Platform {
   virtual ~Platform() = default;
 
   virtual Allocation locate(const void* address) = 0;
+  /// The allocation at `begin`, with those that continue it until `end`.
+  Allocation locate_range(std::uintptr_t begin, std::uintptr_t end) {
+    // NOLINTBEGIN(performance-no-int-to-ptr): they are looked up, never read.
+    Allocation whole = locate(reinterpret_cast<const void*>(begin));
+    while (whole.may_continue && whole.end() < end) {
+      const Allocation next = locate(reinterpret_cast<const void*>(whole.end()));
+      whole.may_continue = next.kind == whole.kind && next.may_continue;
+      whole.bytes = whole.may_continue ? next.end() - whole.begin : whole.bytes;
+    }
+    // NOLINTEND(performance-no-int-to-ptr)
+    return whole;
+  }
   /// Whether the host cannot reach it. It never starts the driver.
   virtual bool is_device_only(const void* address) = 0;
   /// The calling thread's. It lives as long as this does. `site` only narrows the search.

@@ -61,6 +61,13 @@ StreamOrder::Moment StreamOrder::enqueued(Stream stream) {
 
 void StreamOrder::recorded(Event event, Stream stream) { events_[event] = catch_up(stream); }
 
+void StreamOrder::recorded_after_all(Event event) {
+  Clock& clock = events_[event];
+  for (const Timeline& timeline : timelines_) {
+    take_in(clock, timeline.clock);
+  }
+}
+
 void StreamOrder::awaited(Stream stream, Event event) {
   Clock& clock = catch_up(stream);
   if (const auto known = events_.find(event); known != events_.end()) {

@@ -30,7 +30,11 @@ class StreamOrder {
   /// A blocking stream is ordered with the default stream. Streams not announced are blocking.
   void created(Stream stream, bool blocking);
   Moment enqueued(Stream stream);
+  /// Until it is recorded, it orders nothing.
+  void created(Event event) { events_[event] = {}; }
+  [[nodiscard]] bool knows(Event event) const { return events_.contains(event); }
   void recorded(Event event, Stream stream);
+  void recorded_after_all(Event event);
   void awaited(Stream stream, Event event);
   void forget(Event event);
   void finished(Stream stream);

@@ -53,16 +53,13 @@ std::optional<StreamUses::Race> StreamUses::race_between(const Use& earlier,
       order_.precedes(earlier.moment, later.moment) || works_on_another_part(call, other)) {
     return std::nullopt;
   }
-  const bool is_sure =
-      complete_ && (is_scratch || call.access.kind == write || other.access.kind == write);
+  const bool is_sure = is_scratch || call.access.kind == write || other.access.kind == write;
   Finding finding = make_finding(
       is_scratch ? Rule::temp_storage : Rule::stream,
       concat(call.access.parameter, ", on ", describe_stream(call.moment.stream), ", is also ",
              is_scratch ? "the scratch of " : concat(verb_for(other.access), " by "), other.what,
              other.stack != nullptr ? concat(" at ", other.site.file, ':', other.site.line) : "",
-             ", on ", describe_stream(other.moment.stream),
-             complete_ ? ", and nothing orders the two."
-                       : "; whether the two are ordered is unknown."),
+             ", on ", describe_stream(other.moment.stream), ", and nothing orders the two."),
       is_scratch
           ? "give each stream scratch of its own, or order the two with an event."
           : "put both on one stream, or order the two with an event. A kernel that only reads "
@@ -71,7 +68,7 @@ std::optional<StreamUses::Race> StreamUses::race_between(const Use& earlier,
   finding.api = call.what;
   finding.file = call.site.file;
   finding.line = call.site.line;
-  return Race{finding, call.stack};
+  return Race{finding, call.stack, unknown_since_};
 }
 
 StreamUses::Races StreamUses::enter(Use use, std::span<const Access> accesses) {

@@ -33,6 +33,7 @@ class StreamUses {
   struct Race {
     Finding finding;
     const CallStack* stack;
+    const char* unknown_since;  ///< If set, it is no finding: the two may be ordered after all.
   };
   using Races = std::vector<Race>;
 
@@ -55,8 +56,11 @@ class StreamUses {
 
   /// An allocator has handed it out anew, and has ordered its next user after the last.
   void renewed(std::uintptr_t begin, std::size_t bytes);
-  /// Streams may now be ordered in ways that are not reported here.
-  void lose_track() { complete_ = false; }
+  /// Streams may now be ordered in ways that are not reported here. The first cause is kept.
+  void lose_track(const char* cause) {
+    const char* none = nullptr;
+    unknown_since_.compare_exchange_strong(none, cause);
+  }
 
  private:
   struct Use {
@@ -76,7 +80,7 @@ class StreamUses {
   std::mutex mutex_;
   StreamOrder order_;
   std::vector<Use> uses_;
-  std::atomic<bool> complete_ = true;
+  std::atomic<const char*> unknown_since_ = nullptr;
 };
 
 }  // namespace cubscope

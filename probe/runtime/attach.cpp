@@ -1,3 +1,6 @@
+#include <pthread.h>
+
+#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -7,10 +10,12 @@
 #include <system_error>
 #include <utility>
 
+#include "probe/headers/cubscope/failures.hpp"
+#include "probe/intrusions/cupti_handover.hpp"
+#include "probe/intrusions/exit_handlers.hpp"
 #include "probe/runtime/checker.hpp"
 #include "probe/runtime/collective_monitor.hpp"
 #include "probe/runtime/cuda_platform.hpp"
-#include "probe/runtime/cupti_handover.hpp"
 #include "probe/runtime/finding_reader.hpp"
 #include "probe/runtime/observer.hpp"
 
@@ -41,7 +46,12 @@ class CheckedProcess {
       count_as_unchecked(-1);
       observer_.open();
       ledger_.count_process();
-      if (!observer_.active()) {
+      if (const std::optional<std::string>& failure = observer_.failure()) {
+        ledger_.tally(Ledger::Tally::failures, *failure);
+        if (runs_alone_) {
+          print("cubscope: " + *failure);
+        }
+      } else if (!observer_.active()) {
         ledger_.count_unobserved();
       }
     }
@@ -87,7 +97,7 @@ class CheckedProcess {
 
   void finish() {
     collectives_.collect();
-    if (runs_alone_) {
+    if (runs_alone_ || ledger_.is_closed()) {
       const std::scoped_lock lock(reader_mutex_);
       std::fputs(ledger_.closing_words(reader_.read(ledger_.conclusions()).entries).c_str(),
                  stderr);
@@ -96,7 +106,7 @@ class CheckedProcess {
 
  private:
   void announce(const Ledger::Entry& entry) {
-    if (runs_alone_) {
+    if (runs_alone_ || ledger_.is_closed()) {
       const std::scoped_lock lock(reader_mutex_);
       for (const Ledger::Entry& read : reader_.read({entry}).entries) {
         const Finding& finding = read.finding;
@@ -147,6 +157,19 @@ class CheckedProcess {
 std::recursive_mutex start_mutex;
 bool has_started = false;
 CheckedProcess* process = nullptr;
+std::atomic<bool> is_new_child = false;
+
+void finish_at_exit() {
+  at_exit_of_this_process([] { process->finish(); });
+}
+
+cudaError_t check_call(const Call& call) {
+  // The child of a fork has something to finish only if it makes calls of its own.
+  if (is_new_child && is_new_child.exchange(false)) {
+    finish_at_exit();
+  }
+  return process->check(call);
+}
 
 /// Null if the checker is off, or cannot start.
 CheckedProcess* start() {
@@ -155,14 +178,15 @@ CheckedProcess* start() {
     if (!std::exchange(has_started, true)) {
       if (const Settings settings = Settings::from_environment(); settings.enabled) {
         process = new CheckedProcess(settings);
-        std::atexit([] { process->finish(); });
+        finish_at_exit();
+        pthread_atfork(nullptr, nullptr, [] { is_new_child = true; });
       }
     }
     if (process != nullptr) {
       hand_over_cupti_on_request([] { return process->leave_cupti(); });
     }
   } catch (const std::exception& error) {
-    print(concat("cubscope: this program runs unchecked: ", error.what()));
+    checked::report_failure(error.what());
   }
   return process;
 }
@@ -178,10 +202,11 @@ const checked::Hooks* attach(bool has_this_layout) {
   }
   process->accept_checked_code();
   static constexpr checked::Hooks hooks{
-      [](const Call& call) { return process->check(call); },
+      check_call,
       [](const char* api, checked::Site site, const char* name, const void* address) {
         process->checker().check_host_address(api, site, name, address);
       },
+      [](const char* api, checked::Site site) { process->checker().count_unchecked(api, site); },
       [](const void* block, std::size_t bytes) { process->pool_allocated(block, bytes); },
       [](const void* block) { process->pool_freed(block); }};
   return &hooks;

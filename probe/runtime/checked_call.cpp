@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "core/check_reasons.hpp"
 #include "gpu/cuda_error.hpp"
 #include "probe/inspections/inspection.hpp"
+#include "probe/intrusions/reruns.hpp"
 #include "probe/rules/argument_rules.hpp"
 #include "probe/rules/memory_rules.hpp"
 #include "probe/runtime/checker.hpp"
@@ -47,6 +49,17 @@ bool stops_inspection(const Finding& finding) {
   return finding.severity == Severity::error && finding.rule != Rule::overlap;
 }
 
+/// Whether the status is of a fault in earlier work, or of a stream or a context that is gone.
+bool is_the_programs(cudaError_t status) {
+  constexpr std::array statuses{
+      cudaErrorIllegalAddress,        cudaErrorLaunchTimeout,      cudaErrorAssert,
+      cudaErrorHardwareStackError,    cudaErrorIllegalInstruction, cudaErrorMisalignedAddress,
+      cudaErrorInvalidAddressSpace,   cudaErrorInvalidPc,          cudaErrorLaunchFailure,
+      cudaErrorInvalidResourceHandle, cudaErrorContextIsDestroyed, cudaErrorDeviceUninitialized,
+      cudaErrorCudartUnloading};
+  return std::ranges::count(statuses, status) != 0;
+}
+
 }  // namespace
 
 /// One call that is no size query.
@@ -65,11 +78,15 @@ class Checker::Run {
     append(findings, check_capture(call_, capture_));
     append(findings, check_known_bugs(call_, platform_));
     const std::vector<Buffer> buffers = buffers_within({});
-    checker_.report(checker_.stream_uses_.call(call_, stack_, buffers, capture_.id));
-    Findings memory = check_memory(buffers, {});
+    const StreamUses::Races races = checker_.stream_uses_.call(call_, stack_, buffers, capture_.id);
+    checker_.report(races);
+    Findings memory = check_memory(buffers);
     not_validated_ = obstacle_to_inspection();
     if (not_validated_ == nullptr) {
       inspect([&] { prepare(findings, memory); });
+    }
+    if (inspection_ && !races.empty()) {
+      inspection_->distrust();
     }
     append(findings, memory);
     publish(findings);
@@ -94,22 +111,14 @@ class Checker::Run {
     return pass_on(call_);
   }
 
-  [[nodiscard]] std::optional<std::size_t> ask_for_size() const {
-    std::size_t bytes = 0;
-    // CUB would take a pending error away from the real call.
-    if (call_.pending_error != cudaSuccess ||
-        call_.invoke(call_.closure, nullptr, bytes) != cudaSuccess) {
-      return std::nullopt;
-    }
-    return bytes;
-  }
-
   std::vector<Buffer> buffers_within(const Extents& extents) {
     return without_stencils(platform_, call_, buffers_of(call_, extents));
   }
 
-  Findings check_memory(const std::vector<Buffer>& buffers, const Extents& extents) {
-    Findings findings = check_overlaps(call_, buffers, extents);
+  Findings check_memory(const std::vector<Buffer>& buffers) {
+    uses_unknown_memory_ =
+        checker_.settings_.level == Level::data && is_any_unknown(platform_, buffers);
+    Findings findings = check_overlaps(call_, buffers);
     append(findings, check_addresses(platform_, buffers, capture_.active()));
     if (call_.scratch != nullptr) {
       append(findings, check_scratch(platform_, call_, buffers, capture_.active(), need_));
@@ -117,9 +126,7 @@ class Checker::Run {
     return findings;
   }
 
-  Findings check_memory(const Extents& extents) {
-    return check_memory(buffers_within(extents), extents);
-  }
+  Findings check_memory(const Extents& extents) { return check_memory(buffers_within(extents)); }
 
   void explain_failure(cudaError_t status) {
     // An error that is already reported explains it better, and a program may expect bad_alloc.
@@ -148,14 +155,16 @@ class Checker::Run {
   /// Each step reads only what the rules have found sound, and may settle the extents of more.
   void prepare(Findings& findings, Findings& memory) {
     const auto sound = [&] {
-      return std::ranges::none_of(findings, stops_inspection) &&
-             std::ranges::none_of(memory, stops_inspection);
+      const bool has_error = std::ranges::any_of(findings, stops_inspection) ||
+                             std::ranges::any_of(memory, stops_inspection);
+      not_validated_ =
+          has_error || !uses_unknown_memory_ ? "its arguments have an error" : in_unknown_memory;
+      return !has_error && !uses_unknown_memory_;
     };
-    not_validated_ = "its arguments have an error";
     if (!sound()) {
       return;
     }
-    if (!checker_.wait_for_earlier_work(call_.stream)) {
+    if (!checker_.waits_.for_any_work(call_.stream)) {
       not_validated_ = "its stream was held, or busy for long";
       findings.push_back(make_note(Rule::surprise,
                                    "the data was not checked: earlier work on the stream did not "
@@ -172,8 +181,7 @@ class Checker::Run {
     if (sound()) {
       append(findings, inspection.read_inputs());
       hold_advice(inspection);
-      const bool knows_more = inspection.extents.counts || inspection.extents.indices_are_checked;
-      memory = knows_more ? check_memory(inspection.extents) : memory;
+      memory = inspection.extents.counts ? check_memory(inspection.extents) : memory;
     }
     if (!sound()) {
       inspection_.reset();
@@ -196,7 +204,10 @@ class Checker::Run {
     }
     Inspection& inspection = *inspection_;
     try {
-      inspection.executor.synchronize();
+      if (!checker_.waits_.for_call(inspection.executor, inspection.is_understood())) {
+        not_validated_ = "it ran for long, and its own code may have been waiting for the program";
+        return;
+      }
     } catch (const CudaError& error) {
       not_validated_ = "the GPU faulted";
       publish({inspection.explain_fault(first_error(reported_) == nullptr, error.status())});
@@ -206,6 +217,10 @@ class Checker::Run {
       publish(check_memory(inspection.extents));
     }
     if (std::ranges::any_of(reported_, stops_inspection)) {
+      return;
+    }
+    if (uses_unknown_memory_) {
+      not_validated_ = in_unknown_memory;
       return;
     }
     publish(inspection.judge_result(first_error(reported_) == nullptr));
@@ -218,21 +233,29 @@ class Checker::Run {
     try {
       step();
     } catch (const OutOfMemory&) {
-      not_validated_ = "no memory was left for a copy of the data";
-      inspection_.reset();
-      publish({make_note(Rule::surprise,
-                         "the data was not checked: no memory is left for a copy of it.",
-                         "check a smaller input, or use level args.")});
+      give_up("no memory was left for a copy of the data",
+              "check a smaller input, or use level args.");
     } catch (const CudaError& error) {
-      not_validated_ = "the checker's own CUDA calls failed";
       inspection_.reset();
-      // Without a device, the program hears of that from CUB.
-      if (platform_.architecture() != 0) {
-        publish({make_note(Rule::surprise, concat("the data was not checked: ", error.what(), '.'),
-                           "mend any earlier fault. If there is none, build cubscope for this GPU "
-                           "(CMAKE_CUDA_ARCHITECTURES).")});
+      // Of these, the program hears from CUB.
+      not_validated_ = "its stream or its context could not be used";
+      if (platform_.architecture() != 0 && !is_the_programs(error.status())) {
+        give_up("the checker's own CUDA calls failed",
+                "if there are no kernels for this GPU, or none that its driver can compile, build "
+                "cubscope for it (CMAKE_CUDA_ARCHITECTURES).",
+                error.what());
       }
     }
+  }
+
+  /// A check that cubscope could not make is no pass.
+  void give_up(const char* reason, const char* fix, const char* detail = nullptr) {
+    not_validated_ = reason;
+    inspection_.reset();
+    const std::string cause =
+        concat("the data was not checked: ", detail != nullptr ? detail : reason);
+    checker_.ledger_.tally(Tally::failures, cause);
+    publish({make_note(Rule::surprise, cause + '.', fix)});
   }
 
   void publish(const Findings& findings) {
@@ -251,9 +274,10 @@ class Checker::Run {
   const CallStack& stack_;
   std::size_t declared_bytes_;
   Capture capture_;
-  ScratchNeed need_ = [this] { return ask_for_size(); };
+  ScratchNeed need_ = [this] { return ask_for_size(call_); };
   std::optional<Inspection> inspection_;
   Findings reported_;
+  bool uses_unknown_memory_ = false;     ///< As far as its extents are settled.
   const char* not_validated_ = nullptr;  ///< The reason.
 };
 

@@ -42,7 +42,8 @@ Checker::Checker(Platform& platform, Ledger& ledger, Settings settings, Announce
       stream_uses_(platform),
       size_queries_([this](const Finding& finding, bool held) {
         hold(finding, Ledger::Standing::unless_withdrawn, held);
-      }) {}
+      }),
+      waits_(platform) {}
 
 bool Checker::is_in_call() { return calls_under_way != 0; }
 
@@ -59,6 +60,10 @@ cudaError_t Checker::check(const Call& call) {
     return check_query(call);
   }
   ledger_.tally(Ledger::Tally::calls, call.api);
+  const bool is_inner = call.is_thrust && is_library_file(call.site.file);
+  if (is_inner) {
+    ledger_.tally(Ledger::Tally::inner_calls, call.api);
+  }
   if ((call.has_bits || is_segmented(call)) && has_work(call)) {
     ledger_.count_call_at(call.api, call.site.file, call.site.line);
   }
@@ -67,7 +72,7 @@ cudaError_t Checker::check(const Call& call) {
   }
   const CheckingScope checking(platform_, true);
   const cudaError_t status = run(call);
-  if (call.is_thrust && has_allocated && !is_library_file(call.site.file)) {
+  if (call.is_thrust && has_allocated && !is_inner) {
     hold(placed(make_note(Rule::slow_shape, "", ""), call), Ledger::Standing::by_allocations);
   }
   return status;
@@ -83,6 +88,12 @@ void Checker::check_host_address(const char* api, checked::Site site, const char
     finding.file = site.file;
     finding.line = site.line;
     report(finding, stack_at(site));
+  }
+}
+
+void Checker::count_unchecked(const char* api, checked::Site site) {
+  if (!is_in_call() && !is_library_file(site.file)) {
+    ledger_.tally(Ledger::Tally::unchecked_calls, api);
   }
 }
 
@@ -117,16 +128,6 @@ bool Checker::lacks_gpu(const Call& call, cudaError_t status) {
   return lacks;
 }
 
-bool Checker::wait_for_earlier_work(cudaStream_t stream) {
-  // A benchmark holds its stream thousands of times, so each wait in vain makes the next shorter.
-  constexpr std::chrono::microseconds least_patience(500);
-  const std::chrono::microseconds patience = patience_;
-  const bool has_ended = platform_.wait_for(stream, patience);
-  patience_ =
-      has_ended ? std::min(patience * 2, most_patience) : std::max(patience / 8, least_patience);
-  return has_ended;
-}
-
 void Checker::hold(const Finding& finding, Ledger::Standing standing, bool held) {
   if (!settings_.suppresses(finding)) {
     ledger_.hold(finding, platform_.stack(nullptr), standing, held);
@@ -148,7 +149,14 @@ void Checker::report(const StreamUses::Races& races) {
           return earlier.stack == race->stack && earlier.finding.rule == race->finding.rule &&
                  earlier.finding.severity == race->finding.severity;
         })) {
-      report(race->finding, *race->stack);
+      if (race->unknown_since == nullptr) {
+        report(race->finding, *race->stack);
+      } else {
+        ledger_.tally(
+            Ledger::Tally::unknowns,
+            concat("whether ", race->finding.api,
+                   " is ordered with other work on its memory, after ", race->unknown_since));
+      }
     }
   }
 }

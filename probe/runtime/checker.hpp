@@ -1,10 +1,9 @@
 #pragma once
 
-#include <atomic>
-#include <chrono>
 #include <cstdint>
 #include <functional>
 
+#include "probe/intrusions/waits.hpp"
 #include "probe/rules/call.hpp"
 #include "probe/rules/platform.hpp"
 #include "probe/rules/size_queries.hpp"
@@ -26,6 +25,8 @@ class Checker {
   cudaError_t check(const Call& call);
   void check_host_address(const char* api, checked::Site site, const char* name,
                           const void* address);
+  /// For a call on a backend that is not Thrust's own.
+  void count_unchecked(const char* api, checked::Site site);
 
   void report(const Finding& finding, const CallStack& stack, std::uint64_t count = 1);
   void report(const StreamUses::Races& races);
@@ -40,16 +41,12 @@ class Checker {
  private:
   class Run;
 
-  static constexpr std::chrono::microseconds most_patience = std::chrono::seconds(2);
-
   cudaError_t check_query(const Call& call);
   cudaError_t run(const Call& call);
   const CallStack& stack_at(checked::Site site);
   void hold(const Finding& finding, Ledger::Standing standing, bool held = true);
   /// Whether a call failed only because there is no GPU, which is no finding about the program.
   bool lacks_gpu(const Call& call, cudaError_t status);
-  /// False if the stream may be held until the program goes on, as a benchmark's is.
-  bool wait_for_earlier_work(cudaStream_t stream);
 
   Platform& platform_;
   Ledger& ledger_;
@@ -57,7 +54,7 @@ class Checker {
   Announce announce_;
   StreamUses stream_uses_;
   SizeQueries size_queries_;
-  std::atomic<std::chrono::microseconds> patience_ = most_patience;
+  StreamWaits waits_;
 };
 
 }  // namespace cubscope

@@ -1,13 +1,12 @@
 #include "probe/runtime/collective_monitor.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <future>
 #include <memory>
-#include <thread>
 
 #include "gpu/cuda_handles.hpp"
 #include "gpu/driver_api.hpp"
+#include "probe/intrusions/exit_handlers.hpp"
+#include "probe/intrusions/waits.hpp"
 #include "probe/rules/block_reports.hpp"
 
 namespace cubscope {
@@ -44,19 +43,6 @@ CUdeviceptr map_to_device(checked::ReportBuffer& buffer) {
   check_driver(CUBSCOPE_DRIVER(cuMemHostGetDevicePointer)(&address, &buffer, 0),
                "mapping the report buffer");
   return address;
-}
-
-/// False if the context has failed, or is still busy after a while: a kernel may never end.
-bool comes_to_rest(Platform& platform, CUcontext context) {
-  auto* const make_current = CUBSCOPE_DRIVER(cuCtxSetCurrent);
-  std::packaged_task<bool()> wait([=, &platform] {
-    const CheckingScope checking(platform, true);
-    return make_current(context) == CUDA_SUCCESS && cudaDeviceSynchronize() == cudaSuccess;
-  });
-  std::future<bool> has_ended = wait.get_future();
-  std::thread(std::move(wait)).detach();
-  return has_ended.wait_for(std::chrono::seconds(5)) == std::future_status::ready &&
-         has_ended.get();
 }
 
 class CurrentContext {
@@ -111,7 +97,7 @@ CollectiveMonitor::Module* CollectiveMonitor::module_of(CUfunction function, CUc
     if (!has_modules_.exchange(true)) {
       // Now, so that it runs before the program's runtime takes the context down.
       static CollectiveMonitor* const monitor = this;
-      std::atexit([] { monitor->settle_at_last(); });
+      at_exit_of_this_process([] { monitor->settle_at_last(); });
     }
   }
   return &module;
@@ -137,13 +123,31 @@ void CollectiveMonitor::forget_allocation(std::uintptr_t begin, std::size_t byte
 void CollectiveMonitor::before_launch(Module& module, std::span<const Access> accesses,
                                       CUstream stream, bool may_be_captured) {
   ++launches_;
-  if (module.allocations == 0 || Checker::is_in_call()) {
-    return;
+  if (module.allocations != 0 && !Checker::is_in_call()) {
+    const std::scoped_lock lock(mutex_);
+    admit(module, accesses);
+    send_allocations(module, stream, may_be_captured);
   }
+}
+
+void CollectiveMonitor::admit(const Module& module, std::span<const Access> accesses) {
   const std::scoped_lock lock(mutex_);
-  for (const Access& access : accesses) {
+  for (const Access& access : module.allocations != 0 ? accesses : std::span<const Access>()) {
     allocations_.admit(platform_, access.begin);
   }
+}
+
+void CollectiveMonitor::before_graph(CUcontext context, CUstream stream, bool may_be_captured) {
+  ++launches_;
+  const std::scoped_lock lock(mutex_);
+  for (auto& [handle, module] : modules_) {
+    if (module.allocations != 0 && module.context == context) {
+      send_allocations(module, stream, may_be_captured);
+    }
+  }
+}
+
+void CollectiveMonitor::send_allocations(Module& module, CUstream stream, bool may_be_captured) {
   if (std::exchange(module.versions_sent[stream], allocations_.version()) ==
       allocations_.version()) {
     return;
@@ -238,6 +242,11 @@ void CollectiveMonitor::collect() {
         if (report.fault != checked::BlockFault::none) {
           checker_.report(explain(report, *site), {}, count - delivered_.at(slot));
         }
+      }
+      if (delivered_.at(slot) == 0 && report.fault == checked::BlockFault::none &&
+          ++counted_sites_ == checked::ReportBuffer::slots_of_a_kind) {
+        ledger_.tally(Ledger::Tally::failures, concat("collectives past a process's first ",
+                                                      counted_sites_, " sites are not counted"));
       }
       delivered_.at(slot) = count;
     }

@@ -38,7 +38,9 @@ class CollectiveMonitor {
 
   void before_launch(Module& module, std::span<const Access> accesses, CUstream stream,
                      bool may_be_captured);
-  void before_graph() { ++launches_; }
+  /// For a kernel that a graph will launch.
+  void admit(const Module& module, std::span<const Access> accesses);
+  void before_graph(CUcontext context, CUstream stream, bool may_be_captured);
 
   /// Cheap, but misses the report of a kernel that faulted before it could give notice.
   void collect_news();
@@ -52,6 +54,7 @@ class CollectiveMonitor {
   void settle_at_last();
 
  private:
+  void send_allocations(Module& module, CUstream stream, bool may_be_captured);
   void settle(bool is_idle);
   void report_absences(const Module& module);
 
@@ -66,6 +69,7 @@ class CollectiveMonitor {
   std::map<CUmodule, Module> modules_;
   AllocationTable allocations_;
   std::set<unsigned long long> unbalanced_;  ///< The keys of the sites that have been reported.
+  unsigned counted_sites_ = 0;
   std::atomic<bool> has_modules_ = false;
   std::atomic<std::uint64_t> launches_ = 0;
   std::atomic<std::uint64_t> settled_launches_ = 0;

@@ -1,9 +1,11 @@
 #include "probe/runtime/cuda_platform.hpp"
 
 #include <dlfcn.h>
+#include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <thread>
 
@@ -36,28 +38,59 @@ bool host_can_read(const void* address) {
   return process_vm_readv(getpid(), &local, 1, &remote, 1, 0) == 1;
 }
 
-Allocation look_up(const void* address) {
+/// The driver keeps the host's addresses free for all that the GPU has.
+bool is_reserved_on_host(const void* address) {
+  const auto page_bytes = static_cast<std::uintptr_t>(getpagesize());
+  const char* page =
+      static_cast<const char*>(address) - (reinterpret_cast<std::uintptr_t>(address) % page_bytes);
+  return msync(const_cast<char*>(page), 1, MS_ASYNC) == 0;
+}
+
+bool is_virtual_memory(const void* address) {
+  CUmemGenericAllocationHandle handle = 0;
+  if (CUBSCOPE_DRIVER(cuMemRetainAllocationHandle)(&handle, const_cast<void*>(address)) !=
+      CUDA_SUCCESS) {
+    return false;
+  }
+  check_driver(CUBSCOPE_DRIVER(cuMemRelease)(handle), "looking up a pointer");
+  return true;
+}
+
+Allocation look_up(const void* address, bool may_have_heap) {
   unsigned type = 0;
   unsigned managed = 0;
+  unsigned is_from_cuda_malloc = 0;
   Allocation allocation{Allocation::Kind::usable};
   // For virtual memory the range is the whole reservation, so a buffer may span mappings.
-  std::array attributes{CU_POINTER_ATTRIBUTE_MEMORY_TYPE,    CU_POINTER_ATTRIBUTE_IS_MANAGED,
-                        CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
-                        CU_POINTER_ATTRIBUTE_RANGE_SIZE,     CU_POINTER_ATTRIBUTE_BUFFER_ID};
-  std::array<void*, attributes.size()> values{
-      &type, &managed, &allocation.device, &allocation.begin, &allocation.bytes, &allocation.id};
+  std::array attributes{CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                        CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                        CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                        CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+                        CU_POINTER_ATTRIBUTE_RANGE_SIZE,
+                        CU_POINTER_ATTRIBUTE_BUFFER_ID,
+                        CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE};
+  std::array<void*, attributes.size()> values{&type,
+                                              &managed,
+                                              &allocation.device,
+                                              &allocation.begin,
+                                              &allocation.bytes,
+                                              &allocation.id,
+                                              &is_from_cuda_malloc};
   const auto pointer = reinterpret_cast<CUdeviceptr>(address);
   check_driver(CUBSCOPE_DRIVER(cuPointerGetAttributes)(attributes.size(), attributes.data(),
                                                        values.data(), pointer),
                "looking up a pointer");
 
   if (type == 0 && !host_can_read(address)) {
-    return {Allocation::Kind::nothing};
+    return {may_have_heap && is_reserved_on_host(address) ? Allocation::Kind::unknown
+                                                          : Allocation::Kind::nothing};
   }
   if (type == 0) {
     return {device_attribute(cudaDevAttrPageableMemoryAccess) != 0 ? Allocation::Kind::shared_host
                                                                    : Allocation::Kind::host};
   }
+  allocation.may_continue = managed == 0 && is_from_cuda_malloc == 0 &&
+                            (type == CU_MEMORYTYPE_HOST || is_virtual_memory(address));
   CUdeviceptr reachable_as = 0;
   if (type == CU_MEMORYTYPE_DEVICE && managed == 0 && allocation.device != current_device() &&
       CUBSCOPE_DRIVER(cuPointerGetAttribute)(&reachable_as, CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
@@ -90,15 +123,42 @@ bool CudaPlatform::checking() { return thread_is_checking; }
 
 Allocation CudaPlatform::locate(const void* address) {
   try {
-    return blocks_.narrow(reinterpret_cast<std::uintptr_t>(address), look_up(address));
+    const auto at = reinterpret_cast<std::uintptr_t>(address);
+    const Allocation found = blocks_.narrow(at, look_up(address, may_have_heap_));
+    return found.kind == Allocation::Kind::unknown && was_freed(at)
+               ? Allocation{Allocation::Kind::nothing}
+               : found;
   } catch (const CudaError&) {
     return {};
   }
 }
 
+void CudaPlatform::before_free(const void* address) {
+  if (!may_have_heap_) {
+    return;
+  }
+  constexpr std::size_t most_kept = 256;
+  const Allocation allocation = look_up(address, false);
+  const std::scoped_lock lock(frees_mutex_);
+  frees_.push_front(allocation);
+  frees_.resize(std::min(frees_.size(), most_kept));
+}
+
+void CudaPlatform::forget_frees() {
+  const std::scoped_lock lock(frees_mutex_);
+  frees_.clear();
+}
+
+bool CudaPlatform::was_freed(std::uintptr_t address) {
+  const std::scoped_lock lock(frees_mutex_);
+  return std::ranges::any_of(
+      frees_, [&](const Allocation& one) { return one.begin <= address && address < one.end(); });
+}
+
 void CudaPlatform::pool_allocated(const void* block, std::size_t bytes) {
   try {
-    blocks_.allocated(reinterpret_cast<std::uintptr_t>(block), bytes, look_up(block));
+    blocks_.allocated(reinterpret_cast<std::uintptr_t>(block), bytes,
+                      look_up(block, may_have_heap_));
   } catch (const CudaError&) {
     // Without a driver there are no allocations to narrow.
     return;

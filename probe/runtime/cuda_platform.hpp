@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <deque>
 #include <map>
 #include <mutex>
 
@@ -27,8 +29,19 @@ class CudaPlatform : public Platform {
 
   void pool_allocated(const void* block, std::size_t bytes);
   void pool_freed(const void* block) { blocks_.freed(reinterpret_cast<std::uintptr_t>(block)); }
+  /// Kernels may call malloc, whose memory the driver does not tell from memory that was freed.
+  void expect_device_heap() { may_have_heap_ = true; }
+  /// So the latest frees are kept, until a heap may have been made in their place. That happens at
+  /// a kernel's first launch.
+  void before_free(const void* address);
+  void forget_frees();
 
  private:
+  bool was_freed(std::uintptr_t address);
+
+  std::atomic<bool> may_have_heap_ = false;
+  std::mutex frees_mutex_;
+  std::deque<Allocation> frees_;
   PoolBlocks blocks_;
   std::mutex stacks_mutex_;
   CallStacks stacks_;

@@ -5,41 +5,48 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
-// What the driver's functions mean for the order of streams, and where their arguments are.
+// What the driver's functions mean for the order of streams and for memory, and where their
+// arguments are. After a call that is neither listed nor harmless, the order is unknown.
 
 namespace cubscope {
 
 struct DriverCall {
   enum class Meaning : std::uint8_t {
     create_stream,
+    create_event,
     record_event,
+    record_context,
     wait_for_event,
     destroy_event,
     finish_stream,
-    finish_event,
+    finish_event,  ///< And the `source`, if there is one.
     finish_device,
-    copy_and_finish,
-    copy_to_host,  ///< Finishes the stream if the target is pageable memory.
-    allocate,
+    copy_and_finish,  ///< Unless both sides are the device's.
+    copy_to_host,     ///< Finishes the stream if the target is pageable memory.
+    allocate,         ///< As Thrust does for its scratch.
+    allocate_otherwise,
     allocate_async,
     free,  ///< Finishes the device too.
     free_async,
-    hidden_order,  ///< Can order streams in a way that is not followed.
+    release,  ///< Frees, and is not known to wait.
     begin_capture,
     end_capture,
     unload_code,
     end_context,
     launch,
+    add_to_graph,  ///< A kernel, if `object` is set.
     launch_graph,
     other_work,
   };
 
   struct Arguments {
     CUstream stream = nullptr;
-    void* object = nullptr;  ///< The event or function, or the memory that is written.
-    std::size_t amount = 0;  ///< Flags, or bytes.
-    void* source = nullptr;  ///< The memory that is read, or a launch's parameters.
+    void* object = nullptr;    ///< The event or function, or the memory that is written.
+    std::size_t amount = 0;    ///< Flags, or bytes.
+    void* source = nullptr;    ///< The memory that is read, or a launch's parameters.
+    bool hides_order = false;  ///< With these arguments, it orders streams in a way not followed.
   };
 
   CUpti_CallbackId id;
@@ -52,5 +59,11 @@ struct DriverCall {
 };
 
 std::span<const DriverCall> driver_calls();
+
+/// Null if it is not listed.
+const DriverCall* driver_call(CUpti_CallbackId id);
+
+/// Whether a function that is not listed is known to queue nothing, and to wait for nothing.
+bool is_harmless(std::string_view name);
 
 }  // namespace cubscope

@@ -35,6 +35,9 @@ void FindingReader::look_up(const std::vector<Ledger::Entry>& entries) {
     }
   }
   const Symbolizer symbolizer(unknown);
+  if (!symbolizer.failures().empty()) {
+    lack_of_lines_ = *symbolizer.failures().begin();
+  }
   for (const CallStack& stack : unknown) {
     attributions_.emplace(stack, attribute(symbolizer.frames_of(stack)));
   }
@@ -48,7 +51,17 @@ FindingReader::Reading FindingReader::read(std::vector<Ledger::Entry> entries) {
     const auto twin = std::ranges::find(reading.entries, identity_of(entry), identity_of);
     if (settings_.suppresses(entry.finding)) {
       reading.suppressed += entry.count;
-    } else if (twin != reading.entries.end()) {
+      continue;
+    }
+    for (const Suppression& one : settings_.suppressions) {
+      if (one.rule == entry.finding.rule && one.line != 0 && !entry.stack.empty() &&
+          attributions_.at(entry.stack).place.line == 0) {
+        reading.remarks.insert(concat("cannot tell whether ", one.file, ':', one.line,
+                                      " is a caller, to suppress [", name_of(one.rule),
+                                      "]: ", lack_of_lines_));
+      }
+    }
+    if (twin != reading.entries.end()) {
       twin->count += entry.count;
     } else {
       reading.entries.push_back(std::move(entry));

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "probe/runtime/ledger.hpp"
@@ -17,6 +19,7 @@ class FindingReader {
   struct Reading {
     std::vector<Ledger::Entry> entries;
     std::uint64_t suppressed = 0;
+    std::set<std::string> remarks;  ///< On suppressions that could not be applied.
   };
 
   explicit FindingReader(Settings settings) : settings_(std::move(settings)) {}
@@ -30,6 +33,7 @@ class FindingReader {
 
   Settings settings_;
   std::map<CallStack, Attribution> attributions_;
+  std::string lack_of_lines_ = "the program has no line tables, as after strip";
 };
 
 }  // namespace cubscope

@@ -1,5 +1,6 @@
 #include "probe/runtime/ledger.hpp"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -50,7 +51,7 @@ struct FindingSlot {
 struct TallySlot {
   Counter count;
   Ledger::Tally kind;
-  Text<192> name;
+  Text<512> name;
   Text<192> detail;
 };
 
@@ -190,6 +191,7 @@ struct Ledger::Pages {
   Counter unobserved;
   Counter suppressed;
   Counter dropped;
+  Counter closed;
   Table<TallySlot, 4096> tallies;
   Table<SiteSlot, most_findings> sites;
   Table<FindingSlot, most_findings> findings;
@@ -236,8 +238,14 @@ Ledger::Ledger() { map(MAP_PRIVATE | MAP_ANONYMOUS, -1); }
 
 Ledger::Ledger(const std::string& path) {
   const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "r+e"), std::fclose);
-  if (!file || ftruncate(fileno(file.get()), sizeof(Pages)) != 0) {
+  if (!file) {
     fail("opening " + path);
+  }
+  // A write to a hole would end the program once the disk is full. Only the first finds it empty.
+  if (lseek(fileno(file.get()), 0, SEEK_END) < static_cast<off_t>(sizeof(Pages))) {
+    if (const int error = posix_fallocate(fileno(file.get()), 0, sizeof(Pages)); error != 0) {
+      throw std::system_error(error, std::generic_category(), "making room in " + path);
+    }
   }
   map(MAP_SHARED, fileno(file.get()));
 }
@@ -290,6 +298,10 @@ void Ledger::count_process() { ++pages_->processes; }
 void Ledger::count_unobserved() { ++pages_->unobserved; }
 
 void Ledger::count_suppressed(std::uint64_t count) { pages_->suppressed += count; }
+
+void Ledger::close() { pages_->closed = 1; }
+
+bool Ledger::is_closed() const { return pages_->closed != 0; }
 
 std::vector<Ledger::Entry> Ledger::entries() const {
   std::vector<Entry> entries;

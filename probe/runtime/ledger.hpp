@@ -46,6 +46,10 @@ class Ledger {
     unchecked_kernels,
     unchecked_programs,
     programs_to_rebuild,
+    unchecked_calls,  ///< On backends that are not Thrust's own.
+    inner_calls,      ///< Those among `calls` that Thrust made for itself, as for a container.
+    unknowns,         ///< What is not known of the program, beyond its results.
+    failures,         ///< Why cubscope could not make a check.
   };
 
   struct Count {
@@ -63,7 +67,8 @@ class Ledger {
 
   /// For this process alone.
   Ledger();
-  /// Shares the file, which starts out empty. Throws `std::system_error`.
+  /// Shares the file, which starts out empty, and takes all its room on the disk. Throws
+  /// `std::system_error`.
   explicit Ledger(const std::string& path);
 
   /// True if it is the first of its rule and severity at its site and stack. Its text is kept.
@@ -81,6 +86,9 @@ class Ledger {
   void count_process();
   void count_unobserved();
   void count_suppressed(std::uint64_t count);
+  /// The command reads no more, so a process that is still running must print its own findings.
+  void close();
+  [[nodiscard]] bool is_closed() const;
 
   /// Those that hold at once, as they were first worded, in the order of their first occurrence.
   [[nodiscard]] std::vector<Entry> entries() const;

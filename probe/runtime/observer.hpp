@@ -11,9 +11,9 @@
 #include <utility>
 
 #include "probe/rules/kernel_pointers.hpp"
-#include "probe/rules/platform.hpp"
 #include "probe/runtime/checker.hpp"
 #include "probe/runtime/collective_monitor.hpp"
+#include "probe/runtime/cuda_platform.hpp"
 #include "probe/runtime/driver_calls.hpp"
 
 namespace cubscope {
@@ -22,10 +22,14 @@ namespace cubscope {
 /// It must live until the process ends.
 class Observer {
  public:
-  Observer(Platform& platform, Checker& checker, CollectiveMonitor& collectives, Ledger& ledger);
+  Observer(CudaPlatform& platform, Checker& checker, CollectiveMonitor& collectives,
+           Ledger& ledger);
 
-  /// False if a profiler or a sanitizer has CUPTI, which serves one tool at a time.
+  /// False if a profiler or a sanitizer has CUPTI, which serves one tool at a time, or if it
+  /// failed.
   [[nodiscard]] bool active() const { return subscriber_ != nullptr; }
+  /// Why CUPTI did not start, unless that was for another tool's sake.
+  [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
 
   /// The process has checked code. Until then, only the kernels of CUB and Thrust are counted.
   void open() { is_open_ = true; }
@@ -44,10 +48,15 @@ class Observer {
 
   static void CUPTIAPI on_callback(void* self, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                                    const void* data);
+  void lose_sight(const char* cause);
+  void on_resource(CUpti_CallbackId id, const CUpti_ResourceData& data);
   void on_context_end(CUcontext context);
   void on_driver_call(const DriverCall& call, const CUpti_CallbackData& data);
   void before_launch(const DriverCall::Arguments& launch, const CUpti_CallbackData& data);
-  void after(DriverCall::Meaning meaning, const DriverCall::Arguments& arguments);
+  void add_to_graph(const DriverCall::Arguments& node, CUcontext context);
+  void after(DriverCall::Meaning meaning, const DriverCall::Arguments& arguments,
+             CUcontext context);
+  void note_event(StreamOrder::Event event);
   void note_copy(const DriverCall::Arguments& copy);
   template <class Wait>
   void note_wait(Wait wait);
@@ -55,12 +64,13 @@ class Observer {
   void forget_kernels();
   bool is_pageable(const void* address);
 
-  Platform& platform_;
+  CudaPlatform& platform_;
   Checker& checker_;
   StreamUses& uses_;
   CollectiveMonitor& collectives_;
   Ledger& ledger_;
   std::atomic<CUpti_SubscriberHandle> subscriber_ = nullptr;
+  std::optional<std::string> failure_;
   std::atomic<bool> is_open_ = false;
   std::atomic<bool> follows_copies_ = false;
   std::atomic<int> captures_ = 0;

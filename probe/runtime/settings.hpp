@@ -39,6 +39,7 @@ constexpr const char* suppress = "CUBSCOPE_SUPPRESS";
 constexpr const char* library = "CUBSCOPE_LIBRARY";
 constexpr const char* injection = "CUDA_INJECTION64_PATH";
 constexpr const char* ledger = "CUBSCOPE_LEDGER";
+constexpr const char* failures = "CUBSCOPE_FAILURES";  ///< For those that cannot reach the ledger.
 }  // namespace variables
 
 struct Settings {

@@ -214,6 +214,10 @@ void visit_fields(auto& field, CheckSummary& check) {
   field("unchecked_kernels", check.unchecked_kernels);
   field("unchecked_programs", check.unchecked_programs);
   field("programs_to_rebuild", check.programs_to_rebuild);
+  field("unchecked_calls", check.unchecked_calls);
+  field("inner_calls", check.inner_calls);
+  field("unknowns", check.unknowns);
+  field("failures", check.failures);
 }
 
 void visit_fields(auto& field, SiteKernel& kernel) {

@@ -61,12 +61,22 @@ std::vector<std::string> CheckSummary::account() const {
     lines.push_back(fmt::format("unchecked: {}, which failed {} for want of a GPU", api,
                                 counted(count, "time")));
   }
+  for (const auto& [api, count] : all_of(unchecked_calls)) {
+    lines.push_back(fmt::format("unchecked: {}, {}, as its policy is not one of Thrust's own", api,
+                                counted(count, "call")));
+  }
   for (const auto& [kernel, launches] : all_of(unchecked_kernels)) {
     lines.push_back(fmt::format("unchecked: {}, {}", kernel, counted(launches, "launch", "es")));
   }
   for (const auto& [name, processes] : all_of(unchecked_programs)) {
     lines.push_back(fmt::format("unchecked: the program '{}', {} without this cubscope's flags",
                                 name, counted(processes, "process", "es")));
+  }
+  for (const NamedCount& unknown : all_of(unknowns)) {
+    lines.push_back("unknown: " + unknown.name);
+  }
+  for (const NamedCount& failure : all_of(failures)) {
+    lines.push_back("not done: " + failure.name);
   }
   return lines;
 }
@@ -76,21 +86,32 @@ std::optional<std::string> CheckSummary::obstacle() const {
     return fmt::format("'{}' was built for another version: rebuild with this cubscope's flags",
                        stale.front().name);
   }
-  if (calls_checked(*this) + total_of(collectives) != 0) {
+  const std::string name = program.empty() ? "the program" : program.front();
+  const auto failed = all_of(failures);
+  if (const std::uint64_t evidence = calls_checked(*this) + total_of(collectives); evidence != 0) {
+    if (!failed.empty()) {
+      return fmt::format("the check of '{}' is not complete: {}", name, failed.front().name);
+    }
+    if (evidence <= total_of(inner_calls) &&
+        total_of(unchecked_calls) + total_of(unchecked_kernels) != 0) {
+      return fmt::format(
+          "only calls that Thrust made for itself were checked, such as a vector's fill, while "
+          "other calls of '{}' ran unchecked",
+          name);
+    }
     return std::nullopt;
   }
-  const char* cause =
-      "it made no call on the GPU that the checker covers. cub::Dispatch* is not covered";
-  if (!checked) {
+  std::string cause = "it made no call on the GPU that the checker covers";
+  if (!failed.empty()) {
+    cause = failed.front().name;
+  } else if (!checked) {
     cause =
         "it was not built with the flags from `cubscope check --cflags`, or includes no header of "
-        "CUB or Thrust "
-        "that they replace";
+        "CUB or Thrust that they replace";
   } else if (total_of(failed_without_gpu) != 0) {
     cause = for_want_of_a_gpu;
   }
-  return fmt::format("nothing was checked, and '{}' ran unchecked: {}",
-                     program.empty() ? "the program" : program.front(), cause);
+  return fmt::format("nothing was checked, and '{}' ran unchecked: {}", name, cause);
 }
 
 }  // namespace cubscope

@@ -42,6 +42,10 @@ struct CheckSummary {
   NamedCounts unchecked_kernels;
   NamedCounts unchecked_programs;
   NamedCounts programs_to_rebuild;
+  NamedCounts unchecked_calls;  ///< On backends that are not Thrust's own.
+  NamedCounts inner_calls;      ///< Those among `calls` that Thrust made for itself.
+  NamedCounts unknowns;
+  NamedCounts failures;  ///< Why cubscope could not make a check.
 
   /// Whether a finding of this severity fails the check.
   [[nodiscard]] bool fails_on(Severity severity) const {

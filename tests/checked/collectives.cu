@@ -1,11 +1,15 @@
+#include <cub/block/block_adjacent_difference.cuh>
 #include <cub/block/block_discontinuity.cuh>
 #include <cub/block/block_exchange.cuh>
 #include <cub/block/block_histogram.cuh>
 #include <cub/block/block_load.cuh>
 #include <cub/block/block_merge_sort.cuh>
+#include <cub/block/block_radix_rank.cuh>
 #include <cub/block/block_radix_sort.cuh>
 #include <cub/block/block_reduce.cuh>
+#include <cub/block/block_run_length_decode.cuh>
 #include <cub/block/block_scan.cuh>
+#include <cub/block/block_shuffle.cuh>
 #include <cub/block/block_store.cuh>
 #include <cub/warp/warp_exchange.cuh>
 #include <cub/warp/warp_load.cuh>
@@ -24,19 +28,28 @@ namespace {
 
 template <class Collective>
 __device__ typename Collective::TempStorage& storage_of(unsigned team = 0) {
-  __shared__ typename Collective::TempStorage storage[8];
+  // A large one is a whole block's.
+  __shared__
+  typename Collective::TempStorage storage[sizeof(typename Collective::TempStorage) > 512 ? 1 : 8];
   return storage[team];
 }
+
+struct LowDigit {
+  // NOLINTNEXTLINE(readability-identifier-naming): CUB's name.
+  [[nodiscard]] __device__ static unsigned Digit(unsigned key) { return key % 4; }
+};
 
 /// Each class once, on as many lines from `every_line` on.
 #define USE(team, operation, ...) cub::__VA_ARGS__(storage_of<cub::__VA_ARGS__>(team)).operation
 
-constexpr int every_line = __LINE__ + 11;
-constexpr int collective_count = 15;
+constexpr int every_line = __LINE__ + 13;
+constexpr int collective_count = 19;
 __global__ void use_every_one(int* data, unsigned threads) {
   __shared__ int bins[4];
   int items[2] = {};
   int flags[2] = {};
+  unsigned digits[2] = {};
+  int starts[] = {static_cast<int>(threadIdx.x)};
   const cuda::std::less<> less;
   const unsigned team = threadIdx.x / 8;
   if (threadIdx.x >= threads) {
@@ -55,13 +68,19 @@ __global__ void use_every_one(int* data, unsigned threads) {
   items[0] += USE(team, Sum(flags[1]), WarpReduce<int, 8>);
   USE(team, Sort(items, less), WarpMergeSort<int, 2, 8>);
   USE(team, Store(data, items), WarpStore<int, 2, cub::WARP_STORE_TRANSPOSE, 8>);
+  USE(0, SubtractLeft(items, flags, less), BlockAdjacentDifference<int, 64>);
+  USE(0, Rotate(flags[0], items[0]), BlockShuffle<int, 64>);
+  USE(0, RankKeys(digits, flags, LowDigit()), BlockRadixRank<64, 2, false>);
+  cub::BlockRunLengthDecode<int, 64, 1, 2>(starts, starts).RunLengthDecode(items);
   USE(0, Sort(items, less), BlockMergeSort<int, 64, 2>);
   USE(0, Sort(items, 0, 4), BlockRadixSort<int, 64, 2>);
   data[threadIdx.x] = items[0];
 }
 
 SCENARIO(block_and_warp_legal_uses) {
-  use_every_one<<<200, 64>>>(space<int>(128), 64);
+  // All blocks write the same items.
+  use_every_one<<<200, 64>>>(static_cast<int*>(allocate(128 * sizeof(int), Use::scratch)), 64);
+  use_every_one<<<1, 64>>>(positions(128), 64);
   check(cudaDeviceSynchronize());
 }
 
@@ -71,6 +90,22 @@ SCENARIO(block_and_warp_threads_that_returned) {
   }
   use_every_one<<<1, 64>>>(space<int>(128), 61);
   check(cudaDeviceSynchronize());
+}
+
+constexpr int one_block_line = __LINE__ + 3;
+__global__ void scan_in_one_block(int* out, unsigned block, unsigned threads) {
+  if (blockIdx.x == block && threadIdx.x < threads) {
+    USE(0, InclusiveSum(1, out[threadIdx.x]), BlockScan<int, 64>);
+  }
+}
+
+SCENARIO(block_legal_scan_in_one_block_of_many) {
+  scan_in_one_block<<<10, 64>>>(space<int>(64), 4, 64);
+}
+
+SCENARIO(block_scan_that_lacks_a_warp_in_the_first_block) {
+  expect("error block-shape: not all threads", __FILE__, one_block_line);
+  scan_in_one_block<<<2, 64>>>(space<int>(64), 0, 32);
 }
 
 constexpr int tail_line = __LINE__ + 8;

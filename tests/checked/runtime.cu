@@ -44,18 +44,16 @@ SCENARIO(call_behind_held_work) {
 
 SCENARIO(kinds_of_memory) {
   int* pinned = nullptr;
-  int* managed = nullptr;
+  int* shared = managed<int>(n);
   int* pooled = nullptr;
   check(cudaMallocHost(&pinned, n * sizeof(int)));
   const std::unique_ptr<int, cudaError_t (*)(void*)> own_pinned(pinned, cudaFreeHost);
-  check(cudaMallocManaged(&managed, n * sizeof(int)));
-  const std::unique_ptr<int, cudaError_t (*)(void*)> own_managed(managed, cudaFree);
   check(cudaMallocAsync(&pooled, sizeof(int), nullptr));
   const std::unique_ptr<int, cudaError_t (*)(void*)> own_pooled(pooled, cudaFree);
   std::fill_n(pinned, n, 1);
-  std::fill_n(managed, n, 2);
-  VALIDATED(Reduce::Sum, pinned, managed, n);
-  VALIDATED(Reduce::Sum, managed, pooled, n);
+  std::fill_n(shared, n, 2);
+  VALIDATED(Reduce::Sum, pinned, shared, n);
+  VALIDATED(Reduce::Sum, shared, pooled, n);
   require(read(pooled) == (3 * n) - 2, "the sum is wrong");
 }
 
@@ -72,6 +70,15 @@ SCENARIO(freed_pointer) {
   Scratch scratch(BOUND(Reduce::Sum, out, out, 10));
   int* freed = nullptr;
   check(cudaMalloc(&freed, std::size_t{64} << 20));
+  check(cudaFree(freed));
+  FINDS_WITH(scratch, "error pointer: d_in", Reduce::Sum, freed, out, 10);
+}
+
+SCENARIO(freed_pointer_beside_others) {
+  int* out = space<int>(1);
+  Scratch scratch(BOUND(Reduce::Sum, out, out, 10));
+  int* freed = nullptr;
+  check(cudaMalloc(&freed, 10 * sizeof(int)));
   check(cudaFree(freed));
   FINDS_WITH(scratch, "error pointer: d_in", Reduce::Sum, freed, out, 10);
 }

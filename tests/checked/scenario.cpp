@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
+#include <fstream>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 namespace scenario {
 namespace {
@@ -17,13 +20,32 @@ std::map<std::string, void (*)()>& bodies() {
 }
 
 std::mutex resources_mutex;
-std::vector<std::shared_ptr<void>> resources;
+// Not released at exit, which a child of a fork may call.
+auto& resources = *new std::vector<std::shared_ptr<void>>;
+std::vector<std::pair<const void*, std::size_t>> outputs;
 
 template <class Handle, class Release>
 Handle keep(Handle handle, Release release) {
   const std::scoped_lock lock(resources_mutex);
   resources.emplace_back(handle, release);
   return handle;
+}
+
+void save_outputs(const char* path) {
+  // After a mistake, the GPU may have faulted.
+  if (cudaDeviceSynchronize() != cudaSuccess) {
+    return;
+  }
+  std::vector<std::string> contents;
+  for (const auto& [data, bytes] : outputs) {
+    check(cudaMemcpy(contents.emplace_back(bytes, 0).data(), data, bytes, cudaMemcpyDefault));
+  }
+  // Threads allocate in any order.
+  std::sort(contents.begin(), contents.end());
+  std::ofstream file(path, std::ios::binary);
+  for (const std::string& content : contents) {
+    file << content;
+  }
 }
 
 }  // namespace
@@ -45,10 +67,19 @@ void expect(const char* findings, const char* file, int line) {
 
 void expect_validated() { std::puts("validated"); }
 
-void* allocate(std::size_t bytes) {
+void expect_reason(const char* reason) { std::printf("reason\t%s\n", reason); }
+
+void expect_no_verdict(const char* cause) { std::printf("no verdict\t%s\n", cause); }
+
+void* allocate(std::size_t bytes, Use use) {
   void* data = nullptr;
-  check(cudaMalloc(&data, std::max<std::size_t>(bytes, 1)));
+  check(use == Use::managed_output ? cudaMallocManaged(&data, bytes)
+                                   : cudaMalloc(&data, std::max<std::size_t>(bytes, 1)));
   keep(data, cudaFree);
+  if (use != Use::scratch) {
+    const std::scoped_lock lock(resources_mutex);
+    outputs.emplace_back(data, bytes);
+  }
   check(cudaMemset(data, 0, bytes));
   check(cudaStreamSynchronize(nullptr));
   return data;
@@ -68,6 +99,7 @@ cudaEvent_t make_event() {
 
 void reset_device() {
   resources.clear();
+  outputs.clear();
   check(cudaDeviceReset());
 }
 
@@ -84,7 +116,7 @@ int* uneven_offsets() {
 
 Scratch::Scratch(const Call& call) {
   check(call(nullptr, bytes));
-  data = allocate(bytes);
+  data = allocate(bytes, Use::scratch);
 }
 
 cudaError_t run(const Call& call) {
@@ -116,6 +148,9 @@ int main(int argc, char** argv) {
   int status = 0;
   try {
     std::for_each(argv + 1, argv + argc, [](const char* name) { scenario::bodies().at(name)(); });
+    if (const char* path = std::getenv("SCENARIO_OUTPUTS")) {
+      scenario::save_outputs(path);
+    }
   } catch (const std::exception& error) {
     std::fprintf(stderr, "the scenario failed: %s\n", error.what());
     status = 9;

@@ -5,10 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <type_traits>
 #include <vector>
 
 // A scenario is a small user's program. It prints the findings that it expects, and
-// test_scenarios.py compares those with what `cubscope check` reports.
+// test_scenarios.py compares those with what `cubscope check` reports. With SCENARIO_OUTPUTS set,
+// it writes its buffers to that file, to be compared with those of a build without the checker.
 
 namespace scenario {
 
@@ -22,9 +24,16 @@ void require(bool condition, const char* what);
 void expect(const char* findings, const char* file = __builtin_FILE(), int line = __builtin_LINE());
 /// The next call must be among those that were checked, and whose result was validated.
 void expect_validated();
+/// At level data, the summary must give this reason for not checking something.
+void expect_reason(const char* reason);
+/// The check must exit 2, and say so.
+void expect_no_verdict(const char* cause);
 
-/// Zeroed device memory that lives as long as the scenario.
-void* allocate(std::size_t bytes);
+/// Scratch and addresses differ from run to run.
+enum class Use : std::uint8_t { output, managed_output, scratch };
+
+/// Zeroed memory that lives as long as the scenario.
+void* allocate(std::size_t bytes, Use use = Use::output);
 cudaStream_t make_stream(unsigned flags = cudaStreamNonBlocking);
 cudaEvent_t make_event();
 /// Releases all of those first.
@@ -32,7 +41,13 @@ void reset_device();
 
 template <class T>
 T* space(std::size_t size) {
-  return static_cast<T*>(allocate(size * sizeof(T)));
+  return static_cast<T*>(
+      allocate(size * sizeof(T), std::is_pointer_v<T> ? Use::scratch : Use::output));
+}
+
+template <class T>
+T* managed(std::size_t size) {
+  return static_cast<T*>(allocate(size * sizeof(T), Use::managed_output));
 }
 
 template <class T>

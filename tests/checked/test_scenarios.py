@@ -1,6 +1,9 @@
 """On a GPU, each scenario has exactly the findings that it says it expects."""
 
+import filecmp
+import os
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -14,6 +17,8 @@ SCENARIOS = [
 WITHIN_LEVEL_ARGS = re.compile(
     r"legal|overloads|overlaps|scratch|pointer|block|capture|pending|streams"
 )
+# The first shows that level data waits. The second adds floats in the order that blocks finish.
+DIFFER_FROM_RUN_TO_RUN = {"call_behind_held_work", "scans_that_round"}
 RESULT_RULES = ["order", "duplicate", "missing", "stability", "value"]
 
 
@@ -24,6 +29,10 @@ def expectations(run):
             for finding in findings.split(" | "):
                 kind, text = finding.split(": ", 1)
                 yield (file, int(number), *kind.split()), text
+
+
+def announced(run, kind):
+    return re.findall(rf"^{kind}\t(.*)", run.stdout, re.M)
 
 
 def assert_as_expected(run):
@@ -41,7 +50,10 @@ def assert_as_expected(run):
     assert {site for site in found if "has a rare race" not in found[site]} <= allowed, run.stderr
     for site, text in expected.items():
         assert text in found.get(site, ""), f"{site}\n{run.stderr}"
-    assert run.status == int(any(site[2] != "note" for site in expected))
+    causes = announced(run, "no verdict")
+    assert all(cause in run.stderr for cause in causes), run.stderr
+    fails = any(site[2] != "note" for site in expected)
+    assert run.status == (2 if causes else int(fails)), run.stderr
 
 
 @pytest.fixture
@@ -49,12 +61,26 @@ def scenarios(gpu, build):
     return build / "tests" / "checked" / "scenarios"
 
 
+def assert_same_as_plain(run, name, plain, folder):
+    environment = os.environ | {"SCENARIO_OUTPUTS": str(folder / "plain.bin")}
+    done = subprocess.run(
+        [plain, name], env=environment, capture_output=True, text=True, check=True
+    )
+    assert done.stdout == run.stdout
+    assert filecmp.cmp(folder / "plain.bin", folder / "checked.bin", shallow=False)
+
+
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_level_data(cubscope, scenarios, name):
-    run = cubscope.check(scenarios, name)
+    """A legal one also gives the output of a build without the checker, byte for byte."""
+    run = cubscope.check(scenarios, name, SCENARIO_OUTPUTS="checked.bin")
     assert_as_expected(run)
     validated = sum(api["validated"] for api in run.results["check"]["calls"])
     assert validated >= run.stdout.count("validated\n"), run.stderr
+    for reason in announced(run, "reason"):
+        assert reason in run.stderr
+    if run.status != 1 and name not in DIFFER_FROM_RUN_TO_RUN:
+        assert_same_as_plain(run, name, scenarios.with_name("plain_scenarios"), cubscope.folder)
 
 
 @pytest.mark.parametrize("name", list(filter(WITHIN_LEVEL_ARGS.search, SCENARIOS)))
@@ -104,7 +130,19 @@ def test_collectives_alone_are_evidence(cubscope, scenarios):
 
 def test_every_collective_is_watched(cubscope, scenarios):
     run = cubscope.check(scenarios, "block_and_warp_legal_uses")
-    assert len(run.results["check"]["collectives"]) == 15
+    assert len(run.results["check"]["collectives"]) == 19
+
+
+def test_a_collective_is_counted_in_whichever_block(cubscope, scenarios):
+    run = cubscope.check(scenarios, "block_legal_scan_in_one_block_of_many")
+    assert (run.status, names(run.results["check"]["collectives"])) == (0, {"BlockScan": 1})
+
+
+@pytest.mark.slow
+def test_the_checkers_kernels_need_no_code_for_this_gpu(cubscope, scenarios):
+    """The driver then compiles their PTX, as it does on a card that they were not built for."""
+    run = cubscope.check(scenarios, "device_variable", CUDA_FORCE_PTX_JIT="1")
+    assert (run.status, run.results["check"]["calls"][0]["validated"]) == (0, 1), run.stderr
 
 
 def test_thrusts_inner_calls_are_not_counted(cubscope, scenarios):

@@ -1,6 +1,7 @@
 """However a call is written or built, its finding has the caller's line. No GPU is needed."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 HERE = Path(__file__).parent
+DOCS = HERE.parents[1] / "docs" / "checker.md"
 PROGRAM = """\
 #include <cub/device/device_reduce.cuh>
 #include "mistake.hpp"
@@ -61,6 +63,30 @@ def test_flags_through_the_environment_in_a_strict_debug_build(cubscope, compile
     strict = "-G", "-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Wshadow,-Werror"
     app = compile_app(*strict, "--default-stream=per-thread", prepended=cflags)
     assert overlaps(cubscope.check(app)) == {("app.cu", 5)}
+
+
+def test_a_compiler_cache_keeps_checked_and_plain_objects_apart(request, cubscope, cflags):
+    if shutil.which("ccache") is None:
+        pytest.skip("ccache is not installed")
+    nvcc = shutil.which(request.config.getoption("--nvcc"))
+    source = cubscope.folder / "app.cu"
+    source.write_text("#include <cub/util_allocator.cuh>\n")
+    # ccache stores nothing of a file that was written just now.
+    os.utime(source, (0, 0))
+    environment = os.environ | {"CCACHE_DIR": "cache", "CCACHE_SLOPPINESS": "include_file_ctime"}
+
+    def is_checked(compiler, prepended=""):
+        command = ["ccache", compiler, "-c", "app.cu", "-o", "app.o"]
+        variables = environment | {"NVCC_PREPEND_FLAGS": prepended}
+        subprocess.run(command, cwd=cubscope.folder, env=variables, check=True)
+        return b"cubscope_attach" in (cubscope.folder / "app.o").read_bytes()
+
+    assert [is_checked(nvcc, cflags), is_checked(nvcc)] == [True, False]
+    (recipe,) = re.findall(r"```sh\n(mkdir -p checked.*?)```", DOCS.read_text(), re.S)
+    folders = f"{cubscope.path.parent}:{Path(nvcc).parent}:{os.environ['PATH']}"
+    variables = os.environ | {"PATH": folders}
+    subprocess.run(["sh", "-ec", recipe], cwd=cubscope.folder, env=variables, check=True)
+    assert [is_checked("checked/nvcc"), is_checked(nvcc)] == [True, False]
 
 
 def test_an_annotation_has_the_path_from_the_root(cubscope, compile_app, cflags):

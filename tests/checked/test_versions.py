@@ -54,9 +54,24 @@ def test_every_overload_is_checked_or_knowingly_passed_through(cccl, nvcc, tmp_p
     assert unchecked_among(headers, [*overloads, planted], nvcc, tmp_path) == [str(planted)]
 
 
+def test_every_collective_is_checked_or_named_as_unchecked(cccl):
+    headers = [*cccl[1].glob("cub/block/*.cuh"), *cccl[1].glob("cub/warp/*.cuh")]
+    text = "".join(header.read_text() for header in headers)
+    classes = set(re.findall(r"^(?:class|struct) ((?:Block|Warp)\w+)", text, re.M))
+    helpers = {name for name in classes if re.search("Type|Callback|Layout|Strategy", name)}
+    checked = set(
+        re.findall(r"#define (\w+)", (ROOT / "probe/headers/cubscope/names.cuh").read_text())
+    )
+    named = re.search(
+        r"\| Collectives that are not checked .*", (ROOT / "docs/checker.md").read_text()
+    )
+    assert len(classes & checked) == 21
+    assert classes - helpers - checked <= set(re.findall(r"`(\w+)`", named[0]))
+
+
 @pytest.mark.slow
 def test_programs_and_kernels_compile(cccl, nvcc, tmp_path):
-    sources = ["collectives.cu", "other_calls.cu", "thrust_calls.cu"]
+    sources = ["collectives.cu", "other_calls.cu", "thrust_calls.cu", "thrust_forms.cu"]
     (tmp_path / "all.cu").write_text("".join(f'#include "{HERE / name}"\n' for name in sources))
     nvcc("all.cu", "-ptx")
     assert "module_state" in (tmp_path / "all.ptx").read_text()

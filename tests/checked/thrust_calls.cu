@@ -30,12 +30,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "scenario.hpp"
-
-// On the default stream, and on raw pointers.
-#define RIGHT(algorithm, ...) (expect_validated(), thrust::algorithm(thrust::device, __VA_ARGS__))
-#define WRONG(findings, algorithm, ...) \
-  FINDS_ALONE(findings, thrust::algorithm, thrust::device, __VA_ARGS__)
+#include "thrust_scenario.cuh"
 
 namespace scenario::thrust_calls {
 namespace {
@@ -197,7 +192,7 @@ SCENARIO(thrust_initial_values) {
 struct KeepsItsBlock {
   using value_type = char;  // NOLINT(readability-identifier-naming): an allocator's name.
 
-  char* block = space<char>(1 << 20);
+  char* block = static_cast<char*>(scenario::allocate(1 << 20, Use::scratch));
 
   [[nodiscard]] char* allocate(std::ptrdiff_t /*bytes*/) const { return block; }
   void deallocate(char* /*block*/, std::size_t /*bytes*/) const {}
@@ -284,12 +279,9 @@ SCENARIO(thrust_legal_calls) {
   items.resize(5000);
 
   int* pinned = nullptr;
-  int* managed = nullptr;
   check(cudaMallocHost(&pinned, 1000 * sizeof(int)));
   const std::unique_ptr<int, cudaError_t (*)(void*)> own_pinned(pinned, cudaFreeHost);
-  check(cudaMallocManaged(&managed, 1000 * sizeof(int)));
-  const std::unique_ptr<int, cudaError_t (*)(void*)> own_managed(managed, cudaFree);
-  for (int* shared : {pinned, managed}) {
+  for (int* shared : {pinned, managed<int>(1000)}) {
     thrust::fill(shared, shared + 1000, 2);
     require(thrust::reduce(thrust::device, shared, shared + 1000) ==
                 thrust::reduce(thrust::host, shared, shared + 1000),

@@ -2,7 +2,9 @@
 
 #include <cmath>
 
+#include "probe/inspections/inspection.hpp"
 #include "probe/sites/kernel_names.hpp"
+#include "reports/model/checks.hpp"
 #include "tests/support/fake_calls.hpp"
 
 namespace cubscope {
@@ -61,6 +63,87 @@ TEST_F(Accounting, AResultIsValidatedOnlyIfAllOfItWasLookedAt) {
 
   platform.capture.id = 1;
   EXPECT_THAT(reason_for(float_sum({1, 2})), HasSubstr("graph"));
+}
+
+TEST_F(Accounting, UnknownMemoryIsNeitherReadNorBlamed) {
+  const Call call = float_sum({1, 2});
+  platform.allocations.end()[-2].kind = Allocation::Kind::unknown;
+  EXPECT_EQ(reason_for(call), in_unknown_memory);
+  EXPECT_THAT(announced, IsEmpty());
+  EXPECT_EQ(platform.inspections, 0);
+}
+
+TEST_F(Accounting, AFunctorIsRunAgainOnlyIfItHasNoEffects) {
+  static int calls = 0;
+  constexpr auto differ = [](int a, int b) { return ++calls, a != b; };
+  for (const Primitive primitive : {Primitive::merge_sort, Primitive::unique}) {
+    Call call = call_of(primitive, 3);
+    call.keys_in = buffer("d_keys_in", Ints{1, 2, 2});
+    call.keys_out = buffer("d_keys_out", Ints(3));
+    call.compare = functor<differ, false>();
+    calls = 0;
+    EXPECT_THAT(reason_for(call), HasSubstr("not shown to have no effects"));
+    EXPECT_EQ(calls, 0);
+    EXPECT_THAT(announced, IsEmpty());
+    call.compare = functor<differ>();
+    reason_for(call);
+    EXPECT_NE(calls, 0);
+  }
+}
+
+TEST_F(Accounting, CubIsBlamedOnlyForWhatIsUnderstood) {
+  Call call = call_of(Primitive::select, 2);
+  call.values_in = buffer("d_in", Ints{1, 2});
+  call.flags = buffer("d_flags", Ints{1, 1});
+  call.values_out = buffer("d_out", Ints{1, 0});
+  call.count_out = buffer("d_count", Ints{2});
+  EXPECT_THAT(check(call), only(Severity::error, Rule::cub_bug, "d_out[1]"));
+  // An iterator of the user's may have written anywhere.
+  call.count_out = {"d_count"};
+  EXPECT_NE(reason_for(call), "");
+  EXPECT_THAT(announced, IsEmpty());
+}
+
+TEST_F(Accounting, DenormalsMayCompareEqualToZero) {
+  for (const float tiny : {1e-40F, 1e-30F}) {
+    Call call = call_of(Primitive::unique, 2);
+    call.keys_in = buffer<float>("d_in", {0, tiny});
+    call.keys_out = buffer<float>("d_out", {0, 0});
+    call.count_out = buffer("d_count", Ints{1});
+    EXPECT_EQ(reason_for(call).find("denormals") != std::string::npos, tiny < 1e-38F);
+    EXPECT_EQ(announced.empty(), tiny < 1e-38F);
+  }
+}
+
+TEST_F(Accounting, ItemsThatAreConvertedAreNotCompared) {
+  Call call = call_of(Primitive::select, 1);
+  call.values_in = buffer<std::uint8_t>("d_in", {2});
+  call.flags = buffer("d_flags", Ints{1});
+  call.values_out = buffer<bool>("d_out", {true});
+  call.count_out = buffer("d_count", Ints{1});
+  EXPECT_THAT(reason_for(call), HasSubstr("change their type"));
+  EXPECT_THAT(announced, IsEmpty());
+}
+
+TEST_F(Accounting, OnlyCubscopesOwnTroubleIsAFailure) {
+  platform.inspection_status = cudaErrorIllegalAddress;
+  EXPECT_THAT(reason_for(float_sum({1, 2})), HasSubstr("its context"));
+  EXPECT_THAT(ledger.counts(Ledger::Tally::failures), IsEmpty());
+  platform.inspection_status = cudaErrorNoKernelImageForDevice;
+  EXPECT_THAT(reason_for(float_sum({1, 2})), HasSubstr("the checker's own"));
+  EXPECT_THAT(ledger.counts(Ledger::Tally::failures).at(0).name, HasSubstr("NoKernelImage"));
+}
+
+TEST(Verdicts, ContainersAloneAreNoEvidenceBesideUncheckedCalls) {
+  CheckSummary summary{.checked = true, .calls = {{"thrust::fill", 1, 1}}};
+  summary.inner_calls = std::vector<NamedCount>{{"thrust::fill", 1}};
+  EXPECT_EQ(summary.obstacle(), std::nullopt);
+  summary.unchecked_kernels = std::vector<NamedCount>{{"cub::DeviceScanKernel", 1}};
+  EXPECT_THAT(summary.obstacle().value_or(""), HasSubstr("only calls that Thrust made for itself"));
+  summary.calls.push_back({"thrust::sort", 1, 1});
+  EXPECT_EQ(summary.obstacle(), std::nullopt);
+  summary.failures = std::vector<NamedCount>{{"no kernels", 1}};
+  EXPECT_THAT(summary.obstacle().value_or(""), HasSubstr("not complete: no kernels"));
 }
 
 TEST(KernelNames, OnlyTheFunctionsOwnNamespaceCounts) {

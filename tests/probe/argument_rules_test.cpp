@@ -85,6 +85,33 @@ TEST_F(ArgumentRules, PointersAreOfAKindThatTheDeviceReaches) {
   EXPECT_THAT(check(call), only(error, Rule::pointer, "d_out is null"));
 }
 
+TEST_F(ArgumentRules, AnArrayGoesOnOnlyFromOneReservationToAnother) {
+  Call call = copying(Primitive::scan);
+  Allocation second = platform.allocations.back();
+  Allocation& first = platform.allocations.back();
+  first.bytes = second.bytes = 16;
+  second.begin = first.end();
+  platform.allocations.push_back(second);
+  const auto last_two = platform.allocations.end() - 2;
+  for (const auto& [one, other] : {std::pair(false, true), {true, false}}) {
+    last_two[0].may_continue = one;
+    last_two[1].may_continue = other;
+    EXPECT_THAT(check(call), only(error, Rule::out_of_bounds, "ends after 4"));
+  }
+  last_two[1].may_continue = true;
+  EXPECT_THAT(check(call), IsEmpty());
+}
+
+TEST_F(ArgumentRules, APointerToItemsThatMayGoUnusedCanBeAnything) {
+  Call call = copying(Primitive::select);
+  platform.allocations.back().kind = Allocation::Kind::host;
+  EXPECT_THAT(check(call), IsEmpty());
+  call.primitive = Primitive::scatter;
+  EXPECT_THAT(check(call), IsEmpty());
+  call.primitive = Primitive::reduce_by_key;
+  EXPECT_THAT(check(call), only(error, Rule::pointer, "d_out")) << "there is at least one run";
+}
+
 TEST_F(ArgumentRules, CountsAndBitsAreInRange) {
   Call call = copying(Primitive::radix_sort, -5);
   EXPECT_THAT(check(call), only(error, Rule::overflow, "negative"));
@@ -95,6 +122,8 @@ TEST_F(ArgumentRules, CountsAndBitsAreInRange) {
   call.has_bits = true;
   call.end_bit = 32;
   EXPECT_THAT(check(call), IsEmpty());
+  call.keys_in = {"first"};
+  EXPECT_THAT(check(call), IsEmpty()) << "keys behind an iterator have a width too";
   call.end_bit = 33;
   EXPECT_THAT(check(call), only(error, Rule::bit_range, "33"));
 }
@@ -185,8 +214,10 @@ TEST_F(ArgumentRules, ScratchIsSharedOnlyInOrder) {
   EXPECT_THAT(use_on(handle(2)), IsEmpty()) << "a blocking stream follows the default one";
   order.finished(stream(2));
   EXPECT_THAT(use_on(handle(0)), IsEmpty());
-  checker().stream_uses().lose_track();
-  EXPECT_THAT(use_on(handle(1)), only(note, Rule::temp_storage, "unknown"));
+  checker().stream_uses().lose_track("cuLaunchHostFunc");
+  EXPECT_THAT(use_on(handle(1)), IsEmpty());
+  EXPECT_THAT(ledger.counts(Ledger::Tally::unknowns).at(0).name,
+              HasSubstr("after cuLaunchHostFunc"));
 }
 
 TEST(BlockReports, NameBothShapesAndSpareCubsOwnKernels) {

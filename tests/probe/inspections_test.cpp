@@ -1,6 +1,9 @@
 #include "tests/probe/inspections.hpp"
 
 #include <cmath>
+#include <ranges>
+
+#include "core/hash.hpp"
 
 // Each primitive's right result passes, and a wrong one from a legal call is CUB's fault.
 
@@ -19,6 +22,41 @@ TEST_F(Inspections, Sorts) {
                                  {call.values_out, {0, 1, 2, 3, 4}}}),
                 only(error, Rule::cub_bug, "(order)"));
   }
+}
+
+TEST_F(Inspections, AnyTwoTiesThatChangePlacesAreFound) {
+  // Keys tie by their low two bits, and neither the rest of them nor the values are in any order.
+  std::vector<std::pair<int, int>> pairs;
+  for (std::uint64_t i = 0; i < 37; ++i) {
+    pairs.emplace_back(mix(i) % 12, mix(i + 99) % 3);
+  }
+  const auto column = [&](auto member) {
+    const auto items = pairs | std::views::transform(member);
+    return Ints(items.begin(), items.end());
+  };
+  constexpr auto key = &std::pair<int, int>::first;
+  constexpr auto value = &std::pair<int, int>::second;
+  Call call = over_keys(Primitive::radix_sort, column(key));
+  call.values_in = buffer("d_values_in", column(value));
+  call.values_out = buffer("d_values_out", column(value));
+  call.end_bit = 2;
+  call.compare = functor<[](int a, int b) { return a % 4 < b % 4; }>();
+  std::ranges::stable_sort(pairs, {}, [](auto pair) { return pair.first % 4; });
+  const auto is_blamed = [&] {
+    return first_error(result_in(
+               call, {{call.keys_out, column(key)}, {call.values_out, column(value)}})) != nullptr;
+  };
+  for (const Primitive primitive : {Primitive::radix_sort, Primitive::merge_sort}) {
+    call.primitive = primitive;
+    call.has_bits = primitive == Primitive::radix_sort;
+    EXPECT_FALSE(is_blamed());
+    for (std::size_t i = 1; i < pairs.size(); ++i) {
+      std::swap(pairs[i - 1], pairs[i]);
+      EXPECT_EQ(is_blamed(), pairs[i - 1] != pairs[i]) << i;
+      std::swap(pairs[i - 1], pairs[i]);
+    }
+  }
+  EXPECT_THAT(ledger.counts(Ledger::Tally::not_validated), IsEmpty());
 }
 
 TEST_F(Inspections, AWrongResultOfAnIllegalCallIsTheCallers) {

@@ -52,11 +52,68 @@ TEST_F(SortedRanges, AnUnsortedInputIsNamedWithItsIndex) {
   EXPECT_THAT(check(call), only(error, Rule::precondition, "first[1] = 2 follows"));
 }
 
+TEST_F(SortedRanges, ASearchByAComparatorNeedsOnlyAPartition) {
+  Call call = over_two(Primitive::search, checked::Variety::lower_bound, {3, 1, 2, 9, 8}, {5});
+  call.is_standard = false;
+  call.compare = functor<[](const int* key, const int* wanted) { return *key <= *wanted; }, true,
+                         const int*>();
+  EXPECT_THAT(check(call), IsEmpty());
+  call.second_keys = buffer("first2", Ints{2});
+  EXPECT_THAT(check(call), only(error, Rule::precondition, "first[1] comes before first2[0]"));
+}
+
+TEST_F(SortedRanges, TiesKeepTheirOrderIfTheCallIsStable) {
+  using enum checked::Variety;
+  for (const auto& [variety, by_functor] :
+       {std::pair(none, false), {none, true}, {set_union, false}}) {
+    Call call = over_two(variety == none ? Primitive::merge : Primitive::set_operation, variety,
+                         {1, 1}, {1, 1, 1});
+    call.values_in = buffer("values_first1", Ints{8, 3});
+    call.second_values = buffer("values_first2", Ints{5, 9, 0});
+    call.values_out = buffer("values_result", Ints(5));
+    call.is_standard = !by_functor;
+    call.compare = by_functor ? functor<[](int a, int b) { return a < b; }>() : checked::UserCode{};
+    Ints values = variety == none ? Ints{8, 3, 5, 9, 0} : Ints{8, 3, 0};
+    const auto result = [&] {
+      Outputs outputs{{call.keys_out, Ints(values.size(), 1)}, {call.values_out, values}};
+      if (variety != none) {
+        outputs.emplace_back(call.count_out, Ints{3});
+      }
+      return result_in(call, outputs);
+    };
+    call.stable = true;
+    EXPECT_THAT(result(), IsEmpty());
+    std::swap(values[1], values[2]);
+    EXPECT_THAT(result(), only(error, Rule::cub_bug, "wrong result"));
+    call.stable = false;
+    EXPECT_THAT(result(), IsEmpty());
+  }
+}
+
+TEST_F(Inspections, IndicesNeedNotCountFromZero) {
+  Call call = over_values(Primitive::gather, {10, 20, 30});
+  call.values_in.data = static_cast<const int*>(call.values_in.data) - 1;
+  call.indices = buffer("map", Ints{3, 1, 2});
+  expect_only_this_passes(call, {{call.values_out, {30, 10, 20}}});
+  call.indices = buffer("map", Ints{3, 1, 4});
+  EXPECT_THAT(check(call), only(error, Rule::precondition, "map[2] = 4"));
+  call.indices = buffer("map", Ints{4, 4, 4});
+  EXPECT_THAT(check(call), only(error, Rule::pointer, "in no allocation"));
+}
+
 TEST_F(Inspections, GathersAndScatters) {
   Call call = over_values(Primitive::gather, {10, 20, 30});
   call.indices = buffer("map", Ints{2, 0, 0});
   expect_only_this_passes(call, {{call.values_out, {30, 10, 10}}});
+  Call masked = call;
+  masked.flags = buffer("stencil", Ints{1, 0, 1});
+  masked.values_out = buffer("d_out", Ints{0, 5, 0});
+  EXPECT_THAT(result_in(masked, {{masked.values_out, {30, 5, 10}}}), IsEmpty());
+  EXPECT_THAT(result_in(masked, {{masked.values_out, {30, 10, 10}}}),
+              only(error, Rule::cub_bug, "map[1]"));
   call.primitive = Primitive::scatter;
+  EXPECT_THAT(result_in(call, {{call.values_out, {20, 0, 11}}}),
+              only(error, Rule::cub_bug, "map[0]"));
   EXPECT_THAT(result_in(call, {{call.values_out, {30, 0, 10}}}),
               only(warning, Rule::precondition, "map[1] = 0"));
   for (const int outside : {3, -1}) {

@@ -97,19 +97,21 @@ class FakeCalls : public testing::Test {
     call.scratch = const_cast<void*>(buffer("", std::vector<char>(needed_bytes)).data);
     call.scratch_bytes = &declared_bytes;
     call.stream = cudaStreamLegacy;
+    call.key_bits = 32;
     return call;
   }
 
-  /// A functor over ints.
-  template <auto function>
-  static checked::Functor functor() {
-    return {[](const void* /*object*/, const void* left, const void* right, void* results,
-               std::size_t count, cudaStream_t /*stream*/) {
-      const auto* lefts = static_cast<const int*>(left);
-      std::transform(lefts, lefts + count, static_cast<const int*>(right),
-                     static_cast<decltype(function(0, 0))*>(results), function);
+  /// A functor over ints, unless `T` says otherwise.
+  template <auto function, bool is_pure = true, class T = int>
+  static checked::UserCode functor() {
+    const auto run = [](const void* /*object*/, checked::UserCode::Work work,
+                        cudaStream_t /*stream*/) {
+      const auto* lefts = static_cast<const T*>(work.left);
+      std::transform(lefts, lefts + work.count, static_cast<const T*>(work.right),
+                     static_cast<decltype(function(T(), T()))*>(work.results), function);
       return cudaSuccess;
-    }};
+    };
+    return {"", run, [] { return is_pure; }};
   }
 
   /// What is announced about the call, if CUB does `work`.

@@ -1,5 +1,8 @@
 """The command around a checked program. No GPU is needed."""
 
+import resource
+import shutil
+import signal
 import subprocess
 import sys
 
@@ -99,6 +102,64 @@ def test_a_process_that_cannot_reach_the_others_prints_its_own_findings(cubscope
     assert (run.status, run.findings) == (2, [])
     assert "'spellings' prints its own findings" in run.stderr
     assert "error [overlap] DeviceReduce::Sum" in run.stderr
+
+
+@pytest.mark.alone
+def test_a_child_that_outlives_the_program_is_not_lost(cubscope, spellings):
+    script = '(sleep 0.3; "$0") &'
+    assert overlap_files(cubscope.check("sh", "-c", script, spellings, CUDA_VISIBLE_DEVICES=""))
+    # The output is read until the last process has closed it.
+    run = cubscope.check("sh", "-c", script.replace("0.3", "4"), spellings)
+    assert (run.status, run.findings, "was still running" in run.stderr) == (2, [], True)
+    assert "error [overlap]" in run.stderr
+
+
+def test_a_library_that_does_not_load_is_the_cause(cubscope, spellings):
+    (cubscope.folder / "libcupti.so.13").write_text("")
+    (cubscope.folder / "libcupti.so.12").write_text("")
+    run = cubscope.check("env", f"LD_LIBRARY_PATH={cubscope.folder}:{spellings.parent}", spellings)
+    (failure,) = run.results["check"]["failures"]
+    assert (run.status, "libcupti" in failure["name"]) == (2, True)
+    assert "not built with the flags" not in run.stderr
+
+
+def test_the_lack_of_a_driver_is_not_laid_to_another_tool(cubscope, spellings):
+    run = cubscope.check(spellings, flags=["--suppress=overlap"])
+    assert "another tool" not in run.stderr
+    assert run.status != 2 or "no CUDA driver" in run.stderr or "no usable GPU" in run.stderr
+
+
+def test_a_temporary_folder_that_is_missing_or_full(cubscope, spellings):
+    run = cubscope.call("check", "--", spellings, TMPDIR="/absent")
+    assert (run.status, "TMPDIR" in run.stderr) == (2, True)
+
+    def allow_small_files():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
+
+    command = [cubscope.path, "check", "--", spellings]
+    done = subprocess.run(command, preexec_fn=allow_small_files, capture_output=True, check=False)
+    assert (done.returncode, b"TMPDIR" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(("name", "status"), [("a b", 2), ("a,b", 2), ("a-b+é", 0)])
+def test_flags_are_refused_for_a_folder_that_they_cannot_name(cubscope, name, status):
+    prefix = cubscope.folder / name
+    for folder in ("bin", "lib/cubscope/checked", "lib64/cubscope/checked"):
+        (prefix / folder).mkdir(parents=True)
+    for library in ("lib", "lib64"):
+        (prefix / library / "cubscope/libcubscope_checker.so").touch()
+    command = [shutil.copy(cubscope.path, prefix / "bin"), "check", "--cflags"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (done.returncode, name in (done.stderr if status else done.stdout)) == (status, True)
+
+
+def test_a_suppression_of_a_caller_needs_lines(cubscope, build):
+    program = build / "tests" / "checked" / "callers"
+    subprocess.run(["strip", "-o", cubscope.folder / "stripped", program], check=True)
+    for path, says in ((program, False), ("./stripped", True)):
+        run = cubscope.check(path, flags=["--suppress=overlap@callers.cu:999"])
+        assert ("cannot tell whether callers.cu:999 is a caller" in run.stderr) == says
 
 
 @pytest.mark.parametrize("entry", ["cubscope_attach_v1()", "cubscope_attach(0, 0)"])

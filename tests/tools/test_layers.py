@@ -17,7 +17,8 @@ LAYERS = {
     "probe/headers": [],
     "probe/sites": ["core"],
     "probe/rules": [*BELOW_BENCH, "probe/headers", "probe/sites"],
-    "probe/inspections": [*BELOW_BENCH, "probe/headers", "probe/sites", "probe/rules"],
+    "probe/intrusions": [*BELOW_BENCH, "probe/headers", "probe/rules"],
+    "probe/inspections": [*BELOW_BENCH, "probe/headers", "probe/rules", "probe/intrusions"],
     "probe/profile": [*BELOW_BENCH, "probe/headers", "probe/sites", "probe/rules"],
     "probe/runtime": [*BELOW_BENCH, "probe"],
     "reports": ["core"],
@@ -68,6 +69,26 @@ def test_no_include_crosses_a_layer():
 )
 def test_a_crossing_is_found(path, include):
     assert len(list(crossings(path, f"#include {include}\n"))) == 1
+
+
+# Running the user's code, waiting for the user's work, patching imports, and handlers at exit.
+INTRUSION = re.compile(
+    r"\.(has_no_effects|invoke)\(|(\.read|call_?\.compare|call_?\.combine)\.run\b"
+    r"|\.wait_for\(|DeviceSynchronize|mprotect|\batexit"
+)
+
+
+def test_all_that_can_alter_a_program_is_in_one_folder():
+    def intruding(folder):
+        return {file.name for file in sources(folder) if INTRUSION.search(file.read_text())}
+
+    assert intruding("probe/inspections") == set()
+    # These make the call itself, or are the profiler's.
+    others = intruding("probe/rules") | intruding("probe/runtime")
+    assert others - {"profiler.cpp"} == {"call.hpp", "checker.cpp"}
+    listed = (ROOT / "docs/checker.md").read_text()
+    assert len(intruding("probe/intrusions")) == 4
+    assert all(f"intrusions/{name}" in listed for name in intruding("probe/intrusions"))
 
 
 def test_reports_name_no_family():

@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <thread>
 
+#include "bench/run/orphans.hpp"
 #include "core/usage_error.hpp"
 #include "reports/files/result_file.hpp"
 #include "reports/terminal/annotations.hpp"
@@ -36,18 +38,30 @@ std::string all_suppressions(const CheckArguments& arguments) {
   return fmt::to_string(fmt::join(suppressions, std::string(1, Suppression::separator)));
 }
 
-/// Prints findings as they come, until the program ends.
+/// Prints findings as they come, until the program ends, and the processes that it leaves soon
+/// after.
 Process::Ending follow(CheckedRun& run, const Interrupts& interrupts,
                        std::optional<int>& interrupt) {
   std::vector<std::string> printed;
-  return wait_for_program(run.process(), interrupts, interrupt, [&] {
+  const auto print_news = [&] {
     for (const Ledger::Entry& entry : run.findings_so_far()) {
       const std::string text = to_string(entry.finding);
       if (std::ranges::find(printed, text) == printed.end()) {
         terminal::print_error("{}\n", printed.emplace_back(text));
       }
     }
+  };
+  const Process::Ending ending = wait_for_program(run.process(), interrupts, interrupt, [&] {
+    reap_orphans(run.process().id());
+    print_news();
   });
+  constexpr Seconds grace(2);
+  for (const Stopwatch stopwatch; !interrupt && reap_orphans() && stopwatch.elapsed() < grace;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  run.close(reap_orphans());
+  print_news();
+  return ending;
 }
 
 CheckSummary summarise(const CheckedRun& run, const CheckArguments& arguments,
@@ -111,6 +125,7 @@ int run_program(const CheckArguments& arguments) {
                     : std::nullopt;
   const Interrupts interrupts;
   std::optional<int> interrupt;
+  adopt_orphans();
   CheckedRun run(arguments.program, arguments.level, suppressions);
   const Process::Ending ending = follow(run, interrupts, interrupt);
 
@@ -123,6 +138,9 @@ int run_program(const CheckArguments& arguments) {
     results.findings.push_back({"", findings.emplace_back(entry.finding), entry.count});
   }
   terminal::print_error("{}", run.ledger().closing_words(reading.entries));
+  for (const std::string& remark : reading.remarks) {
+    terminal::print_error("cubscope: {}\n", remark);
+  }
   if (ending.status != 0) {
     terminal::print_error("cubscope: '{}' {}\n", arguments.program.front(), ending.describe());
   }
@@ -142,6 +160,15 @@ int run_program(const CheckArguments& arguments) {
   return interrupt ? exit_status::interrupted_by(*interrupt) : judge(summary, findings);
 }
 
+/// The shell splits and expands the flags, and nvcc splits a path at its commas.
+void require_plain_word(const std::string& folder) {
+  if (const std::size_t odd = folder.find_first_of(" \t\n,*?[$`\"'\\"); odd != std::string::npos) {
+    throw UsageError(fmt::format(
+        "no flags can name '{}', because of the '{}' in it. Move cubscope to another folder",
+        folder, folder[odd]));
+  }
+}
+
 }  // namespace
 
 int check_command(const CheckArguments& arguments) {
@@ -151,6 +178,7 @@ int check_command(const CheckArguments& arguments) {
   // The flags are of no use without it.
   locations::checker();
   if (arguments.print_flags) {
+    std::ranges::for_each(locations::checked_headers(), require_plain_word);
     // The last two are for the lines of a finding's callers.
     terminal::print_verbatim(
         fmt::format("-I{} -Xcompiler=-g1 -Xcompiler=-fno-optimize-sibling-calls\n",

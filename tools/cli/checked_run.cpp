@@ -2,16 +2,21 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <sstream>
+#include <system_error>
 
+#include "core/usage_error.hpp"
 #include "tools/cli/locations.hpp"
 
 namespace cubscope {
 namespace {
 
-std::map<std::string, std::string> variables_for(const std::string& ledger, Level level,
+std::map<std::string, std::string> variables_for(const std::string& ledger,
+                                                 const std::string& failures, Level level,
                                                  const std::string& suppressions) {
   std::map<std::string, std::string> set{
       {variables::ledger, ledger},
+      {variables::failures, failures},
       // Another build's library may lay the ledger out differently.
       {variables::library, locations::checker()},
       {variables::level, std::string(name_of(level))},
@@ -23,13 +28,35 @@ std::map<std::string, std::string> variables_for(const std::string& ledger, Leve
   return set;
 }
 
+Ledger make_ledger(const TemporaryFile& file) {
+  try {
+    return Ledger(file.path());
+  } catch (const std::system_error& error) {
+    throw UsageError(concat(error.what(), "; set TMPDIR to a folder with more room"));
+  }
+}
+
 }  // namespace
 
 CheckedRun::CheckedRun(const std::vector<std::string>& command, Level level,
                        const std::string& suppressions, const std::string& output)
     : reader_({.suppressions = Suppression::parse_list(suppressions)}),
-      ledger_(file_.path()),
-      process_(command, variables_for(file_.path(), level, suppressions), output) {}
+      ledger_(make_ledger(file_)),
+      process_(command, variables_for(file_.path(), failures_.path(), level, suppressions),
+               output) {}
+
+void CheckedRun::close(bool is_any_still_running) {
+  ledger_.close();
+  std::istringstream causes(failures_.read());
+  for (std::string cause; std::getline(causes, cause);) {
+    ledger_.tally(Ledger::Tally::failures, "the checker did not start: " + cause);
+  }
+  if (is_any_still_running) {
+    ledger_.tally(
+        Ledger::Tally::failures,
+        "a process that it started was still running, and prints its later findings itself");
+  }
+}
 
 CheckSummary CheckedRun::summary() const {
   using Tally = Ledger::Tally;
@@ -52,7 +79,11 @@ CheckSummary CheckedRun::summary() const {
                        .failed_without_gpu = counts(Tally::failed_without_gpu),
                        .unchecked_kernels = counts(Tally::unchecked_kernels),
                        .unchecked_programs = counts(Tally::unchecked_programs),
-                       .programs_to_rebuild = counts(Tally::programs_to_rebuild)};
+                       .programs_to_rebuild = counts(Tally::programs_to_rebuild),
+                       .unchecked_calls = counts(Tally::unchecked_calls),
+                       .inner_calls = counts(Tally::inner_calls),
+                       .unknowns = counts(Tally::unknowns),
+                       .failures = counts(Tally::failures)};
   const std::vector<NamedCount> validated = counts(Tally::validated);
   const std::vector<Ledger::Count> omissions = ledger_.counts(Tally::not_validated);
   for (const auto& [api, calls] : counts(Tally::calls)) {

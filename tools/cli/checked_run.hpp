@@ -19,6 +19,8 @@ class CheckedRun {
              const std::string& output = {});
 
   Process& process() { return process_; }
+  /// Once the program has ended. A process of its that goes on then prints its own findings.
+  void close(bool is_any_still_running);
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
   /// The parts that come from the ledger.
   [[nodiscard]] CheckSummary summary() const;
@@ -29,6 +31,7 @@ class CheckedRun {
  private:
   FindingReader reader_;
   TemporaryFile file_;
+  TemporaryFile failures_;
   Ledger ledger_;
   Process process_;
 };

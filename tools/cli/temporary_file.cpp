@@ -7,19 +7,30 @@
 #include <sstream>
 
 #include "bench/run/interrupts.hpp"
+#include "core/usage_error.hpp"
 
 namespace cubscope {
 namespace {
 
+[[noreturn]] void refuse(const std::string& what, std::error_code error) {
+  throw UsageError(
+      concat("cannot make ", what, ": ", error.message(), "; set TMPDIR to another folder"));
+}
+
 std::string temporary_pattern() {
-  return absolute(std::filesystem::temp_directory_path()) / "cubscope-XXXXXX";
+  std::error_code error;
+  const std::filesystem::path folder = std::filesystem::temp_directory_path(error);
+  if (error) {
+    refuse("a temporary file", error);
+  }
+  return absolute(folder) / "cubscope-XXXXXX";
 }
 
 }  // namespace
 
 TemporaryFile::TemporaryFile() : path_(temporary_pattern()) {
   if (const FileDescriptor file(mkstemp(path_.data())); file.get() < 0) {
-    throw std::system_error(errno, std::generic_category(), "making " + path_);
+    refuse(path_, {errno, std::generic_category()});
   }
 }
 
@@ -33,7 +44,7 @@ std::string TemporaryFile::read() const {
 
 TemporaryFolder::TemporaryFolder() : path_(temporary_pattern()) {
   if (mkdtemp(path_.data()) == nullptr) {
-    throw std::system_error(errno, std::generic_category(), "making " + path_);
+    refuse(path_, {errno, std::generic_category()});
   }
 }
 

@@ -5,7 +5,8 @@
 // Declares the checked overloads of one of Thrust's algorithms, beside Thrust's own. They take the
 // caller's place too, and a call prefers them: with a policy, since they take a nearer base of it;
 // without, since they are for a narrower kind of iterator. So whatever they do not fit still
-// compiles, and Thrust's own dispatch to a backend, which fits better still, is left alone.
+// compiles, and Thrust's own dispatch to a backend, which fits better still, is left alone. Their
+// first template parameter is no type, so a name with template arguments means Thrust's own.
 
 #if defined(__CUDACC__) && THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_CUDA
 
@@ -74,7 +75,10 @@
     constexpr Side side = checked::side_of<Policy, First CUBSCOPE_ITERATORS(row)>();           \
     const auto invoke = [&] { return CUBSCOPE_LIST original; };                                \
     /* Not `if constexpr`: the device pass must see the host part to compile its kernels. */   \
-    if constexpr (side == Side::device) {                                                      \
+    if constexpr (side == Side::unknown) {                                                     \
+      return CUBSCOPE_ON_DEVICE ? invoke()                                                     \
+                                : checked::run_unchecked("thrust::" #name, site, invoke);      \
+    } else if constexpr (side == Side::device) {                                               \
       return CUBSCOPE_ON_DEVICE                                                                \
                  ? invoke()                                                                    \
                  : checked::run_algorithm(                                                     \
@@ -98,7 +102,7 @@
 #define CUBSCOPE_SECOND_n(...) Size n
 
 #define CUBSCOPE_WITH_POLICY(name, last, row, ...)                                                 \
-  CUBSCOPE_TEMPLATE<class Policy,                                                                  \
+  CUBSCOPE_TEMPLATE<int = 0, class Policy,                                                         \
                     class Iterator CUBSCOPE_SECOND_TYPE_##last CUBSCOPE_TYPES(row)> __host__       \
   __device__ auto                                                                                  \
   name(const THRUST_NS_QUALIFIER::execution_policy<Policy>& policy, Iterator first,                \
@@ -129,7 +133,7 @@
 #define CUBSCOPE_ALGORITHM(...)                                                               \
   THRUST_NAMESPACE_BEGIN                                                                      \
   CUBSCOPE_WITH_POLICY(__VA_ARGS__)                                                           \
-  CUBSCOPE_WITHOUT_POLICY((class Item), (Item*), __VA_ARGS__)                                 \
+  CUBSCOPE_WITHOUT_POLICY((int = 0, class Item), (Item*), __VA_ARGS__)                        \
   CUBSCOPE_WITHOUT_POLICY((template <class...> class Kind, class... Parts), (Kind<Parts...>), \
                           __VA_ARGS__)                                                        \
   THRUST_NAMESPACE_END
@@ -171,10 +175,12 @@
 #define CUBSCOPE_SECOND_RANGE (start, first2)(twin, last2)
 #define CUBSCOPE_TWO_RANGES(primitive, comparator)                       \
   Contract(Primitive::primitive)                                         \
+      .stable(true)                                                      \
       .with(&Call::keys_in, CUBSCOPE_IN(first))                          \
       .with(&Call::second_keys, CUBSCOPE_IN(first2))                     \
       .second_items(checked::length_of(first2, last2), "last2 - first2") \
-      .compared_by(comparator, Tag<First, first2_type>())
+      .compared_by(comparator, Tag<First, first2_type>(),                \
+                   ::std::bool_constant<Primitive::primitive == Primitive::search>())
 #define CUBSCOPE_TWO_OUTPUTS (start, keys_result)(start, values_result)
 #define CUBSCOPE_WRITES_PAIRS                      \
   with(&Call::keys_out, CUBSCOPE_OUT(keys_result)) \

@@ -1,65 +1,18 @@
 #pragma once
 
 #include <thrust/detail/execution_policy.h>
-#include <thrust/iterator/iterator_traits.h>
-#include <thrust/system/detail/sequential/execution_policy.h>
 #include <thrust/system_error.h>
 
 #include <cstring>
+#include <cubscope/backends.cuh>
 #include <cubscope/contract.cuh>
 #include <exception>
 #include <optional>
 #include <type_traits>
 
-// Runs a call of Thrust under the checker: finds the side that it runs on and its stream, and
-// shows the library what it returns or throws.
+// Runs a call of Thrust under the checker, and shows the library what it returns or throws.
 
 namespace cubscope::checked {
-
-struct NoPolicy {};
-
-enum class Side : std::uint8_t { host, device, either, both };
-
-template <class Policy>
-using StreamOf = decltype(stream(std::declval<Policy&>()));
-template <class Iterator>
-using SystemOf = typename THRUST_NS_QUALIFIER::iterator_system<Iterator>::type;
-
-template <class Iterator>
-constexpr Side side_of_iterator() {
-  if constexpr (has<SystemOf, Iterator>) {
-    if constexpr (std::is_same_v<SystemOf<Iterator>, THRUST_NS_QUALIFIER::any_system_tag>) {
-      return Side::either;
-    } else {
-      return has<StreamOf, SystemOf<Iterator>> ? Side::device : Side::host;
-    }
-  } else {
-    return Side::host;
-  }
-}
-
-template <class Policy, class... Iterators>
-constexpr Side side_of() {
-  using Sequential = THRUST_NS_QUALIFIER::system::detail::sequential::execution_policy<Policy>;
-  if constexpr (has<StreamOf, Policy>) {
-    return Side::device;
-  } else if constexpr (std::is_base_of_v<Sequential, Policy>) {
-    return Side::host;
-  } else if constexpr (((side_of_iterator<Iterators>() != Side::host) && ...)) {
-    return Side::device;
-  } else {
-    return ((side_of_iterator<Iterators>() == Side::device) || ...) ? Side::both : Side::host;
-  }
-}
-
-template <class Policy>
-cudaStream_t stream_of([[maybe_unused]] const Policy& policy) {
-  if constexpr (has<StreamOf, Policy>) {
-    return stream(const_cast<Policy&>(policy));
-  } else {
-    return nullptr;
-  }
-}
 
 // What of a return value is part of the result. `take` puts it where `describe` said.
 
@@ -101,7 +54,8 @@ struct ReturnsValue {
 template <class Pair>
 using FirstOf = decltype(std::declval<Pair>().first);
 
-/// The end of what was written from `begin` on, or a pair that starts with it.
+/// The end of what was written from `begin` on, or a pair that starts with it. Thrust never
+/// subtracts outputs, so only a contiguous one is sure to compile.
 template <class Iterator>
 struct ReturnsEnd {
   const Iterator& begin;
@@ -109,7 +63,7 @@ struct ReturnsEnd {
 
   template <class Returned>
   void describe(Contract& contract, Tag<Returned> /*type*/) {
-    if constexpr (has<Distance, Iterator, Iterator>) {
+    if constexpr (is_contiguous<Iterator>) {
       contract.counted_in(returned_in<std::int64_t>(&count));
     }
   }
@@ -117,7 +71,7 @@ struct ReturnsEnd {
   void take([[maybe_unused]] const Returned& returned) {
     if constexpr (has<FirstOf, Returned>) {
       take(returned.first);
-    } else if constexpr (has<Distance, Iterator, Iterator>) {
+    } else if constexpr (is_contiguous<Iterator>) {
       count = returned - begin;
     }
   }
@@ -172,6 +126,14 @@ auto run_algorithm(Contract& contract, Outcome outcome, const char* api, Site si
   }
 }
 
+template <class Invoke>
+auto run_unchecked(const char* api, Site site, const Invoke& invoke) -> decltype(invoke()) {
+  if (const Hooks* hooks = checker()) {
+    hooks->count_unchecked(api, site);
+  }
+  return invoke();
+}
+
 template <class Iterator>
 struct Named {
   const char* name;
@@ -183,12 +145,19 @@ Named<Iterator> named(const char* name, const Iterator& iterator) {
   return {name, iterator};
 }
 
+/// An adaptor of Thrust's declares `-` even over a list, where it does not compile.
+template <class Iterator>
+using IfRandomAccess = std::enable_if_t<
+    std::is_convertible_v<typename THRUST_NS_QUALIFIER::iterator_traversal<Iterator>::type,
+                          THRUST_NS_QUALIFIER::random_access_traversal_tag>,
+    Distance<Iterator, Iterator>>;
+
 /// From an end, or a count. An iterator that cannot subtract gives none.
 template <class First, class Last>
 std::int64_t length_of([[maybe_unused]] const First& first, [[maybe_unused]] const Last& last) {
   if constexpr (!std::is_same_v<First, Last>) {
     return static_cast<std::int64_t>(last);
-  } else if constexpr (has<Distance, First, First>) {
+  } else if constexpr (has<IfRandomAccess, First>) {
     return static_cast<std::int64_t>(last - first);
   } else {
     return 0;

@@ -9,10 +9,16 @@ namespace cubscope::checked {
 
 /// For a functor whose operands Thrust holds in an `Accumulator`. A standard one with a type of its
 /// own converts them, and the narrower type decides what comes out. `void` if neither does.
-template <class Operands, class Accumulator, class Item>
+template <class Functor, class Accumulator, class Item>
 constexpr auto narrower() {
-  if constexpr (!std::is_arithmetic_v<Operands> || !std::is_arithmetic_v<Accumulator>) {
+  using Operands = typename Functor::Operands;
+  constexpr bool keeps_order = std::is_signed_v<Operands> == std::is_signed_v<Accumulator>;
+  if constexpr (std::is_void_v<Operands> || std::is_same_v<Operands, Accumulator>) {
     return Tag<Item, Accumulator>();
+  } else if constexpr (!std::is_arithmetic_v<Operands> || !std::is_arithmetic_v<Accumulator> ||
+                       std::is_same_v<Operands, bool> ||
+                       (Functor::operation != Operation::sum && !keeps_order)) {
+    return Tag<Item, void>();
   } else if constexpr (std::is_integral_v<Operands> == std::is_integral_v<Accumulator>) {
     return Tag<Item, std::conditional_t<(sizeof(Operands) < sizeof(Accumulator)), Operands,
                                         Accumulator>>();
@@ -23,17 +29,23 @@ constexpr auto narrower() {
 }
 
 template <class Operator, class Accumulator, class Item>
-using Folding =
-    decltype(narrower<typename OperatorTraits<Operator>::Operands, Accumulator, Item>());
+using Folding = decltype(narrower<OperatorTraits<Operator>, Accumulator, Item>());
 
 /// The operator of a `reduce_by_key` that is given none.
 template <class Input, class Output>
 using PlusOf = ::cuda::std::plus<OutputValue<Input, Output>>;
 
-template <class Initial, class Item>
-using CommonNumber =
-    typename std::conditional_t<std::is_arithmetic_v<Initial> && std::is_arithmetic_v<Item>,
-                                std::common_type<Initial, Item>, std::common_type<Item>>::type;
+/// For the calls that leave it to CUB, which accumulates in what the operator returns.
+template <class Operator, class Initial, class Item>
+using FoldingFrom = Folding<Operator, Result<Operator, Initial, Item>, Item>;
+
+/// The same where the items are a function's. Some versions first convert those to `Initial`, so
+/// there the accumulator is known only if that makes no difference.
+template <class Operator, class Initial, class Item>
+using FoldingOfResults =
+    std::conditional_t<keeps_transformed_type ||
+                           std::is_same_v<Result<Operator, Initial, Item>, Initial>,
+                       FoldingFrom<Operator, Initial, Item>, Tag<Item, void>>;
 
 /// Thrust sorts numbers by their bits if the comparator is a standard one for their type.
 template <class Comparator, class Keys>
@@ -41,7 +53,9 @@ Contract sort_by(const Comparator& comparator, Tag<Keys> keys) {
   using Key = Value<Keys>;
   constexpr int direction = direction_of<Comparator, Key>;
   if constexpr (std::is_arithmetic_v<Key> && is_number<Key> && takes_radix_sort<Comparator, Key>) {
-    return Contract(Primitive::radix_sort).descending(direction < 0).bits(0, sizeof(Key) * 8);
+    return Contract(Primitive::radix_sort)
+        .descending(direction < 0)
+        .bits(0, sizeof(Key) * 8, sizeof(Key));
   } else {
     return Contract(Primitive::merge_sort).compared_by(comparator, keys);
   }
@@ -53,12 +67,9 @@ struct Negated {
 
   template <class Item>
   __device__ bool operator()(Item& item) {
-    return !predicate(item);
+    return !result_of<bool>(predicate, item);
   }
 };
-
-template <class Predicate>
-inline constexpr bool holds_no_pointer<Negated<Predicate>> = holds_no_pointer<Predicate>;
 
 template <class Predicate>
 Negated<Predicate> negated(const Predicate& predicate) {
@@ -75,9 +86,6 @@ struct Unlike {
   }
 };
 
-template <class T>
-inline constexpr bool holds_no_pointer<Unlike<T>> = std::is_trivially_copyable_v<T>;
-
 template <class Reference>
 using TargetOf = std::remove_cv_t<typename Reference::pointer::element_type>;
 
@@ -91,37 +99,33 @@ auto unlike(const T& value) {
   }
 }
 
-/// The values of `function(first[i], second[i])`.
-template <class First, class Second, class Function>
+/// The values of `function(first[i], second[i])` as `T`.
+template <class T, class First, class Second, class Function>
 struct Paired {
   First first;
   Second second;
   Function function;
 
-  __device__ auto operator[](std::ptrdiff_t i) {
-    // NOLINTBEGIN(misc-const-correctness): a function may take references that are not const.
-    Value<First> left = first[i];
-    Value<Second> right = second[i];
-    // NOLINTEND(misc-const-correctness)
-    return function(left, right);
+  __device__ T operator[](std::ptrdiff_t i) {
+    ItemOf<First> left = first[i];
+    ItemOf<Second> right = second[i];
+    return result_of<T>(function, left, right);
   }
 };
 
-template <class First, class Second, class Function>
-Paired<First, Second, Function> paired(const First& first, const Second& second,
-                                       const Function& function) {
-  return {first, second, function};
+template <class T, class First, class Second, class Function>
+auto paired(const First& first, const Second& second, const Function& function) {
+  return Paired<T, decltype(unwrapped(first)), decltype(unwrapped(second)), Function>{
+      unwrapped(first), unwrapped(second), function};
 }
 
-/// It has the addresses of the first iterator, and the values of the function as `T`.
+/// It has the addresses of the first iterator, and the values of the function.
 template <class T, class First, class Second, class Function>
-Operand paired_input(const char* name, const Paired<First, Second, Function>& pairs) {
+Operand paired_input(const char* name, const Paired<T, First, Second, Function>& pairs) {
   Operand operand = output(name, pairs.first);
   operand.type = {};
-  if constexpr (Rereading<First>::possible && Rereading<Second>::possible && is_number<T>) {
-    allow_reading<T>(
-        operand, pairs,
-        Rereading<First>::harmless && Rereading<Second>::harmless && holds_no_pointer<Function>);
+  if constexpr (is_readable<First>() && is_readable<Second>() && is_number<T>) {
+    allow_reading<T>(operand, pairs);
   }
   return operand;
 }

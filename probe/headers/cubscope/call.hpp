@@ -11,7 +11,7 @@
 namespace cubscope::checked {
 
 /// Raise it with any change to a layout here or in report_buffer.hpp.
-constexpr int layout_version = 3;
+constexpr int layout_version = 4;
 
 /// As a default argument, this holds the place of the call.
 struct Site {
@@ -49,10 +49,25 @@ struct Strand {
   bool in_part = false;  ///< A function comes between, which may touch only a part of each item.
 };
 
+/// An iterator or a functor of the user's, in a kernel that the library can launch.
+struct UserCode {
+  /// Sets `results[i]` to `object[i]` for an iterator, and else to `object(left[i], right[i])`.
+  struct Work {
+    const void* left = nullptr;
+    const void* right = nullptr;
+    void* results = nullptr;
+    std::size_t count = 0;
+    unsigned idle_threads = 0;  ///< Those before the one that takes item 0.
+  };
+
+  const void* object = nullptr;  ///< Null if there is none; it may be set without the others.
+  cudaError_t (*run)(const void* object, Work, cudaStream_t) = nullptr;
+  /// Whether the compiler has found that running it does nothing but give the results.
+  bool (*has_no_effects)() = nullptr;
+};
+
 /// One parameter through which the call reads or writes items.
 struct Operand {
-  using Read = cudaError_t (*)(const void* iterator, void* items, std::size_t count, cudaStream_t);
-
   const char* name = nullptr;  ///< Null if the call has no such parameter.
   Type type;
 
@@ -68,18 +83,9 @@ struct Operand {
   int strand_count = 0;
   Strand strands[max_strands];
 
-  /// Set if the values are computed, and computing them once more is harmless.
-  Read read = nullptr;
-  const void* iterator = nullptr;
+  UserCode read;  ///< If the values are computed.
 
   const int* selector = nullptr;  ///< Of the `DoubleBuffer` that this is a half of.
-};
-
-/// The user's operator or comparator: `apply` sets `results[i] = object(left[i], right[i])`.
-struct Functor {
-  cudaError_t (*apply)(const void* object, const void* left, const void* right, void* results,
-                       std::size_t count, cudaStream_t) = nullptr;
-  const void* object = nullptr;
 };
 
 struct Count {
@@ -164,7 +170,7 @@ struct Call {
   Primitive primitive = Primitive::reduce;
   Variety variety = Variety::none;
   bool descending = false;   ///< For a difference: it looks to the right.
-  bool is_standard = false;  ///< The functor is `<`, `>` or `-`.
+  bool is_standard = false;  ///< The functor is `<`, `>` or `-`, on numbers.
   bool stable = false;
   bool exclusive = false;
   bool finds_index = false;
@@ -195,10 +201,11 @@ struct Call {
   bool has_bits = false;
   int begin_bit = 0;
   int end_bit = 0;
+  int key_bits = 0;
 
   Operation operation = Operation::custom;
-  Functor combine;   ///< Over `accumulator`, if the operation is custom.
-  Functor compare;   ///< Over keys, giving `bool`: a sort's order, or else equality if not `==`.
+  UserCode combine;  ///< Over `accumulator`, if the operation is custom.
+  UserCode compare;  ///< An order or an equality of keys, unless it is a standard one on numbers.
   Type accumulator;  ///< For a histogram, the type in which samples meet levels.
   Type initial_type;
   const void* initial = nullptr;  ///< Also the value of a fill.
@@ -220,6 +227,8 @@ struct Hooks {
   cudaError_t (*check_call)(const Call&);
   /// An algorithm is about to use the address on the host.
   void (*check_host_address)(const char* api, Site site, const char* name, const void* address);
+  /// An algorithm is about to run on a backend that the checker does not know.
+  void (*count_unchecked)(const char* api, Site site);
   void (*pool_allocated)(const void* block, std::size_t bytes);
   void (*pool_freed)(const void* block);
 };

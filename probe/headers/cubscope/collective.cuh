@@ -10,9 +10,10 @@
 
 namespace cubscope::checked {
 
-/// Whether all warps come is counted in these: the last block, and every 64th before it.
+/// Whether all warps come is counted in these: the first block, the last, and every 64th before it.
 __device__ __forceinline__ bool is_sampled_block() {
-  return (gridDim.x - blockIdx.x + gridDim.y - blockIdx.y) % 64 == 2;
+  return (gridDim.x - blockIdx.x + gridDim.y - blockIdx.y) % 64 == 2 ||
+         (blockIdx.x | blockIdx.y) == 0;
 }
 
 __device__ __forceinline__ unsigned low_lanes(int count) {
@@ -175,10 +176,11 @@ class Watch {
     }
     const bool is_unusual = static_cast<bool>(
         (lanes & ~together) | room | static_cast<unsigned>(check_storage().kind) |
-        static_cast<unsigned>(!Team::has_its_shape()) | static_cast<unsigned>(is_sampled_block()));
+        static_cast<unsigned>(!Team::has_its_shape()) | static_cast<unsigned>(is_sampled_block()) |
+        static_cast<unsigned>(!is_counted(module_state<Unused>, collective, site_)));
     if (__builtin_expect(is_unusual, false)) {
       const unsigned here = __activemask();
-      account(taking_part, weight_among(lanes, together),
+      account(taking_part, here, weight_among(lanes, together),
               room != 0 ? Fault{BlockFault::long_tile, static_cast<unsigned>(tile.items),
                                 room / tile.item_bytes}
                         : check_storage());
@@ -187,7 +189,7 @@ class Watch {
     }
   }
 
-  __device__ __forceinline__ void account(int taking_part, unsigned long long weight,
+  __device__ __forceinline__ void account(int taking_part, unsigned here, unsigned long long weight,
                                           Fault fault) const {
     if (!Team::has_its_shape() && !Team::may_differ(taking_part, communicates)) {
       fault = {BlockFault::shape};
@@ -196,7 +198,7 @@ class Watch {
     weight += communicates && is_sampled ? Team::warp_weight(taking_part) : 0;
     ModuleState& state = module_state<Unused>;
     // A block of another shape cannot balance.
-    const bool is_new = (weight != 0 || is_sampled) && fault.kind != BlockFault::shape &&
+    const bool is_new = (weight != 0 || is_first_of(here)) && fault.kind != BlockFault::shape &&
                         count_at(state, collective, site_, weight);
     if (is_new || fault.kind != BlockFault::none) {
       report(state.reports, collective, site_, fault, Team::shape());

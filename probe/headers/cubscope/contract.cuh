@@ -159,7 +159,8 @@ class Contract {
         .with(&Call::end_offsets, offsets("d_end_offsets", ends));
   }
 
-  Contract& bits(int begin, int end) {
+  Contract& bits(int begin, int end, std::size_t key_bytes) {
+    call_.key_bits = static_cast<int>(8 * key_bytes);
     return set(call_.has_bits, true).set(call_.begin_bit, begin).set(call_.end_bit, end);
   }
 
@@ -167,10 +168,11 @@ class Contract {
   Contract& accumulated_by(const Operator& op, Tag<Item, Accumulator> /*types*/) {
     call_.operation = operation_of<Operator>;
     call_.accumulator = type_of<Accumulator>();
-    if constexpr (operation_of<Operator> == Operation::custom && !std::is_void_v<Accumulator>) {
+    if constexpr (operation_of<Operator> == Operation::custom) {
+      call_.combine.object = std::addressof(op);
       if constexpr ((is_number<Accumulator> && is_number<Item>) ||
-                    (kind_of<Accumulator>() == Kind::plain && std::is_same_v<Accumulator, Item>)) {
-        call_.combine = {ApplyToPairs<Operator, Accumulator, Accumulator>::launch, &op};
+                    (std::is_same_v<Accumulator, Item> && std::is_trivially_copyable_v<Item>)) {
+        call_.combine = user_code<ApplyToPair<Accumulator, Accumulator>>(op);
       }
     }
     return *this;
@@ -185,9 +187,10 @@ class Contract {
   template <class Operator, class Input, class Output>
   Contract& subtracted_by(const Operator& op, Tag<Input, Output> /*iterators*/) {
     using Item = Value<Input>;
-    call_.is_standard = std::is_same_v<Operator, Minus>;
+    call_.is_standard = std::is_same_v<Operator, Minus> && is_number<Item>;
+    call_.combine.object = std::addressof(op);
     if constexpr (is_number<Item> && std::is_same_v<Item, Value<Output>>) {
-      call_.combine = {ApplyToPairs<Operator, Item, Item>::launch, &op};
+      call_.combine = user_code<ApplyToPair<Item, Item>>(op);
     }
     return *this;
   }
@@ -217,16 +220,22 @@ class Contract {
   }
 
   /// The operator is an order, or else tells whether two keys are equal.
-  template <class Operator, class Keys, class... OtherKeys>
-  Contract& compared_by(const Operator& op, Tag<Keys, OtherKeys...> /*iterators*/) {
+  template <class Operator, class Keys, class... OtherKeys, bool is_search = false>
+  Contract& compared_by(const Operator& op, Tag<Keys, OtherKeys...> /*iterators*/,
+                        std::bool_constant<is_search> /*kind*/ = {}) {
     using Key = Value<Keys>;
-    if constexpr (Rereading<Keys>::possible && std::is_trivially_copyable_v<Key> &&
-                  (std::is_same_v<Key, Value<OtherKeys>> && ...) &&
-                  !std::is_same_v<Operator, Equal>) {
-      call_.compare = {ApplyToPairs<Operator, Key, bool>::launch, &op};
+    constexpr bool are_numbers = (is_number<Key> && ... && is_number<Value<OtherKeys>>);
+    constexpr int direction = are_numbers ? direction_of<Operator, Key> : 0;
+    if constexpr (direction == 0 && !(are_numbers && std::is_same_v<Operator, Equal>)) {
+      call_.compare.object = std::addressof(op);
+      if constexpr (is_readable<Keys>() && std::is_trivially_copyable_v<Key> &&
+                    (std::is_same_v<Key, Value<OtherKeys>> && ...)) {
+        call_.compare =
+            user_code<std::conditional_t<is_search, CompareInPlace<Key>, ApplyToPair<Key, bool>>>(
+                op);
+      }
     }
-    return set(call_.is_standard, direction_of<Operator, Key> != 0)
-        .descending(direction_of<Operator, Key> < 0);
+    return set(call_.is_standard, direction != 0).descending(direction < 0);
   }
 
   template <class Sources, class Targets, class Sizes, class Given>

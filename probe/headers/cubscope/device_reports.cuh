@@ -28,6 +28,10 @@ __device__ __forceinline__ unsigned lane_in_warp() {
   return lane;
 }
 
+__device__ __forceinline__ bool is_first_of(unsigned lanes) {
+  return (lanes & ((1U << lane_in_warp()) - 1)) == 0;
+}
+
 __device__ __forceinline__ unsigned long long key_of(Collective collective, Site site,
                                                      BlockFault fault) {
   return reinterpret_cast<unsigned long long>(site.file) +
@@ -36,13 +40,26 @@ __device__ __forceinline__ unsigned long long key_of(Collective collective, Site
          (static_cast<unsigned long long>(fault) << 61U);
 }
 
+/// Where the search for a site's slot starts. One line may have several collectives.
+__device__ __forceinline__ unsigned first_slot_of(Collective collective, Site site) {
+  return (site.line + (53 * static_cast<unsigned>(collective))) % ReportBuffer::slots_of_a_kind;
+}
+
+/// False for a site that has yet to be counted, or that found its first slot taken.
+__device__ __forceinline__ bool is_counted(const ModuleState& state, Collective collective,
+                                           Site site) {
+  return state.sites[first_slot_of(collective, site)].key ==
+         key_of(collective, site, BlockFault::none);
+}
+
 /// Adds to the site's balance. True for the first thread that ever comes to the site.
 __device__ __forceinline__ bool count_at(ModuleState& state, Collective collective, Site site,
                                          unsigned long long weight) {
   const unsigned long long key = key_of(collective, site, BlockFault::none);
 #pragma unroll 1
   for (unsigned probe = 0; probe < ReportBuffer::slots_of_a_kind; ++probe) {
-    SiteCounter& slot = state.sites[(site.line + probe) % ReportBuffer::slots_of_a_kind];
+    SiteCounter& slot =
+        state.sites[(first_slot_of(collective, site) + probe) % ReportBuffer::slots_of_a_kind];
     const unsigned long long owner = slot.key != 0 ? slot.key : atomicCAS(&slot.key, 0, key);
     if (owner == 0 || owner == key) {
       if (weight != 0) {
@@ -77,8 +94,7 @@ __device__ __forceinline__ void fill_in(volatile BlockReport& slot, Collective c
 __device__ __forceinline__ void report(ReportBuffer* box, Collective collective, Site site,
                                        Fault fault, dim3 declared) {
   // One thread acts for its warp, because each access crosses the bus.
-  const bool is_first_lane = (__activemask() & ((1U << lane_in_warp()) - 1)) == 0;
-  if (box == nullptr || (!is_first_lane && fault.kind != BlockFault::none)) {
+  if (box == nullptr || (!is_first_of(__activemask()) && fault.kind != BlockFault::none)) {
     return;
   }
   const unsigned long long key = key_of(collective, site, fault.kind);
@@ -86,7 +102,8 @@ __device__ __forceinline__ void report(ReportBuffer* box, Collective collective,
 #pragma unroll 1
   for (unsigned probe = 0; probe < ReportBuffer::slots_of_a_kind; ++probe) {
     volatile BlockReport& slot =
-        box->reports[first_slot + ((site.line + probe) % ReportBuffer::slots_of_a_kind)];
+        box->reports[first_slot +
+                     ((first_slot_of(collective, site) + probe) % ReportBuffer::slots_of_a_kind)];
     unsigned long long owner = slot.key;
     if (owner == 0) {
       owner = atomicCAS(const_cast<unsigned long long*>(&slot.key), 0, key);

@@ -65,11 +65,6 @@ __host__ __device__ const void* address_of(const Iterator& iterator) {
   }
 }
 
-/// Predicates and transforms are sometimes called for their side effects, which must not happen
-/// twice. One that is too loosely aligned to hold a pointer is taken to have none.
-template <class Function>
-constexpr bool holds_no_pointer = alignof(Function) < alignof(void*);
-
 template <class Iterator>
 constexpr bool is_thrust_generator() {
   if constexpr (has<BaseOf, Iterator> && !has<FunctorOf, Iterator>) {
@@ -79,19 +74,16 @@ constexpr bool is_thrust_generator() {
   }
 }
 
-/// Whether the checker knows the iterator, and whether it may read through it once more. Only the
-/// first may decide what is compiled: a lambda's layout differs between host and device.
-template <class Iterator, class = void>
-struct Rereading {
-  static constexpr bool possible =
-      is_contiguous<Iterator> || is_thrust_generator<Iterator>() || is_cuda_generator<Iterator>;
-  static constexpr bool harmless = possible;
-};
+/// Whether a kernel is compiled to read the iterator's items. The library runs that only if it is
+/// shown to have no effects.
 template <class Iterator>
-struct Rereading<Iterator, std::void_t<FunctorOf<Iterator>, BaseOf<Iterator>>> {
-  static constexpr bool possible = Rereading<BaseOf<Iterator>>::possible;
-  static constexpr bool harmless =
-      Rereading<BaseOf<Iterator>>::harmless && holds_no_pointer<FunctorOf<Iterator>>;
-};
+constexpr bool is_readable() {
+  if constexpr (has<FunctorOf, Iterator> && has<BaseOf, Iterator>) {
+    return is_readable<BaseOf<Iterator>>();
+  } else {
+    return is_contiguous<Iterator> || is_thrust_generator<Iterator>() ||
+           is_cuda_generator<Iterator>;
+  }
+}
 
 }  // namespace cubscope::checked

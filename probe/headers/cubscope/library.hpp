@@ -2,9 +2,9 @@
 
 #include <dlfcn.h>
 
-#include <cstdio>
 #include <cstdlib>
 #include <cubscope/call.hpp>
+#include <cubscope/failures.hpp>
 #include <cubscope/library_path.hpp>
 
 // The rules are in a library that is loaded at start-up. A checked program therefore needs no
@@ -12,13 +12,16 @@
 
 namespace cubscope::checked {
 
+// ccache does not see flags that come from nvcc's environment, and would give this object to a
+// build without them. It looks at the preprocessed text instead if a header names __TIME__.
+
 inline const Hooks* load_library() {
   const char* chosen = std::getenv("CUBSCOPE_LIBRARY");
   void* library =
       dlopen(chosen != nullptr ? chosen : library_path().c_str(), RTLD_NOW | RTLD_NODELETE);
   void* attach = library != nullptr ? dlsym(library, "cubscope_attach") : nullptr;
   if (attach == nullptr) {
-    std::fprintf(stderr, "cubscope: this program runs unchecked: %s\n", dlerror());
+    report_failure(dlerror());
     return nullptr;
   }
   return reinterpret_cast<const Hooks* (*)(int, std::size_t)>(attach)(layout_version, sizeof(Call));

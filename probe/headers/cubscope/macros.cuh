@@ -20,12 +20,12 @@
 
 #define CUBSCOPE_IN(parameter) ::cubscope::checked::input(#parameter, parameter)
 #define CUBSCOPE_OUT(parameter) ::cubscope::checked::output(#parameter, parameter)
-#define CUBSCOPE_TRANSFORMED(parameter, function)                                            \
-  ::cubscope::checked::mapped_input<Result<decltype(function), Value<decltype(parameter)>>>( \
-      #parameter, ::cubscope::checked::mapped(parameter, function))
-#define CUBSCOPE_TESTED(parameter, predicate)         \
-  ::cubscope::checked::mapped_input<bool>(#parameter, \
-                                          ::cubscope::checked::mapped(parameter, predicate))
+#define CUBSCOPE_MAPPED(parameter, function, ...) \
+  ::cubscope::checked::mapped_input(#parameter,   \
+                                    ::cubscope::checked::mapped<__VA_ARGS__>(parameter, function))
+#define CUBSCOPE_TRANSFORMED(parameter, function) \
+  CUBSCOPE_MAPPED(parameter, function, Result<decltype(function), Value<decltype(parameter)>>)
+#define CUBSCOPE_TESTED(parameter, predicate) CUBSCOPE_MAPPED(parameter, predicate, bool)
 
 // A using-directive would make these clash with the user's global names, and with CUB's.
 #define CUBSCOPE_VOCABULARY                                                                        \

@@ -13,14 +13,20 @@
 
 #define CUBSCOPE_SPELLING(Name) Name
 
+#define BlockAdjacentDifference CUBSCOPE_SPELLING(BlockAdjacentDifference)
 #define BlockDiscontinuity CUBSCOPE_SPELLING(BlockDiscontinuity)
 #define BlockExchange CUBSCOPE_SPELLING(BlockExchange)
 #define BlockHistogram CUBSCOPE_SPELLING(BlockHistogram)
 #define BlockLoad CUBSCOPE_SPELLING(BlockLoad)
 #define BlockMergeSort CUBSCOPE_SPELLING(BlockMergeSort)
+#define BlockRadixRank CUBSCOPE_SPELLING(BlockRadixRank)
+#define BlockRadixRankMatch CUBSCOPE_SPELLING(BlockRadixRankMatch)
+#define BlockRadixRankMatchEarlyCounts CUBSCOPE_SPELLING(BlockRadixRankMatchEarlyCounts)
 #define BlockRadixSort CUBSCOPE_SPELLING(BlockRadixSort)
 #define BlockReduce CUBSCOPE_SPELLING(BlockReduce)
+#define BlockRunLengthDecode CUBSCOPE_SPELLING(BlockRunLengthDecode)
 #define BlockScan CUBSCOPE_SPELLING(BlockScan)
+#define BlockShuffle CUBSCOPE_SPELLING(BlockShuffle)
 #define BlockStore CUBSCOPE_SPELLING(BlockStore)
 #define CachingDeviceAllocator CUBSCOPE_SPELLING(CachingDeviceAllocator)
 #define DeviceAdjacentDifference CUBSCOPE_SPELLING(DeviceAdjacentDifference)

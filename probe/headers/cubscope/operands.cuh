@@ -30,6 +30,7 @@ constexpr Kind kind_of() {
   }
 }
 
+/// Only this may decide what is compiled. nvcc and the host's compiler disagree on what is plain.
 template <class T>
 constexpr bool is_number = kind_of<T>() >= Kind::boolean;
 template <>
@@ -47,29 +48,41 @@ Type type_of() {
   }
 }
 
-/// The values of `function(iterator[i])`, for calls that take the two apart.
-template <class Iterator, class Function>
+/// A contiguous iterator as a pointer, so that a function gets the item itself, as it does in
+/// Thrust's transforms. It may work out the item's index from its address.
+template <class Iterator>
+auto unwrapped(const Iterator& iterator) {
+  if constexpr (is_contiguous<Iterator>) {
+    return static_cast<Value<Iterator>*>(const_cast<void*>(address_of(iterator)));
+  } else {
+    return iterator;
+  }
+}
+
+template <class Iterator>
+using ItemOf = std::conditional_t<std::is_pointer_v<Iterator>, Value<Iterator>&, Value<Iterator>>;
+
+/// The values of `function(iterator[i])` as `T`, for calls that take the two apart.
+template <class T, class Iterator, class Function>
 struct Mapped {
   Iterator iterator;
   Function function;
 
-  __device__ auto operator[](std::ptrdiff_t i) {
-    // NOLINTNEXTLINE(misc-const-correctness): a function may take a reference that is not const.
-    Value<Iterator> item = iterator[i];
-    return function(item);
+  __device__ T operator[](std::ptrdiff_t i) {
+    ItemOf<Iterator> item = iterator[i];
+    return result_of<T>(function, item);
   }
 };
 
-template <class Iterator, class Function>
-Mapped<Iterator, Function> mapped(const Iterator& iterator, const Function& function) {
-  return {iterator, function};
+template <class T, class Iterator, class Function>
+auto mapped(const Iterator& iterator, const Function& function) {
+  return Mapped<T, decltype(unwrapped(iterator)), Function>{unwrapped(iterator), function};
 }
 
 template <class T, class Iterator>
-void allow_reading(Operand& operand, const Iterator& iterator, bool harmless) {
-  operand.type = harmless ? type_of<T>() : Type{};
-  operand.read = harmless ? ReadItems<Iterator, T>::launch : nullptr;
-  operand.iterator = &iterator;
+void allow_reading(Operand& operand, const Iterator& iterator) {
+  operand.type = type_of<T>();
+  operand.read = user_code<ReadItem<T>>(iterator);
 }
 
 template <class Iterator>
@@ -124,31 +137,30 @@ Operand output(const char* name, const Iterator& iterator) {
 template <class Iterator>
 Operand input(const char* name, const Iterator& iterator) {
   Operand operand = output(name, iterator);
-  if constexpr (!is_contiguous<Iterator> && Rereading<Iterator>::possible &&
-                is_number<Value<Iterator>>) {
-    allow_reading<Value<Iterator>>(operand, iterator, Rereading<Iterator>::harmless);
+  if constexpr (!is_contiguous<Iterator> && is_readable<Iterator>() && is_number<Value<Iterator>>) {
+    allow_reading<Value<Iterator>>(operand, iterator);
   }
   return operand;
 }
 
-/// It has the addresses of the iterator, and the values of the function converted to `T`.
+/// It has the addresses of the iterator, and the values of the function.
 template <class T, class Iterator, class Function>
-Operand mapped_input(const char* name, const Mapped<Iterator, Function>& mapped) {
+Operand mapped_input(const char* name, const Mapped<T, Iterator, Function>& mapped) {
   Operand operand = output(name, mapped.iterator);
   operand.type = {};
-  if constexpr (Rereading<Iterator>::possible && is_number<T>) {
-    allow_reading<T>(operand, mapped, Rereading<Iterator>::harmless && holds_no_pointer<Function>);
+  if constexpr (is_readable<Iterator>() && is_number<T>) {
+    allow_reading<T>(operand, mapped);
   }
   return operand;
 }
 
-/// CUB reads offsets, sizes and addresses many times over, so once more is always harmless.
+/// Offsets, sizes and addresses are read through an iterator of any kind.
 template <class Iterator>
 Operand offsets(const char* name, const Iterator& iterator) {
   Operand operand = output(name, iterator);
   if constexpr (!is_contiguous<Iterator> &&
                 (is_number<Value<Iterator>> || std::is_pointer_v<Value<Iterator>>)) {
-    allow_reading<Value<Iterator>>(operand, iterator, true);
+    allow_reading<Value<Iterator>>(operand, iterator);
   }
   return operand;
 }

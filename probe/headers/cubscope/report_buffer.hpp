@@ -8,14 +8,18 @@
 namespace cubscope::checked {
 
 enum class Collective : std::uint8_t {
+  block_adjacent_difference,
   block_discontinuity,
   block_exchange,
   block_histogram,
   block_load,
   block_merge_sort,
+  block_radix_rank,
   block_radix_sort,
   block_reduce,
+  block_run_length_decode,
   block_scan,
+  block_shuffle,
   block_store,
   warp_exchange,
   warp_load,
@@ -50,7 +54,7 @@ struct BlockReport {
 
 struct ReportBuffer {
   /// Faults have slots of their own, so that right uses cannot crowd them out.
-  static constexpr unsigned slots_of_a_kind = 256;
+  static constexpr unsigned slots_of_a_kind = 1024;
   static constexpr unsigned slots = 2 * slots_of_a_kind;
 
   unsigned has_news;

@@ -74,6 +74,9 @@ constexpr int never = 999999;
 /// Otherwise a segmented reduction converts its initial value to the output's type.
 constexpr bool keeps_initial_type = CUB_VERSION >= 300100;
 
+/// Otherwise `transform_reduce` or `inner_product` converts its items to the initial value's type.
+constexpr bool keeps_transformed_type = CUB_VERSION >= 300000;
+
 /// What a standard functor does, and to which type it converts its operands, if any.
 template <Operation does, class T = void>
 struct Known {

@@ -10,18 +10,20 @@
 
 #include <cubscope/algorithm.cuh>
 
-#define CUBSCOPE_INNER_PRODUCT(row, add, multiply, ...)                                   \
-  CUBSCOPE_ALGORITHM(                                                                     \
-      inner_product, last, (start, first2)(copy, init)row, CUBSCOPE_VALUE,                \
-      Contract(Primitive::reduce)                                                         \
-          .with(&Call::values_in, checked::paired_input<__VA_ARGS__>(                     \
-                                      "first", checked::paired(first, first2, multiply))) \
-          .with(&Call::second_values, CUBSCOPE_OUT(first2))                               \
-          .second_items(checked::length_of(first, last), "")                              \
-          .accumulated_by(add, Folding<decltype(add), init_type, __VA_ARGS__>())          \
+// The last arguments are the type of a product.
+#define CUBSCOPE_INNER_PRODUCT(row, add, Add, multiply, ...)                                    \
+  CUBSCOPE_ALGORITHM(                                                                           \
+      inner_product, last, (start, first2)(copy, init)row, CUBSCOPE_VALUE,                      \
+      Contract(Primitive::reduce)                                                               \
+          .with(&Call::values_in, checked::paired_input("first", checked::paired<__VA_ARGS__>(  \
+                                                                     first, first2, multiply))) \
+          .with(&Call::second_values, CUBSCOPE_OUT(first2))                                     \
+          .second_items(checked::length_of(first, last), "")                                    \
+          .accumulated_by(add, checked::FoldingOfResults<Add, init_type, __VA_ARGS__>())        \
           .starting_from(init))
 
-CUBSCOPE_INNER_PRODUCT(, Plus(), (checked::Product<init_type, Value<First>, Value<first2_type>>()),
+CUBSCOPE_INNER_PRODUCT(, Plus(), ::cuda::std::plus<init_type>,
+                       (checked::Product<init_type, Value<First>, Value<first2_type>>()),
                        typename checked::Product<init_type, Value<First>, Value<first2_type>>::Type)
-CUBSCOPE_INNER_PRODUCT((copy, binary_op1)(copy, binary_op2), binary_op1, binary_op2,
-                       Result<binary_op2_type, Value<First>, Value<first2_type>>)
+CUBSCOPE_INNER_PRODUCT((copy, binary_op1)(copy, binary_op2), binary_op1, binary_op1_type,
+                       binary_op2, Result<binary_op2_type, Value<First>, Value<first2_type>>)

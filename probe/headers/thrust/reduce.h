@@ -10,16 +10,18 @@
 
 #include <cubscope/algorithm.cuh>
 
-#define CUBSCOPE_THRUST_REDUCE(row, op, T, ...)                                        \
-  CUBSCOPE_ALGORITHM(reduce, last, row, CUBSCOPE_VALUE,                                \
-                     Contract(Primitive::reduce)                                       \
-                         .with(&Call::values_in, CUBSCOPE_IN(first))                   \
-                         .accumulated_by(op, Folding<decltype(op), T, Value<First>>()) \
-                             __VA_ARGS__)
+#define CUBSCOPE_THRUST_REDUCE(row, op, types, ...)                  \
+  CUBSCOPE_ALGORITHM(reduce, last, row, CUBSCOPE_VALUE,              \
+                     Contract(Primitive::reduce)                     \
+                         .with(&Call::values_in, CUBSCOPE_IN(first)) \
+                         .accumulated_by(op, CUBSCOPE_LIST types()) __VA_ARGS__)
 
-CUBSCOPE_THRUST_REDUCE(, Plus(), Value<First>, )
-CUBSCOPE_THRUST_REDUCE((copy, init), Plus(), init_type, .starting_from(init))
-CUBSCOPE_THRUST_REDUCE((copy, init)(copy, binary_op), binary_op, init_type, .starting_from(init))
+// Without an operator, Thrust adds in the type of the initial value.
+CUBSCOPE_THRUST_REDUCE(, Plus(), (Tag<Value<First>, Value<First>>), )
+CUBSCOPE_THRUST_REDUCE((copy, init), Plus(), (Tag<Value<First>, init_type>), .starting_from(init))
+CUBSCOPE_THRUST_REDUCE((copy, init)(copy, binary_op), binary_op,
+                       (checked::FoldingFrom<binary_op_type, init_type, Value<First>>),
+                       .starting_from(init))
 
 #define CUBSCOPE_REDUCE_BY_KEY(row, equal, op, Operator)                                       \
   CUBSCOPE_ALGORITHM(                                                                          \

@@ -27,7 +27,7 @@ CUBSCOPE_PLAIN_SCAN(inclusive_scan, , CUBSCOPE_INCLUSIVE(first, Plus()))
 CUBSCOPE_PLAIN_SCAN(inclusive_scan, (copy, binary_op), CUBSCOPE_INCLUSIVE(first, binary_op))
 CUBSCOPE_PLAIN_SCAN(inclusive_scan, (copy, init)(copy, binary_op),
                     CUBSCOPE_THRUST_SCAN(false, first, binary_op,
-                                         checked::CommonNumber<init_type, Value<First>>)
+                                         Result<binary_op_type, init_type, Value<First>>)
                         .starting_from(init))
 CUBSCOPE_PLAIN_SCAN(exclusive_scan, , CUBSCOPE_THRUST_SCAN(true, first, Plus(), Value<First>))
 CUBSCOPE_PLAIN_SCAN(exclusive_scan, (copy, init), CUBSCOPE_EXCLUSIVE(first, Plus()))

@@ -14,6 +14,6 @@ CUBSCOPE_ALGORITHM(
     transform_reduce, last, (copy, unary_op)(copy, init)(copy, binary_op), CUBSCOPE_VALUE,
     Contract(Primitive::reduce)
         .with(&Call::values_in, CUBSCOPE_TRANSFORMED(first, unary_op))
-        .accumulated_by(binary_op,
-                        Folding<binary_op_type, init_type, Result<unary_op_type, Value<First>>>())
+        .accumulated_by(binary_op, checked::FoldingOfResults<binary_op_type, init_type,
+                                                             Result<unary_op_type, Value<First>>>())
         .starting_from(init))

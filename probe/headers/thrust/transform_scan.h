@@ -23,7 +23,7 @@ CUBSCOPE_ALGORITHM(transform_inclusive_scan, last,
                    (start, result)(copy, unary_op)(copy, init)(copy, binary_op),
                    CUBSCOPE_NO_OUTCOME,
                    CUBSCOPE_TRANSFORM_SCAN(false,
-                                           checked::CommonNumber<init_type, CUBSCOPE_SCANNED_ITEM>)
+                                           Result<binary_op_type, init_type, CUBSCOPE_SCANNED_ITEM>)
                        .starting_from(init))
 CUBSCOPE_ALGORITHM(transform_exclusive_scan, last,
                    (start, result)(copy, unary_op)(copy, init)(copy, binary_op),

@@ -2,6 +2,7 @@
 #include <thrust/execution_policy.h>
 #include <thrust/reduce.h>
 
+#include <atomic>
 #include <cub/cub.cuh>
 #include <thread>
 
@@ -35,6 +36,39 @@ struct Derived : cub::DeviceReduce {
   }
 };
 
+template <class Function, class... Arguments>
+void through(Function function, Aliased& a, Arguments... arguments) {
+  function(a.scratch, a.bytes, arguments..., nullptr);  // found
+}
+
+template <class... Parameters>
+void through_typed(cudaError_t (*function)(void*, std::size_t&, Parameters...), Aliased& a) {
+  function(a.scratch, a.bytes, a.data, a.data, 2, nullptr);  // found
+}
+
+/// As some libraries wrap a stream.
+struct Stream {
+  operator cudaStream_t() const { return (*this)(); }
+  cudaStream_t operator()() const { return nullptr; }
+};
+
+/// In later versions, the forms without scratch make the names ambiguous.
+void with_cubs_own_signatures([[maybe_unused]] Aliased& a) {
+#if CUB_VERSION / 100 == 3000
+  int* const d = a.data;
+  through(Reduce::Sum<int*, int*, int>, a, d, d, 2);
+  through_typed(Reduce::Sum<int*, int*, int>, a);
+  cudaError_t (*const typed)(void*, std::size_t&, int*, int*, int, cudaStream_t) =
+      Reduce::Max<int*, int*, int>;
+  typed(a.scratch, a.bytes, d, d, 2, nullptr);  // found
+  auto* const unique = &cub::DeviceSelect::Unique<int*, int*, int*>;
+  unique(a.scratch, a.bytes, d, d, d + 3, 2, nullptr);  // found
+  const std::atomic<int> count = 2;
+  cub::DeviceSelect::Unique(a.scratch, a.bytes, d, d, d + 3, count);  // found
+  cub::DeviceSelect::Unique(a.scratch, a.bytes, d, d, d + 3, {2});    // found
+#endif
+}
+
 }  // namespace
 
 int main() {
@@ -49,8 +83,10 @@ int main() {
   // NOLINTNEXTLINE(modernize-use-nullptr): people write it so.
   Reduce::Sum(a.scratch, a.bytes, d, d, 2, 0);  // found
   cudaError_t (*const typed)(void*, std::size_t&, int*, int*, int, cudaStream_t) = Reduce::Sum;
-  typed(a.scratch, a.bytes, d, d, 2, nullptr);  // found
-  SUM(a);                                       // found
+  typed(a.scratch, a.bytes, d, d, 2, nullptr);         // found
+  SUM(a);                                              // found
+  Reduce::Sum(a.scratch, a.bytes, d, d, 2, Stream());  // found
+  with_cubs_own_signatures(a);
   in_template<Reduce>(a, 2);
   with_using_directive(a);
   Derived::call(a);
@@ -59,6 +95,8 @@ int main() {
 
   if (cudaDeviceSynchronize() == cudaSuccess) {
     thrust::reduce(thrust::device, d, d + 2);
+    auto* const reduce = &thrust::reduce<thrust::device_ptr<int>>;
+    reduce(wrapped, wrapped + 2);
   }
   return call_in_device_code() ? 0 : 9;
 }

@@ -20,7 +20,7 @@ struct DeviceCopy : UncheckedDeviceCopy, ::cubscope::checked::Conditions {
 
   CUBSCOPE_NAME(Batched)
   CUBSCOPE_OVERLOAD(
-      Batched, (class SourcesT, class TargetsT, class SizesT, class NumRangesT),
+      Batched, (class SourcesT, class TargetsT, class SizesT, class NumRangesT = Braced),
       (counts<NumRangesT>),
       (SourcesT sources, TargetsT targets, SizesT sizes, NumRangesT num_ranges),
       (sources, targets, sizes, num_ranges),

@@ -29,7 +29,8 @@ struct DeviceMerge : UncheckedDeviceMerge, ::cubscope::checked::Conditions {
   CUBSCOPE_NAME(MergeKeys)
   CUBSCOPE_OVERLOAD(MergeKeys,
                     (class Keys1T, class Keys2T, class KeysOutT,
-                     class CompareOpT = ::cubscope::checked::Less, class Count1T, class Count2T),
+                     class CompareOpT = ::cubscope::checked::Less, class Count1T = Braced,
+                     class Count2T = Braced),
                     (counts<Count1T, Count2T> && operators<CompareOpT>),
                     (Keys1T keys_in1, Count1T num_keys1, Keys2T keys_in2, Count2T num_keys2,
                      KeysOutT keys_out, CompareOpT compare_op = {}),
@@ -39,8 +40,8 @@ struct DeviceMerge : UncheckedDeviceMerge, ::cubscope::checked::Conditions {
   CUBSCOPE_NAME(MergePairs)
   CUBSCOPE_OVERLOAD(MergePairs,
                     (class Keys1T, class Values1T, class Keys2T, class Values2T, class KeysOutT,
-                     class ValuesOutT, class CompareOpT = ::cubscope::checked::Less, class Count1T,
-                     class Count2T),
+                     class ValuesOutT, class CompareOpT = ::cubscope::checked::Less,
+                     class Count1T = Braced, class Count2T = Braced),
                     (counts<Count1T, Count2T> && iterators<Values1T>),
                     (Keys1T keys_in1, Values1T values_in1, Count1T num_pairs1, Keys2T keys_in2,
                      Values2T values_in2, Count2T num_pairs2, KeysOutT keys_out,

@@ -26,26 +26,24 @@ struct DevicePartition : UncheckedDevicePartition, ::cubscope::checked::Conditio
   using Base = UncheckedDevicePartition;
 
   CUBSCOPE_NAME(Flagged)
-  CUBSCOPE_OVERLOAD(Flagged,
-                    (class InputT, class FlagsT, class OutputT, class CountT, class NumItemsT),
-                    (counts<NumItemsT>),
-                    (InputT d_in, FlagsT d_flags, OutputT d_out, CountT d_num_selected_out,
-                     NumItemsT num_items),
-                    (d_in, d_flags, d_out, d_num_selected_out, num_items),
-                    CUBSCOPE_PARTITION(Primitive::partition, d_out, CUBSCOPE_IN(d_flags), select))
+  CUBSCOPE_OVERLOAD(
+      Flagged, (class InputT, class FlagsT, class OutputT, class CountT, class NumItemsT = Braced),
+      (counts<NumItemsT>),
+      (InputT d_in, FlagsT d_flags, OutputT d_out, CountT d_num_selected_out, NumItemsT num_items),
+      (d_in, d_flags, d_out, d_num_selected_out, num_items),
+      CUBSCOPE_PARTITION(Primitive::partition, d_out, CUBSCOPE_IN(d_flags), select))
 
   CUBSCOPE_NAME(If)
-  CUBSCOPE_OVERLOAD(If,
-                    (class InputT, class OutputT, class CountT, class SelectOpT, class NumItemsT),
-                    (counts<NumItemsT>),
-                    (InputT d_in, OutputT d_out, CountT d_num_selected_out, NumItemsT num_items,
-                     SelectOpT select_op),
-                    (d_in, d_out, d_num_selected_out, num_items, select_op),
-                    CUBSCOPE_PARTITION(Primitive::partition, d_out,
-                                       CUBSCOPE_TESTED(d_in, select_op), select))
+  CUBSCOPE_OVERLOAD(
+      If, (class InputT, class OutputT, class CountT, class SelectOpT, class NumItemsT = Braced),
+      (counts<NumItemsT>),
+      (InputT d_in, OutputT d_out, CountT d_num_selected_out, NumItemsT num_items,
+       SelectOpT select_op),
+      (d_in, d_out, d_num_selected_out, num_items, select_op),
+      CUBSCOPE_PARTITION(Primitive::partition, d_out, CUBSCOPE_TESTED(d_in, select_op), select))
   CUBSCOPE_OVERLOAD(If,
                     (class InputT, class FirstT, class SecondT, class UnselectedT, class CountT,
-                     class FirstOpT, class SecondOpT, class NumItemsT),
+                     class FirstOpT, class SecondOpT, class NumItemsT = Braced),
                     (iterators<FirstT> && counts<NumItemsT>),
                     (InputT d_in, FirstT d_first_part_out, SecondT d_second_part_out,
                      UnselectedT d_unselected_out, CountT d_num_selected_out, NumItemsT num_items,

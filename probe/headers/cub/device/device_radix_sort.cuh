@@ -15,18 +15,20 @@
 
 // The three ways to choose the key's bits.
 #define CUBSCOPE_RADIX_FORM(Name, is_descending, types, buffers, names, roles)              \
-  CUBSCOPE_OVERLOAD(Name, (CUBSCOPE_LIST types, class NumItemsT), (counts<NumItemsT>),      \
-                    (CUBSCOPE_LIST buffers, NumItemsT num_items, int begin_bit = 0,         \
-                     int end_bit = sizeof(KeyT) * 8),                                       \
-                    (CUBSCOPE_LIST names, num_items, begin_bit, end_bit),                   \
-                    CUBSCOPE_RADIX_CONTRACT(is_descending, roles).bits(begin_bit, end_bit)) \
   CUBSCOPE_OVERLOAD(                                                                        \
-      Name, (CUBSCOPE_LIST types, class NumItemsT, class DecomposerT),                      \
-      (counts<NumItemsT> && operators<DecomposerT>),                                        \
-      (CUBSCOPE_LIST buffers, NumItemsT num_items, DecomposerT decomposer, int begin_bit,   \
-       int end_bit),                                                                        \
-      (CUBSCOPE_LIST names, num_items, decomposer, begin_bit, end_bit),                     \
-      CUBSCOPE_RADIX_CONTRACT(is_descending, roles).decomposed().bits(begin_bit, end_bit))  \
+      Name, (CUBSCOPE_LIST types, class NumItemsT), (counts<NumItemsT>),                    \
+      (CUBSCOPE_LIST buffers, NumItemsT num_items, int begin_bit = 0,                       \
+       int end_bit = sizeof(KeyT) * 8),                                                     \
+      (CUBSCOPE_LIST names, num_items, begin_bit, end_bit),                                 \
+      CUBSCOPE_RADIX_CONTRACT(is_descending, roles).bits(begin_bit, end_bit, sizeof(KeyT))) \
+  CUBSCOPE_OVERLOAD(Name, (CUBSCOPE_LIST types, class NumItemsT, class DecomposerT),        \
+                    (counts<NumItemsT> && operators<DecomposerT>),                          \
+                    (CUBSCOPE_LIST buffers, NumItemsT num_items, DecomposerT decomposer,    \
+                     int begin_bit, int end_bit),                                           \
+                    (CUBSCOPE_LIST names, num_items, decomposer, begin_bit, end_bit),       \
+                    CUBSCOPE_RADIX_CONTRACT(is_descending, roles)                           \
+                        .decomposed()                                                       \
+                        .bits(begin_bit, end_bit, sizeof(KeyT)))                            \
   CUBSCOPE_OVERLOAD(Name, (CUBSCOPE_LIST types, class NumItemsT, class DecomposerT),        \
                     (counts<NumItemsT> && operators<DecomposerT>),                          \
                     (CUBSCOPE_LIST buffers, NumItemsT num_items, DecomposerT decomposer),   \

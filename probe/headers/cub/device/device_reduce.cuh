@@ -45,7 +45,7 @@
                      ::std::int64_t num_items, CompareOpT compare_op),                          \
                     (d_in, d_extremum_out, d_index_out, num_items, compare_op),                 \
                     CUBSCOPE_ARG_REDUCTION(Operation::custom, d_extremum_out))                  \
-  CUBSCOPE_WITH_SCRATCH(Name, (Name), (class InputT, class OutputT, class NumItemsT),           \
+  CUBSCOPE_WITH_SCRATCH(Name, (Name), (class InputT, class OutputT, class NumItemsT = Braced),  \
                         (counts<NumItemsT>), (InputT d_in, OutputT d_out, NumItemsT num_items), \
                         (d_in, d_out, num_items),                                               \
                         Contract(Primitive::reduce)                                             \

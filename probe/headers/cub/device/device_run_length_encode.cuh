@@ -13,17 +13,17 @@
 
 #define CUBSCOPE_CLASS "DeviceRunLengthEncode"
 
-#define CUBSCOPE_ENCODING(Name, primitive, runs, lengths)                                      \
-  CUBSCOPE_NAME(Name)                                                                          \
-  CUBSCOPE_OVERLOAD(                                                                           \
-      Name, (class InputT, class RunsT, class LengthsT, class CountT, class NumItemsT),        \
-      (counts<NumItemsT>),                                                                     \
-      (InputT d_in, RunsT runs, LengthsT lengths, CountT d_num_runs_out, NumItemsT num_items), \
-      (d_in, runs, lengths, d_num_runs_out, num_items),                                        \
-      Contract(primitive)                                                                      \
-          .keys(CUBSCOPE_IN(d_in), CUBSCOPE_OUT(runs))                                         \
-          .with(&Call::values_out, CUBSCOPE_OUT(lengths))                                      \
-          .counted_in(CUBSCOPE_OUT(d_num_runs_out))                                            \
+#define CUBSCOPE_ENCODING(Name, primitive, runs, lengths)                                        \
+  CUBSCOPE_NAME(Name)                                                                            \
+  CUBSCOPE_OVERLOAD(                                                                             \
+      Name, (class InputT, class RunsT, class LengthsT, class CountT, class NumItemsT = Braced), \
+      (counts<NumItemsT>),                                                                       \
+      (InputT d_in, RunsT runs, LengthsT lengths, CountT d_num_runs_out, NumItemsT num_items),   \
+      (d_in, runs, lengths, d_num_runs_out, num_items),                                          \
+      Contract(primitive)                                                                        \
+          .keys(CUBSCOPE_IN(d_in), CUBSCOPE_OUT(runs))                                           \
+          .with(&Call::values_out, CUBSCOPE_OUT(lengths))                                        \
+          .counted_in(CUBSCOPE_OUT(d_num_runs_out))                                              \
           .items(narrow_before(wide_since::encode, num_items)))
 
 CUBSCOPE_BEGIN_CLASS

@@ -36,11 +36,11 @@
 
 #define CUBSCOPE_SUMS(Name, is_exclusive)                                                          \
   CUBSCOPE_NAME(Name)                                                                              \
-  CUBSCOPE_OVERLOAD(Name, (class InputT, class OutputT, class NumItemsT),                          \
+  CUBSCOPE_OVERLOAD(Name, (class InputT, class OutputT, class NumItemsT = Braced),                 \
                     (iterators<OutputT> && counts<NumItemsT>),                                     \
                     (InputT d_in, OutputT d_out, NumItemsT num_items), (d_in, d_out, num_items),   \
                     CUBSCOPE_SCAN(is_exclusive, d_in, d_out, Plus(), Value<InputT>))               \
-  CUBSCOPE_OVERLOAD(Name, (class DataT, class NumItemsT), (counts<NumItemsT>),                     \
+  CUBSCOPE_OVERLOAD(Name, (class DataT, class NumItemsT = Braced), (counts<NumItemsT>),            \
                     (DataT d_data, NumItemsT num_items), (d_data, num_items),                      \
                     CUBSCOPE_SCAN(is_exclusive, d_data, d_data, Plus(), Value<DataT>))             \
   CUBSCOPE_NAME(Name##ByKey)                                                                       \
@@ -52,13 +52,13 @@
                     CUBSCOPE_BY_KEY(CUBSCOPE_SCAN(is_exclusive, d_values_in, d_values_out, Plus(), \
                                                   Value<InputT>)))
 
-#define CUBSCOPE_SCAN_WITH_INITIAL(Name, is_exclusive)                                      \
-  CUBSCOPE_NAME(Name)                                                                       \
-  CUBSCOPE_OVERLOAD(                                                                        \
-      Name, (class InputT, class OutputT, class ScanOpT, class InitT, class NumItemsT),     \
-      (iterators<OutputT> && operators<ScanOpT> && counts<NumItemsT>),                      \
-      (InputT d_in, OutputT d_out, ScanOpT scan_op, InitT init_value, NumItemsT num_items), \
-      (d_in, d_out, scan_op, init_value, num_items),                                        \
+#define CUBSCOPE_SCAN_WITH_INITIAL(Name, is_exclusive)                                           \
+  CUBSCOPE_NAME(Name)                                                                            \
+  CUBSCOPE_OVERLOAD(                                                                             \
+      Name, (class InputT, class OutputT, class ScanOpT, class InitT, class NumItemsT = Braced), \
+      (iterators<OutputT> && operators<ScanOpT> && counts<NumItemsT>),                           \
+      (InputT d_in, OutputT d_out, ScanOpT scan_op, InitT init_value, NumItemsT num_items),      \
+      (d_in, d_out, scan_op, init_value, num_items),                                             \
       CUBSCOPE_SCAN_FROM(is_exclusive, d_in, d_out))
 
 CUBSCOPE_BEGIN_CLASS
@@ -71,19 +71,21 @@ struct DeviceScan : UncheckedDeviceScan, ::cubscope::checked::Conditions {
   CUBSCOPE_SCAN_WITH_INITIAL(InclusiveScanInit, false)
 
   CUBSCOPE_SCAN_WITH_INITIAL(ExclusiveScan, true)
-  CUBSCOPE_OVERLOAD(ExclusiveScan, (class DataT, class ScanOpT, class InitT, class NumItemsT),
+  CUBSCOPE_OVERLOAD(ExclusiveScan,
+                    (class DataT, class ScanOpT, class InitT, class NumItemsT = Braced),
                     (operators<ScanOpT> && counts<NumItemsT>),
                     (DataT d_data, ScanOpT scan_op, InitT init_value, NumItemsT num_items),
                     (d_data, scan_op, init_value, num_items),
                     CUBSCOPE_SCAN_FROM(true, d_data, d_data))
 
   CUBSCOPE_NAME(InclusiveScan)
-  CUBSCOPE_OVERLOAD(InclusiveScan, (class InputT, class OutputT, class ScanOpT, class NumItemsT),
+  CUBSCOPE_OVERLOAD(InclusiveScan,
+                    (class InputT, class OutputT, class ScanOpT, class NumItemsT = Braced),
                     (iterators<OutputT> && operators<ScanOpT> && counts<NumItemsT>),
                     (InputT d_in, OutputT d_out, ScanOpT scan_op, NumItemsT num_items),
                     (d_in, d_out, scan_op, num_items),
                     CUBSCOPE_SCAN(false, d_in, d_out, scan_op, Value<InputT>))
-  CUBSCOPE_OVERLOAD(InclusiveScan, (class DataT, class ScanOpT, class NumItemsT),
+  CUBSCOPE_OVERLOAD(InclusiveScan, (class DataT, class ScanOpT, class NumItemsT = Braced),
                     (operators<ScanOpT> && counts<NumItemsT>),
                     (DataT d_data, ScanOpT scan_op, NumItemsT num_items),
                     (d_data, scan_op, num_items),

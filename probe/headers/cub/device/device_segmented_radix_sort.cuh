@@ -15,7 +15,9 @@
 
 #define CUBSCOPE_SEGMENTED_RADIX_FORM(Name, is_descending, types, buffers, names, roles)         \
   CUBSCOPE_OVERLOAD(                                                                             \
-      Name, (CUBSCOPE_LIST types, class BeginsT, class EndsT, class ItemsT, class SegmentsT),    \
+      Name,                                                                                      \
+      (CUBSCOPE_LIST types, class BeginsT, class EndsT, class ItemsT = Braced,                   \
+       class SegmentsT = Braced),                                                                \
       (counts<ItemsT, SegmentsT>),                                                               \
       (CUBSCOPE_LIST buffers, ItemsT num_items, SegmentsT num_segments, BeginsT d_begin_offsets, \
        EndsT d_end_offsets, int begin_bit = 0, int end_bit = sizeof(KeyT) * 8),                  \
@@ -27,7 +29,7 @@
           .roles.items(narrow_before(wide_since::segmented_radix_sort, num_items))               \
           .segments(narrow_before(wide_since::segmented_radix_sort, num_segments),               \
                     d_begin_offsets, d_end_offsets)                                              \
-          .bits(begin_bit, end_bit))
+          .bits(begin_bit, end_bit, sizeof(KeyT)))
 
 CUBSCOPE_BEGIN_CLASS
 

@@ -22,7 +22,7 @@
   CUBSCOPE_OVERLOAD(                                                                            \
       Name,                                                                                     \
       (class InputT, class OutputT, class BeginsT, class EndsT,                                 \
-       CUBSCOPE_LIST types class SegmentsT),                                                    \
+       CUBSCOPE_LIST types class SegmentsT = Braced),                                           \
       (iterators<OutputT, BeginsT> && counts<SegmentsT>),                                       \
       (InputT d_in, OutputT d_out, SegmentsT num_segments, BeginsT d_begin_offsets,             \
        EndsT d_end_offsets CUBSCOPE_LIST parameters),                                           \
@@ -32,7 +32,9 @@
                     d_end_offsets)                                                              \
           .__VA_ARGS__)                                                                         \
   CUBSCOPE_OVERLOAD(                                                                            \
-      Name, (class InputT, class OutputT, CUBSCOPE_LIST types class SegmentsT, class SizeT),    \
+      Name,                                                                                     \
+      (class InputT, class OutputT, CUBSCOPE_LIST types class SegmentsT = Braced,               \
+       class SizeT = Braced),                                                                   \
       (iterators<OutputT> && counts<SegmentsT, SizeT>),                                         \
       (InputT d_in, OutputT d_out, SegmentsT num_segments,                                      \
        SizeT segment_size CUBSCOPE_LIST parameters),                                            \

@@ -18,7 +18,9 @@
 
 #define CUBSCOPE_SEGMENTED_FORM(is_stable, Name, is_descending, types, buffers, names, roles)    \
   CUBSCOPE_OVERLOAD(                                                                             \
-      Name, (CUBSCOPE_LIST types, class BeginsT, class EndsT, class ItemsT, class SegmentsT),    \
+      Name,                                                                                      \
+      (CUBSCOPE_LIST types, class BeginsT, class EndsT, class ItemsT = Braced,                   \
+       class SegmentsT = Braced),                                                                \
       (counts<ItemsT, SegmentsT>),                                                               \
       (CUBSCOPE_LIST buffers, ItemsT num_items, SegmentsT num_segments, BeginsT d_begin_offsets, \
        EndsT d_end_offsets),                                                                     \

@@ -28,7 +28,7 @@
 
 // The lists hold the buffers that come before the count.
 #define CUBSCOPE_SELECT(Name, types, buffers, names, ...)                                    \
-  CUBSCOPE_OVERLOAD(Name, (CUBSCOPE_LIST types, class CountT, class NumItemsT),              \
+  CUBSCOPE_OVERLOAD(Name, (CUBSCOPE_LIST types, class CountT, class NumItemsT = Braced),     \
                     (iterators<CountT> && counts<NumItemsT>),                                \
                     (CUBSCOPE_LIST buffers, CountT d_num_selected_out, NumItemsT num_items), \
                     (CUBSCOPE_LIST names, d_num_selected_out, num_items), __VA_ARGS__)
@@ -36,7 +36,7 @@
 // The same with a functor, `op`, after the count.
 #define CUBSCOPE_SELECT_BY(Name, types, buffers, names, ...)                           \
   CUBSCOPE_OVERLOAD(                                                                   \
-      Name, (CUBSCOPE_LIST types, class CountT, class OpT, class NumItemsT),           \
+      Name, (CUBSCOPE_LIST types, class CountT, class OpT, class NumItemsT = Braced),  \
       (iterators<CountT> && counts<NumItemsT> && operators<OpT>),                      \
       (CUBSCOPE_LIST buffers, CountT d_num_selected_out, NumItemsT num_items, OpT op), \
       (CUBSCOPE_LIST names, d_num_selected_out, num_items, op), __VA_ARGS__)

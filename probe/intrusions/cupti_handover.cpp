@@ -1,6 +1,7 @@
-#include "probe/runtime/cupti_handover.hpp"
+#include "probe/intrusions/cupti_handover.hpp"
 
 #include <cupti.h>
+#include <dlfcn.h>
 #include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -9,24 +10,35 @@
 #include <span>
 #include <string_view>
 
-// It points those libraries' imports of cuptiSubscribe here. Preloading would do the same, but only
-// under the command, and for every process that the program starts.
+// It points those libraries' imports of the functions that subscribe here. Preloading would do the
+// same, but only under the command, and for every process that the program starts.
 
 namespace cubscope {
 namespace {
 
 bool (*before_subscribing)() = nullptr;
-decltype(&cuptiSubscribe) imported_subscribe = nullptr;
 
-CUptiResult subscribe_instead(CUpti_SubscriberHandle* subscriber, CUpti_CallbackFunc callback,
-                              void* data) {
-  // A CUPTI of another version is another library, and this one keeps the driver until it ends.
-  if (before_subscribing() && imported_subscribe != cuptiSubscribe &&
-      cuptiFinalize() != CUPTI_SUCCESS) {
-    return CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;
+/// Stands in for one of CUPTI's functions, which has `More` parameters after the usual three.
+template <class... More>
+struct Subscription {
+  using Function = CUptiResult(CUpti_SubscriberHandle*, CUpti_CallbackFunc, void*, More...);
+
+  static inline Function* imported = nullptr;
+
+  static CUptiResult instead(CUpti_SubscriberHandle* subscriber, CUpti_CallbackFunc callback,
+                             void* data, More... more) {
+    // A CUPTI of another version is another library, and this one keeps the driver until it ends.
+    Dl_info theirs{};
+    Dl_info ours{};
+    const bool is_ours = dladdr(reinterpret_cast<void*>(imported), &theirs) != 0 &&
+                         dladdr(reinterpret_cast<void*>(cuptiFinalize), &ours) != 0 &&
+                         theirs.dli_fbase == ours.dli_fbase;
+    if (before_subscribing() && !is_ours && cuptiFinalize() != CUPTI_SUCCESS) {
+      return CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;
+    }
+    return imported(subscriber, callback, data, more...);
   }
-  return imported_subscribe(subscriber, callback, data);
-}
+};
 
 // NOLINTBEGIN(performance-no-int-to-ptr): the loader's tables hold addresses as integers.
 
@@ -78,19 +90,25 @@ class LoadedObject {
   std::span<const ElfW(Phdr)> segments_;
 };
 
-int redirect(dl_phdr_info* info, std::size_t /*size*/, void* /*data*/) {
-  const LoadedObject object(*info);
-  const ElfW(Addr) address = object.has(PT_LOAD, reinterpret_cast<ElfW(Addr)>(&redirect))
-                                 ? 0
-                                 : object.import_of("cuptiSubscribe");
+template <class Stand>
+void redirect(const LoadedObject& object, std::string_view name) {
+  const ElfW(Addr) address = object.import_of(name);
   const auto page_bytes = static_cast<ElfW(Addr)>(getpagesize());
   void* const page = reinterpret_cast<void*>(address / page_bytes * page_bytes);
-  auto* const slot = reinterpret_cast<decltype(&cuptiSubscribe)*>(address);
+  auto* const slot = reinterpret_cast<Stand::Function**>(address);
   // The page stays writable: where it is shared with data, it was so before.
-  if (address != 0 && *slot != subscribe_instead &&
+  if (address != 0 && *slot != Stand::instead &&
       mprotect(page, page_bytes, PROT_READ | PROT_WRITE) == 0) {
-    imported_subscribe = imported_subscribe != nullptr ? imported_subscribe : *slot;
-    *slot = subscribe_instead;
+    Stand::imported = Stand::imported != nullptr ? Stand::imported : *slot;
+    *slot = Stand::instead;
+  }
+}
+
+int redirect_imports(dl_phdr_info* info, std::size_t /*size*/, void* /*data*/) {
+  if (const LoadedObject object(*info);
+      !object.has(PT_LOAD, reinterpret_cast<ElfW(Addr)>(&redirect_imports))) {
+    redirect<Subscription<>>(object, "cuptiSubscribe");
+    redirect<Subscription<void*>>(object, "cuptiSubscribe_v2");
   }
   return 0;
 }
@@ -101,7 +119,7 @@ int redirect(dl_phdr_info* info, std::size_t /*size*/, void* /*data*/) {
 
 void hand_over_cupti_on_request(bool (*step_back)()) {
   before_subscribing = step_back;
-  dl_iterate_phdr(redirect, nullptr);
+  dl_iterate_phdr(redirect_imports, nullptr);
 }
 
 }  // namespace cubscope
