@@ -32,6 +32,7 @@ cubscope_library(bench STATIC
     run/google_benchmark.cpp
     run/interrupts.cpp
     run/kernel_pass.cpp
+    run/orphans.cpp
     run/process.cpp
     run/rounds.cpp
     run/shrink.cpp

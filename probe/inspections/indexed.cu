@@ -98,8 +98,7 @@ std::optional<Findings> check_bounds(const Inspection& inspection, Map map, cons
 
 Findings check_keeps_clear(const Inspection& inspection, Map map, const Buffer& array,
                            const Buffer& other) {
-  if (other.size != Buffer::Size::exact || array.in_part || other.in_part ||
-      (!array.written && !other.written)) {
+  if (other.size != Buffer::Size::exact || other.in_part || (!array.written && !other.written)) {
     return {};
   }
   const Hits inside = find_indices(inspection.executor, map, array,
@@ -112,6 +111,27 @@ Findings check_keeps_clear(const Inspection& inspection, Map map, const Buffer& 
                    concat(describe_indices(inspection.executor, map, inside), " names an item of ",
                           array.name(), " that is part of ", other.name(), '.'),
                    overlap_fix(inspection.call))};
+}
+
+/// Nothing if an array's memory is unknown.
+std::optional<Findings> check_indices(const Inspection& inspection, Map map) {
+  Findings findings;
+  const std::vector<Buffer> buffers = buffers_of(inspection.call, {});
+  for (const Buffer& array : buffers) {
+    // A function that comes between may read only the items that exist.
+    if (array.size != Buffer::Size::indexed || array.in_part) {
+      continue;
+    }
+    const std::optional<Findings> bounds = check_bounds(inspection, map, array);
+    if (!bounds) {
+      return std::nullopt;
+    }
+    append(findings, *bounds);
+    for (const Buffer& other : buffers) {
+      append(findings, check_keeps_clear(inspection, map, array, other));
+    }
+  }
+  return findings;
 }
 
 /// Where `plain[i]` differs from `indexed[map[i]]`; or, if it is left out, from any `before[i]`.
@@ -176,25 +196,10 @@ Expectation inspect_indexed(Inspection& inspection) {
     return inspection.overlook(map.indices.present() && present(call.flags) ? call.flags
                                                                             : call.indices);
   }
-  Findings findings;
-  const std::vector<Buffer> buffers = buffers_of(call, {});
-  for (const Buffer& array : buffers) {
-    if (array.size == Buffer::Size::indexed) {
-      // A function that comes between may read only the items that exist.
-      const std::optional<Findings> bounds =
-          array.in_part ? Findings{} : check_bounds(inspection, map, array);
-      if (!bounds) {
-        return inspection.overlook(in_unknown_memory);
-      }
-      append(findings, *bounds);
-      for (const Buffer& other : buffers) {
-        append(findings, check_keeps_clear(inspection, map, array, other));
-      }
-    }
-  }
-  if (!findings.empty()) {
-    inspection.overlook("its arguments have an error");
-    return {findings};
+  const std::optional<Findings> findings = check_indices(inspection, map);
+  if (!findings || !findings->empty()) {
+    inspection.overlook(findings ? "its arguments have an error" : in_unknown_memory);
+    return {findings.value_or(Findings{})};
   }
   if (!is_copied_as_it_is(call) ||
       (call.primitive == Primitive::gather && !has_address(call.values_in))) {

@@ -96,8 +96,9 @@ void redirect(const LoadedObject& object, std::string_view name) {
   const auto page_bytes = static_cast<ElfW(Addr)>(getpagesize());
   void* const page = reinterpret_cast<void*>(address / page_bytes * page_bytes);
   auto* const slot = reinterpret_cast<Stand::Function**>(address);
-  // The page stays writable: where it is shared with data, it was so before.
-  if (address != 0 && *slot != Stand::instead &&
+  // A weak import may be null. The page stays writable: where it is shared with data, it was so
+  // before.
+  if (address != 0 && *slot != nullptr && *slot != Stand::instead &&
       mprotect(page, page_bytes, PROT_READ | PROT_WRITE) == 0) {
     Stand::imported = Stand::imported != nullptr ? Stand::imported : *slot;
     *slot = Stand::instead;

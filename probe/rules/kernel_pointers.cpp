@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
 #include <span>
 
 #include "probe/sites/type_names.hpp"
@@ -47,7 +48,14 @@ std::vector<Access> KernelPointers::accesses(void* const* parameters) const {
     std::memcpy(&value, static_cast<const char*>(parameters[word.parameter]) + word.offset,
                 sizeof(value));
     if (lowest <= value && value < highest) {
-      found.push_back({value, value + 1, word.kind});
+      found.push_back({value, value + 1, word.kind, "", found.empty() ? 0 : found.back().begin});
+    }
+  }
+  // A kernel writes something, but many leave out the const on what they only read.
+  const auto may_write = [](const Access& access) { return access.kind != Access::Kind::read; };
+  if (std::ranges::count_if(found, may_write) > 1) {
+    for (Access& access : found | std::views::filter(may_write)) {
+      access.kind = Access::Kind::either;
     }
   }
   return found;

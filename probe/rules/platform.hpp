@@ -2,6 +2,8 @@
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -39,6 +41,20 @@ struct Capture {
 
   [[nodiscard]] bool active() const { return id != 0 || beside_capture; }
 };
+
+/// Whether the status is of a fault in earlier work, or of a stream or a context that cannot be
+/// used.
+inline bool is_the_programs(cudaError_t status) {
+  constexpr std::array statuses{
+      cudaErrorIllegalAddress,        cudaErrorLaunchTimeout,      cudaErrorAssert,
+      cudaErrorHardwareStackError,    cudaErrorIllegalInstruction, cudaErrorMisalignedAddress,
+      cudaErrorInvalidAddressSpace,   cudaErrorInvalidPc,          cudaErrorLaunchFailure,
+      cudaErrorInvalidResourceHandle, cudaErrorContextIsDestroyed, cudaErrorDeviceUninitialized,
+      cudaErrorCudartUnloading};
+  return std::ranges::count(statuses, status) != 0 ||
+         (status >= cudaErrorStreamCaptureUnsupported &&
+          status <= cudaErrorStreamCaptureWrongThread);
+}
 
 /// All that the rules ask of CUDA, so that tests can answer in its place.
 class Platform {

@@ -26,6 +26,16 @@ const char* verb_for(const Access& access) {
 
 }  // namespace
 
+/// A kernel that takes `first, last` does not touch `last`, where the call's array may start.
+bool StreamUses::may_be_an_end(const Use& call, const Use& other) const {
+  const Access& pointer = other.access;
+  if (pointer.previous == 0 || pointer.previous >= pointer.begin ||
+      pointer.begin != call.access.begin) {
+    return false;
+  }
+  return platform_.locate_range(pointer.previous, pointer.begin).end() >= pointer.begin;
+}
+
 /// Streams that share out one array often give their kernels its start, and an offset.
 bool StreamUses::works_on_another_part(const Use& call, const Use& other) const {
   const auto is_twin = [&](const Use& use) {
@@ -50,7 +60,8 @@ std::optional<StreamUses::Race> StreamUses::race_between(const Use& earlier,
   if (call.stack == nullptr || earlier.capture != later.capture ||
       is_scratch != (other.access.kind == scratch) ||
       (call.access.kind == read && other.access.kind == read) ||
-      order_.precedes(earlier.moment, later.moment) || works_on_another_part(call, other)) {
+      order_.precedes(earlier.moment, later.moment) || works_on_another_part(call, other) ||
+      may_be_an_end(call, other)) {
     return std::nullopt;
   }
   const bool is_sure = is_scratch || call.access.kind == write || other.access.kind == write;

@@ -23,7 +23,8 @@ struct Access {
   std::uintptr_t begin = 0;
   std::uintptr_t end = 0;
   Kind kind = Kind::read;
-  const char* parameter = "";  ///< Of a checked call.
+  const char* parameter = "";   ///< Of a checked call.
+  std::uintptr_t previous = 0;  ///< The pointer before this one among a kernel's parameters.
 };
 
 /// Safe to use from several threads.
@@ -73,6 +74,7 @@ class StreamUses {
   };
 
   Races enter(Use use, std::span<const Access> accesses);
+  [[nodiscard]] bool may_be_an_end(const Use& call, const Use& other) const;
   [[nodiscard]] bool works_on_another_part(const Use& call, const Use& other) const;
   [[nodiscard]] std::optional<Race> race_between(const Use& earlier, const Use& later) const;
 

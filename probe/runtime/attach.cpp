@@ -78,16 +78,15 @@ class CheckedProcess {
     const auto begin = reinterpret_cast<std::uintptr_t>(block);
     platform_.pool_allocated(block, bytes);
     checker_.stream_uses().renewed(begin, bytes);
-    collectives_.forget_allocation(begin, bytes);
+    collectives_.forget_block(begin, bytes);
   }
 
   void pool_freed(const void* block) {
     platform_.pool_freed(block);
-    collectives_.forget_allocation(reinterpret_cast<std::uintptr_t>(block), 1);
+    collectives_.forget_block(reinterpret_cast<std::uintptr_t>(block), 1);
   }
 
   bool leave_cupti() {
-    collectives_.settle_at_last();
     const bool had_it = observer_.step_back();
     if (had_it) {
       ledger_.count_unobserved();

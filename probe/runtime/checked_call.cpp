@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <optional>
 
 #include "core/check_reasons.hpp"
@@ -47,17 +46,6 @@ Findings merged(const Findings& findings) {
 /// After any other error the data cannot be read safely, or has no right result to compare with.
 bool stops_inspection(const Finding& finding) {
   return finding.severity == Severity::error && finding.rule != Rule::overlap;
-}
-
-/// Whether the status is of a fault in earlier work, or of a stream or a context that is gone.
-bool is_the_programs(cudaError_t status) {
-  constexpr std::array statuses{
-      cudaErrorIllegalAddress,        cudaErrorLaunchTimeout,      cudaErrorAssert,
-      cudaErrorHardwareStackError,    cudaErrorIllegalInstruction, cudaErrorMisalignedAddress,
-      cudaErrorInvalidAddressSpace,   cudaErrorInvalidPc,          cudaErrorLaunchFailure,
-      cudaErrorInvalidResourceHandle, cudaErrorContextIsDestroyed, cudaErrorDeviceUninitialized,
-      cudaErrorCudartUnloading};
-  return std::ranges::count(statuses, status) != 0;
 }
 
 }  // namespace

@@ -7,7 +7,6 @@
 #include "gpu/driver_api.hpp"
 #include "probe/intrusions/exit_handlers.hpp"
 #include "probe/intrusions/waits.hpp"
-#include "probe/rules/block_reports.hpp"
 
 namespace cubscope {
 namespace {
@@ -120,6 +119,22 @@ void CollectiveMonitor::forget_allocation(std::uintptr_t begin, std::size_t byte
   }
 }
 
+void CollectiveMonitor::forget_block(std::uintptr_t begin, std::size_t bytes) {
+  if (!has_modules_) {
+    return;
+  }
+  const std::scoped_lock lock(mutex_);
+  const std::uint64_t version = allocations_.version();
+  allocations_.forget(begin, bytes);
+  const auto has_several_streams = [](const auto& entry) {
+    return entry.second.versions_sent.size() > 1;
+  };
+  if (version != allocations_.version() && std::ranges::any_of(modules_, has_several_streams)) {
+    collect_news();
+    may_have_old_table_ = true;
+  }
+}
+
 void CollectiveMonitor::before_launch(Module& module, std::span<const Access> accesses,
                                       CUstream stream, bool may_be_captured) {
   ++launches_;
@@ -163,6 +178,16 @@ void CollectiveMonitor::send_allocations(Module& module, CUstream stream, bool m
   }
 }
 
+void CollectiveMonitor::report_fault(const checked::BlockReport& report, const CollectiveSite& site,
+                                     unsigned count) {
+  if (report.fault == checked::BlockFault::long_tile && may_have_old_table_) {
+    ledger_.tally(Ledger::Tally::unknowns, concat("whether the tiles of ", site.api,
+                                                  " fit, as blocks are reused across streams"));
+  } else {
+    checker_.report(explain(report, site), {}, count);
+  }
+}
+
 void CollectiveMonitor::report_absences(const Module& module) {
   const auto is_new = [&](unsigned long long key) { return !unbalanced_.contains(key); };
   // A kernel that is still running, as another thread's may be, has no balance yet.
@@ -191,9 +216,17 @@ void CollectiveMonitor::settle(bool is_idle) {
   const std::scoped_lock lock(mutex_);
   const CheckingScope checking(platform_, true);
   settled_launches_ = launches_.load();
+  std::map<CUcontext, bool> is_at_rest;
   for (const auto& [handle, module] : modules_) {
+    if (module.state != 0 && !is_at_rest.contains(module.context)) {
+      is_at_rest[module.context] = is_idle || comes_to_rest(platform_, module.context);
+    }
     try {
-      if (module.state != 0 && (is_idle || comes_to_rest(platform_, module.context))) {
+      if (module.state != 0 && !is_at_rest[module.context]) {
+        ledger_.tally(
+            Ledger::Tally::unknowns,
+            "whether all threads came to the collectives, as the GPU was busy or had faulted");
+      } else if (module.state != 0) {
         const CurrentContext current(module.context);
         report_absences(module);
       }
@@ -240,7 +273,7 @@ void CollectiveMonitor::collect() {
         ledger_.tally(Ledger::Tally::collective_sites, site->api,
                       concat(site->line, ' ', std::hash<std::string>{}(site->file)));
         if (report.fault != checked::BlockFault::none) {
-          checker_.report(explain(report, *site), {}, count - delivered_.at(slot));
+          report_fault(report, *site, count - delivered_.at(slot));
         }
       }
       if (delivered_.at(slot) == 0 && report.fault == checked::BlockFault::none &&

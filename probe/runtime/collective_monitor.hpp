@@ -11,6 +11,7 @@
 #include <span>
 
 #include "probe/headers/cubscope/report_buffer.hpp"
+#include "probe/rules/block_reports.hpp"
 #include "probe/rules/known_allocations.hpp"
 #include "probe/runtime/checker.hpp"
 
@@ -35,6 +36,8 @@ class CollectiveMonitor {
   /// Null for all, whose modules are then looked up afresh.
   void forget(CUcontext context);
   void forget_allocation(std::uintptr_t begin, std::size_t bytes);
+  /// The same for a pool's block, which changes hands while work is still queued.
+  void forget_block(std::uintptr_t begin, std::size_t bytes);
 
   void before_launch(Module& module, std::span<const Access> accesses, CUstream stream,
                      bool may_be_captured);
@@ -56,6 +59,7 @@ class CollectiveMonitor {
  private:
   void send_allocations(Module& module, CUstream stream, bool may_be_captured);
   void settle(bool is_idle);
+  void report_fault(const checked::BlockReport& report, const CollectiveSite& site, unsigned count);
   void report_absences(const Module& module);
 
   /// Pages of its own, since pinning takes whole ones. The host can read it after any fault.
@@ -70,6 +74,7 @@ class CollectiveMonitor {
   AllocationTable allocations_;
   std::set<unsigned long long> unbalanced_;  ///< The keys of the sites that have been reported.
   unsigned counted_sites_ = 0;
+  bool may_have_old_table_ = false;  ///< Another stream may yet send one that has a former block.
   std::atomic<bool> has_modules_ = false;
   std::atomic<std::uint64_t> launches_ = 0;
   std::atomic<std::uint64_t> settled_launches_ = 0;

@@ -28,6 +28,14 @@ DriverCall::Arguments node_of(const CUgraphNodeParams& node) {
                                          std::ranges::count(self_contained, node.type) == 0};
 }
 
+bool records_event(const CUlaunchConfig& launch) {
+  return std::ranges::any_of(std::span(launch.attrs, launch.numAttrs),
+                             [](const CUlaunchAttribute& one) {
+                               return one.id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT ||
+                                      one.id == CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT;
+                             });
+}
+
 /// The start of the array that a copy in rows writes to, or null.
 void* target_of(const auto& copy) {
   if (copy.dstMemoryType == CU_MEMORYTYPE_ARRAY) {
@@ -51,10 +59,10 @@ void* target_of(const auto& copy) {
 #define TWINS(name, suffix, ...) CALL(name, __VA_ARGS__), CALL_AS(true, name##suffix, __VA_ARGS__)
 // Of a memset in rows, the first row stands for all.
 #define MEMSETS(bits)                                                                           \
-  TWINS(cuMemsetD##bits##_v2, _ptds, other_work, nullptr, memory(p.dstDevice), p.N*(bits) / 8), \
+  TWINS(cuMemsetD##bits##_v2, _ptds, set_memory, nullptr, memory(p.dstDevice), p.N*(bits) / 8), \
       TWINS(cuMemsetD##bits##Async, _ptsz, other_work, p.hStream, memory(p.dstDevice),          \
             p.N*(bits) / 8),                                                                    \
-      TWINS(cuMemsetD2D##bits##_v2, _ptds, other_work, nullptr, memory(p.dstDevice),            \
+      TWINS(cuMemsetD2D##bits##_v2, _ptds, set_memory, nullptr, memory(p.dstDevice),            \
             p.Width*(bits) / 8),                                                                \
       TWINS(cuMemsetD2D##bits##Async, _ptsz, other_work, p.hStream, memory(p.dstDevice),        \
             p.Width*(bits) / 8)
@@ -68,6 +76,8 @@ constexpr DriverCall calls[] = {
     TWINS(cuEventRecordWithFlags, _ptsz, record_event, p.hStream, p.hEvent, 0, nullptr,
           p.flags != 0),
     TWINS(cuStreamWaitEvent, _ptsz, wait_for_event, p.hStream, p.hEvent, 0, nullptr, p.Flags != 0),
+    // Another process may record it from now on.
+    CALL(cuIpcGetEventHandle, destroy_event, nullptr, p.event, 0, nullptr, true),
     CALL(cuEventDestroy_v2, destroy_event, nullptr, p.hEvent),
 
     TWINS(cuStreamSynchronize, _ptsz, finish_stream, p.hStream),
@@ -125,7 +135,7 @@ constexpr DriverCall calls[] = {
 
     TWINS(cuLaunchKernel, _ptsz, launch, p.hStream, p.f, 0, static_cast<void*>(p.kernelParams)),
     TWINS(cuLaunchKernelEx, _ptsz, launch, p.config != nullptr ? p.config->hStream : nullptr, p.f,
-          0, static_cast<void*>(p.kernelParams)),
+          0, static_cast<void*>(p.kernelParams), p.config != nullptr && records_event(*p.config)),
     TWINS(cuLaunchCooperativeKernel, _ptsz, launch, p.hStream, p.f, 0,
           static_cast<void*>(p.kernelParams)),
     CALL(cuGraphAddKernelNode_v2, add_to_graph, node_of(*p.nodeParams)),
@@ -178,18 +188,17 @@ bool is_harmless(std::string_view name) {
        "cuGreenCtxDestroy", "cuModule", "cuLibrary", "cuLink", "cuFunc", "cuKernel", "cuOccupancy",
        "cuProfiler", "cuLogs", "cuCoredump", "cuThreadExchange",
        // Memory. The end of what is pinned or reserved is looked up each time.
-       "cuPointer", "cuMemAllocHost", "cuMemHost", "cuMemAddress", "cuMemCreate", "cuMemMap",
-       "cuMemUnmap", "cuMemRelease", "cuMemRetain", "cuMemSet", "cuMemExport", "cuMemImport",
-       "cuMemPool", "cuMemAdvise", "cuMulticast", "cuIpcOpenMem", "cuImportExternal",
-       "cuDestroyExternal", "cuArray", "cuMipmapped", "cuTex", "cuSurf", "cuTensorMap",
+       "cuMemAllocHost", "cuMemHost", "cuMemAddress", "cuMemCreate", "cuMemMap", "cuMemUnmap",
+       "cuMemRelease", "cuMemRetain", "cuMemSet", "cuMemExport", "cuMemImport", "cuMemPool",
+       "cuMemAdvise", "cuMulticast", "cuIpcOpenMem", "cuImportExternal", "cuDestroyExternal",
+       "cuArray", "cuMipmapped", "cuTex", "cuSurf", "cuTensorMap",
        // Streams and graphs, but for the nodes that reach outside theirs.
        "cuStreamDestroy", "cuStreamIsCapturing", "cuStreamSetAttribute", "cuStreamCopyAttributes",
-       "cuStreamUpdateCapture", "cuUserObject", "cuGraphCreate", "cuGraphClone", "cuGraphDestroy",
-       "cuGraphInstantiate", "cuGraphExecDestroy", "cuGraphExecUpdate", "cuGraphAddDependencies",
-       "cuGraphRemove", "cuGraphAddEmpty", "cuGraphAddChild", "cuGraphExecChild", "cuGraphAddMem",
-       "cuGraphMem", "cuGraphExecMem", "cuGraphKernelNode", "cuGraphNodeFind",
-       "cuGraphNodeSetEnabled", "cuGraphConditional", "cuGraphRetain", "cuGraphRelease",
-       "cuGraphDebug"});
+       "cuUserObject", "cuGraphCreate", "cuGraphClone", "cuGraphDestroy", "cuGraphInstantiate",
+       "cuGraphExecDestroy", "cuGraphExecUpdate", "cuGraphAddDependencies", "cuGraphRemove",
+       "cuGraphAddEmpty", "cuGraphAddChild", "cuGraphExecChild", "cuGraphAddMem", "cuGraphMem",
+       "cuGraphExecMem", "cuGraphKernelNode", "cuGraphNodeFind", "cuGraphNodeSetEnabled",
+       "cuGraphConditional", "cuGraphRetain", "cuGraphRelease", "cuGraphDebug"});
   const auto has = [&](std::string_view word) { return name.find(word) != std::string_view::npos; };
   return !has("Async") && (has("Get") || std::ranges::any_of(starts, [&](std::string_view start) {
                              return name.starts_with(start);

@@ -38,6 +38,7 @@ struct DriverCall {
     launch,
     add_to_graph,  ///< A kernel, if `object` is set.
     launch_graph,
+    set_memory,  ///< Finishes the stream unless the memory is the device's.
     other_work,
   };
 
@@ -55,7 +56,9 @@ struct DriverCall {
   bool per_thread = false;  ///< Stream 0 is the thread's own.
 
   /// There are many of these, so they are followed only when it matters.
-  [[nodiscard]] bool is_other_work() const { return meaning == Meaning::other_work; }
+  [[nodiscard]] bool is_other_work() const {
+    return meaning == Meaning::set_memory || meaning == Meaning::other_work;
+  }
 };
 
 std::span<const DriverCall> driver_calls();

@@ -192,6 +192,7 @@ struct Ledger::Pages {
   Counter suppressed;
   Counter dropped;
   Counter closed;
+  Counter lost_tallies;
   Table<TallySlot, 4096> tallies;
   Table<SiteSlot, most_findings> sites;
   Table<FindingSlot, most_findings> findings;
@@ -290,6 +291,8 @@ void Ledger::tally(Tally kind, std::string_view name, std::string_view detail, s
   const std::uint64_t hash = hash_of(name, detail, static_cast<int>(kind));
   if (TallySlot* slot = pages_->tallies.find_or_add(hash, fill).slot) {
     slot->count += static_cast<std::uint64_t>(count);
+  } else {
+    ++pages_->lost_tallies;
   }
 }
 
@@ -348,6 +351,9 @@ std::vector<Ledger::Count> Ledger::counts(Tally kind) const {
       counts.push_back({slot.name.get(), slot.detail.get(), slot.count});
     }
   });
+  if (kind == Tally::failures && pages_->lost_tallies != 0) {
+    counts.push_back({"the summary has no room for more names", "", pages_->lost_tallies});
+  }
   std::ranges::sort(counts, {}, [](const Count& one) { return std::tie(one.name, one.detail); });
   return counts;
 }

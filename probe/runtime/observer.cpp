@@ -54,8 +54,9 @@ std::string explain_failure(CUptiResult status) {
                 ')');
 }
 
+/// Or a form of it, such as the aligned one.
 bool imports_malloc(const CUpti_ModuleResourceData& module) {
-  constexpr std::string_view symbol("\0malloc\0", 8);
+  constexpr std::string_view symbol("malloc\0", 7);
   return memmem(module.pCubin, module.cubinSize, symbol.data(), symbol.size()) != nullptr;
 }
 
@@ -102,7 +103,15 @@ void Observer::follow_copies() {
   }
 }
 
+void Observer::settle_collectives() {
+  // A wait for the device would break a capture.
+  if (captures_ == 0) {
+    collectives_.settle_at_last();
+  }
+}
+
 bool Observer::step_back() {
+  settle_collectives();
   CUpti_SubscriberHandle subscriber = subscriber_.exchange(nullptr);
   lose_sight("another tool took CUPTI");
   return subscriber != nullptr && cuptiUnsubscribe(subscriber) == CUPTI_SUCCESS;
@@ -120,9 +129,12 @@ void Observer::on_callback(void* self, CUpti_CallbackDomain domain, CUpti_Callba
       call != nullptr ? observer.on_driver_call(*call, details)
                       : observer.uses_.lose_track(details.functionName);
     }
-  } catch (const CudaError&) {
-    // The context is lost, which the program's own call is about to tell it.
+  } catch (const CudaError& error) {
     observer.uses_.lose_track("a failure of the context");
+    if (!is_the_programs(error.status())) {
+      observer.ledger_.tally(Ledger::Tally::failures,
+                             concat("collectives were not checked: ", error.what()));
+    }
   }
 }
 
@@ -157,7 +169,7 @@ void Observer::on_driver_call(const DriverCall& call, const CUpti_CallbackData& 
     } else if (call.meaning == Meaning::free || call.meaning == Meaning::free_async) {
       platform_.before_free(arguments_of(call, data).object);
     } else if (call.meaning == Meaning::unload_code || call.meaning == Meaning::end_context) {
-      collectives_.settle_at_last();
+      settle_collectives();
     }
     return;
   }
@@ -287,8 +299,7 @@ void Observer::after(Meaning meaning, const DriverCall::Arguments& arguments, CU
       return uses_.with_order([&](StreamOrder& order) { order.forget(object); });
     case Meaning::copy_and_finish:
       note_copy(arguments);
-      if (follows_copies_ && platform_.is_device_only(object) &&
-          platform_.is_device_only(arguments.source)) {
+      if (platform_.is_device_only(arguments.source) && platform_.is_device_only(object)) {
         return;
       }
       [[fallthrough]];
@@ -319,7 +330,7 @@ void Observer::after(Meaning meaning, const DriverCall::Arguments& arguments, CU
       return collectives_.forget_allocation(address, arguments.amount);
     case Meaning::free_async:
       uses_.with_order(enqueue);
-      [[fallthrough]];
+      return collectives_.forget_block(address, 1);
     case Meaning::release:
       return collectives_.forget_allocation(address, 1);
     case Meaning::begin_capture:
@@ -332,6 +343,9 @@ void Observer::after(Meaning meaning, const DriverCall::Arguments& arguments, CU
       return add_to_graph(arguments, context);
     case Meaning::launch_graph:
       return uses_.with_order(enqueue);
+    case Meaning::set_memory:
+      note_copy(arguments);
+      return platform_.is_device_only(object) ? void() : note_wait(finish_stream);
     case Meaning::other_work:
       return note_copy(arguments);
     default:

@@ -48,6 +48,7 @@ class Observer {
 
   static void CUPTIAPI on_callback(void* self, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                                    const void* data);
+  void settle_collectives();
   void lose_sight(const char* cause);
   void on_resource(CUpti_CallbackId id, const CUpti_ResourceData& data);
   void on_context_end(CUcontext context);

@@ -79,7 +79,7 @@ __global__ void use_every_one(int* data, unsigned threads) {
 
 SCENARIO(block_and_warp_legal_uses) {
   // All blocks write the same items.
-  use_every_one<<<200, 64>>>(static_cast<int*>(allocate(128 * sizeof(int), Use::scratch)), 64);
+  use_every_one<<<200, 64>>>(varying<int>(128), 64);
   use_every_one<<<1, 64>>>(positions(128), 64);
   check(cudaDeviceSynchronize());
 }
@@ -91,6 +91,23 @@ SCENARIO(block_and_warp_threads_that_returned) {
   use_every_one<<<1, 64>>>(space<int>(128), 61);
   check(cudaDeviceSynchronize());
 }
+
+__global__ void rank_by_matching(int* out) {
+  using Matching = cub::BlockRadixRankMatch<64, 2, false>;
+  using Early = cub::BlockRadixRankMatchEarlyCounts<64, 5, false>;
+  using Callback = cub::BlockRadixRankEmptyCallback<1>;
+  unsigned keys[] = {threadIdx.x};
+  int ranks[1] = {};
+  int prefix[1] = {};
+  const Callback callback;
+  Matching(storage_of<Matching>())
+      .RankKeys<unsigned, 1, LowDigit, Callback>(keys, ranks, LowDigit(), callback);
+  out[threadIdx.x] = ranks[0];
+  Early(storage_of<Early>()).RankKeys(keys, ranks, LowDigit(), prefix);
+  out[64 + threadIdx.x] = ranks[0];
+}
+
+SCENARIO(block_legal_ranks_by_matching) { rank_by_matching<<<1, 64>>>(space<int>(128)); }
 
 constexpr int one_block_line = __LINE__ + 3;
 __global__ void scan_in_one_block(int* out, unsigned block, unsigned threads) {

@@ -123,6 +123,17 @@ SCENARIO(streams_in_a_legal_order_by_an_event_node) {
   });
 }
 
+SCENARIO(streams_in_a_legal_order_by_a_memset_of_pinned_memory) {
+  int* items = nullptr;
+  check(cudaMallocHost(&items, 32 * sizeof(int)));
+  const std::unique_ptr<int, cudaError_t (*)(void*)> own(items, cudaFreeHost);
+  Scratch scratch(BOUND(Scan::InclusiveSum, items, items, 32));
+  cudaStream_t stream = make_stream();
+  check(cudaMemset(items, 0, 32 * sizeof(int)));
+  LEGAL_WITH(scratch, Scan::InclusiveSum, items, items, 32, stream);
+  check(cudaDeviceSynchronize());
+}
+
 SCENARIO(streams_beside_memsets_and_copies_of_each_kind) {
   int* items = space<int>(64);
   Scratch scratch(BOUND(Scan::InclusiveSum, items, items, 32));

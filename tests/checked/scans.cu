@@ -57,7 +57,7 @@ SCENARIO(scan_legal_calls) {
   int* in = random_below(100);
   int* keys = runs();
   auto* reals = generate<float>(n, [](std::size_t i) { return (noise(i) * 1e-6) - 2000; });
-  auto* sums = space<float>(n);
+  auto* sums = varying<float>(n);
   const auto computed = thrust::make_transform_iterator(thrust::counting_iterator(0), Parity());
   VALIDATED(Scan::InclusiveSumByKey, keys, in, keys, n);
   VALIDATED(Scan::InclusiveSum, in, in, n);
@@ -93,11 +93,11 @@ struct AddBfloats {
 SCENARIO(scans_that_round) {
   auto* bfloats = reinterpret_cast<Bfloat*>(
       generate<std::uint16_t>(n, [](std::size_t i) { return 0x3F00 + (noise(i) % 256); }));
-  LEGAL(Scan::InclusiveScan, bfloats, space<Bfloat>(n), AddBfloats(), n);
+  LEGAL(Scan::InclusiveScan, bfloats, varying<Bfloat>(n), AddBfloats(), n);
   auto* factors = generate<float>(n, [](std::size_t i) { return i % 2 == 0 ? 1.01 : 0.99; });
-  LEGAL(Scan::InclusiveScan, factors, space<float>(n), cuda::std::multiplies(), n);
+  LEGAL(Scan::InclusiveScan, factors, varying<float>(n), cuda::std::multiplies(), n);
   auto* tenths = generate<double>(n, [](std::size_t i) { return noise(i) % 7 * 0.1; });
-  VALIDATED(Scan::InclusiveSum, tenths, space<float>(n), n);
+  VALIDATED(Scan::InclusiveSum, tenths, varying<float>(n), n);
 }
 
 }  // namespace

@@ -76,7 +76,7 @@ void* allocate(std::size_t bytes, Use use) {
   check(use == Use::managed_output ? cudaMallocManaged(&data, bytes)
                                    : cudaMalloc(&data, std::max<std::size_t>(bytes, 1)));
   keep(data, cudaFree);
-  if (use != Use::scratch) {
+  if (use != Use::varying) {
     const std::scoped_lock lock(resources_mutex);
     outputs.emplace_back(data, bytes);
   }
@@ -116,7 +116,7 @@ int* uneven_offsets() {
 
 Scratch::Scratch(const Call& call) {
   check(call(nullptr, bytes));
-  data = allocate(bytes, Use::scratch);
+  data = allocate(bytes, Use::varying);
 }
 
 cudaError_t run(const Call& call) {

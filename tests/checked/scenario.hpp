@@ -29,8 +29,8 @@ void expect_reason(const char* reason);
 /// The check must exit 2, and say so.
 void expect_no_verdict(const char* cause);
 
-/// Scratch and addresses differ from run to run.
-enum class Use : std::uint8_t { output, managed_output, scratch };
+/// Scratch, addresses and the scans of floats differ from run to run.
+enum class Use : std::uint8_t { output, managed_output, varying };
 
 /// Zeroed memory that lives as long as the scenario.
 void* allocate(std::size_t bytes, Use use = Use::output);
@@ -42,7 +42,12 @@ void reset_device();
 template <class T>
 T* space(std::size_t size) {
   return static_cast<T*>(
-      allocate(size * sizeof(T), std::is_pointer_v<T> ? Use::scratch : Use::output));
+      allocate(size * sizeof(T), std::is_pointer_v<T> ? Use::varying : Use::output));
+}
+
+template <class T>
+T* varying(std::size_t size) {
+  return static_cast<T*>(allocate(size * sizeof(T), Use::varying));
 }
 
 template <class T>
@@ -71,7 +76,8 @@ T* generate(std::size_t size, Item item) {
 template <class T>
 T read(const T* item) {
   T value{};
-  check(cudaMemcpy(&value, item, sizeof(T), cudaMemcpyDeviceToHost));
+  check(cudaMemcpy(static_cast<void*>(&value), static_cast<const void*>(item), sizeof(T),
+                   cudaMemcpyDeviceToHost));
   return value;
 }
 

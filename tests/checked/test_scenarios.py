@@ -17,8 +17,6 @@ SCENARIOS = [
 WITHIN_LEVEL_ARGS = re.compile(
     r"legal|overloads|overlaps|scratch|pointer|block|capture|pending|streams"
 )
-# The first shows that level data waits. The second adds floats in the order that blocks finish.
-DIFFER_FROM_RUN_TO_RUN = {"call_behind_held_work", "scans_that_round"}
 RESULT_RULES = ["order", "duplicate", "missing", "stability", "value"]
 
 
@@ -79,7 +77,8 @@ def test_level_data(cubscope, scenarios, name):
     assert validated >= run.stdout.count("validated\n"), run.stderr
     for reason in announced(run, "reason"):
         assert reason in run.stderr
-    if run.status != 1 and name not in DIFFER_FROM_RUN_TO_RUN:
+    # That one shows that level data waits.
+    if run.status != 1 and name != "call_behind_held_work":
         assert_same_as_plain(run, name, scenarios.with_name("plain_scenarios"), cubscope.folder)
 
 

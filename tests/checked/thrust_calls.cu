@@ -192,7 +192,7 @@ SCENARIO(thrust_initial_values) {
 struct KeepsItsBlock {
   using value_type = char;  // NOLINT(readability-identifier-naming): an allocator's name.
 
-  char* block = static_cast<char*>(scenario::allocate(1 << 20, Use::scratch));
+  char* block = varying<char>(1 << 20);
 
   [[nodiscard]] char* allocate(std::ptrdiff_t /*bytes*/) const { return block; }
   void deallocate(char* /*block*/, std::size_t /*bytes*/) const {}

@@ -55,7 +55,7 @@ template <class Iterator, class T>
 void fill(Label /*label*/, Iterator /*first*/, Iterator /*last*/, const T& /*value*/) {}
 
 void call_own_backend(int* items) {
-  Backend backend;
+  Backend backend;  // NOLINT(misc-const-correctness): Thrust casts the const away.
   thrust::fill(backend, items, items + 10, 7);
   thrust::gather(backend, items, items + 10, items, items);
   thrust::remove_if(backend, items, items + 10, 0);

@@ -26,9 +26,9 @@ TEST_F(Inspections, Sorts) {
 
 TEST_F(Inspections, AnyTwoTiesThatChangePlacesAreFound) {
   // Keys tie by their low two bits, and neither the rest of them nor the values are in any order.
-  std::vector<std::pair<int, int>> pairs;
-  for (std::uint64_t i = 0; i < 37; ++i) {
-    pairs.emplace_back(mix(i) % 12, mix(i + 99) % 3);
+  std::vector<std::pair<int, int>> pairs(37);
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    pairs[i] = {mix(i) % 12, mix(i + 99) % 3};
   }
   const auto column = [&](auto member) {
     const auto items = pairs | std::views::transform(member);

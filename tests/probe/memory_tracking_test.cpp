@@ -70,6 +70,19 @@ TEST_F(Streams, OneKernelOnEachStreamMayShareOutAnArray) {
   EXPECT_THAT(check(call), only(Severity::warning, Rule::stream, "d_in"));
 }
 
+TEST_F(Streams, TheEndOfAKernelsRangeIsNoAccess) {
+  const Operand whole = buffer("", Ints(16));
+  call.values_out = alias("d_out", whole, 8);
+  const auto end = reinterpret_cast<std::uintptr_t>(call.values_out.data);
+  const auto races_after = [&](std::uintptr_t previous) {
+    const std::array accesses{Access{end, end + 1, Access::Kind::read, "", previous}};
+    return checker().stream_uses().other_work(side, "the kernel k", accesses).size();
+  };
+  check(call);
+  EXPECT_EQ(races_after(reinterpret_cast<std::uintptr_t>(whole.data)), 0);
+  EXPECT_EQ(races_after(reinterpret_cast<std::uintptr_t>(call.values_in.data)), 1);
+}
+
 TEST(KernelPointers, GoByTheTypesOfTheParameters) {
   // k(const int*, float*, int, Params)
   const KernelPointers pointers("_Z1kPKiPfi6Params", {8, 8, 4, 16});
@@ -81,8 +94,11 @@ TEST(KernelPointers, GoByTheTypesOfTheParameters) {
                           testing::Field(&Access::kind, kind));
   };
   EXPECT_THAT(pointers.accesses(parameters.data()),
-              ElementsAre(is(words[0], Access::Kind::read), is(words[1], Access::Kind::write),
+              ElementsAre(is(words[0], Access::Kind::read), is(words[1], Access::Kind::either),
                           is(words[4], Access::Kind::either)));
+  words[4] = 0;
+  EXPECT_THAT(pointers.accesses(parameters.data()),
+              ElementsAre(is(words[0], Access::Kind::read), is(words[1], Access::Kind::write)));
   EXPECT_EQ(pointers.description(), "the kernel k");
 }
 

@@ -114,6 +114,14 @@ def test_a_child_that_outlives_the_program_is_not_lost(cubscope, spellings):
     assert "error [overlap]" in run.stderr
 
 
+def test_a_process_that_the_shell_started_is_not_the_programs(cubscope):
+    run = cubscope.call("check", "--", "true", under=["bash", "-c", '"$@" 2> >(cat)', "bash"])
+    assert ("not built with the flags" in run.stdout, "still running" in run.stdout) == (
+        True,
+        False,
+    )
+
+
 def test_a_library_that_does_not_load_is_the_cause(cubscope, spellings):
     (cubscope.folder / "libcupti.so.13").write_text("")
     (cubscope.folder / "libcupti.so.12").write_text("")

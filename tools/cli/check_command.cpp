@@ -40,7 +40,7 @@ std::string all_suppressions(const CheckArguments& arguments) {
 
 /// Prints findings as they come, until the program ends, and the processes that it leaves soon
 /// after.
-Process::Ending follow(CheckedRun& run, const Interrupts& interrupts,
+Process::Ending follow(CheckedRun& run, const Orphans& orphans, const Interrupts& interrupts,
                        std::optional<int>& interrupt) {
   std::vector<std::string> printed;
   const auto print_news = [&] {
@@ -52,14 +52,15 @@ Process::Ending follow(CheckedRun& run, const Interrupts& interrupts,
     }
   };
   const Process::Ending ending = wait_for_program(run.process(), interrupts, interrupt, [&] {
-    reap_orphans(run.process().id());
+    Orphans::reap(run.process().id());
     print_news();
   });
   constexpr Seconds grace(2);
-  for (const Stopwatch stopwatch; !interrupt && reap_orphans() && stopwatch.elapsed() < grace;) {
+  for (const Stopwatch stopwatch;
+       !interrupt && orphans.is_any_running() && stopwatch.elapsed() < grace;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
-  run.close(reap_orphans());
+  run.close(orphans.is_any_running());
   print_news();
   return ending;
 }
@@ -125,9 +126,9 @@ int run_program(const CheckArguments& arguments) {
                     : std::nullopt;
   const Interrupts interrupts;
   std::optional<int> interrupt;
-  adopt_orphans();
+  const Orphans orphans;
   CheckedRun run(arguments.program, arguments.level, suppressions);
-  const Process::Ending ending = follow(run, interrupts, interrupt);
+  const Process::Ending ending = follow(run, orphans, interrupts, interrupt);
 
   const FindingReader::Reading reading = run.conclusions();
   CheckSummary summary = summarise(run, arguments, ending);

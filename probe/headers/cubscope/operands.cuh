@@ -53,7 +53,7 @@ Type type_of() {
 template <class Iterator>
 auto unwrapped(const Iterator& iterator) {
   if constexpr (is_contiguous<Iterator>) {
-    return static_cast<Value<Iterator>*>(const_cast<void*>(address_of(iterator)));
+    return const_cast<Value<Iterator>*>(static_cast<const Value<Iterator>*>(address_of(iterator)));
   } else {
     return iterator;
   }

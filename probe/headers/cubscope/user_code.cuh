@@ -103,7 +103,7 @@ cudaError_t launch_user_code(const void* object, UserCode::Work work, cudaStream
   constexpr unsigned threads = 128;
   constexpr unsigned most_blocks = 4096;
   const std::size_t blocks = ((work.count + work.idle_threads) / threads) + 1;
-  void* none = nullptr;
+  const void* none = nullptr;
   void* arguments[] = {const_cast<void*>(object), &work, static_cast<void*>(&none)};
   const cudaError_t status =
       cudaLaunchKernel(reinterpret_cast<const void*>(run_user_code<Step, Object>),

@@ -63,6 +63,12 @@ void with_cubs_own_signatures([[maybe_unused]] Aliased& a) {
   typed(a.scratch, a.bytes, d, d, 2, nullptr);  // found
   auto* const unique = &cub::DeviceSelect::Unique<int*, int*, int*>;
   unique(a.scratch, a.bytes, d, d, d + 3, 2, nullptr);  // found
+  using Two = cuda::std::array<int, 2>;
+  cudaError_t (*const histograms)(void*, std::size_t&, int*, cuda::std::array<int*, 2>, Two, Two,
+                                  Two, int, cudaStream_t) =
+      &cub::DeviceHistogram::MultiHistogramEven<2, 2, int*, int, int, int>;
+  std::size_t bytes = 0;
+  histograms(nullptr, bytes, nullptr, {}, {2, 2}, {0, 0}, {1, 1}, 0, nullptr);
   const std::atomic<int> count = 2;
   cub::DeviceSelect::Unique(a.scratch, a.bytes, d, d, d + 3, count);  // found
   cub::DeviceSelect::Unique(a.scratch, a.bytes, d, d, d + 3, {2});    // found

@@ -11,11 +11,19 @@
 #include <cubscope/begin_checked.cuh>
 #include <cubscope/collective.cuh>
 
-#define CUBSCOPE_RANKS                                                                             \
-  CUBSCOPE_OPERATION((template <class Bits, int Keys, class Extractor, class... Rest>), void,      \
-                     RankKeys,                                                                     \
-                     (Bits(&keys)[Keys], int (&ranks)[Keys], Extractor extractor, Rest&&... rest), \
-                     (keys, ranks, extractor, rest...), )
+// The lists hold what follows the extractor of digits.
+#define CUBSCOPE_RANKS_WITH(types, parameters, names)                                         \
+  CUBSCOPE_OPERATION(                                                                         \
+      (template <class Bits, int Keys, class Extractor CUBSCOPE_LIST types>), void, RankKeys, \
+      (Bits(&keys)[Keys], int (&ranks)[Keys], Extractor extractor CUBSCOPE_LIST parameters),  \
+      (keys, ranks, extractor CUBSCOPE_LIST names), )
+
+#define CUBSCOPE_RANKS                                                                          \
+  CUBSCOPE_RANKS_WITH((), (), ())                                                               \
+  CUBSCOPE_RANKS_WITH((, int Bins), (, int (&prefix)[Bins]), (, prefix))                        \
+  CUBSCOPE_RANKS_WITH((, class Callback), (, Callback callback), (, callback))                  \
+  CUBSCOPE_RANKS_WITH((, class Callback, int Bins), (, int (&prefix)[Bins], Callback callback), \
+                      (, prefix, callback))
 
 CUB_NAMESPACE_BEGIN
 

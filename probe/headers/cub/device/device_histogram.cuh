@@ -38,12 +38,23 @@
 #define CUBSCOPE_MULTI_HISTOGRAMS(Name, ...)                                                 \
   CUBSCOPE_HISTOGRAMS(Name, (template Name<Channels, Active>), (int Channels, int Active, ), \
                       __VA_ARGS__)
+/// As CUBSCOPE_NAME, for a pointer to a function that has the two counts of channels.
+#define CUBSCOPE_MULTI_NAME(Name)                                                             \
+  template <int Channels, int Active, class = void, class = void, class = void, class = void, \
+            class Status = void, class... Parameters,                                         \
+            ::std::enable_if_t<::std::is_same_v<Status, cudaError_t>, int> = 0>               \
+  static Status Name(Parameters... parameters) {                                              \
+    return Name<Channels, Active>(parameters...);                                             \
+  }
 #define CUBSCOPE_ARRAY(...) ::cuda::std::array<__VA_ARGS__, Active>
 
 CUBSCOPE_BEGIN_CLASS
 
 struct DeviceHistogram : UncheckedDeviceHistogram, ::cubscope::checked::Conditions {
   using Base = UncheckedDeviceHistogram;
+
+  CUBSCOPE_MULTI_NAME(MultiHistogramEven)
+  CUBSCOPE_MULTI_NAME(MultiHistogramRange)
 
   CUBSCOPE_NAME(HistogramEven)
   CUBSCOPE_HISTOGRAMS(HistogramEven, (HistogramEven), (),

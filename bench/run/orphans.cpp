@@ -1,0 +1,54 @@
+#include "bench/run/orphans.hpp"
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+
+#include "bench/run/interrupts.hpp"
+
+namespace cubscope {
+namespace {
+
+/// Whether there is such a child. If one has ended, `ended` says which, and it stays.
+bool look_for_child(idtype_t kind, id_t id, siginfo_t& ended) {
+  ended = {};
+  return waitid(kind, id, &ended, WEXITED | WNOHANG | WNOWAIT) == 0;
+}
+
+std::set<pid_t> running_children() {
+  std::set<pid_t> children;
+  siginfo_t ended{};
+  if (!look_for_child(P_ALL, 0, ended)) {
+    return children;
+  }
+  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+    const auto id = static_cast<id_t>(std::strtoul(entry.path().filename().c_str(), nullptr, 10));
+    if (id != 0 && look_for_child(P_PID, id, ended) && ended.si_pid == 0) {
+      children.insert(static_cast<pid_t>(id));
+    }
+  }
+  return children;
+}
+
+}  // namespace
+
+Orphans::Orphans() : inherited_(running_children()) {
+  check_system(prctl(PR_SET_CHILD_SUBREAPER, 1), "adopting a program's processes");
+}
+
+void Orphans::reap(pid_t own) {
+  for (siginfo_t ended{};
+       look_for_child(P_ALL, 0, ended) && ended.si_pid != 0 && ended.si_pid != own;) {
+    waitpid(ended.si_pid, nullptr, 0);
+  }
+}
+
+bool Orphans::is_any_running() const {
+  return !std::ranges::includes(inherited_, running_children());
+}
+
+}  // namespace cubscope
