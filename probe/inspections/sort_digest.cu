@@ -8,15 +8,27 @@ namespace {
 /// The widths are compiled in, since choosing one for each load would take longer than the load.
 template <class Key, class Value>
 struct DigestOfItem {
-  KeyType type;
   const Key* keys;
   const Value* values;
   Segments segments;
   Key sorted_bits;
   Key reversal;
+  Key zero;         ///< The ordered bits of 0: the sign, unless the type has none.
+  Key is_floating;  ///< All bits or none.
 
+  /// `ordered_bits`, without a choice of type for each key.
   [[nodiscard]] CUBSCOPE_HOST_DEVICE Key ordered(Key raw) const {
-    return static_cast<Key>(ordered_bits(type, raw));
+    const auto of_float = static_cast<Key>(raw > zero ? ~raw : raw | zero);
+    return static_cast<Key>((of_float & is_floating) | ((raw ^ zero) & ~is_floating));
+  }
+
+  [[nodiscard]] CUBSCOPE_HOST_DEVICE static std::uint64_t hash(Key key, Value value,
+                                                               std::uint64_t salt) {
+    if constexpr (sizeof(Key) + sizeof(Value) <= sizeof(salt)) {
+      return mix(((std::uint64_t{key} << (8 * sizeof(Value))) | value) + salt);
+    } else {
+      return mix(key + salt, value);
+    }
   }
 
   CUBSCOPE_HOST_DEVICE SortDigest operator()(std::size_t item) const {
@@ -31,7 +43,7 @@ struct DigestOfItem {
     const Key rank = (ordered(key) ^ reversal) & sorted_bits;
     const Key rank_before = (ordered(key_before) ^ reversal) & sorted_bits;
     unsigned flaws = rank_before > rank ? SortDigest::keys_fall : 0U;
-    flaws |= ordered(key) == ordered(0) ? SortDigest::has_zero : 0U;
+    flaws |= ordered(key) == zero ? SortDigest::has_zero : 0U;
     if (value_before > value) {
       flaws |= SortDigest::values_fall;
       flaws |= rank_before == rank ? SortDigest::values_of_ties_fall : 0U;
@@ -42,7 +54,7 @@ struct DigestOfItem {
       flaws |= SortDigest::ties_differ_in_keys_alone;
     }
     const std::uint64_t salt = segments.listed() ? mix(place.segment) : 0;
-    return {mix(key + salt, value), static_cast<Key>(ordered(key) ^ ordered(key_before)), flaws};
+    return {hash(key, value, salt), static_cast<Key>(ordered(key) ^ ordered(key_before)), flaws};
   }
 };
 
@@ -67,12 +79,13 @@ SortDigest digest_sort(Executor executor, Array keys, Array values, Ordering ord
     return with_word_of(values.type, [&](auto value) {
       using Key = decltype(key);
       using Value = decltype(value);
-      const DigestOfItem<Key, Value> of_item{keys.type,
-                                             keys.as<Key>(),
+      const DigestOfItem<Key, Value> of_item{keys.as<Key>(),
                                              values.as<Value>(),
                                              ordering.segments,
                                              static_cast<Key>(ordering.bits.mask()),
-                                             static_cast<Key>(ordering.descending ? -1 : 0)};
+                                             static_cast<Key>(ordering.descending ? -1 : 0),
+                                             static_cast<Key>(ordered_bits(keys.type, 0)),
+                                             static_cast<Key>(is_float(keys.type) ? -1 : 0)};
       return fold<SortDigest>(executor, ordering.segments.items_in(keys.size), of_item);
     });
   });

@@ -174,10 +174,13 @@ class Watch {
     if constexpr (has_tile) {
       room = short_room(tile);
     }
+    // Where the team's first thread must come, it alone asks.
+    const bool may_be_new = (!communicates || taking_part <= 0 || Team::rank() == 0) &&
+                            !is_counted(module_state<Unused>, collective, site_);
     const bool is_unusual = static_cast<bool>(
         (lanes & ~together) | room | static_cast<unsigned>(check_storage().kind) |
         static_cast<unsigned>(!Team::has_its_shape()) | static_cast<unsigned>(is_sampled_block()) |
-        static_cast<unsigned>(!is_counted(module_state<Unused>, collective, site_)));
+        static_cast<unsigned>(may_be_new));
     if (__builtin_expect(is_unusual, false)) {
       const unsigned here = __activemask();
       account(taking_part, here, weight_among(lanes, together),
