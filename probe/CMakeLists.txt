@@ -44,6 +44,7 @@ cubscope_library(probe STATIC
     inspections/sorted_ranges.cu
     inspections/ties.cu
     inspections/top_k.cu
+    inspections/verdict.cu
     intrusions/reruns.cpp
     intrusions/waits.cpp
     rules/argument_rules.cpp

@@ -121,8 +121,9 @@ struct Conditions {
   CUBSCOPE_ADDRESS(Name, CUBSCOPE_OF_6)                                                           \
   CUBSCOPE_ADDRESS(Name, CUBSCOPE_OF_7)                                                           \
   CUBSCOPE_ADDRESS(Name, CUBSCOPE_OF_8)                                                           \
-  CUBSCOPE_ADDRESS(Name, CUBSCOPE_OF_9) CUBSCOPE_ADDRESS(Name, CUBSCOPE_OF_10)                    \
-      CUBSCOPE_ADDRESS(Name, CUBSCOPE_OF_11) CUBSCOPE_ADDRESS(Name, CUBSCOPE_OF_12)
+  CUBSCOPE_ADDRESS(Name, CUBSCOPE_OF_9)                                                           \
+  CUBSCOPE_ADDRESS(Name, CUBSCOPE_OF_10)                                                          \
+  CUBSCOPE_ADDRESS(Name, CUBSCOPE_OF_11) CUBSCOPE_ADDRESS(Name, CUBSCOPE_OF_12)
 
 /// The last arguments are more template parameters.
 #define CUBSCOPE_SIGNATURE(types, condition, ...)                                        \
