@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 namespace cubscope {
 namespace {
@@ -166,8 +167,6 @@ constexpr DriverCall calls[] = {
 };
 
 }  // namespace
-
-std::span<const DriverCall> driver_calls() { return calls; }
 
 const DriverCall* driver_call(CUpti_CallbackId id) {
   static constexpr auto by_id = [] {

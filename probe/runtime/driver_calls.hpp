@@ -4,7 +4,6 @@
 #include <cupti.h>
 
 #include <cstdint>
-#include <span>
 #include <string_view>
 
 // What the driver's functions mean for the order of streams and for memory, and where their
@@ -60,8 +59,6 @@ struct DriverCall {
     return meaning == Meaning::set_memory || meaning == Meaning::other_work;
   }
 };
-
-std::span<const DriverCall> driver_calls();
 
 /// Null if it is not listed.
 const DriverCall* driver_call(CUpti_CallbackId id);
