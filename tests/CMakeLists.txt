@@ -6,6 +6,11 @@ add_compile_options("$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-Og>")
 add_library(fake_nvml MODULE bench/fake_nvml.cpp)
 cubscope_compile_settings(fake_nvml)
 
+add_library(fake_driver MODULE tools/fake_driver.cpp)
+cubscope_compile_settings(fake_driver)
+set_target_properties(fake_driver PROPERTIES
+  OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY fake_driver)
+
 add_executable(unit_tests)
 cubscope_sources(unit_tests
   bench/allocation_watch_test.cpp
@@ -86,6 +91,7 @@ target_link_libraries(cubscope_faulty PRIVATE cubscope::main)
 
 add_subdirectory(checked)
 add_subdirectory(profile)
+add_dependencies(play fake_driver)
 
 # The Python beside pytest has pytest's modules; a version manager's shim often lacks them.
 find_program(PYTEST NAMES pytest-3 pytest)

@@ -1,5 +1,7 @@
 """Fixtures that run the built programs as a user would."""
 
+import ctypes
+import functools
 import importlib.util
 import json
 import os
@@ -41,6 +43,15 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "slow: on a GPU, it should start before the rest")
 
 
+@functools.cache
+def has_driver():
+    try:
+        ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return False
+    return True
+
+
 @dataclass
 class Run:
     status: int
@@ -66,11 +77,19 @@ class Program:
     path: Path
     folder: Path
 
+    def environment(self, command):
+        """`profile` starts only with a driver, which the programs that most tests give it lack."""
+        if command != "profile" or has_driver():
+            return dict(os.environ)
+        folders = [self.path.parent / "tests" / "fake_driver", os.environ.get("LD_LIBRARY_PATH")]
+        return os.environ | {"LD_LIBRARY_PATH": ":".join(map(str, filter(None, folders)))}
+
     def call(self, *arguments, under=(), **environment):
         done = subprocess.run(
             [*under, self.path, *arguments],
             cwd=self.folder,
-            env=os.environ | environment,
+            env=self.environment(arguments[0] if arguments else "") | environment,
+            stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
             timeout=900,

@@ -14,14 +14,18 @@ cubscope_library(commands STATIC
     cli/locations.cpp
     cli/options.cpp
     cli/profile_command.cpp
+    cli/profile_preflight.cpp
     cli/progress.cpp
+    cli/repeated_input.cpp
     cli/report_command.cpp
     cli/reproduce.cpp
     cli/run_command.cpp
+    cli/signal_relay.cpp
     cli/source_paths.cpp
     cli/suppression_file.cpp
     cli/temporary_file.cpp
     cli/terminal.cpp
+    cli/user_program.cpp
     profile/advice.cpp
     profile/captured_call.cpp
     profile/kernel_source.cpp

@@ -47,8 +47,7 @@ Entry conclude(const Configuration& configuration, const CheckedTrial& trial,
   Entry entry = configuration.entry(Status::ok);
   entry.measurement = trial.measurement();
   if (!entry.measurement) {
-    return configuration.entry(Status::skipped,
-                               "--profile: launched once and validated, not timed");
+    return configuration.entry(Status::skipped, validated_only);
   }
   if (Measurement& measured = *entry.measurement; bandwidth && measured.bandwidth_ceiling) {
     const bool reads = measured.bandwidth_ceiling == name_of(Ceiling::read);

@@ -17,20 +17,35 @@ Result check_system(Result result, const char* action) {
   return result;
 }
 
-/// While one lives, SIGINT, SIGTERM and SIGHUP wait to be asked for instead of ending the process.
+/// False if it is ignored or handled.
+bool has_default_action(int signal);
+
+sigset_t all_signals();
+
+/// Blocks them while it lives.
+class BlockedSignals {
+ public:
+  explicit BlockedSignals(const sigset_t& signals);
+  BlockedSignals(const BlockedSignals&) = delete;
+  BlockedSignals& operator=(const BlockedSignals&) = delete;
+  ~BlockedSignals();
+
+ private:
+  sigset_t previous_mask_{};
+};
+
+/// While one lives, the signals that a terminal or a scheduler sends wait to be asked for instead
+/// of ending the process.
 class Interrupts {
  public:
   Interrupts();
-  Interrupts(const Interrupts&) = delete;
-  Interrupts& operator=(const Interrupts&) = delete;
-  ~Interrupts();
 
   /// The number of a signal that has come, which is then no longer pending.
   [[nodiscard]] std::optional<int> take() const;
   [[nodiscard]] int descriptor() const { return descriptor_.get(); }
 
  private:
-  sigset_t previous_mask_{};
+  BlockedSignals blocked_;
   FileDescriptor descriptor_;
 };
 

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cmath>
@@ -14,12 +15,12 @@
 #include <cstdlib>
 #include <cstring>
 #include <exception>
-#include <memory>
+#include <fstream>
+#include <iterator>
 #include <system_error>
 #include <thread>
 #include <utility>
 
-#include "core/spawn.hpp"
 #include "core/usage_error.hpp"
 
 namespace cubscope {
@@ -58,17 +59,27 @@ std::vector<std::string> take_lines(std::string& text) {
   return lines;
 }
 
-std::vector<std::string> environment_with(const std::map<std::string, std::string>& variables) {
-  std::vector<std::string> settings;
-  for (char* const* setting = environ; *setting != nullptr; ++setting) {
-    if (!variables.contains(std::string(*setting, std::strcspn(*setting, "=")))) {
-      settings.emplace_back(*setting);
+/// Makes a forked child the program, or else sends the cause of the failure.
+[[noreturn]] void become(std::vector<std::string>& command,
+                         const std::map<std::string, std::string>& variables,
+                         const std::string& output, const Process::Send& send) {
+  try {
+    for (const auto& [name, value] : variables) {
+      check_system(setenv(name.c_str(), value.c_str(), 1), "setenv");
     }
+    if (!output.empty()) {
+      const FileDescriptor file(check_system(open(output.c_str(), O_WRONLY), "open"));
+      check_system(dup2(file.get(), STDOUT_FILENO), "dup2");
+    }
+    std::vector<char*> words(command.size() + 1);
+    std::ranges::transform(command, words.begin(), [](std::string& word) { return word.data(); });
+    const sigset_t signals = all_signals();
+    check_system(sigprocmask(SIG_UNBLOCK, &signals, nullptr), "sigprocmask");
+    check_system(execvp(words.front(), words.data()), "execvp");
+  } catch (const std::system_error& error) {
+    send(error.code().message() + '\n');
   }
-  for (const auto& [name, value] : variables) {
-    settings.push_back(fmt::format("{}={}", name, value));
-  }
-  return settings;
+  _exit(EXIT_FAILURE);
 }
 
 Process::Ending ending_of(int status) {
@@ -83,16 +94,26 @@ std::string Process::Ending::describe() const {
                 : fmt::format("exited with status {}", status.value_or(0));
 }
 
+void set_process_title(const std::string& title) {
+  std::ifstream command_line("/proc/self/cmdline");
+  const auto room = static_cast<std::size_t>(
+      std::distance(std::istreambuf_iterator(command_line), std::istreambuf_iterator<char>()));
+  // The kernel shows the memory of the arguments, of which this is the first.
+  if (room != 0) {
+    std::fill_n(program_invocation_name, room, '\0');
+    title.copy(program_invocation_name, room - 1);
+  }
+  check_system(prctl(PR_SET_NAME, title.substr(0, title.find(' ')).c_str()), "naming a process");
+  // Hides the executable's name, by which pidof goes.
+  check_system(prctl(PR_SET_DUMPABLE, 0), "naming a process");
+}
+
 Process::Process(std::vector<std::string> command,
-                 const std::map<std::string, std::string>& variables, const std::string& output) {
-  const FileDescriptor file(
-      output.empty() ? -1
-                     : check_system(open(output.c_str(), O_WRONLY | O_CLOEXEC), "opening a file"));
-  std::fflush(nullptr);
-  try {
-    id_ = spawn(std::move(command), environment_with(variables), {.output = file.get()});
-  } catch (const std::system_error& error) {
-    throw UsageError(error.what());
+                 const std::map<std::string, std::string>& variables, const std::string& output)
+    : Process([&](const Send& send) { become(command, variables, output, send); }) {
+  // The pipe closes once the program has taken the child's place.
+  if (const News news = receive(std::chrono::hours(1)); !news.lines.empty()) {
+    throw UsageError(fmt::format("cannot run '{}': {}", command.front(), news.lines.front()));
   }
 }
 
@@ -112,7 +133,11 @@ std::optional<Process::Ending> Process::wait(Seconds timeout) {
   return std::nullopt;
 }
 
-void Process::send(int signal) const { kill(id_, signal); }
+void Process::send(int signal) const {
+  if (id_ != 0) {
+    kill(id_, signal);
+  }
+}
 
 Process::Process(const std::function<void(const Send&)>& body) {
   std::array<int, 2> ends{};
@@ -131,7 +156,8 @@ Process::Process(const std::function<void(const Send&)>& body) {
 }
 
 Process::~Process() {
-  if (id_ != 0) {
+  // One that was reaped with the orphans no longer has that id.
+  if (id_ != 0 && waitpid(id_, nullptr, WNOHANG) == 0) {
     kill(id_, SIGKILL);
     TEMP_FAILURE_RETRY(waitpid(id_, nullptr, 0));
   }
@@ -148,9 +174,9 @@ bool Process::read_available() {
   }
 }
 
-Process::News Process::receive(Seconds timeout, const Interrupts& interrupts) {
+Process::News Process::receive(Seconds timeout, int interrupts) {
   const Stopwatch stopwatch;
-  std::array<pollfd, 2> sources{{{pipe_.get(), POLLIN, 0}, {interrupts.descriptor(), POLLIN, 0}}};
+  std::array<pollfd, 2> sources{{{pipe_.get(), POLLIN, 0}, {interrupts, POLLIN, 0}}};
   for (;;) {
     const double milliseconds = std::ceil((timeout - stopwatch.elapsed()).count() * 1e3);
     if (milliseconds <= 0) {

@@ -15,7 +15,11 @@
 
 namespace cubscope {
 
-/// A child process. It is killed if this object goes first.
+/// For a forked helper, so that a signal sent by name, as pkill sends it, does not take it for
+/// cubscope. The title is cut to the length of the command line.
+void set_process_title(const std::string& title);
+
+/// A child process. It is killed if this object or this process goes first.
 class Process {
  public:
   using Send = std::function<void(std::string_view)>;
@@ -28,8 +32,8 @@ class Process {
     [[nodiscard]] std::string describe() const;
   };
 
-  /// Forks a worker, which sends lines of text to its parent and dies with it. The parent must not
-  /// have initialised CUDA, which does not survive a fork.
+  /// Forks a worker, which sends lines of text to its parent. It can use CUDA only if the parent
+  /// has not, since CUDA does not survive a fork.
   explicit Process(const std::function<void(const Send&)>& body);
 
   /// Starts a program, without a shell. `variables` are added to the environment. Its streams are
@@ -50,7 +54,10 @@ class Process {
 
   /// Waits until a worker has sent whole lines, and returns all of them, or until something else
   /// happens.
-  News receive(Seconds timeout, const Interrupts& interrupts);
+  News receive(Seconds timeout, const Interrupts& interrupts) {
+    return receive(timeout, interrupts.descriptor());
+  }
+  News receive(Seconds timeout) { return receive(timeout, -1); }
 
   /// Nothing if it is still running after `timeout`.
   std::optional<Ending> wait(Seconds timeout);
@@ -62,6 +69,7 @@ class Process {
   Ending end();
 
  private:
+  News receive(Seconds timeout, int interrupts);
   /// False at the end of the stream.
   bool read_available();
 

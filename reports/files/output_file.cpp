@@ -35,9 +35,9 @@ void refuse_to_overwrite(const std::vector<OutputFile>& files, const std::string
   }
 }
 
-void refuse_to_lose_times(const std::vector<OutputFile>& files, Times in_json) {
+void refuse_to_lose(const std::vector<OutputFile>& files, const Holdings& in_json) {
   for (const OutputFile& file : files) {
-    refuse_to_lose_times(file.path, file.format == Format::json ? in_json : Times::none);
+    refuse_to_lose(file.path, file.format == Format::json ? in_json : Holdings{{Content::page}});
   }
 }
 

@@ -40,8 +40,13 @@ std::vector<OutputFile> output_files(const std::vector<std::string>& paths,
 /// Throws `UsageError` if one of `files` would take the place of `input`.
 void refuse_to_overwrite(const std::vector<OutputFile>& files, const std::string& input);
 
-/// The same if one would take the place of better times than it has. Only JSON can have any.
-void refuse_to_lose_times(const std::vector<OutputFile>& files, Times in_json);
+/// The same if one would take the place of a file that must stay. `in_json` is what JSON will hold.
+void refuse_to_lose(const std::vector<OutputFile>& files, const Holdings& in_json);
+
+/// For `compare` and `history`, whose JSON is a summary.
+inline void refuse_to_lose_times(const std::vector<OutputFile>& files, Times in_json) {
+  refuse_to_lose(files, {{Content::summary}, in_json});
+}
 
 /// Writes none unless all can be rendered. Returns a line for each, to print.
 [[nodiscard]] std::string write_files(const std::vector<OutputFile>& files,

@@ -1,11 +1,14 @@
 #include "reports/files/output_guard.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <optional>
+#include <array>
+#include <fstream>
+#include <regex>
 
 #include "core/usage_error.hpp"
 #include "reports/files/atomic_file.hpp"
-#include "reports/files/output_file.hpp"
 #include "reports/files/read.hpp"
 
 namespace cubscope {
@@ -13,36 +16,93 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool has_contents(const fs::path& path) {
-  std::error_code absent;
-  return fs::is_regular_file(path, absent) && !fs::is_empty(path, absent);
+std::string opening_of(const fs::path& path) {
+  std::string text(1024, '\0');
+  std::ifstream file(path, std::ios::binary);
+  text.resize(static_cast<std::size_t>(file.read(text.data(), std::ssize(text)).gcount()));
+  return text;
 }
 
-std::optional<Results> results_at(const fs::path& path) {
-  try {
-    return has_contents(path) ? std::optional(read_results({path}, Detail::medians).front().results)
-                              : std::nullopt;
-  } catch (const UsageError&) {
-    return std::nullopt;
-  }
+/// By how every release has begun them.
+bool is_our_page(const std::string& opening) {
+  const std::string title =
+      "cubscope(( report(: .*)?)| comparison| history|'s reference report.*|&#39;s reference .*)";
+  static const std::regex ours(
+      R"(<!DOCTYPE html>\n<html lang="en"><head>[\s\S]*<title>)" + title + "</title>|## " + title +
+      R"(\n\n|<\?xml.*\n<testsuites name="cubscope">)"
+      "|name,family,variant,status,reason,run,|name,severity,rule,api,|id,api,file,line,"
+      "|name,verdict,fails,|gpu,name,runs,latest_us,");
+  return std::regex_search(opening, ours, std::regex_constants::match_continuous);
+}
+
+bool is_summary(const std::string& opening) {
+  static const std::regex summary(R"re(\{\s*"cubscope_summary":\s*"(comparison|history)")re");
+  return std::regex_search(opening, summary, std::regex_constants::match_continuous);
 }
 
 }  // namespace
 
-Times times_in(const Results& results) {
-  const auto has_time = [](const Entry& entry) { return entry.measurement.has_value(); };
-  if (std::ranges::none_of(results.entries, has_time) &&
-      std::ranges::none_of(results.site_entries(), has_time)) {
-    return Times::none;
+std::optional<std::string> Holdings::loss_if_replaced_by(const Holdings& incoming) const {
+  if (contents.contains(Content::unknown)) {
+    return "it holds something other than results or a page of cubscope's";
   }
-  return results.context.gpu ? Times::with_gpu : Times::without_gpu;
+  if (times > incoming.times) {
+    return fmt::format("it has times{}, and the new file would have none",
+                       times == Times::with_gpu ? " from a GPU" : "");
+  }
+  constexpr std::array names{"benchmarks",
+                             "a check",
+                             "diagnoses",
+                             "a profile",
+                             "a summary by compare or history",
+                             "a page",
+                             "the results of another harness"};
+  for (const Content content : contents) {
+    if (!incoming.contents.contains(content)) {
+      return fmt::format("it holds {}, and the new file would be of another kind",
+                         names.at(static_cast<std::size_t>(content)));
+    }
+  }
+  if (has_result && !incoming.has_result) {
+    return "it has results, and the new file would have none";
+  }
+  return std::nullopt;
 }
 
-Times times_at(const fs::path& path) { return times_in(results_at(path).value_or(Results{})); }
+Holdings holdings_of(const Results& results) {
+  Holdings holdings{.has_result = results.has_result()};
+  const bool is_more = results.check || results.diagnoses || results.profile;
+  for (const auto& [content, is_held] :
+       {std::pair(Content::benchmarks, !results.entries.empty() || !is_more),
+        {Content::check, results.check.has_value()},
+        {Content::diagnoses, results.diagnoses.has_value()},
+        {Content::profile, results.profile.has_value()},
+        {Content::other_harness, results.context.origin != Origin::cubscope}}) {
+    if (is_held) {
+      holdings.contents.insert(content);
+    }
+  }
+  const auto has_time = [](const Entry& entry) { return entry.measurement.has_value(); };
+  if (std::ranges::any_of(results.entries, has_time) ||
+      std::ranges::any_of(results.site_entries(), has_time)) {
+    holdings.times = results.context.gpu ? Times::with_gpu : Times::without_gpu;
+  }
+  return holdings;
+}
 
-std::string describe_loss(Times present) {
-  return concat("it has times", present == Times::with_gpu ? " from a GPU" : "",
-                ", and the new file would have none");
+Holdings holdings_at(const fs::path& path) {
+  if (std::error_code absent; !fs::is_regular_file(path, absent) || fs::is_empty(path, absent)) {
+    return {};
+  }
+  const std::string opening = opening_of(path);
+  if (is_our_page(opening) || is_summary(opening)) {
+    return {{is_summary(opening) ? Content::summary : Content::page}};
+  }
+  try {
+    return holdings_of(read_results({path}, Detail::medians).front().results);
+  } catch (const UsageError&) {
+    return {{Content::unknown}};
+  }
 }
 
 void refuse_to_replace_inputs(const fs::path& output, const std::vector<std::string>& inputs) {
@@ -53,18 +113,9 @@ void refuse_to_replace_inputs(const fs::path& output, const std::vector<std::str
   }
 }
 
-void refuse_to_lose_times(const fs::path& output, Times incoming) {
-  if (incoming == Times::with_gpu) {
-    return;
-  }
-  if (const Times present = times_at(output); present > incoming) {
-    refuse_to_write(output, describe_loss(present) + "; choose another name, or delete it");
-  }
-}
-
-void refuse_to_replace_other_file(const fs::path& output) {
-  if (format_of(output) != Format::json && has_contents(output) && !results_at(output)) {
-    refuse_to_write(output, "it holds something other than results; choose a name in .json");
+void refuse_to_lose(const fs::path& output, const Holdings& incoming) {
+  if (const std::optional<std::string> loss = holdings_at(output).loss_if_replaced_by(incoming)) {
+    refuse_to_write(output, *loss + "; choose another name, or delete it");
   }
 }
 

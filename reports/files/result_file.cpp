@@ -36,18 +36,22 @@ bool is_later(const fs::path& partial, const fs::path& path, const Context& cont
 
 }  // namespace
 
-ResultFile::ResultFile(const fs::path& path, const std::vector<std::string>& inputs, Times at_best)
-    : path_(writable_path(path)), partial_path_(path_) {
+ResultFile::ResultFile(const fs::path& path, const std::vector<std::string>& inputs, Times at_best,
+                       Content content)
+    : path_(writable_path(path)) {
   refuse_to_replace_inputs(path_, inputs);
   if (format_of(path).value_or(Format::json) != Format::json) {
     refuse_to_write(path, "results are JSON; name them .json, and let `cubscope report` make this");
   }
-  refuse_to_replace_other_file(path_);
-  refuse_to_lose_times(path_, at_best);
-  if (fs::exists(path_) && !fs::is_empty(path_)) {
-    partial_path_ = unused_path(path_.parent_path(), path_.stem().string() + ".partial");
-    earlier_ = times_at(path_);
-  }
+  refuse_to_lose(path_, {{content}, at_best, true});
+  look_at_path();
+}
+
+void ResultFile::look_at_path() {
+  earlier_ = holdings_at(path_);
+  partial_path_ = earlier_.contents.empty()
+                      ? path_
+                      : unused_path(path_.parent_path(), path_.stem().string() + ".partial");
 }
 
 ResultFile ResultFile::dated(const fs::path& directory) {
@@ -73,11 +77,18 @@ fs::path ResultFile::save(const Results& results) const {
   return target;
 }
 
+std::string ResultFile::save_and_describe(const Results& results) const {
+  ResultFile now = *this;
+  now.look_at_path();
+  const std::optional<std::string> objection = now.objection_to(results);
+  return fmt::format("{}Results: {}\n", objection ? "cubscope: " + *objection + '\n' : "",
+                     now.save(results).string());
+}
+
 std::optional<std::string> ResultFile::objection_to(const Results& results) const {
-  if (times_in(results) >= earlier_) {
-    return std::nullopt;
-  }
-  return fmt::format("'{}' is left as it was: {}", path_.string(), describe_loss(earlier_));
+  const std::optional<std::string> loss = earlier_.loss_if_replaced_by(holdings_of(results));
+  return loss ? std::optional(fmt::format("'{}' is left as it was: {}", path_.string(), *loss))
+              : std::nullopt;
 }
 
 void refuse_if_outdated(const fs::path& named, const Context& context) {

@@ -38,6 +38,10 @@ std::uint64_t total_of(const NamedCounts& counts) {
   return total;
 }
 
+std::uint64_t CheckSummary::evidence() const {
+  return calls_checked(*this) + total_of(collectives);
+}
+
 std::string CheckSummary::what_was_checked() const {
   const std::uint64_t sites = total_of(collectives);
   return counted(calls_checked(*this), "call") +
@@ -88,11 +92,11 @@ std::optional<std::string> CheckSummary::obstacle() const {
   }
   const std::string name = program.empty() ? "the program" : program.front();
   const auto failed = all_of(failures);
-  if (const std::uint64_t evidence = calls_checked(*this) + total_of(collectives); evidence != 0) {
+  if (evidence() != 0) {
     if (!failed.empty()) {
       return fmt::format("the check of '{}' is not complete: {}", name, failed.front().name);
     }
-    if (evidence <= total_of(inner_calls) &&
+    if (evidence() <= total_of(inner_calls) &&
         total_of(unchecked_calls) + total_of(unchecked_kernels) != 0) {
       return fmt::format(
           "only calls that Thrust made for itself were checked, such as a vector's fill, while "

@@ -52,6 +52,9 @@ struct CheckSummary {
     return severity <= fail_on.value_or(Severity::error);
   }
 
+  /// How many calls and collectives were checked.
+  [[nodiscard]] std::uint64_t evidence() const;
+
   /// "2 calls and 1 collective"
   [[nodiscard]] std::string what_was_checked() const;
 

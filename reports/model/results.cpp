@@ -23,4 +23,16 @@ std::vector<Entry> Results::site_entries() const {
   return of_sites;
 }
 
+bool Results::has_result() const {
+  const auto was_run = [](const Entry& entry) {
+    return entry.status != Status::skipped || entry.reason == validated_only;
+  };
+  const auto was_tried = [](const Diagnosis& entry) {
+    return entry.outcome != Reproduction::skipped;
+  };
+  return std::ranges::any_of(entries, was_run) || !findings.empty() ||
+         (check && check->evidence() != 0) || (profile && !profile->sites.empty()) ||
+         (diagnoses && std::ranges::any_of(*diagnoses, was_tried));
+}
+
 }  // namespace cubscope

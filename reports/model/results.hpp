@@ -81,6 +81,9 @@ struct Measurement {
   [[nodiscard]] bool was_throttled() const { return clocks && !clocks->throttled_by.empty(); }
 };
 
+/// The reason of an entry that `run --profile` skips only the timing of.
+constexpr const char* validated_only = "--profile: launched once and validated, not timed";
+
 struct Entry {
   std::string name;
   std::string family;
@@ -118,6 +121,8 @@ struct Results {
   [[nodiscard]] std::vector<Entry> site_entries() const;
   /// Whether it has configurations or sites, with times or without.
   [[nodiscard]] bool has_subjects() const { return !entries.empty() || profile; }
+  /// Whether anything at all was validated, timed, checked or found.
+  [[nodiscard]] bool has_result() const;
 
   [[nodiscard]] bool has_failure() const { return std::ranges::any_of(entries, &Entry::fails); }
 };

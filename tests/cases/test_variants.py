@@ -84,7 +84,8 @@ def is_lacking(entry):
 
 def assert_all_validated(run, variants):
     """For a run with --profile, which checks without spending time on timing."""
-    assert run.status == 0, run.stdout + run.stderr
+    any_ran = any("validated" in one["reason"] or one.get("known_bug") for one in run.entries)
+    assert run.status == (0 if any_ran else 2), run.stdout + run.stderr
     known = {entry["name"] for entry in run.entries if entry.get("known_bug")}
     assert [one for one in run.results["findings"] if one["benchmark"] not in known] == []
     settled = [
@@ -143,7 +144,7 @@ def test_bytes_are_those_of_the_inputs_and_outputs(cubscope):
 
 def test_a_variant_skips_a_type_that_it_is_not_compiled_for(cubscope):
     run = cubscope.run("^topk/host_std/", axes="type=f16 rows=1 n=100")
-    assert (run.status, run.of_variant("host_std")["reason"]) == (0, "not compiled for f16")
+    assert (run.status, run.of_variant("host_std")["reason"]) == (2, "not compiled for f16")
 
 
 @pytest.mark.parametrize("n", [0, 1, 5000])
@@ -197,7 +198,7 @@ def test_a_sort_above_2_to_the_31(cubscope, gpu):
 def test_a_size_that_does_not_fit_is_skipped_with_its_bytes(cubscope, runs_on):
     variant = "cub" if runs_on == "gpu" else "host_std"
     run = cubscope.run(f"^scan/{variant}/", axes="type=u32 n=2^44")
-    assert (run.status, run.of_variant(variant)["status"]) == (0, "skipped")
+    assert (run.status, run.of_variant(variant)["status"]) == (2, "skipped")
     assert f"needs at least {8 * 2**44} bytes" in run.of_variant(variant)["reason"]
 
 

@@ -67,14 +67,17 @@ def test_suppressions_go_by_rule_file_and_line(cubscope, spellings):
     assert run.results["check"]["suppressed"] > 0
 
 
-def test_a_file_of_suppressions(cubscope, spellings):
+@pytest.mark.parametrize("line_end", ["\r\n", "\r", "\n"])
+def test_a_file_of_suppressions(cubscope, spellings, line_end):
     file = cubscope.folder / "known.txt"
-    file.write_bytes(
-        "\ufeff# Ours\r\n\r\n Overlap@main.cu  # on purpose\r\noverlap@device_code.cu".encode()
-    )
+    lines = ["\ufeff# Ours", "", " Overlap@main.cu  # on purpose", "overlap@device_code.cu"]
+    file.write_bytes(line_end.join(lines).encode())
     run = cubscope.check(spellings, flags=["--suppressions", file])
     assert overlap_files(run) == {"wrapped_library.cu"}
-    for content, cause in (("overlap\noverlaps", "line 2: there is no rule"), ("#" * 2**17, "KiB")):
+    for content, cause in (
+        (f"overlap{line_end}overlaps", "line 2: there is no rule"),
+        ("#" * 2**17, "KiB"),
+    ):
         file.write_text(content)
         run = cubscope.check(spellings, flags=["--suppressions", file])
         assert (run.status, cause in run.stderr) == (2, True)

@@ -10,7 +10,7 @@ ROOT = Path(__file__).parents[2]
 def test_without_a_gpu_it_explains_and_runs_nothing(cubscope):
     run = cubscope.with_results("diagnose", CUDA_VISIBLE_DEVICES="")
     entries = run.results["diagnoses"]
-    assert (run.status, "None was run" in run.stdout) == (0, True)
+    assert (run.status, "None was run" in run.stdout) == (2, True)
     assert {(entry["outcome"], entry["wrong"]) for entry in entries} == {("skipped", None)}
     assert all(entry["symptom"] and entry["cause"] and entry["fix"] for entry in entries)
     assert {ROOT / entry["file"] for entry in entries} == set(ROOT.glob("cases/misuse/*.cu"))

@@ -22,6 +22,8 @@ def cut_short(faulty, out, growing, signal_number):
         [faulty.path, "run", "--filter", "/(a_right|hangs|z_right)/", "--out", out],
         stdout=subprocess.PIPE,
         start_new_session=True,
+        # A shell starts its background jobs with it ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         try:
             wait_until(lambda: growing.exists() and json.loads(growing.read_text())["benchmarks"])
@@ -34,7 +36,8 @@ def cut_short(faulty, out, growing, signal_number):
 
 
 @pytest.mark.parametrize(
-    ("signal_number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)]
+    ("signal_number", "status"),
+    [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGUSR1, 138), (signal.SIGKILL, -9)],
 )
 def test_a_signal_leaves_valid_json_with_all_that_finished(faulty, signal_number, status):
     out = faulty.folder / "out.json"
@@ -48,9 +51,10 @@ def test_a_signal_leaves_valid_json_with_all_that_finished(faulty, signal_number
 def test_an_existing_file_gives_way_only_to_a_complete_run(faulty):
     out = faulty.folder / "out.json"
     partial = faulty.folder / "out.partial.json"
-    out.write_text("last week's results")
+    faulty.call("run", "--filter", "/a_right/", "--out", out)
+    earlier = out.read_text()
     cut_short(faulty, out, partial, signal.SIGINT)
-    assert out.read_text() == "last week's results"
+    assert out.read_text() == earlier
 
     assert faulty.call("run", "--filter", "/(a|z)_right/", "--out", out).status == 0
     assert len(json.loads(out.read_text())["benchmarks"]) == 2

@@ -40,7 +40,7 @@ def test_input_runs_the_sorts_and_selections(cubscope):
 def test_a_sum_that_cannot_be_checked_is_not_called_wrong(cubscope, keys):
     name = write_keys(cubscope, keys)
     run = cubscope.run("^(segmented_)?(reduce|scan)(_by_key)?/host_std/", "--input", name)
-    assert (run.status, len(run.entries)) == (0, 6)
+    assert (run.status, len(run.entries)) == (2, 6)
     assert all("keys are not finite, or too large" in entry["reason"] for entry in run.entries)
 
 
@@ -73,7 +73,8 @@ def test_a_large_file_is_held_once(cubscope):
     command = [cubscope.path, "run", "--input=keys.bin", "--type=u32", "--filter=/host_std/"]
     process = subprocess.Popen([*command, "--profile"], cwd=cubscope.folder)
     _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
+    # The keys are read, and are too many for any host variant.
+    assert os.waitstatus_to_exitcode(status) == 2
     assert size < usage.ru_maxrss * 1024 < 1.25 * size
 
 

@@ -6,9 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
-#include <thread>
 
-#include "bench/run/orphans.hpp"
 #include "core/usage_error.hpp"
 #include "reports/files/result_file.hpp"
 #include "reports/terminal/annotations.hpp"
@@ -38,10 +36,8 @@ std::string all_suppressions(const CheckArguments& arguments) {
   return fmt::to_string(fmt::join(suppressions, std::string(1, Suppression::separator)));
 }
 
-/// Prints findings as they come, until the program ends, and the processes that it leaves soon
-/// after.
-Process::Ending follow(CheckedRun& run, const Orphans& orphans, const Interrupts& interrupts,
-                       std::optional<int>& interrupt) {
+/// Prints findings as they come.
+ProgramOutcome follow(const std::vector<std::string>& program, CheckedRun& run) {
   std::vector<std::string> printed;
   const auto print_news = [&] {
     for (const Ledger::Entry& entry : run.findings_so_far()) {
@@ -51,18 +47,10 @@ Process::Ending follow(CheckedRun& run, const Orphans& orphans, const Interrupts
       }
     }
   };
-  const Process::Ending ending = wait_for_program(run.process(), interrupts, interrupt, [&] {
-    Orphans::reap(run.process().id());
-    print_news();
-  });
-  constexpr Seconds grace(2);
-  for (const Stopwatch stopwatch;
-       !interrupt && orphans.is_any_running() && stopwatch.elapsed() < grace;) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
-  run.close(orphans.is_any_running());
+  const ProgramOutcome outcome = run_user_program(program, run.variables(), print_news);
+  run.close(outcome.left_a_process);
   print_news();
-  return ending;
+  return outcome;
 }
 
 CheckSummary summarise(const CheckedRun& run, const CheckArguments& arguments,
@@ -122,13 +110,13 @@ std::vector<std::string> inputs_of(const CheckArguments& arguments) {
 int run_program(const CheckArguments& arguments) {
   const std::string suppressions = all_suppressions(arguments);
   const std::optional<ResultFile> file =
-      arguments.out ? std::optional(ResultFile(*arguments.out, inputs_of(arguments), Times::none))
+      arguments.out ? std::optional(ResultFile(*arguments.out, inputs_of(arguments), Times::none,
+                                               Content::check))
                     : std::nullopt;
+  // No signal ends this process before the findings are printed and saved.
   const Interrupts interrupts;
-  std::optional<int> interrupt;
-  const Orphans orphans;
-  CheckedRun run(arguments.program, arguments.level, suppressions);
-  const Process::Ending ending = follow(run, orphans, interrupts, interrupt);
+  CheckedRun run(arguments.level, suppressions);
+  const auto [ending, interrupt, left_a_process] = follow(arguments.program, run);
 
   const FindingReader::Reading reading = run.conclusions();
   CheckSummary summary = summarise(run, arguments, ending);
@@ -156,7 +144,7 @@ int run_program(const CheckArguments& arguments) {
   if (file) {
     results.context = context_with_gpu(arguments.command_line);
     results.context.complete = !interrupt;
-    terminal::print_error("Results: {}\n", file->save(results).string());
+    terminal::print_error("{}", file->save_and_describe(results));
   }
   return interrupt ? exit_status::interrupted_by(*interrupt) : judge(summary, findings);
 }

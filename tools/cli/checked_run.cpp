@@ -38,12 +38,10 @@ Ledger make_ledger(const TemporaryFile& file) {
 
 }  // namespace
 
-CheckedRun::CheckedRun(const std::vector<std::string>& command, Level level,
-                       const std::string& suppressions, const std::string& output)
+CheckedRun::CheckedRun(Level level, const std::string& suppressions)
     : reader_({.suppressions = Suppression::parse_list(suppressions)}),
       ledger_(make_ledger(file_)),
-      process_(command, variables_for(file_.path(), failures_.path(), level, suppressions),
-               output) {}
+      variables_(variables_for(file_.path(), failures_.path(), level, suppressions)) {}
 
 void CheckedRun::close(bool is_any_still_running) {
   ledger_.close();

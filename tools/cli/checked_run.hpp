@@ -1,9 +1,9 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
-#include "bench/run/process.hpp"
 #include "probe/runtime/finding_reader.hpp"
 #include "probe/runtime/ledger.hpp"
 #include "probe/runtime/settings.hpp"
@@ -12,13 +12,13 @@
 
 namespace cubscope {
 
-/// A program, and the ledger in which it and its children enter their findings.
+/// The ledger in which a program and its children enter their findings.
 class CheckedRun {
  public:
-  CheckedRun(const std::vector<std::string>& command, Level level, const std::string& suppressions,
-             const std::string& output = {});
+  CheckedRun(Level level, const std::string& suppressions);
 
-  Process& process() { return process_; }
+  /// What the program's environment needs.
+  [[nodiscard]] const std::map<std::string, std::string>& variables() const { return variables_; }
   /// Once the program has ended. A process of its that goes on then prints its own findings.
   void close(bool is_any_still_running);
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
@@ -33,7 +33,7 @@ class CheckedRun {
   TemporaryFile file_;
   TemporaryFile failures_;
   Ledger ledger_;
-  Process process_;
+  std::map<std::string, std::string> variables_;
 };
 
 }  // namespace cubscope

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
+#include <csignal>
 #include <exception>
 #include <filesystem>
 #include <string>
@@ -184,7 +185,9 @@ int parse_and_run(int argc, const char* const* argv) {
 }  // namespace
 
 int run_command_line(int argc, const char* const* argv) {
-  terminal::survive_closed_pipe();
+  terminal::survive_failed_writes();
+  // Where it is ignored, no child's exit status can be had.
+  std::signal(SIGCHLD, SIG_DFL);
   try {
     const int status = parse_and_run(argc, argv);
     if (terminal::output_was_lost()) {

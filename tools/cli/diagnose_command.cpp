@@ -69,11 +69,11 @@ std::vector<Diagnosis> choose(std::vector<Diagnosis> catalogue,
 /// `version` is "wrong", "fixed" or the number of an investigation's cell.
 Attempt attempt(const Diagnosis& entry, const std::string& version, const Interrupts& interrupts) {
   const TemporaryFile output;
-  CheckedRun run({locations::catalogue(), entry.name, version},
-                 from_name<Level>(entry.level).value_or(Level::data), "", output.path());
+  CheckedRun run(from_name<Level>(entry.level).value_or(Level::data), "");
+  Process program({locations::catalogue(), entry.name, version}, run.variables(), output.path());
   std::optional<Process::Ending> ending;
   for (const Stopwatch stopwatch; !ending && stopwatch.elapsed() < time_limit;) {
-    ending = run.process().wait(Seconds(0.1));
+    ending = program.wait(Seconds(0.1));
     if (const std::optional<int> signal = interrupts.take()) {
       throw Interrupted(*signal);
     }
@@ -131,7 +131,8 @@ int diagnose_command(const DiagnoseArguments& arguments) {
   std::vector<Diagnosis>& entries =
       results.diagnoses.emplace(choose(read_catalogue(), arguments.names));
   const std::optional<ResultFile> file =
-      arguments.out ? std::optional(ResultFile(*arguments.out, {}, Times::none)) : std::nullopt;
+      arguments.out ? std::optional(ResultFile(*arguments.out, {}, Times::none, Content::diagnoses))
+                    : std::nullopt;
   // Before CUDA starts its threads, which would otherwise take the signals.
   const Interrupts interrupts;
   results.context = context_with_gpu(arguments.command_line);
@@ -165,7 +166,15 @@ int diagnose_command(const DiagnoseArguments& arguments) {
                     results.context.no_gpu_reason.value_or(""));
   }
   if (file) {
-    terminal::print("Results: {}\n", file->save(results).string());
+    terminal::print("{}", file->save_and_describe(results));
+  }
+  const auto was_seen = [](const Diagnosis& entry) {
+    return entry.outcome == Reproduction::reproduced || entry.outcome == Reproduction::latent;
+  };
+  if (status == exit_status::success && !arguments.list &&
+      std::ranges::none_of(entries, was_seen)) {
+    terminal::print_error("cubscope: no verdict: no mistake was reproduced\n");
+    return exit_status::no_verdict;
   }
   return status;
 }

@@ -1,6 +1,5 @@
 #include "tools/cli/profile_command.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -15,6 +14,8 @@
 #include "tools/cli/context.hpp"
 #include "tools/cli/exit_status.hpp"
 #include "tools/cli/locations.hpp"
+#include "tools/cli/profile_preflight.hpp"
+#include "tools/cli/repeated_input.hpp"
 #include "tools/cli/report_command.hpp"
 #include "tools/cli/temporary_file.hpp"
 #include "tools/cli/terminal.hpp"
@@ -37,21 +38,31 @@ class Outputs {
     const std::vector<std::string> inputs = files_named_by(arguments.program);
     for (const OutputFile& out : output_files(arguments.outs, all_formats())) {
       if (out.format == Format::json) {
-        results_.emplace_back(out.path, inputs, Times::with_gpu);
+        results_.emplace_back(out.path, inputs, Times::with_gpu, Content::profile);
       } else {
         refuse_to_replace_inputs(out.path, inputs);
         pages_.push_back(out);
       }
     }
-    refuse_to_lose_times(pages_, Times::none);
+    refuse_to_lose(pages_, {});
   }
 
   void write(const NamedResults& run) const {
     for (const ResultFile& file : results_) {
-      terminal::print_error("Results: {}\n", file.save(run.results).string());
+      terminal::print_error("{}", file.save_and_describe(run.results));
     }
-    terminal::print_error(
-        "{}", write_files(pages_, [&](Format format) { return render_runs({run}, {}, format); }));
+    for (const OutputFile& page : pages_) {
+      // A page may be all that is left of an earlier profile.
+      if (!run.results.has_result() && !holdings_at(page.path).contents.empty()) {
+        terminal::print_error("cubscope: '{}' is left as it was: there is no profile\n",
+                              page.path.string());
+        continue;
+      }
+      // The program may have written there.
+      refuse_to_lose({page}, {});
+      terminal::print_error(
+          "{}", write_files({page}, [&](Format format) { return render_runs({run}, {}, format); }));
+    }
   }
 
  private:
@@ -63,13 +74,14 @@ struct ProgramRuns {
   std::vector<fs::path> folders;
   Process::Ending ending;  ///< Of the last round; one that fails is the last.
   std::optional<int> interrupt;
+  bool left_a_process = false;
+  std::optional<std::string> obstacle;  ///< Why the later rounds were not run.
 };
 
 ProgramRuns run_profiled(const ProfileArguments& arguments, const fs::path& folder,
-                         const Interrupts& interrupts) {
-  ProgramRuns runs{.ending = {.status = 0}};
-  for (int round = 1; round <= arguments.rounds && runs.ending.status == 0 && !runs.interrupt;
-       ++round) {
+                         const std::optional<RepeatedInput>& input, const Interrupts& interrupts) {
+  ProgramRuns runs;
+  for (int round = 1; !runs.interrupt && !runs.obstacle; ++round) {
     create_directory(runs.folders.emplace_back(folder / fmt::to_string(round)));
     std::map<std::string, std::string> settings{{variables::injection, locations::profiler()},
                                                 {variables::profile_folder, runs.folders.back()}};
@@ -79,36 +91,30 @@ ProgramRuns run_profiled(const ProfileArguments& arguments, const fs::path& fold
         settings[variables::profile_copies] = "1";
       }
     }
-    Process program(arguments.program, settings);
-    runs.ending = wait_for_program(program, interrupts, runs.interrupt);
+    const ProgramOutcome outcome = run_user_program(arguments.program, settings);
+    runs.ending = outcome.ending;
+    runs.interrupt = outcome.interrupt ? outcome.interrupt : interrupts.take();
+    runs.left_a_process |= outcome.left_a_process;
+    if (round == arguments.rounds || runs.ending.status != 0) {
+      break;
+    }
+    runs.obstacle = input ? input->rewind() : std::nullopt;
   }
   return runs;
 }
 
-/// The driver skips a library that does not load, and says nothing.
-std::optional<std::string> why_probe_does_not_load(const Interrupts& interrupts) {
-  Process loader([](const Process::Send& send) {
-    if (dlopen(locations::profiler().c_str(), RTLD_NOW) == nullptr) {
-      send(concat(dlerror(), '\n'));
-    }
-  });
-  const std::vector<std::string> lines = loader.receive(Seconds(30), interrupts).lines;
-  return lines.empty() ? std::nullopt : std::optional(lines.front());
-}
-
-std::optional<std::string> find_obstacle(const Observation& observation, const Context& context,
-                                         const Interrupts& interrupts) {
-  if (observation.sites.empty() && context.no_gpu_reason) {
-    return "there is no usable GPU: " + *context.no_gpu_reason;
+void add_what_was_missed(Observation& observation, const ProgramRuns& runs) {
+  if (runs.left_a_process) {
+    observation.gaps.emplace_back(
+        "A process that the program started was still running; its later calls are missing.");
   }
-  if (observation.processes != 0) {
-    return observation.obstacle;
+  if (runs.obstacle) {
+    observation.obstacle = runs.obstacle;
+  } else if (observation.processes == 0) {
+    observation.obstacle =
+        "no CUB or Thrust was seen, since the probe was loaded into no process: the program made "
+        "no CUDA call, or dropped the environment that it was given";
   }
-  if (const std::optional<std::string> error = why_probe_does_not_load(interrupts)) {
-    return "the probe did not load: " + *error;
-  }
-  return "no CUB or Thrust was seen, since the probe was loaded into no process: the program made "
-         "no CUDA call, or dropped the environment that it was given";
 }
 
 std::vector<SiteTrial> prepare_trials(Observation& observation, const ProfileArguments& arguments) {
@@ -164,7 +170,7 @@ SupervisedRun measure(const std::vector<SiteTrial>& trials, const Context& conte
 Results conclude(Observation& observation, const ProgramRuns& runs, Context context,
                  const ProfileArguments& arguments) {
   Results results{std::move(context)};
-  results.context.complete = !runs.interrupt && runs.ending.status == 0;
+  results.context.complete = !runs.interrupt && !runs.obstacle && runs.ending.status == 0;
   results.context.rounds = static_cast<int>(runs.folders.size());
   // It would pass for the program's.
   results.context.build.commit = "unknown";
@@ -218,14 +224,17 @@ int profile_command(const ProfileArguments& arguments) {
                     variables::injection, other));
   }
   const Outputs outputs(arguments);
+  const std::optional<RepeatedInput> input =
+      arguments.rounds > 1 ? std::optional(RepeatedInput(arguments.program)) : std::nullopt;
+  require_gpu_and_probe();
   if (arguments.capture) {
     prepare_capture_folder(*arguments.capture);
   }
-  // No signal ends this process before the copies of users' data are deleted.
+  // No signal ends this process before the profile is printed and saved.
   const Interrupts interrupts;
   const TemporaryFolder folder;
   const Context before = basic_context(arguments.command_line);
-  ProgramRuns runs = run_profiled(arguments, folder.path(), interrupts);
+  ProgramRuns runs = run_profiled(arguments, folder.path(), input, interrupts);
 
   const Stopwatch since_end;
   Observation observation = read_observation(runs.folders);
@@ -238,7 +247,7 @@ int profile_command(const ProfileArguments& arguments) {
   for (SiteTrial& trial : trials) {
     trial.conclude(measured.entries, static_cast<int>(runs.folders.size()));
   }
-  observation.obstacle = find_obstacle(observation, measured.context, interrupts);
+  add_what_was_missed(observation, runs);
 
   const Results results = conclude(observation, runs, measured.context, arguments);
   const int status = report(results, results.profile.value_or(Profile{}), runs);

@@ -88,7 +88,7 @@ void report_command(const ReportArguments& arguments) {
     throw UsageError("--reference adds other cards' runs, and JSON holds one run");
   }
   const Results whole = merges ? merged(parts) : Results{};
-  refuse_to_lose_times(outs, times_in(whole));
+  refuse_to_lose(outs, holdings_of(whole));
   std::vector<NamedResults> runs = join_shards(std::move(parts));
   if (arguments.with_references) {
     for (const auto& [card, results] : reference_results()) {

@@ -150,6 +150,12 @@ int run_and_report(const Plan& plan, const ResultFile& file, const RunArguments&
   if (results.has_failure()) {
     return exit_status::failure;
   }
+  // A shard may be dealt nothing, and leaves the verdict to the others.
+  if (!results.entries.empty() && !results.has_result()) {
+    terminal::print_error("cubscope: no verdict: every configuration was skipped. The first: {}\n",
+                          results.entries.front().reason);
+    return exit_status::no_verdict;
+  }
   return objection || untraced ? exit_status::bad_usage : exit_status::success;
 }
 

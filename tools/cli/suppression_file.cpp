@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <cerrno>
@@ -30,7 +31,8 @@ std::vector<std::string> read_suppressions(const std::string& path) {
   text.erase(0, text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 
   std::vector<std::string> lines;
-  boost::split(lines, text, boost::is_any_of("\n"));
+  boost::replace_all(text, "\r\n", "\n");
+  boost::split(lines, text, boost::is_any_of("\r\n"));
   std::vector<std::string> suppressions;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const std::string words = boost::trim_copy(lines[i].substr(0, lines[i].find('#')));

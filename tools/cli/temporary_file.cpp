@@ -1,12 +1,12 @@
 #include "tools/cli/temporary_file.hpp"
 
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
 #include <sstream>
 
-#include "bench/run/interrupts.hpp"
 #include "core/usage_error.hpp"
 
 namespace cubscope {
@@ -26,31 +26,60 @@ std::string temporary_pattern() {
   return absolute(folder) / "cubscope-XXXXXX";
 }
 
-}  // namespace
-
-TemporaryFile::TemporaryFile() : path_(temporary_pattern()) {
-  if (const FileDescriptor file(mkstemp(path_.data())); file.get() < 0) {
-    refuse(path_, {errno, std::generic_category()});
+void remove_folder(const std::string& path) {
+  // A program that is still running may add a file meanwhile.
+  std::error_code error;
+  for (int tries = 0; tries < 100; ++tries) {
+    std::filesystem::remove_all(path, error);
+    if (!error) {
+      return;
+    }
   }
 }
 
-TemporaryFile::~TemporaryFile() { unlink(path_.c_str()); }
-
-std::string TemporaryFile::read() const {
-  std::ostringstream text;
-  text << std::ifstream(path_).rdbuf();
-  return text.str();
+/// In a session of its own, so that it outlasts a kill of the whole job.
+[[noreturn]] void remove_after_parent(const std::string& path, const Process::Send& send) {
+  const pid_t parent = getppid();
+  const sigset_t signals = all_signals();
+  const BlockedSignals blocked(signals);
+  check_system(setsid(), "starting a session");
+  check_system(prctl(PR_SET_PDEATHSIG, SIGHUP), "watching the parent");
+  set_process_title("tmp-cleaner");
+  send("ready\n");
+  while (getppid() == parent) {
+    sigwaitinfo(&signals, nullptr);
+  }
+  remove_folder(path);
+  _exit(EXIT_SUCCESS);
 }
+
+}  // namespace
 
 TemporaryFolder::TemporaryFolder() : path_(temporary_pattern()) {
   if (mkdtemp(path_.data()) == nullptr) {
     refuse(path_, {errno, std::generic_category()});
   }
+  try {
+    cleaner_.emplace([&](const Process::Send& send) { remove_after_parent(path_, send); })
+        .receive(Seconds(30));
+  } catch (const std::system_error&) {
+    remove_folder(path_);
+    throw;
+  }
 }
 
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
+TemporaryFolder::~TemporaryFolder() { remove_folder(path_); }
+
+TemporaryFile::TemporaryFile() : path_(folder_.path() + "/file") {
+  if (!std::ofstream(path_)) {
+    refuse(path_, {errno, std::generic_category()});
+  }
+}
+
+std::string TemporaryFile::read() const {
+  std::ostringstream text;
+  text << std::ifstream(path_).rdbuf();
+  return text.str();
 }
 
 }  // namespace cubscope

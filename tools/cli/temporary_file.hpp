@@ -1,25 +1,14 @@
 #pragma once
 
+#include <optional>
 #include <string>
+
+#include "bench/run/process.hpp"
 
 namespace cubscope {
 
-/// An empty file that goes with this object.
-class TemporaryFile {
- public:
-  TemporaryFile();
-  TemporaryFile(const TemporaryFile&) = delete;
-  TemporaryFile& operator=(const TemporaryFile&) = delete;
-  ~TemporaryFile();
-
-  [[nodiscard]] const std::string& path() const { return path_; }
-  [[nodiscard]] std::string read() const;
-
- private:
-  std::string path_;
-};
-
-/// An empty folder that only its owner can read. It goes with this object, and all that is in it.
+/// An empty folder that only its owner can read. It goes with this object, and all that is in it,
+/// even if this process is killed.
 class TemporaryFolder {
  public:
   TemporaryFolder();
@@ -30,6 +19,20 @@ class TemporaryFolder {
   [[nodiscard]] const std::string& path() const { return path_; }
 
  private:
+  std::string path_;
+  std::optional<Process> cleaner_;
+};
+
+/// An empty file in such a folder.
+class TemporaryFile {
+ public:
+  TemporaryFile();
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] std::string read() const;
+
+ private:
+  TemporaryFolder folder_;
   std::string path_;
 };
 

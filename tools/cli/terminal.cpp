@@ -4,13 +4,18 @@
 #include <csignal>
 #include <string>
 
+#include "bench/run/interrupts.hpp"
 #include "reports/document/escape.hpp"
 
 namespace cubscope::terminal {
 
-void survive_closed_pipe() {
-  // The programs that this one starts would inherit SIG_IGN, but not a handler.
-  std::signal(SIGPIPE, [](int /*signal*/) {});
+void survive_failed_writes() {
+  for (const int signal : {SIGPIPE, SIGXFSZ}) {
+    // The programs that this one starts would inherit SIG_IGN, but not a handler.
+    if (has_default_action(signal)) {
+      std::signal(signal, [](int /*signal*/) {});
+    }
+  }
 }
 
 void print_verbatim(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }

@@ -11,8 +11,8 @@
 
 namespace cubscope::terminal {
 
-/// Makes a closed pipe a failed write, and not the end of the process.
-void survive_closed_pipe();
+/// Makes a closed pipe or a limit on files' size a failed write, and not the end of the process.
+void survive_failed_writes();
 
 /// For what other programs read, such as flags and JSON.
 void print_verbatim(std::string_view text);

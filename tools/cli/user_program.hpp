@@ -1,7 +1,7 @@
 #pragma once
 
-#include <csignal>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,32 +13,18 @@
 namespace cubscope {
 
 /// Any word of the command may name a file that it reads.
-inline std::vector<std::string> files_named_by(const std::vector<std::string>& command) {
-  std::vector<std::string> files;
-  for (const std::string& word : command) {
-    files.insert(files.end(), {word, word.substr(word.find('=') + 1)});
-  }
-  return files;
-}
+std::vector<std::string> files_named_by(const std::vector<std::string>& command);
 
-/// Passes the first signal on and kills at the second, until the program ends. `interrupt` is then
-/// the last that came. Calls `meanwhile` ten times a second, and once after the end.
-inline Process::Ending wait_for_program(
-    Process& program, const Interrupts& interrupts, std::optional<int>& interrupt,
-    const std::function<void()>& meanwhile = [] {}) {
-  for (;;) {
-    const std::optional<Process::Ending> ending = program.wait(Seconds(0.1));
-    meanwhile();
-    if (const std::optional<int> signal = interrupts.take()) {
-      if (!ending) {
-        program.send(interrupt ? SIGKILL : *signal);
-      }
-      interrupt = signal;
-    }
-    if (ending) {
-      return *ending;
-    }
-  }
-}
+struct ProgramOutcome {
+  Process::Ending ending;
+  std::optional<int> interrupt;  ///< A signal to this process that asked it to end, or ended it.
+  bool left_a_process = false;   ///< One that it started is still running.
+};
+
+/// Runs it to its end, however long that takes after a signal, and then waits briefly for the
+/// processes that it leaves. Calls `meanwhile` about ten times a second.
+ProgramOutcome run_user_program(
+    const std::vector<std::string>& command, const std::map<std::string, std::string>& variables,
+    const std::function<void()>& meanwhile = [] {});
 
 }  // namespace cubscope
