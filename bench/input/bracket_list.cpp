@@ -1,10 +1,10 @@
 // Finds a list of numbers in source code or in a printed array: [17, 11] or int k[] = {17, 11};
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
+#include <ranges>
 #include <regex>
 #include <utility>
 
@@ -14,25 +14,32 @@
 namespace cubscope {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
+using Text = std::string_view;
+constexpr auto npos = Text::npos;
+
+std::cmatch search(Text text, const std::regex& pattern) {
+  std::cmatch match;
+  std::regex_search(text.begin(), text.end(), match, pattern);
+  return match;
+}
 
 struct List {
-  std::string_view text;  ///< From its first bracket to its last.
-  std::string_view lead;  ///< What stands before it in its statement.
-  std::deque<std::string_view> values;
+  Text text;  ///< From its first bracket to its last.
+  Text lead;  ///< What stands before it in its statement.
+  Text tail;  ///< And after it.
+  std::deque<Text> values;
   std::size_t inner_lists = 0;
 
   [[nodiscard]] std::string name() const {
     static const std::regex declared(R"((\w+)["']?\s*(\[\w*\]\s*)*[=:]?\s*([\w.:]+\()?$)");
-    std::cmatch match;
-    return std::regex_search(lead.begin(), lead.end(), match, declared) ? match.str(1) : "";
+    return search(lead, declared).str(1);
   }
 };
 
-bool is_any_of(char character, std::string_view set) { return set.find(character) != npos; }
+bool is_any_of(char character, Text set) { return set.find(character) != npos; }
 
 /// The length of the comment that starts here, or 0.
-std::size_t length_of_comment(std::string_view rest) {
+std::size_t length_of_comment(Text rest) {
   if (rest.starts_with("/*")) {
     return std::min(rest.find("*/", 2), rest.size() - 2) + 2;
   }
@@ -43,17 +50,16 @@ std::size_t length_of_comment(std::string_view rest) {
 }
 
 /// Without the suffix of a literal in C.
-std::string_view without_suffix(std::string_view token) {
+Text without_suffix(Text token) {
   const bool is_real = token.find_first_of("xX") == npos && token.find_first_of(".eE") != npos;
-  const std::string_view bare =
-      token.substr(0, token.find_last_not_of(is_real ? "fFlL" : "uUlL") + 1);
+  const Text bare = token.substr(0, token.find_last_not_of(is_real ? "fFlL" : "uUlL") + 1);
   return bare.size() != token.size() && is_number(bare) ? bare : token;
 }
 
 /// Reads from the bracket at the start of `rest`, and leaves it where it stopped. Nothing if the
 /// brackets hold code, or no number.
-std::optional<List> take_list(std::string_view& rest) {
-  const std::string_view start = rest;
+std::optional<List> take_list(Text& rest) {
+  const Text start = rest;
   List list;
   bool has_number = false;
   bool awaits_value = true;
@@ -69,8 +75,7 @@ std::optional<List> take_list(std::string_view& rest) {
       list.values.push_back(rest.substr(0, 0));
     } else if (length_of_comment(rest) == 0 && !is_any_of(rest[0], "]}), \t\r\n\\")) {
       length = std::min(rest.find_first_of("[]{}(),;=:/ \t\r\n", 1), rest.size());
-      const std::string_view value =
-          list.values.emplace_back(without_suffix(rest.substr(0, length)));
+      const Text value = list.values.emplace_back(without_suffix(rest.substr(0, length)));
       has_number = has_number || is_number(value);
       awaits_value = false;
     }
@@ -82,24 +87,25 @@ std::optional<List> take_list(std::string_view& rest) {
   return std::nullopt;
 }
 
-std::vector<List> find_lists(std::string_view text) {
-  constexpr std::ptrdiff_t longest_lead = 200;
+std::vector<List> find_lists(Text text) {
+  constexpr std::ptrdiff_t longest = 200;
   std::vector<List> lists;
   const char* statement = text.data();
-  for (std::string_view rest = text; !rest.empty();) {
-    const std::string_view lead =
-        trimmed({rest.begin() - std::min(rest.begin() - statement, longest_lead), rest.begin()});
+  for (Text rest = text; !rest.empty();) {
+    const Text lead =
+        trimmed({rest.begin() - std::min(rest.begin() - statement, longest), rest.begin()});
     // Otherwise a square bracket is a subscript, and a round one a call.
-    const bool opens = rest[0] == '{' ||
-                       (rest[0] == '(' && (lead.empty() || lead.ends_with('='))) ||
-                       (rest[0] == '[' && (lead.empty() || is_any_of(lead.back(), "=(:\r\n")));
+    const char before = lead.empty() ? '=' : lead.back();
+    const bool opens = rest[0] == '{' || (rest[0] == '(' && is_any_of(before, "=,\r\n")) ||
+                       (rest[0] == '[' && is_any_of(before, "=,\r\n(:+"));
     if (!opens) {
       const std::size_t comment = length_of_comment(rest);
       statement = comment != 0 || rest[0] == ';' ? rest.data() + std::max<std::size_t>(comment, 1)
                                                  : statement;
       rest.remove_prefix(std::max<std::size_t>(comment, 1));
     } else if (std::optional<List> list = take_list(rest)) {
-      lists.emplace_back(std::move(*list)).lead = lead;
+      list->lead = lead;
+      lists.emplace_back(std::move(*list)).tail = rest.substr(0, longest);
       statement = rest.data();
     }
   }
@@ -107,9 +113,9 @@ std::vector<List> find_lists(std::string_view text) {
 }
 
 /// Calls `visit` with each line that is not blank.
-void for_each_line(std::string_view text, const auto& visit) {
+void for_each_line(Text text, const auto& visit) {
   while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    const Text line = text.substr(0, text.find_first_of("\r\n"));
     if (!trimmed(line).empty()) {
       visit(line);
     }
@@ -117,9 +123,9 @@ void for_each_line(std::string_view text, const auto& visit) {
   }
 }
 
-bool has_rows_beside(std::string_view text, const std::vector<List>& lists) {
+bool has_rows_beside(Text text, const std::vector<List>& lists) {
   bool found = false;
-  const auto look = [&](std::string_view line) {
+  const auto look = [&](Text line) {
     found = found || is_number(trimmed(line.substr(0, line.find_first_of(",;\t ", 1)))) ||
             (length_of_comment(trimmed(line)) == 0 &&
              is_number(trimmed(line.substr(line.find_last_of(",;\t") + 1))));
@@ -132,79 +138,85 @@ bool has_rows_beside(std::string_view text, const std::vector<List>& lists) {
   return found;
 }
 
-/// Refuses what C reads otherwise than it looks. Returns the type, if it is a floating one.
-std::optional<KeyType> check_declaration(const List& list) {
-  std::cmatch match;
-  const auto lead_has = [&](const char* pattern) {
-    return std::regex_search(list.lead.begin(), list.lead.end(), match, std::regex(pattern));
-  };
-  if (lead_has(R"(\w\s*\[(\d{1,9})\]\s*=?$)") && std::stoul(match[1]) > list.values.size()) {
+/// Refuses what C reads otherwise than it looks.
+void check_declaration(const List& list) {
+  static const std::regex sized(R"(\w\s*\[(\d{1,9})\]\s*=?$)");
+  if (const std::cmatch match = search(list.lead, sized);
+      !match.empty() && std::stoul(match[1]) > list.values.size()) {
     throw Unreadable(list.text, fmt::format("the array has {} keys, but only {} are written; write "
                                             "the zeros, or leave out its size",
                                             match.str(1), list.values.size()));
   }
-  for (const std::string_view value : list.values) {
-    if (list.text[0] == '{' && value.size() > 2 && value[0] == '0' &&
-        value.find_first_not_of("0123456789") == npos) {
+  for (const Text value : list.values) {
+    if (value.size() > 2 && value[0] == '0' && value.find_first_not_of("0123456789") == npos) {
       throw Unreadable(
           value, quote(value) + " is octal in C, and decimal elsewhere; write it without the 0");
     }
   }
-  if (lead_has(R"(\b(float|double)\b[^\r\n]*$)")) {
-    return match[1] == "float" ? KeyType::f32 : KeyType::f64;
-  }
-  return std::nullopt;
 }
 
-void skip_lines_without_values(std::string_view text, TextValues& found) {
-  auto value = found.values.begin();
-  for_each_line(text, [&](std::string_view line) {
-    const auto first = value;
-    for (; value != found.values.end() && value->begin() < line.end(); ++value) {
+/// The words that give its keys a type; empty if there are none.
+std::string declared_type(const List& list) {
+  static const std::regex dtype(R"(\bdtype["']?\s*[=:]\s*["']?((?:\w+\.)?\w+))");
+  static const std::regex in_c(
+      R"((?:(?:^|[\r\n{])\s*(?![\s#])([^\r\n<=]*?\S)[\s*&]+\w+|<\s*([^,<>]+?)\s*(?:,.*)?>\s*\w*))"
+      R"(\s*(\[[^\]]*\]\s*)*=?\s*$)");
+  static const std::regex call(R"((\w+)\([^()]*$)");
+  static const std::regex plain_end(R"(^(,\s*\w+=[^,]+?)*\)(?!\.(?!cuda)))");
+  const Text tail = list.tail.substr(0, list.tail.find_first_of("[{;"));
+  const std::cmatch callee = search(list.lead, call);
+  if (!callee.empty() && search(tail, plain_end).empty()) {
+    return callee.str(1) + "(...)";
+  }
+  for (const Text words : {tail, list.lead}) {
+    if (const std::cmatch match = search(words, dtype); !match.empty()) {
+      return "dtype=" + match.str(1);
     }
-    if (value == first) {
+  }
+  if (const std::cmatch match = search(list.lead, in_c); list.text[0] == '{' && !match.empty()) {
+    return match.str(1) + match.str(2);
+  }
+  // NumPy and PyTorch print no dtype where it is their default.
+  const bool is_real = std::ranges::any_of(list.values, [](Text value) {
+    return !value.starts_with("0x") && value.find_first_of(".en") != npos;
+  });
+  return callee.empty() ? "" : callee.str(1) + (is_real ? " of reals" : " of integers");
+}
+
+void skip_lines_without_values(Text text, TextValues& found) {
+  auto value = found.values.begin();
+  for_each_line(text, [&](Text line) {
+    if (value == found.values.end() || value->begin() >= line.end()) {
       found.skipped.push_back(line);
     }
+    value = std::ranges::lower_bound(value, found.values.end(), line.end(), {}, &Text::data);
   });
 }
 
 }  // namespace
 
-std::optional<TextValues> read_list(std::string_view text, const std::optional<std::string>& name) {
-  const bool has_bracket =
-      std::ranges::any_of(std::string_view("[{("), [&](char one) { return is_any_of(one, text); });
-  std::vector<List> lists = has_bracket ? find_lists(text) : std::vector<List>{};
+std::optional<TextValues> read_list(Text text, const std::optional<std::string>& name) {
+  const auto lists = text.find_first_of("[{(") == npos ? std::vector<List>{} : find_lists(text);
   if (lists.empty() || has_rows_beside(text, lists)) {
     return std::nullopt;
   }
   const bool takes_all = name && boost::iequals(*name, "all");
-  std::vector<List*> chosen;
-  std::vector<std::string> labels;
-  for (std::size_t i = 0; i < lists.size(); ++i) {
-    const std::string called = takes_all ? "" : lists[i].name();
-    if (!name || takes_all || boost::iequals(called, *name) || *name == fmt::to_string(i + 1)) {
-      chosen.push_back(&lists[i]);
-    }
-    if (i < 12) {
-      labels.push_back(called.empty() ? fmt::to_string(i + 1) : quote(called));
-    }
-  }
-  if (!takes_all && chosen.size() != 1) {
-    throw Unreadable(
-        lists.back().text,
-        fmt::format(
-            "the lists are {}; choose one with --column, or take every value with --column all",
-            fmt::join(labels, ", ")));
+  const auto is_chosen = [&](const List& list) {
+    return !name || takes_all || boost::iequals(list.name(), *name);
+  };
+  const bool is_nested = !name && lists.front().inner_lists > 1;
+  if (is_nested || (!takes_all && std::ranges::count_if(lists, is_chosen) != 1)) {
+    const auto names = lists | std::views::take(12) | std::views::transform(&List::name);
+    throw Unreadable(lists.back().text,
+                     fmt::format("the lists are '{}', and may be rows, or keys with their values; "
+                                 "give --column the name of one, or all",
+                                 fmt::join(names, "', '")));
   }
   TextValues found{.place = takes_all ? "every list" : "the list"};
-  for (List* list : chosen) {
-    if (!name && list->inner_lists > 1) {
-      throw Unreadable(list->text,
-                       "its lists may be rows of keys, or keys with their values; --column all "
-                       "takes every value");
-    }
-    found.declared_type = check_declaration(*list);
-    std::ranges::copy(std::exchange(list->values, {}), std::back_inserter(found.values));
+  for (const List& list : lists | std::views::filter(is_chosen)) {
+    check_declaration(list);
+    found.declared_types.insert(declared_type(list));
+    std::ranges::copy(list.values, std::back_inserter(found.values));
   }
   skip_lines_without_values(text, found);
   return found;

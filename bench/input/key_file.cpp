@@ -6,7 +6,6 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <cerrno>
 #include <fstream>
-#include <regex>
 #include <system_error>
 
 #include "bench/input/binary_keys.hpp"
@@ -67,20 +66,6 @@ const char* other_format(const std::string& start) {
     }
   }
   return nullptr;
-}
-
-/// numpy.savetxt writes integers as 1.7e+01.
-std::optional<std::string> note_on_whole_floats(Array keys) {
-  TypeGuess guess;
-  for (std::size_t i = 0; i < keys.size; ++i) {
-    const double value = Number::at(keys, i).real;
-    if (!is_float(keys.type) || value != std::floor(value) || std::abs(value) >= 0x1p63) {
-      return std::nullopt;
-    }
-    guess.add(static_cast<Whole>(value));
-  }
-  return fmt::format("The keys are all whole numbers; --type {} reads them as integers.",
-                     name_of(guess.type()));
 }
 
 KeyFile read_text(std::istream& file, std::size_t bytes, const KeySource& source) {
@@ -148,7 +133,7 @@ std::string KeyFile::remarks() const {
   for (const auto& [line, text] : skipped) {
     lines += fmt::format("Skipped line {}: {}\n", line, quote(text));
   }
-  return note ? lines + *note + '\n' : lines;
+  return lines;
 }
 
 KeyFile read_keys(const KeySource& source) {
@@ -156,9 +141,7 @@ KeyFile read_keys(const KeySource& source) {
     return UsageError(fmt::format("cannot read '{}': {}", printable(source.path.string()), cause));
   };
   try {
-    KeyFile file = read_file(source);
-    file.note = source.type ? std::nullopt : note_on_whole_floats(file.keys.array());
-    return file;
+    return read_file(source);
   } catch (const UsageError& error) {
     throw refusal(error.what());
   } catch (const std::system_error& error) {

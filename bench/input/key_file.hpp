@@ -25,11 +25,10 @@ struct KeyFile {
   KeyList keys;
   std::string place;  ///< What was taken for the keys, such as "column 'id' from line 3".
   std::vector<SkippedLine> skipped;
-  std::optional<std::string> note;  ///< On another type that the keys may be meant as.
 
   /// "1000 keys of u32, column 'id' from line 3"
   [[nodiscard]] std::string describe() const;
-  /// A line for each skipped one, and for the note.
+  /// A line for each skipped one.
   [[nodiscard]] std::string remarks() const;
 };
 

@@ -5,10 +5,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
-#include <string>
 
 #include "core/usage_error.hpp"
 #include "reports/document/escape.hpp"
@@ -135,9 +133,13 @@ std::uint64_t parse_float(std::string_view text, const Written& written, KeyType
 std::string quote(std::string_view text) { return '\'' + shortened(printable(text), 40) + '\''; }
 
 std::string_view trimmed(std::string_view text) {
-  const auto is_blank = [](char character) { return character == ' ' || character == '\t'; };
-  const char* begin = std::ranges::find_if_not(text, is_blank);
-  return {begin, std::find_if_not(text.rbegin(), std::reverse_iterator(begin), is_blank).base()};
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
+bool matches(std::string_view cell, const std::regex& pattern) {
+  constexpr std::size_t longest = 100;
+  return cell.size() <= longest && std::regex_match(cell.begin(), cell.end(), pattern);
 }
 
 bool is_number(std::string_view text) { return parse(text).has_value(); }
@@ -186,21 +188,13 @@ void TypeGuess::add(std::string_view text) {
     return;
   }
   are_integers_ &= written->as_integer;
-  add(written->whole.value_or(0));
+  least_ = std::min(least_, written->whole.value_or(0));
+  largest_ = std::max(largest_, written->whole.value_or(0));
   const auto narrow = static_cast<float>(written->real);
   if (fit_f32_ && narrow != written->real && !std::isnan(narrow)) {
     // "0.1" is not exact in any float, but it is how an f32 prints.
-    std::array<char, 32> digits{};
-    double printed = 0;
-    std::from_chars(digits.begin(), std::to_chars(digits.begin(), digits.end(), narrow).ptr,
-                    printed);
-    fit_f32_ = !written->as_integer && printed == written->real;
+    fit_f32_ = !written->as_integer && std::stod(fmt::to_string(narrow)) == written->real;
   }
-}
-
-void TypeGuess::add(Whole integer) {
-  least_ = std::min(least_, integer);
-  largest_ = std::max(largest_, integer);
 }
 
 KeyType TypeGuess::type() const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <regex>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,8 @@ std::string quote(std::string_view text);
 
 /// Without the spaces and tabs around it.
 std::string_view trimmed(std::string_view text);
+
+bool matches(std::string_view cell, const std::regex& pattern);
 
 /// Decimal with an optional sign, point or comma, and exponent; 0x and hexadecimal digits; inf or
 /// nan.
@@ -35,7 +38,6 @@ class TypeGuess {
  public:
   /// Ignores what is no number.
   void add(std::string_view text);
-  void add(Whole integer);
   [[nodiscard]] KeyType type() const;
 
  private:

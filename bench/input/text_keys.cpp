@@ -1,9 +1,8 @@
 #include "bench/input/text_keys.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <regex>
 
 #include "bench/input/key_text.hpp"
 #include "core/usage_error.hpp"
@@ -24,37 +23,59 @@ struct LineCounter {
   }
 };
 
-/// A comma inside a value is a decimal one, if that is the only way to read them all.
-void check_commas(const std::deque<std::string_view>& values) {
-  static const std::regex thousands(R"([-+]?[1-9]\d{0,2},\d{3})");
-  const auto has = [](char mark) {
-    return [mark](std::string_view value) { return value.find(mark) != std::string_view::npos; };
-  };
+/// A mark is a decimal one if that is the only way to read all the values.
+void check_mark(const std::deque<std::string_view>& values, char mark) {
+  static const std::regex thousands(R"([-+]?[1-9]\d{0,2}[,.]\d{3})");
+  const auto has_mark = [&](std::string_view value) { return std::ranges::count(value, mark) > 0; };
+  const auto has_point = [](std::string_view value) { return std::ranges::count(value, '.') > 0; };
   const auto is_decimal = [&](std::string_view value) {
-    return has(',')(value) &&
-           (value.size() > 8 || !std::regex_match(value.begin(), value.end(), thousands));
+    return has_mark(value) && !matches(value, thousands);
   };
-  const auto first = std::ranges::find_if(values, has(','));
+  const auto first = std::ranges::find_if(values, has_mark);
   if (first != values.end() && is_number(*first) &&
-      (std::ranges::any_of(values, has('.')) || std::ranges::none_of(values, is_decimal))) {
-    throw Unreadable(*first, fmt::format("the comma in {} may mark decimals or thousands; save the "
-                                         "numbers with a point, and ungrouped",
-                                         quote(*first)));
+      ((mark == ',' && std::ranges::any_of(values, has_point)) ||
+       std::ranges::none_of(values, is_decimal))) {
+    throw Unreadable(*first, fmt::format("the {} in {} may mark decimals or thousands; save the "
+                                         "numbers ungrouped, with points and between commas",
+                                         mark == ',' ? "comma" : "point", quote(*first)));
   }
 }
 
+KeyType type_called(const std::string& declared, std::string_view where) {
+  // A group for each KeyType, in its order. Python's own int and float are not C's.
+  static const std::regex names(
+      "(uint8|unsigned char)|(uint16|unsigned short)|(uint32|unsigned)|"
+      "(uint64|unsigned long|size)|(int8|signed char)|(int16|short)|(int32|int)|"
+      "(int64|long|(?:array|tensor) of integers)|(float16|half)|(bfloat16)|"
+      "(float32|float|tensor of reals)|(float64|double|array of reals)");
+  static const std::regex ignored(
+      R"(\b(static|const|constexpr|inline|__\w+__) | const\b|\w+::|\b(__)?nv_|\b__|_t$|)"
+      R"(long (?=long)| int$|dtype=(?!(np.)?(int|float)$)(\w+\.)?)");
+  const std::string name = std::regex_replace(declared, ignored, "");
+  std::smatch match;
+  if (!std::regex_match(name, match, names)) {
+    throw Unreadable(where, quote(declared) + " is no known type of key; give --type");
+  }
+  const auto first = match.begin() + 1;
+  return static_cast<KeyType>(std::find(first, match.end(), name) - first);
+}
+
 KeyList parse_keys(const TextValues& found, std::optional<KeyType> type) {
-  check_commas(found.values);
-  type = type ? type : found.declared_type;
+  for (const char mark : found.doubtful_marks) {
+    check_mark(found.values, mark);
+  }
+  if (const std::string declared = fmt::to_string(fmt::join(found.declared_types, " and "));
+      !type && !declared.empty()) {
+    type = type_called(declared, found.values.front());
+  }
   TypeGuess guess;
   for (auto value = found.values.begin(); !type && value != found.values.end(); ++value) {
     guess.add(*value);
   }
   KeyList keys(type.value_or(guess.type()), found.values.size());
-  const Array array = keys.array();
   for (std::size_t i = 0; const std::string_view value : found.values) {
     try {
-      array.set_raw(i++, parse_key(value, keys.type));
+      keys.array().set_raw(i++, parse_key(value, keys.type));
     } catch (const UsageError& error) {
       const char* other_reading =
           i == 1 && !is_number(value)

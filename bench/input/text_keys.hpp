@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -21,7 +22,8 @@ struct TextValues {
   std::deque<std::string_view> values;
   std::vector<std::string_view> skipped;  ///< Whole lines, in their order.
   std::string place;
-  std::optional<KeyType> declared_type;
+  std::set<std::string> declared_types;   ///< As they are written, for each list.
+  std::string_view doubtful_marks = ",";  ///< Those that may mark thousands.
 };
 
 /// The readers throw this.

@@ -1,14 +1,12 @@
 // Finds the column of keys in a table. Whatever could be a row is one, so a gap or a slip in it is
 // refused and never taken for a title.
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
-#include <functional>
 #include <map>
-#include <regex>
+#include <ranges>
 
 #include "bench/input/key_text.hpp"
 #include "bench/input/text_keys.hpp"
@@ -86,11 +84,6 @@ std::vector<Row> leading_rows(Text text, char separator) {
   return rows;
 }
 
-bool matches(Text cell, const std::regex& pattern) {
-  constexpr std::size_t longest = 100;
-  return cell.size() <= longest && std::regex_match(cell.begin(), cell.end(), pattern);
-}
-
 /// Also one with a mark, a unit or a slip, such as $5, 5 kg or 12x; but no date or time.
 bool is_amount(Text cell) {
   static const std::regex amount(
@@ -101,9 +94,8 @@ bool is_amount(Text cell) {
 
 /// A column of these could be the one meant, as one of addresses could not.
 bool is_bare_amount(Text cell) {
-  return is_number(cell) ||
-         (std::ranges::count_if(cell, [](unsigned char one) { return std::isalpha(one); }) <= 3 &&
-          is_amount(cell));
+  const auto is_letter = [](unsigned char one) { return std::isalpha(one); };
+  return is_number(cell) || (std::ranges::count_if(cell, is_letter) <= 3 && is_amount(cell));
 }
 
 bool is_amount_or_gap(Text cell) {
@@ -114,10 +106,12 @@ bool is_amount_or_gap(Text cell) {
   return is_amount(cell) || matches(cell, gap);
 }
 
+bool has_decimal_comma(Text cell) { return cell.find(',') != Text::npos && is_amount(cell); }
+
 /// A footer that sums the column would pass for one more key.
-bool is_total(const Row& row) {
+bool is_total(Text cell) {
   static const std::regex total(R"((grand |sub)?(totals?|sum):?)", std::regex::icase);
-  return row.has([](Text cell) { return matches(cell, total); });
+  return matches(cell, total);
 }
 
 /// In this order, since a comma beside tabs or semicolons is a decimal one.
@@ -167,8 +161,7 @@ class Table {
     }
     first_ = *first;
     body_ = {start->text.begin(), text.end()};
-    std::transform(rows.begin(), start, std::back_inserter(found_.skipped),
-                   std::mem_fn(&Row::text));
+    std::ranges::transform(rows.begin(), start, std::back_inserter(found_.skipped), &Row::text);
     column_ = name ? column_called(*name) : only_column_of_numbers();
     found_.place = column_ ? "column " + label(*column_) : "every value";
   }
@@ -178,6 +171,8 @@ class Table {
     for (Row row; take_row(body_, separator_, row);) {
       if (!row.is_comment) {
         take_values(row);
+        found_.doubtful_marks =
+            separator_ == ';' || row.has(has_decimal_comma) ? ",." : found_.doubtful_marks;
         last = row.text;
       } else if (row.has(is_number) || (separator_ != ' ' && row.filled > 1)) {
         throw Unreadable(row.text,
@@ -186,7 +181,7 @@ class Table {
         found_.skipped.push_back(row.text);
       }
     }
-    if (Row row; take_row(last, separator_, row) && is_total(row) && !is_total(first_)) {
+    if (Row row; take_row(last, separator_, row) && row.has(is_total) && !first_.has(is_total)) {
       throw Unreadable(row.text, quote(row.text) + " may be a total or a row; remove or rename it");
     }
     return std::move(found_);
@@ -223,15 +218,8 @@ class Table {
       return first - rows.begin();
     }
     const auto header = std::find_if(rows.begin(), first, [&](const Row& row) {
-      const auto is_named_if_number = [](Text cell, Text above) {
-        return !is_number(cell) || !above.empty();
-      };
       return !row.has(is_number) && row.filled > 1 &&
-             (separator_ == ' ' ? row.filled == first->filled : row.filled >= first->filled) &&
-             std::equal(
-                 first->cells.begin() + 1,
-                 first->cells.begin() + std::min(std::ssize(first->cells), std::ssize(row.cells)),
-                 row.cells.begin() + 1, is_named_if_number);
+             (separator_ == ' ' ? row.filled == first->filled : row.filled >= first->filled);
     });
     if (header != first || (first->filled == 1 && !first[-1].is_comment)) {
       return as_header(header != first ? header : first - 1);
@@ -300,9 +288,8 @@ class Table {
     if (rows == 1 && header_.filled < 2 && !may_be_one) {
       return std::nullopt;
     }
-    std::vector<std::string> labels(first_lines.size());
-    std::ranges::transform(first_lines, labels.begin(),
-                           [&](const auto& one) { return label(one.first); });
+    const auto labels =
+        first_lines | std::views::transform([&](const auto& one) { return label(one.first); });
     const std::string other_reading = concat(
         ". But if ", quote(line),
         " is one number with a decimal comma or thousands, save it with a point, and ungrouped");

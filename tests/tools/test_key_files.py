@@ -55,16 +55,16 @@ def assert_refused(run, message):
         ("(7, 300, 12,)\n", None),
         ("[  7 300\n  12]\n", None),
         ("array([  7, 300,  12], dtype=uint32)\n", None),
-        ("tensor([7, 300, 12], device='cuda:0')\n", None),
         ('{"name": "run", "keys": [7, 300, 12]}', None),
-        ("int k[] = { 7, 300, 12 };", None),
+        ("uint32_t k[] = { 7, 300, 12 };", None),
         ("std::array<unsigned, 3> k{{0x7u, 300UL, 12}};", None),
         (
-            "#define N 3\nint n = 3;\nint k[3] = {\n 7, // 1st, 5\n 300, /* 9, */\n 12,\n};\n",
+            "#define N 3\nint n = 3;\nunsigned k[3] = {\n 7, // 1st, 5\n 300, /* 9, */\n 12,\n};\n",
             None,
         ),
-        ("int values[] = {0, 1, 2};\nint keys[] = {7, 300, 12};\n", "Keys"),
+        ("int values[] = {0, 1, 2};\nunsigned keys[] = {7, 300, 12};\n", "Keys"),
         ("[[7, 300], [12]]", "all"),
+        ("(7, 300)\n(12,)\n", "all"),
         ("# made by hand\n7\n# the large one\n300\n12\n", None),
         ('name,key\n"Smith, A",7\nB,"300"\nC,12\n', None),
         ("a 7\nb 300\nc 12\n", None),
@@ -98,11 +98,50 @@ def test_text_gives_the_same_keys_however_it_is_saved(cubscope, text, column):
         ("9007199254740993.0", "--type i64", ("i64", 1, 2**53 + 1, 2**53 + 1)),
         ("float k[] = {1.5f, 2};", "", ("f32", 2, 1.5, 2)),
         ("double k[] = {1, 2};", "", ("f64", 2, 1, 2)),
+        ("id,key\na,1.700\nb,2.300\n", "", ("f32", 2, pytest.approx(1.7), pytest.approx(2.3))),
+        ("a;1.500\nb;2.25\n", "", ("f32", 2, 1.5, 2.25)),
+        ("Key k[] = {1, 2};", "--type u8", ("u8", 2, 1, 2)),
+        ("int64_t k[] = {1, 2};", "--type u16", ("u16", 2, 1, 2)),
         ("0.1", "--type f16", ("f16", 1, 0.0999755859375, 0.0999755859375)),
     ],
 )
 def test_the_type_loses_nothing(cubscope, text, arguments, expected):
     assert summary(bits(cubscope, text, *arguments.split())) == expected
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "key_type"),
+    [
+        ("int64_t k[] = {", "};", "i64"),
+        ("int k[] = {", "};", "i32"),
+        ("#include <cstdint>\nstatic const std::uint16_t\n    k[2] =\n{", "};", "u16"),
+        ("int main() {\n  unsigned long long int k[] = {", "};\n}", "u64"),
+        ("__device__ long const k[]{", "};", "i64"),
+        ("// Doubles are too wide\nsigned char k[] = {", "};", "i8"),
+        ("unsigned int half[] = {", "};", "u32"),
+        ("size_t k[] = {", "};", "u64"),
+        ("__half k[] = {", "};", "f16"),
+        ("thrust::device_vector<__nv_bfloat16> k{", "};", "bf16"),
+        ("auto k = std::array<short, 2>{", "};", "i16"),
+        ("tensor([", "], dtype=torch.float64)", "f64"),
+        ("tensor([", "],\n       device='cuda:0', dtype=torch.uint8)", "u8"),
+        ("k = torch.tensor([", "], dtype=torch.long).cuda()", "i64"),
+        ("tensor([", "], device='cuda:0')", "i64"),
+        ("tensor([", ".], requires_grad=True)", "f32"),
+        ("array([", "])", "i64"),
+        ("array([", ".])", "f64"),
+        ("np.array([", "], dtype='int16')", "i16"),
+        ('{"dtype": "int64", "keys": [', "]}", "i64"),
+        ("A short list\n[", "]", "u32"),
+        ("double = [", "]", "u32"),
+    ],
+)
+def test_a_declared_type_is_the_keys(cubscope, before, after, key_type):
+    assert summary(bits(cubscope, f"{before}3, 70{after}\n")) == (key_type, 2, 3, 70)
+
+
+def test_a_declared_type_decides_the_range(cubscope):
+    assert json.loads(bits(cubscope, "int64_t k[] = {-5, 3, 70000};").stdout)["end_bit"] == 64
 
 
 @pytest.mark.parametrize(
@@ -147,6 +186,31 @@ def test_the_type_loses_nothing(cubscope, text, arguments, expected):
         ("[1, 2]\n3\n", "", "line 1: "),
         ("int k[] = {1};\nint v[] = {2};", "", "the lists are 'k', 'v'"),
         ("Pair p[] = {{1, 10}, {2, 20}};", "", "or keys with their values"),
+        *(
+            (text, "", "is no known type of key; give --type")
+            for text in (
+                "Key k[] = {1, 2};",
+                "char k[] = {1, 2};",
+                "long double k[] = {1, 2};",
+                "np.array([1, 2], dtype=float)",
+                "np.array([1, 2], dtype='i8')",
+                "np.array([1, 2], np.int8)",
+                "np.array([1, 2]).astype(np.int8)",
+                "torch.Tensor([1, 2])",
+            )
+        ),
+        ("int k[] = {1};\nlong v[] = {2};", "--column all", "'int and long' is no known type"),
+        ("uint8_t k[] = {1, 300};", "", "'300' does not fit u8"),
+        *(
+            (text, column, "may be rows, or keys with their values")
+            for text in ("(5, 0)\n(3, 1)\n", "(5, 0), (3, 1)", "[5, 0]\n[3, 1]", "[5] + [3]")
+            for column in ("", "--column 1")
+        ),
+        ("[1,000, 2,000]", "", "'000' is octal"),
+        ("n;price\n1.700;2,5\n950;3,5\n", "--column n", "line 2: the point in '1.700' may mark"),
+        ("n\tprice\n950\t2,5\n1.700\t3\n", "--column n", "line 3: the point in '1.700' may mark"),
+        ('n,price\n1.700,"2,50 €"\n', "--column n", "the point in '1.700' may mark"),
+        ("a;1.700\nb;950\n", "", "the point in '1.700' may mark"),
         ("int k[] = {010, 9};", "", "octal"),
         ("int k[4] = {1, 2};", "", "the array has 4 keys, but only 2"),
         ("999\n1,000\n", "", "line 2: there are numbers in the columns 1, 2"),

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
+#include <ranges>
 #include <vector>
 
 #include "bench/input/key_text.hpp"
@@ -67,6 +69,14 @@ std::string call_to_paste(BitRange range) {
       range.begin, range.end);
 }
 
+bool are_whole_floats(Array keys) {
+  return is_float(keys.type) &&
+         std::ranges::all_of(std::views::iota(std::size_t{0}, keys.size), [&](std::size_t i) {
+           const double value = Number::at(keys, i).real;
+           return value == std::floor(value) && std::abs(value) < 0x1p63;
+         });
+}
+
 std::vector<std::string> notes_on(const Survey& survey) {
   const BitAdvice& advice = survey.advice;
   const KeyType type = advice.type();
@@ -88,6 +98,15 @@ std::vector<std::string> notes_on(const Survey& survey) {
   if (survey.file && range.end - range.begin < bit_width(type)) {
     notes.emplace_back("The range holds for these keys. For others, give --min and --max.");
   }
+  // numpy.savetxt writes integers as 1.7e+01.
+  if (survey.file && are_whole_floats(survey.file->keys.array())) {
+    TypeGuess guess;
+    for (const std::uint64_t bound : {advice.min(), advice.max()}) {
+      guess.add(fmt::format("{:.0f}", Number::of(type, bound).real));
+    }
+    notes.push_back(fmt::format("The keys are all whole numbers; --type {} reads them as integers.",
+                                name_of(guess.type())));
+  }
   return notes;
 }
 
@@ -105,13 +124,9 @@ void print_json(const Survey& survey) {
   const KeyType type = advice.type();
   const BitRange range = advice.range();
   Json skipped = Json::array();
-  std::vector<std::string> notes = notes_on(survey);
   if (const std::optional<KeyFile>& file = survey.file) {
     for (const auto& [line, text] : file->skipped) {
       skipped.push_back({{"line", line}, {"text", text}});
-    }
-    if (file->note) {
-      notes.push_back(*file->note);
     }
   }
   const Json json{{"type", name_of(type)},
@@ -123,7 +138,7 @@ void print_json(const Survey& survey) {
                   {"passes", radix_passes(range)},
                   {"passes_saved", passes_on_all_bits(type) - radix_passes(range)},
                   {"call", call_to_paste(range)},
-                  {"notes", notes},
+                  {"notes", notes_on(survey)},
                   {"read", survey.file ? Json(survey.file->place) : Json()},
                   {"skipped", skipped}};
   terminal::print_verbatim(json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n');
