@@ -8,6 +8,7 @@ cubscope_library(reports STATIC
     document/html.cpp
     document/junit.cpp
     document/markdown.cpp
+    document/paths.cpp
     document/sheet.cpp
     document/text.cpp
     document/text_table.cpp
@@ -42,6 +43,7 @@ cubscope_library(reports STATIC
     pages/report_page.cpp
     pages/run_exports.cpp
     pages/scorecard_blocks.cpp
+    pages/sharing.cpp
     pages/throughput_figures.cpp
     terminal/annotations.cpp
     terminal/diagnosis_text.cpp

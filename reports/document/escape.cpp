@@ -7,6 +7,8 @@
 #include <regex>
 #include <utility>
 
+#include "reports/document/paths.hpp"
+
 namespace cubscope {
 namespace {
 
@@ -77,13 +79,14 @@ std::string printable(std::string_view text) {
 }
 
 std::string escape_markup(std::string_view text) {
-  return replaced(printable(text),
+  return replaced(printable(without_absolute_paths(text)),
                   {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&#39;"}});
 }
 
 std::string escape_markdown(std::string_view text) {
   const std::string line =
-      replaced(printable(text), {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"`", "&grave;"}});
+      replaced(printable(without_absolute_paths(text)),
+               {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"`", "&grave;"}});
   std::string result;
   for (std::size_t i = 0; i < line.size(); ++i) {
     const char character = line[i];
@@ -104,11 +107,12 @@ std::string escape_markdown(std::string_view text) {
   return result;
 }
 
-std::string escape_csv(std::string_view text) {
+std::string escape_csv(std::string_view cell) {
+  const std::string text = without_absolute_paths(cell);
   const std::size_t first = text.find_first_not_of(' ');
   const bool is_formula =
       first != std::string_view::npos && text.find_first_of("=+-@\t\r\n") == first;
-  const std::string field = (is_formula ? "'" : "") + std::string(text);
+  const std::string field = (is_formula ? "'" : "") + text;
   // Some spreadsheets split at semicolons and tabs too.
   return field.find_first_of(",;\t\"\r\n") == std::string::npos
              ? field

@@ -3,7 +3,8 @@
 #include <string>
 #include <string_view>
 
-// Keeps users' text as text in each format.
+// Keeps users' text as text in each format. Markup, Markdown and CSV are made for sharing, so their
+// escapes also shorten absolute paths.
 
 namespace cubscope {
 
@@ -21,7 +22,7 @@ std::string escape_markup(std::string_view text);
 std::string escape_markdown(std::string_view text);
 
 /// One field. Text that a spreadsheet would take for a formula gets a leading apostrophe.
-std::string escape_csv(std::string_view text);
+std::string escape_csv(std::string_view cell);
 
 /// One word of a POSIX shell.
 std::string escape_shell(std::string_view text);

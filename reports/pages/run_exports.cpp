@@ -139,6 +139,11 @@ TestSuite suite_of(const NamedResults& run) {
   if (!results.context.is_whole()) {
     tests.push_back({"run", "complete", TestOutcome::error, "it was cut short, or lacks a shard"});
   }
+  if (!results.has_result() &&
+      std::ranges::count(tests, TestOutcome::error, &TestCase::outcome) == 0) {
+    tests.push_back(
+        {"run", "result", TestOutcome::error, "nothing was validated, timed or checked"});
+  }
   return suite;
 }
 

@@ -4,6 +4,9 @@
 
 #include <string_view>
 
+#include "reports/document/paths.hpp"
+#include "reports/pages/sharing.hpp"
+
 namespace cubscope {
 namespace {
 
@@ -17,12 +20,15 @@ std::string escaped(std::string_view text, std::string_view special) {
   return result;
 }
 
-std::string as_message(std::string_view text) { return escaped(text, "%\r\n"); }
+std::string as_message(std::string_view text) {
+  return escaped(without_absolute_paths(text), "%\r\n");
+}
 std::string as_property(std::string_view text) { return escaped(text, "%\r\n:,"); }
 
 }  // namespace
 
-std::string github_annotation(const Finding& finding) {
+std::string github_annotation(const Finding& found) {
+  const Finding finding = for_sharing(found);
   return fmt::format(
       "::{} file={},line={},title={}::{}\n",
       finding.severity == Severity::note ? "notice" : name_of(finding.severity),

@@ -7,6 +7,6 @@
 namespace cubscope {
 
 /// A workflow command, with its newline, that makes GitHub Actions show a finding at its line.
-std::string github_annotation(const Finding& finding);
+std::string github_annotation(const Finding& found);
 
 }  // namespace cubscope

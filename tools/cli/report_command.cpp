@@ -14,6 +14,7 @@
 #include "reports/model/programs.hpp"
 #include "reports/pages/report_page.hpp"
 #include "reports/pages/run_exports.hpp"
+#include "reports/pages/sharing.hpp"
 #include "tools/cli/terminal.hpp"
 
 namespace cubscope {
@@ -55,8 +56,9 @@ std::vector<NamedResults> read_parts(const std::vector<std::string>& inputs, Det
 
 }  // namespace
 
-std::string render_runs(const std::vector<NamedResults>& runs, const ToleranceOptions& tolerance,
+std::string render_runs(const std::vector<NamedResults>& given, const ToleranceOptions& tolerance,
                         Format format) {
+  const std::vector<NamedResults> runs = for_sharing(given);
   if (format == Format::csv) {
     return render_csv(runs_as_sheet(runs));
   }
@@ -99,6 +101,10 @@ void report_command(const ReportArguments& arguments) {
     return format == Format::json ? to_json(whole) : render_runs(runs, arguments.tolerance, format);
   };
   terminal::print("{}", write_files(outs, render));
+  if (std::ranges::count(outs, Format::xml, &OutputFile::format) != 0 &&
+      std::ranges::none_of(runs, &Results::has_result, &NamedResults::results)) {
+    throw UsageError("no verdict: nothing in these files was validated, timed or checked");
+  }
 }
 
 }  // namespace cubscope

@@ -20,7 +20,7 @@ struct ReportArguments {
 void report_command(const ReportArguments& arguments);
 
 /// In any format but JSON.
-std::string render_runs(const std::vector<NamedResults>& runs, const ToleranceOptions& tolerance,
+std::string render_runs(const std::vector<NamedResults>& given, const ToleranceOptions& tolerance,
                         Format format);
 
 }  // namespace cubscope
