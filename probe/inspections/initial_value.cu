@@ -47,7 +47,7 @@ Findings check_fractions(const Inspection& inspection, Array items) {
       is_integer(call.accumulator)
           ? concat("accumulates in ", accumulator == KeyType::i32 ? "int" : name_of(*accumulator),
                    ", which drops the fraction of ")
-          : "returns an integer, the type of its initial value, though ";
+          : "returns an integer, as its initial value is one, and so drops the fraction of ";
   return {make_warning(
       Rule::overflow,
       concat("the call ", loss, describe_element(inspection.executor, items, fractions.first), " (",

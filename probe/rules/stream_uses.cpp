@@ -60,8 +60,7 @@ std::optional<StreamUses::Race> StreamUses::race_between(const Use& earlier,
   if (call.stack == nullptr || earlier.capture != later.capture ||
       is_scratch != (other.access.kind == scratch) ||
       (call.access.kind == read && other.access.kind == read) ||
-      order_.precedes(earlier.moment, later.moment) || works_on_another_part(call, other) ||
-      may_be_an_end(call, other)) {
+      order_.precedes(earlier.moment, later.moment) || works_on_another_part(call, other)) {
     return std::nullopt;
   }
   const bool is_sure = is_scratch || call.access.kind == write || other.access.kind == write;
@@ -79,7 +78,9 @@ std::optional<StreamUses::Race> StreamUses::race_between(const Use& earlier,
   finding.api = call.what;
   finding.file = call.site.file;
   finding.line = call.site.line;
-  return Race{finding, call.stack, unknown_since_};
+  return Race{finding, call.stack,
+              may_be_an_end(call, other) ? "a kernel whose pointer may be the end of a range"
+                                         : unknown_since_.load()};
 }
 
 StreamUses::Races StreamUses::enter(Use use, std::span<const Access> accesses) {

@@ -78,6 +78,16 @@ SCENARIO(legal_backends_of_ones_own) {
   require(RIGHT(reduce, items, items + 10) == 30, "the sum is wrong");
 }
 
+SCENARIO(legal_host_loops_over_device_references) {
+  const thrust::device_vector<int> items(10, 3);
+  std::vector<long> wide(10);
+  thrust::copy(thrust::host, items.begin(), items.end(), wide.begin());
+  require(wide.back() == 3, "the copy is wrong");
+  thrust::exclusive_scan(thrust::host, items.begin(), items.end(), wide.begin(), 1L);
+  require(wide.back() == 28, "the scan is wrong");
+  require(RIGHT(reduce, items.data().get(), items.data().get() + 10) == 30, "the sum is wrong");
+}
+
 SCENARIO(only_a_container_is_checked) {
   thrust::device_vector<int> items(10);
   call_own_backend(thrust::raw_pointer_cast(items.data()));

@@ -70,13 +70,15 @@ TEST_F(Streams, OneKernelOnEachStreamMayShareOutAnArray) {
   EXPECT_THAT(check(call), only(Severity::warning, Rule::stream, "d_in"));
 }
 
-TEST_F(Streams, TheEndOfAKernelsRangeIsNoAccess) {
+TEST_F(Streams, WhatMayBeTheEndOfAKernelsRangeIsNoSureAccess) {
   const Operand whole = buffer("", Ints(16));
   call.values_out = alias("d_out", whole, 8);
   const auto end = reinterpret_cast<std::uintptr_t>(call.values_out.data);
   const auto races_after = [&](std::uintptr_t previous) {
     const std::array accesses{Access{end, end + 1, Access::Kind::read, "", previous}};
-    return checker().stream_uses().other_work(side, "the kernel k", accesses).size();
+    const auto races = checker().stream_uses().other_work(side, "the kernel k", accesses);
+    EXPECT_EQ(races.size(), 1);
+    return std::ranges::count(races, nullptr, &StreamUses::Race::unknown_since);
   };
   check(call);
   EXPECT_EQ(races_after(reinterpret_cast<std::uintptr_t>(whole.data)), 0);

@@ -8,6 +8,7 @@
 #include <cubscope/contract.cuh>
 #include <exception>
 #include <optional>
+#include <string_view>
 #include <type_traits>
 
 // Runs a call of Thrust under the checker, and shows the library what it returns or throws.
@@ -164,10 +165,28 @@ std::int64_t length_of([[maybe_unused]] const First& first, [[maybe_unused]] con
   }
 }
 
+/// The host's loops for these go through an iterator's references, and those of a `device_ptr` copy
+/// each item. That is slow, but works. A copy between like arrays is a `memmove`, and does not.
+template <class First, class... Others>
+bool goes_through_references(std::string_view api) {
+  const auto has = [&](std::string_view word) { return api.find(word) != std::string_view::npos; };
+  if (has("::copy") || has("::uninitialized_copy")) {
+    constexpr bool is_memmove =
+        is_contiguous<First> && std::is_trivially_copyable_v<Value<First>> &&
+        ((is_contiguous<Others> && std::is_same_v<Value<First>, Value<Others>>) && ...);
+    return !has("copy_if") && !is_memmove;
+  }
+  return has("adjacent_difference") || has("::exclusive_scan") || has("scan_by_key") ||
+         has("reduce_by_key") || has("unique");
+}
+
 template <class Iterator>
-void check_on_host(const Hooks& hooks, const char* api, Site site, Named<Iterator> argument) {
+void check_on_host(const Hooks& hooks, const char* api, Site site, Named<Iterator> argument,
+                   [[maybe_unused]] bool has_references) {
   if constexpr (is_contiguous<Iterator>) {
-    hooks.check_host_address(api, site, argument.name, address_of(argument.iterator));
+    if (!has_references || side_of_iterator<Iterator>() != Side::device) {
+      hooks.check_host_address(api, site, argument.name, address_of(argument.iterator));
+    }
   }
 }
 
@@ -178,7 +197,8 @@ auto run_beside_device(const char* api, Site site, std::int64_t items, const Inv
                        Named<Iterators>... arguments) -> decltype(invoke()) {
   if constexpr (side == Side::host) {
     if (const Hooks* hooks = checker(); hooks != nullptr && items > 0) {
-      (check_on_host(*hooks, api, site, arguments), ...);
+      const bool has_references = goes_through_references<Iterators...>(api);
+      (check_on_host(*hooks, api, site, arguments, has_references), ...);
     }
     return invoke();
   } else {
