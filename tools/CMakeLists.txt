@@ -1,3 +1,9 @@
+# Apart, since a test's source is made with it.
+cubscope_library(alternatives STATIC
+  SOURCES profile/advice_code.cpp profile/alternatives.cpp
+  PUBLIC cubscope::core
+  PRIVATE fmt::fmt)
+
 cubscope_library(commands STATIC
   SOURCES
     cli/alternate.cpp
@@ -30,10 +36,11 @@ cubscope_library(commands STATIC
     profile/captured_call.cpp
     profile/kernel_source.cpp
     profile/observation.cpp
+    profile/site_spec.cpp
     profile/site_workload.cpp
     profile/sites.cpp
   PUBLIC cubscope::bench
-  PRIVATE cubscope::ledger cubscope::recorder fmt::fmt $<BUILD_INTERFACE:Boost::headers>
+  PRIVATE cubscope::alternatives cubscope::ledger cubscope::recorder fmt::fmt $<BUILD_INTERFACE:Boost::headers>
     $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 file(RELATIVE_PATH installed_from_program
   "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/cubscope")

@@ -78,11 +78,6 @@ struct VariantSpec {
   /// Set for a variant that solves nothing, but does only this much of the work to show how fast a
   /// solution could be. It is not ranked.
   std::function<Work(const Params&)> floor;
-  /// Optional: the line that a profile's advice gives to paste, in place of `api`.
-  /// docs/adding-a-case.md lists the {fields} that it may have.
-  std::string usage;
-  /// It promises less than the family's other variants, such as stability, so it is no advice.
-  bool promises_less = false;
 };
 
 struct Variant : VariantSpec {

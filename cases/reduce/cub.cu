@@ -17,11 +17,7 @@ void run(ReduceProblem& problem, Trial& trial) {
   SumTypes::visit(problem.input.type, [&](auto zero) { measure<decltype(zero)>(problem, trial); });
 }
 
-const RegisterVariant<ReduceProblem> variant(
-    {.name = "cub",
-     .api = "cub::DeviceReduce::Sum",
-     .usage = "cub::DeviceReduce::Sum(scratch, bytes, in, out, n, stream)"},
-    run);
+const RegisterVariant<ReduceProblem> variant({.name = "cub", .api = "cub::DeviceReduce::Sum"}, run);
 
 }  // namespace
 }  // namespace cubscope::reduce_cub

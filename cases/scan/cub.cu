@@ -18,11 +18,8 @@ void run(ScanProblem& problem, Trial& trial) {
   SumTypes::visit(problem.input.type, [&](auto zero) { measure<decltype(zero)>(problem, trial); });
 }
 
-const RegisterVariant<ScanProblem> variant(
-    {.name = "cub",
-     .api = "cub::DeviceScan::ExclusiveSum",
-     .usage = "cub::DeviceScan::{scan}Sum(scratch, bytes, in, out, n, stream)"},
-    run);
+const RegisterVariant<ScanProblem> variant({.name = "cub", .api = "cub::DeviceScan::ExclusiveSum"},
+                                           run);
 
 }  // namespace
 }  // namespace cubscope::scan_cub

@@ -33,9 +33,7 @@ void run(SegmentedReduceProblem& problem, Trial& trial) {
 
 const RegisterVariant<SegmentedReduceProblem> variant(
     {.name = "cub_each",
-     .api = "cub::DeviceReduce::Sum for each segment, with the offsets on the host",
-     .usage = "for (int s = 0; s < segments; ++s) cub::DeviceReduce::Sum(scratch, bytes, in + "
-              "begins[s], out + s, ends[s] - begins[s], stream)"},
+     .api = "cub::DeviceReduce::Sum for each segment, with the offsets on the host"},
     run);
 
 }  // namespace

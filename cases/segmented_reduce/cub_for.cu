@@ -42,9 +42,7 @@ void run(SegmentedReduceProblem& problem, Trial& trial) {
 const RegisterVariant<SegmentedReduceProblem> variant(
     {.name = "cub_for",
      .api = "cub::DeviceFor, a thread a segment",
-     .declines = needs_cub<cub_since::device_for>,
-     .usage = "cub::DeviceFor::Bulk(segments, [=] __device__(int s) {{ T sum{{}}; for (auto i = "
-              "begins[s]; i < ends[s]; ++i) sum += in[i]; out[s] = sum; }}, stream)"},
+     .declines = needs_cub<cub_since::device_for>},
     run);
 
 }  // namespace

@@ -34,14 +34,11 @@ void run(SegmentedSortProblem& problem, Trial& trial) {
   });
 }
 
-const RegisterVariant<SegmentedSortProblem> general(
-    {.name = "cub", .api = "cub::DeviceSegmentedSort::Sort*", .promises_less = true}, run<false>);
+const RegisterVariant<SegmentedSortProblem> general({.name = "cub",
+                                                     .api = "cub::DeviceSegmentedSort::Sort*"},
+                                                    run<false>);
 const RegisterVariant<SegmentedSortProblem> keeping_ties(
-    {.name = "cub_stable",
-     .api = "cub::DeviceSegmentedSort::StableSort*",
-     .usage = "cub::DeviceSegmentedSort::StableSort{kind}{order}(scratch, bytes, keys_in, "
-              "keys_out, {values}n, segments, begins, ends, stream)"},
-    run<true>);
+    {.name = "cub_stable", .api = "cub::DeviceSegmentedSort::StableSort*"}, run<true>);
 
 }  // namespace
 }  // namespace cubscope::segmented_sort_cub

@@ -23,12 +23,9 @@ void run(SegmentedSortProblem& problem, Trial& trial) {
   });
 }
 
-const RegisterVariant<SegmentedSortProblem> variant(
-    {.name = "cub_radix",
-     .api = "cub::DeviceSegmentedRadixSort",
-     .usage = "cub::DeviceSegmentedRadixSort::Sort{kind}{order}(scratch, bytes, keys_in, keys_out, "
-              "{values}n, segments, begins, ends, {bits}, stream)"},
-    run);
+const RegisterVariant<SegmentedSortProblem> variant({.name = "cub_radix",
+                                                     .api = "cub::DeviceSegmentedRadixSort"},
+                                                    run);
 
 }  // namespace
 }  // namespace cubscope::segmented_sort_cub_radix

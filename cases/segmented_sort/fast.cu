@@ -54,12 +54,9 @@ Objection declines_rows(const Params& params) {
              : Objection("takes values, and segments of one length that divides n");
 }
 
-const RegisterVariant<SegmentedSortProblem> by_offsets(
-    {.name = "fast",
-     .api = "cubscope::DeviceSegmentedSort",
-     .usage = "cubscope::DeviceSegmentedSort::Sort{kind}{order}(scratch, bytes, keys_in, keys_out, "
-              "{values}n, segments, begins, ends, stream)"},
-    run);
+const RegisterVariant<SegmentedSortProblem> by_offsets({.name = "fast",
+                                                        .api = "cubscope::DeviceSegmentedSort"},
+                                                       run);
 const RegisterVariant<SegmentedSortProblem> in_rows(
     {.name = "fast_rows",
      .api = "cubscope::DeviceSegmentedSort::SortRows",

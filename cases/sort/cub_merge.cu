@@ -29,12 +29,7 @@ void run(SortProblem& problem, Trial& trial) {
 }
 
 const RegisterVariant<SortProblem> variant(
-    {.name = "cub_merge",
-     .api = "cub::DeviceMergeSort",
-     .declines = declines_bit_range,
-     .usage = "cub::DeviceMergeSort::StableSort{kind}(scratch, bytes, keys, {values_in_place}{n}, "
-              "{comparator}, stream)"},
-    run);
+    {.name = "cub_merge", .api = "cub::DeviceMergeSort", .declines = declines_bit_range}, run);
 
 }  // namespace
 }  // namespace cubscope::sort_cub_merge

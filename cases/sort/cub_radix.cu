@@ -25,12 +25,8 @@ void run(SortProblem& problem, Trial& trial) {
   problem.visit<SortProblem::AllKeys>([&](auto sort) { measure(sort, trial); });
 }
 
-const RegisterVariant<SortProblem> variant(
-    {.name = "cub_radix",
-     .api = "cub::DeviceRadixSort",
-     .usage = "cub::DeviceRadixSort::Sort{kind}{order}(scratch, bytes, keys_in, keys_out, "
-              "{values}{n}, {bits}, stream)"},
-    run);
+const RegisterVariant<SortProblem> variant({.name = "cub_radix", .api = "cub::DeviceRadixSort"},
+                                           run);
 
 }  // namespace
 }  // namespace cubscope::sort_cub_radix

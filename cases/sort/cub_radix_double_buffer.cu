@@ -31,12 +31,9 @@ void run(SortProblem& problem, Trial& trial) {
   problem.visit([&](auto sort) { measure(sort, problem, trial); });
 }
 
-const RegisterVariant<SortProblem> variant(
-    {.name = "cub_radix_double_buffer",
-     .api = "cub::DeviceRadixSort with DoubleBuffer",
-     .usage = "cub::DeviceRadixSort::Sort{kind}{order}(scratch, bytes, key_buffers, "
-              "{value_buffers}{n}, {bits}, stream)"},
-    run);
+const RegisterVariant<SortProblem> variant({.name = "cub_radix_double_buffer",
+                                            .api = "cub::DeviceRadixSort with DoubleBuffer"},
+                                           run);
 
 }  // namespace
 }  // namespace cubscope::sort_cub_radix_double_buffer

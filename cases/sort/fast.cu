@@ -28,12 +28,7 @@ void run(SortProblem& problem, Trial& trial) {
 }
 
 const RegisterVariant<SortProblem> variant(
-    {.name = "fast",
-     .api = "cubscope::DeviceSort",
-     .declines = declines_bit_range,
-     .usage = "cubscope::DeviceSort::Sort{kind}{order}(scratch, bytes, keys_in, keys_out, "
-              "{values}n, stream)"},
-    run);
+    {.name = "fast", .api = "cubscope::DeviceSort", .declines = declines_bit_range}, run);
 
 }  // namespace
 }  // namespace cubscope::sort_fast

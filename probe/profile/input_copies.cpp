@@ -1,13 +1,12 @@
 #include "probe/profile/input_copies.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <fstream>
 #include <stdexcept>
-#include <thread>
 #include <utility>
 
 #include "gpu/array.hpp"
+#include "gpu/driver_api.hpp"
 
 namespace cubscope {
 namespace {
@@ -22,18 +21,33 @@ struct NoCopy : std::runtime_error {
 
 void copy_to_host(void* target, std::uint64_t source, std::size_t bytes, cudaStream_t stream) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel's argument.
-  Executor::device(stream).copy(target, reinterpret_cast<const void*>(source), bytes);
+  const auto* const from = reinterpret_cast<const void*>(source);
+  cudaPointerAttributes attributes{};
+  check_cuda(cudaPointerGetAttributes(&attributes, from), "looking up an input");
+  // A copy within the host's memory would wait for the stream.
+  if (attributes.type != cudaMemoryTypeDevice && attributes.type != cudaMemoryTypeManaged) {
+    throw NoCopy(State::unreadable);
+  }
+  Executor::device(stream).copy(target, from, bytes);
 }
 
-/// Its queue may be long. But the program may also be holding it until this launch returns.
-void wait_a_while_for(cudaStream_t stream) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(5);
-  cudaError_t status = cudaSuccess;
-  while ((status = cudaStreamQuery(stream)) == cudaErrorNotReady &&
-         std::chrono::steady_clock::now() < deadline) {
-    std::this_thread::yield();
+/// Where segments end is known only once the stream gets there, so their allocation stands in. Of
+/// what may be a pool, a part is tried first.
+std::size_t bytes_for_segments(std::uint64_t keys, std::size_t needed_before) {
+  constexpr std::size_t part_of_pool = std::size_t{64} << 20;
+  CUdeviceptr begin = 0;
+  std::size_t bytes = 0;
+  check_driver(CUBSCOPE_DRIVER(cuMemGetAddressRange)(&begin, &bytes, keys), "looking up an input");
+  const bool is_one_array = begin == keys && bytes <= max_copied_bytes / 2;
+  const std::size_t rest = begin + bytes - keys;
+  return std::min(rest, is_one_array ? rest : std::max(part_of_pool, needed_before));
+}
+
+/// A copy of a call of about this size still serves.
+void enter_failure(StackRecord& record, const ObservedCall& call, State failure) {
+  if (call.size() >= 2 * record.copy.size) {
+    record.copy = {failure, call.size()};
   }
-  check_cuda(status, "reading the segments");
 }
 
 }  // namespace
@@ -46,12 +60,9 @@ bool is_worth_copying(const ObservedCall& call, std::uint64_t copied_at_call) {
   }
   switch (record.algorithm) {
     case Algorithm::other:
-      return false;
     case Algorithm::reduce:
     case Algorithm::scan:
-      // All that there is to gain is Thrust's allocation, which the data does not bear on.
-      return record.types.is_sum && record.allocating_calls != 0 &&
-             record.copy.state == State::none;
+      return false;
     case Algorithm::segmented_reduce:
       if (!record.types.is_sum) {
         return false;
@@ -86,10 +97,7 @@ void InputCopies::consider(const std::shared_ptr<ObservedCall>& call, cudaStream
     check_release(error.status());
     failure = error.status() == cudaErrorMemoryAllocation ? State::no_memory : failure;
   }
-  // A copy of a call of about this size still serves.
-  if (call->size() >= 2 * record.copy.size) {
-    record.copy = {failure, call->size()};
-  }
+  enter_failure(record, *call, failure);
 }
 
 void InputCopies::reserve(Buffer& buffer, std::size_t bytes) {
@@ -110,17 +118,44 @@ void InputCopies::reserve(Buffer& buffer, std::size_t bytes) {
       std::exchange(buffer, {Pinned<std::uint8_t>(static_cast<std::uint8_t*>(memory)), bytes}));
 }
 
-std::vector<InputCopies::Piece> InputCopies::read_segments(Copy& copy, const ObservedCall& call,
-                                                           cudaStream_t stream) {
-  const KeyType type = call.record->types.offset.value_or(KeyType::i32);
-  const std::size_t bytes = call.size() * byte_width(type);
-  reserve(copy.offsets, 2 * bytes);
-  const Array begins{"begins", type, copy.offsets.memory.get(), call.size()};
-  const Array ends{"ends", type, copy.offsets.memory.get() + bytes, call.size()};
-  copy_to_host(begins.data, call.arguments[Argument::begins].value_or(0), bytes, stream);
-  copy_to_host(ends.data, call.arguments[Argument::ends].value_or(0), bytes, stream);
-  wait_a_while_for(stream);
+void InputCopies::start(Copy& copy, const ObservedCall& call, cudaStream_t stream) {
+  const OperandTypes& types = call.record->types;
+  const std::uint64_t keys = call.arguments[Argument::keys_in].value_or(0);
+  copy.key_bytes = call.size() * byte_width(types.key.value_or(KeyType::u8));
+  if (call.arguments[Argument::segments]) {
+    const std::size_t bytes = call.size() * byte_width(types.offset.value_or(KeyType::i32));
+    reserve(copy.offsets, 2 * bytes);
+    std::uint8_t* const offsets = copy.offsets.memory.get();
+    copy_to_host(offsets, call.arguments[Argument::begins].value_or(0), bytes, stream);
+    copy_to_host(offsets + bytes, call.arguments[Argument::ends].value_or(0), bytes, stream);
+    copy.key_bytes = bytes_for_segments(keys, copy.needed_bytes);
+  }
+  reserve(copy.keys, copy.key_bytes);
+  copy_to_host(copy.keys.memory.get(), keys, copy.key_bytes, stream);
+}
 
+void InputCopies::collect() {
+  for (auto& [record, copy] : copies_) {
+    // The launch that followed the copy has ended.
+    if (copy.under_way && copy.under_way->timed_launches > copy.launches_before) {
+      try {
+        save(copy, *record);
+      } catch (const NoCopy& refusal) {
+        enter_failure(*record, *copy.under_way, refusal.state);
+      }
+      copy.under_way.reset();
+    }
+  }
+}
+
+std::vector<InputCopies::Piece> InputCopies::pieces_of(const Copy& copy, const ObservedCall& call) {
+  if (!call.arguments[Argument::segments]) {
+    return {{0, call.size()}};
+  }
+  const KeyType type = call.record->types.offset.value_or(KeyType::i32);
+  std::uint8_t* const offsets = copy.offsets.memory.get();
+  const Array begins{"begins", type, offsets, call.size()};
+  const Array ends{"ends", type, offsets + (call.size() * byte_width(type)), call.size()};
   std::vector<Piece> pieces(call.size());
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     if (ends.ordered(i) > begins.ordered(i)) {
@@ -133,48 +168,30 @@ std::vector<InputCopies::Piece> InputCopies::read_segments(Copy& copy, const Obs
   return pieces;
 }
 
-void InputCopies::start(Copy& copy, const ObservedCall& call, cudaStream_t stream) {
-  copy.pieces = call.arguments[Argument::segments] ? read_segments(copy, call, stream)
-                                                   : std::vector{Piece{0, call.size()}};
-  Span read;
+void InputCopies::save(Copy& copy, StackRecord& record) const {
+  const std::vector<Piece> pieces = pieces_of(copy, *copy.under_way);
+  std::uint64_t end = 0;
   std::uint64_t items = 0;
-  for (const Piece& piece : copy.pieces) {
-    read.add(piece.length == 0 ? Span{} : Span{piece.begin, piece.begin + piece.length});
+  for (const Piece& piece : pieces) {
+    end = std::max(end, piece.begin + piece.length);
     items += std::min<std::uint64_t>(piece.length, max_copied_bytes);
   }
-  const std::size_t width = byte_width(call.record->types.key.value_or(KeyType::u8));
-  if (read.empty()) {
-    throw NoCopy(State::unreadable);
-  }
-  if (std::max(items, read.most - read.least) > max_copied_bytes / width) {
+  const std::size_t width = byte_width(record.types.key.value_or(KeyType::u8));
+  if (std::max(items, end) > max_copied_bytes / width) {
     throw NoCopy(State::too_large);
   }
-  for (Piece& piece : copy.pieces) {
-    piece.begin = piece.length == 0 ? 0 : piece.begin - read.least;
+  if (items == 0 || (end * width > copy.key_bytes && copy.needed_bytes > copy.key_bytes)) {
+    throw NoCopy(State::unreadable);
   }
-  reserve(copy.keys, (read.most - read.least) * width);
-  copy_to_host(copy.keys.memory.get(),
-               call.arguments[Argument::keys_in].value_or(0) + (read.least * width),
-               (read.most - read.least) * width, stream);
-}
-
-void InputCopies::collect() {
-  for (auto& [record, copy] : copies_) {
-    // The launch that followed the copy has ended.
-    if (copy.under_way && copy.under_way->timed_launches > copy.launches_before) {
-      save(copy, *record);
-      copy.under_way.reset();
-      copy.pieces = {};
-    }
+  if (end * width > copy.key_bytes) {
+    // For the next call.
+    copy.needed_bytes = end * width;
+    return;
   }
-}
-
-void InputCopies::save(const Copy& copy, StackRecord& record) const {
   record.copy = {State::none, copy.under_way->size()};
-  const std::size_t width = byte_width(record.types.key.value_or(KeyType::u8));
   std::ofstream keys(file_.keys_path(record), std::ios::binary);
   std::ofstream lengths(file_.lengths_path(record), std::ios::binary);
-  for (const Piece& piece : copy.pieces) {
+  for (const Piece& piece : pieces) {
     keys.write(reinterpret_cast<const char*>(copy.keys.memory.get() + (piece.begin * width)),
                static_cast<std::streamsize>(piece.length * width));
     lengths.write(reinterpret_cast<const char*>(&piece.length), sizeof(piece.length));

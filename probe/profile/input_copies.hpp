@@ -12,7 +12,8 @@
 #include "probe/profile/recorder.hpp"
 
 // Copies the input of a few calls of each stack, for the advice to be measured on. The copies go to
-// pinned host memory in the call's stream, so they take none of the program's GPU memory.
+// pinned host memory in the call's stream, so they take none of the program's GPU memory, and the
+// host never waits for them.
 
 namespace cubscope {
 
@@ -47,13 +48,14 @@ class InputCopies {
     std::uint64_t made_at_call = 0;
     std::shared_ptr<ObservedCall> under_way;
     std::uint32_t launches_before = 0;
-    std::vector<Piece> pieces;  ///< Of `keys`, in items.
+    std::size_t key_bytes = 0;     ///< Of `keys`, that were copied.
+    std::size_t needed_bytes = 0;  ///< By the segments of an earlier copy, which fell short.
   };
 
   void reserve(Buffer& buffer, std::size_t bytes);
-  std::vector<Piece> read_segments(Copy& copy, const ObservedCall& call, cudaStream_t stream);
   void start(Copy& copy, const ObservedCall& call, cudaStream_t stream);
-  void save(const Copy& copy, StackRecord& record) const;
+  static std::vector<Piece> pieces_of(const Copy& copy, const ObservedCall& call);
+  void save(Copy& copy, StackRecord& record) const;
 
   const TableFile& file_;
   std::map<StackRecord*, Copy> copies_;

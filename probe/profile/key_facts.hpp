@@ -12,7 +12,7 @@ namespace cubscope {
 struct KeyFacts {
   enum Mark : std::uint8_t {
     zero = 1,
-    negative = 2,
+    minus_zero = 2,
     nan = 4,
     rise = 8,  ///< A key is above the one before it.
     fall = 16,
@@ -30,7 +30,7 @@ struct KeyFacts {
     const std::uint64_t ordered_before = ordered_bits(type, before);
     const bool is_negative = is_signed_integer(type) && key >= sign_bit(type);
     std::uint64_t marks = ordered == ordered_bits(type, 0) ? zero : 0;
-    marks |= is_negative ? negative : 0;
+    marks |= is_float(type) && key == sign_bit(type) ? minus_zero : 0;
     marks |= is_nan(type, key) ? nan : 0;
     marks |= ordered > ordered_before ? rise : 0;
     marks |= ordered < ordered_before ? fall : 0;

@@ -67,9 +67,12 @@ const void* survey_kernel() {
 }
 
 template <std::size_t... types>
-const void* survey_kernel(KeyType type, std::index_sequence<types...> /*all*/) {
-  return std::array{survey_kernel<static_cast<KeyType>(types)>()...}.at(
-      static_cast<std::size_t>(type));
+auto survey_kernels(std::index_sequence<types...> /*all*/) {
+  return std::array{survey_kernel<static_cast<KeyType>(types)>()...};
+}
+
+auto survey_kernels() {
+  return survey_kernels(std::make_index_sequence<EnumNames<KeyType>::values.size()>());
 }
 
 }  // namespace
@@ -82,6 +85,10 @@ KeySurveys::KeySurveys() : reports_(make_pinned<std::array<Report, max_records>>
   check_cuda(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device),
              "asking about the device");
   blocks_ = 6 * static_cast<unsigned>(multiprocessors);
+  for (const void* kernel : survey_kernels()) {
+    cudaFuncAttributes attributes{};
+    check_cuda(cudaFuncGetAttributes(&attributes, kernel), "loading a survey of keys");
+  }
 }
 
 void KeySurveys::launch(StackRecord& record, Array keys, cudaStream_t stream) {
@@ -97,8 +104,7 @@ void KeySurveys::launch(StackRecord& record, Array keys, cudaStream_t stream) {
   std::uint64_t* calls = &reports_->at(slot).calls;
   std::array<void*, 5> arguments{static_cast<void*>(&keys.data), &keys.size, &slot,
                                  static_cast<void*>(&bits), static_cast<void*>(&calls)};
-  const void* kernel =
-      survey_kernel(keys.type, std::make_index_sequence<EnumNames<KeyType>::values.size()>());
+  const void* kernel = survey_kernels().at(static_cast<std::size_t>(keys.type));
   check_cuda(cudaLaunchKernel(kernel, blocks_, survey_threads, arguments.data(), 0, stream),
              "launching a survey of keys");
 }

@@ -29,6 +29,7 @@ class KeySurveys {
     std::uint64_t calls;
   };
 
+  /// Loads the kernels, which waits for the work that is queued.
   KeySurveys();
 
   /// Does nothing past `max_records`.

@@ -59,9 +59,9 @@ void add_sort_output(ObservedCall& call, const Arguments& arguments, const Opera
   if (!out || call.last_kernel->algorithm != Algorithm::radix_sort) {
     return;
   }
-  if (*out > arguments[scratch_before].value_or(0) && *out < arguments[scratch_after].value_or(0)) {
-    call.record->has_second_buffer = true;
-  } else if (!std::exchange(call.knows_output, true)) {
+  const bool is_in_scratch =
+      *out > arguments[scratch_before].value_or(0) && *out < arguments[scratch_after].value_or(0);
+  if (!is_in_scratch && !std::exchange(call.knows_output, true)) {
     const AliasedSort sort{
         .count = call.arguments[count].value_or(0),
         .addresses = {call.arguments[keys_in].value_or(0), *out,
@@ -71,6 +71,29 @@ void add_sort_output(ObservedCall& call, const Arguments& arguments, const Opera
       aliased = aliased.calls == 0 ? sort : aliased;
       ++aliased.calls;
     }
+  }
+}
+
+/// A merge sort's first kernel has all its arrays. A radix sort's second pass writes over the input
+/// only if that is half of a `DoubleBuffer`.
+void add_buffers(ObservedCall& call, const Arguments& arguments) {
+  if (!arguments[keys_out] || call.knows_buffers) {
+    return;
+  }
+  const auto add = [&](bool writes_input, Buffers if_so) {
+    const auto buffers = static_cast<std::uint64_t>(writes_input ? if_so : Buffers::separate);
+    call.record->buffers.add({buffers, buffers});
+    call.knows_buffers = true;
+  };
+  const Algorithm algorithm = call.last_kernel->algorithm;
+  if (algorithm == Algorithm::merge_sort) {
+    add(arguments[keys_out] == arguments[keys_in], Buffers::in_place);
+    if (call.record->types.value_bytes != 0) {
+      add(arguments[values_out] == arguments[values_in], Buffers::in_place);
+    }
+  } else if (algorithm == Algorithm::radix_sort &&
+             arguments[keys_out] != call.arguments[keys_out]) {
+    add(arguments[keys_out] == call.arguments[keys_in], Buffers::double_buffer);
   }
 }
 
@@ -104,15 +127,24 @@ void settle_release(ObservedCall& call) {
 
 }  // namespace
 
+/// Some calls show their scratch to no kernel, or only among their arrays. It is then known by its
+/// size: CUB asks for one byte if it needs none, and else for whole blocks and room to align them.
+bool Recorder::Allocation::is_unshown_scratch_of(const ObservedCall& call) const {
+  constexpr std::size_t alignment = 256;
+  const Arguments& arguments = call.arguments;
+  // A segmented radix sort's first output may be in its scratch.
+  const bool may_write_scratch = call.last_kernel->step == Step::pass;
+  return precedes_call && !call.shows_scratch && (bytes == 1 || (bytes + 1) % alignment == 0) &&
+         !holds(arguments[keys_in]) && !holds(arguments[values_in]) &&
+         (may_write_scratch || !holds(arguments[keys_out]));
+}
+
 void Recorder::open_call(Thread& thread, const LibraryKernel& kernel, std::uintptr_t stream) {
   StackRecord* record = record_for(find_stack_(&kernel), &kernel);
   thread.call = std::make_shared<ObservedCall>(ObservedCall{.record = record, .stream = stream});
   ++(record != nullptr ? record->made_calls : table_.unrecorded_calls);
-  Allocation& allocation = thread.allocation;
-  if (allocation.user == record) {
-    allocation = {};
-  } else if (allocation.user == nullptr) {
-    allocation.user = record;
+  for (Allocation& allocation : thread.allocations) {
+    allocation.precedes_call = true;
   }
 }
 
@@ -138,8 +170,17 @@ Sighting Recorder::launching(std::uint32_t correlation, const LibraryKernel& ker
   }
   thread.launch = {thread.call, slot_for(record, kernel), is_first, correlation};
   thread.waits_to_record = 3;
-  if (kernel.step == Step::last_tile && !is_first) {
-    // Its input is the first kernel's partial results.
+  // The input of a reduction's last tile is the caller's, or else the first kernel's results.
+  const bool is_last_tile = kernel.step == Step::last_tile;
+  if (arguments[scratch] && !(is_last_tile && is_first)) {
+    call.shows_scratch = true;
+    for (Allocation& allocation : thread.allocations) {
+      if (allocation.user == nullptr && allocation.holds(arguments[scratch])) {
+        allocation.user = &record;
+      }
+    }
+  }
+  if (is_last_tile && !is_first) {
     return {};
   }
   thread.launch->gave_count = arguments[count] && !call.arguments[count];
@@ -153,6 +194,8 @@ Sighting Recorder::launching(std::uint32_t correlation, const LibraryKernel& ker
     known = given && (!known || static_cast<Argument>(i) == merged_tiles) ? given : known;
   }
   add_sort_output(call, arguments, kernel.types);
+  add_buffers(call, arguments);
+  record.has_initial_value |= arguments[initial].value_or(0) != 0;
   return {thread.call, has_input, keys_after(call, arguments, has_input, blocks)};
 }
 
@@ -268,8 +311,14 @@ void Recorder::add_time(const Launch& launch, const KernelRun& run) {
   settle_release(call);
 }
 
-void Recorder::allocated(std::uintptr_t address, Nanoseconds begin, Nanoseconds end) {
-  threads_[std::this_thread::get_id()].allocation = {address, end - begin};
+void Recorder::allocated(std::uintptr_t address, std::size_t bytes, Nanoseconds begin,
+                         Nanoseconds end) {
+  constexpr std::size_t most_kept = 16;
+  std::vector<Allocation>& allocations = threads_[std::this_thread::get_id()].allocations;
+  if (allocations.size() == most_kept) {
+    allocations.erase(allocations.begin());
+  }
+  allocations.push_back({address, bytes, end - begin});
   if (StackRecord* record = record_of_host()) {
     record->allocating += end - begin;
   }
@@ -277,18 +326,25 @@ void Recorder::allocated(std::uintptr_t address, Nanoseconds begin, Nanoseconds 
 
 void Recorder::released(std::uintptr_t address, Nanoseconds begin, Nanoseconds end) {
   Thread& thread = threads_[std::this_thread::get_id()];
-  const Allocation scratch =
-      thread.allocation.address == address ? std::exchange(thread.allocation, {}) : Allocation{};
+  Allocation freed;
+  if (const auto found = std::ranges::find(thread.allocations, address, &Allocation::address);
+      found != thread.allocations.end()) {
+    freed = *found;
+    thread.allocations.erase(found);
+  }
+  if (freed.user == nullptr && thread.call && freed.is_unshown_scratch_of(*thread.call)) {
+    freed.user = thread.call->record;
+  }
   StackRecord* record = record_of_host();
   if (record != nullptr) {
     record->allocating += end - begin;
   }
-  if (scratch.user != nullptr) {
-    scratch.user->allocating += scratch.took + (end - begin);
-    ++scratch.user->allocating_calls;
+  if (freed.user != nullptr) {
+    freed.user->allocating += freed.took + (end - begin);
+    ++freed.user->allocating_calls;
   }
   if (thread.call && thread.call->release.end == 0) {
-    thread.call->release = {{record, scratch.user}, begin, end};
+    thread.call->release = {{record, freed.user}, begin, end};
     settle_release(*thread.call);
   }
 }

@@ -29,6 +29,8 @@ struct ObservedCall {
   std::uint64_t next_bit = 0;
   bool is_in_graph = false;
   bool knows_output = false;
+  bool knows_buffers = false;
+  bool shows_scratch = false;
   bool follows_copy = false;  ///< Its next launch does, so the gap before it is not the call's.
   std::uint32_t launches = 0;
   std::uint32_t timed_launches = 0;
@@ -87,7 +89,7 @@ class Recorder {
   void ran_other(const KernelRun& run);
   void ran_own(const KernelRun& run) { own_ends_[run.stream] = run.end; }
 
-  void allocated(std::uintptr_t address, Nanoseconds begin, Nanoseconds end);
+  void allocated(std::uintptr_t address, std::size_t bytes, Nanoseconds begin, Nanoseconds end);
   void released(std::uintptr_t address, Nanoseconds begin, Nanoseconds end);
   void waited(Nanoseconds begin, Nanoseconds end);
 
@@ -101,18 +103,25 @@ class Recorder {
     Nanoseconds queued_at = 0;
   };
 
-  /// The last allocation before a call is its scratch, if it is freed before that call comes again.
-  /// That tells where Thrust was inlined past recognition, and for CUB's two phases too.
+  /// One that a call has for scratch tells of that call's cost even where Thrust was inlined past
+  /// recognition, and for CUB's two phases too.
   struct Allocation {
     std::uintptr_t address = 0;
+    std::size_t bytes = 0;
     Nanoseconds took = 0;
-    StackRecord* user = nullptr;
+    bool precedes_call = false;   ///< The thread's latest.
+    StackRecord* user = nullptr;  ///< The first whose kernel showed it as its scratch.
+
+    [[nodiscard]] bool holds(std::optional<std::uint64_t> place) const {
+      return place && *place - address < bytes;
+    }
+    [[nodiscard]] bool is_unshown_scratch_of(const ObservedCall& call) const;
   };
 
   struct Thread {
     std::shared_ptr<ObservedCall> call;  ///< Its latest.
     std::optional<Launch> launch;
-    Allocation allocation;
+    std::vector<Allocation> allocations;  ///< Its latest that are not freed.
     /// A Thrust call waits at most this often after its last launch.
     int waits_to_record = 0;
   };

@@ -46,7 +46,7 @@ constexpr auto signatures = [] {
        "keys_in keys_out values_in values_out _ _ _ _ _ decomposer", 2},
 
       {"DeviceMergeSortBlockSortKernel", merge, first, merge_sort,
-       "_ keys_in values_in keys_out values_out count _ _ _ _"},
+       "_ keys_in values_in keys_out values_out count _ _ comparator _"},
       {"DeviceMergeSortPartitionKernel", merge, later, merge_sort,
        "_ _ _ _ _ _ _ merged_tiles tile_items"},
       {"DeviceMergeSortMergeKernel", merge, later, merge_sort},
@@ -62,8 +62,8 @@ constexpr auto signatures = [] {
       {"DeviceSegmentedSortKernelSmall", segmented, later, segmented_sort,
        "_ _ _ _ _ keys_in _ values_in _ begins ends", 0},
       {"DeviceSegmentedReduceKernel", "DeviceSegmentedReduce", first, segmented_reduce,
-       "keys_in keys_out begins ends _ op _, keys_in keys_out begins ends op _, "
-       "keys_in keys_out begins ends segments op _ _",
+       "keys_in keys_out begins ends _ op initial, keys_in keys_out begins ends op initial, "
+       "keys_in keys_out begins ends segments op initial _",
        -1, true},
       {"DeviceFixedSizeSegmentedReduceKernel", "DeviceSegmentedReduce"},
 
@@ -126,6 +126,38 @@ constexpr Signature segment_classes{"DeviceThreeWayPartitionKernel", "DeviceSegm
                                     Step::main, Algorithm::segmented_sort,
                                     "_ _ _ _ _ _ _ _ segments _ | _"};
 
+/// The parameter whose first word points into the call's scratch.
+constexpr auto scratch_parameters = std::to_array<std::pair<std::string_view, std::size_t>>({
+    {"DeviceRadixSortHistogramKernel", 0},
+    {"DeviceRadixSortUpsweepKernel", 1},
+    {"DeviceMergeSortBlockSortKernel", 6},
+    {"DeviceReduceSingleTileKernel", 0},
+    {"DeviceReduceDeferredSingleTileKernel", 0},
+    {"DeterministicDeviceReduceDeferredSingleTileKernel", 0},
+    {"DeterministicDeviceReduceSingleTileKernel", 0},
+    {"DeviceScanInitKernel", 0},
+    {"DeviceScanByKeyInitKernel", 0},
+    {"DeviceCompactInitKernel", 0},
+    {"DeviceThreeWayPartitionInitKernel", 0},
+    {"DeviceHistogramInitKernel", 2},
+    {"DeviceAdjacentDifferenceInitKernel", 1},
+    {"device_partition_merge_path_kernel", 5},
+    {"InitTileStateKernel", 0},
+    {"DeviceTopKHistogramKernel", 4},
+    {"device_partition_find_bound_sorted_values_kernel", 5},
+    {"InitAgent", 0},
+});
+
+void place_scratch(LibraryKernel& kernel, std::span<const std::size_t> parameter_bytes) {
+  const std::string_view name = std::string_view(kernel.name).substr(kernel.name.rfind(':') + 1);
+  for (const auto& [known, index] : scratch_parameters) {
+    if (name == known && index < parameter_bytes.size() &&
+        parameter_bytes[index] >= sizeof(void*)) {
+      kernel.places[Argument::scratch] = {index, sizeof(void*)};
+    }
+  }
+}
+
 const Signature* signature_of(std::string_view symbol) {
   const std::string_view kernel = name_parts(symbol).back();
   if (kernel == segment_classes.kernel && symbol.find("SegmentsSelector") != std::string::npos) {
@@ -178,6 +210,14 @@ bool is_libraries(std::string_view type, std::initializer_list<std::string_view>
   return is_cccl && std::ranges::count(names, class_name_of(type)) != 0;
 }
 
+/// `plus<short>` or `less<int>` would convert other keys first.
+bool is_operator_on(std::optional<KeyType> key, std::string_view type,
+                    std::initializer_list<std::string_view> names) {
+  const std::string_view operand = first_template_argument(type);
+  return key && is_libraries(type, names) &&
+         (operand.empty() || operand == "void" || key_type_named(operand) == key);
+}
+
 /// Gives each argument that can be read its place. False if a size is not its type's.
 bool place_arguments(LibraryKernel& kernel, const ByArgument<std::string_view>& types,
                      const ByArgument<LibraryKernel::Place>& places) {
@@ -221,8 +261,29 @@ OperandTypes operand_types(const ByArgument<std::string_view>& types) {
     found.count_bits = static_cast<std::uint8_t>(bit_width(*counted));
   }
   found.is_sum = found.key && found.key == key_type_named(element(keys_out)) &&
-                 is_libraries(types[op].value_or(""), {"plus", "Sum"});
+                 is_operator_on(found.key, types[op].value_or(""), {"plus", "Sum"}) &&
+                 (!types[initial] || key_type_named(types[initial].value_or("")) == found.key);
   return found;
+}
+
+/// Its outputs may be of other types than its inputs, and its order is in its comparator.
+void describe_merge_sort(OperandTypes& found, const ByArgument<std::string_view>& types,
+                         std::size_t comparator_bytes) {
+  using enum Argument;
+  const auto differ = [&](Argument in, Argument out) {
+    return pointee_of(types[in].value_or("")) != pointee_of(types[out].value_or(""));
+  };
+  if (differ(keys_in, keys_out)) {
+    found.key.reset();
+  }
+  found.value_bytes = differ(values_in, values_out) ? 0 : found.value_bytes;
+  const std::string_view order = types[comparator].value_or("");
+  found.descending = is_operator_on(found.key, order, {"greater"});
+  if (found.descending || is_operator_on(found.key, order, {"less"})) {
+    found.comparator = Comparator::by_value;
+  } else if (comparator_bytes == 1) {
+    found.comparator = Comparator::stateless;
+  }
 }
 
 void decode(LibraryKernel& kernel, const Signature& signature, const TemplateFunction& function,
@@ -250,11 +311,17 @@ void decode(LibraryKernel& kernel, const Signature& signature, const TemplateFun
   }
   kernel.types = operand_types(types);
   kernel.types.descending = descends;
-  // A merge sort's keys are surveyed in its output, which may be of another type.
-  if (signature.algorithm == Algorithm::merge_sort &&
-      pointee_of(types[Argument::keys_in].value_or("")) !=
-          pointee_of(types[Argument::keys_out].value_or(""))) {
-    kernel.types.key.reset();
+  const auto bytes_of = [&](Argument role) {
+    return places[role].value_or(LibraryKernel::Place{}).bytes;
+  };
+  if (types[Argument::comparator]) {
+    describe_merge_sort(kernel.types, types, bytes_of(Argument::comparator));
+  }
+  if (kernel.types.is_sum && types[Argument::initial]) {
+    kernel.types.is_sum =
+        bytes_of(Argument::initial) == byte_width(kernel.types.key.value_or(KeyType::u8));
+    kernel.places[Argument::initial] =
+        kernel.types.is_sum ? places[Argument::initial] : std::nullopt;
   }
   kernel.has_segment_a_block = signature.has_segment_a_block;
 }
@@ -313,6 +380,7 @@ std::optional<LibraryKernel> identify_kernel(const std::string& symbol,
   } else if (kernel.name.find("_kernel_agent") != std::string::npos) {
     name_by_agent(kernel, symbol);
   }
+  place_scratch(kernel, parameter_bytes);
   return kernel;
 }
 

@@ -7,31 +7,12 @@
 #include <span>
 #include <string>
 
-#include "core/key_type.hpp"
+#include "core/call_spec.hpp"
 
 // What a kernel's name says: which of CUB's algorithms it is a step of, and where its arguments
 // are.
 
 namespace cubscope {
-
-/// Those that advice can be given for.
-enum class Algorithm : std::uint8_t {
-  other,
-  radix_sort,
-  merge_sort,
-  segmented_radix_sort,
-  segmented_sort,
-  segmented_reduce,
-  reduce,
-  scan,
-};
-
-template <>
-struct EnumNames<Algorithm> {
-  static constexpr std::array values{
-      "other",          "radix_sort",       "merge_sort", "segmented_radix_sort",
-      "segmented_sort", "segmented_reduce", "reduce",     "scan"};
-};
 
 /// Where in a call a kernel comes.
 enum class Step : std::uint8_t {
@@ -63,8 +44,11 @@ enum class Argument : std::uint8_t {
   merged_tiles,
   tile_items,
   cleared_bins,
-  op,  ///< Only the types of these two are looked at.
+  op,  ///< Only the types of these three are looked at.
+  comparator,
   decomposer,
+  initial,  ///< Read only for a sum.
+  scratch,  ///< Any address in it.
 };
 
 template <>
@@ -72,7 +56,8 @@ struct EnumNames<Argument> {
   static constexpr std::array values{
       "keys_in",        "keys_out",      "values_in",  "values_out",   "begins",    "ends",
       "scratch_before", "scratch_after", "count",      "segments",     "begin_bit", "end_bit",
-      "pass_bits",      "merged_tiles",  "tile_items", "cleared_bins", "op",        "decomposer"};
+      "pass_bits",      "merged_tiles",  "tile_items", "cleared_bins", "op",        "comparator",
+      "decomposer",     "initial",       "scratch"};
 };
 
 /// A value for some of them.
@@ -90,6 +75,9 @@ struct ByArgument {
 
 using Arguments = ByArgument<std::uint64_t>;
 
+/// What the type of a merge sort's comparator says.
+enum class Comparator : std::uint8_t { with_state, stateless, by_value };
+
 /// Plain data, since it lies in the profile's table.
 struct OperandTypes {
   using Name = std::array<char, 32>;
@@ -101,6 +89,7 @@ struct OperandTypes {
   std::uint32_t value_bytes = 0;  ///< 0 if unknown.
   std::uint8_t count_bits = 0;
   bool descending = false;
+  Comparator comparator = Comparator::with_state;
   bool is_sum = false;  ///< With +, of the items as they are, in their own type.
 
   /// Takes what `more` knows and this does not.

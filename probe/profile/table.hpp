@@ -9,10 +9,10 @@
 
 #include "probe/profile/key_facts.hpp"
 #include "probe/profile/signatures.hpp"
+#include "probe/sites/call_stacks.hpp"
 
 // All that one profiled process records. It is a mapped file of a fixed size, so a crash loses
 // nothing in it, and a long run takes no more memory than a short one.
-#include "probe/sites/call_stacks.hpp"
 
 namespace cubscope {
 
@@ -86,7 +86,8 @@ struct StackRecord {
   std::uint64_t timed_items = 0;
   Span bits;                       ///< The least `begin_bit` and the largest `end_bit`.
   std::uint64_t sorted_bits = 0;   ///< Summed over the `made_calls`.
-  bool has_second_buffer = false;  ///< In its scratch, since it may not overwrite its input.
+  Span buffers;                    ///< Of the `Buffers` of the sorts whose launches show them.
+  bool has_initial_value = false;  ///< Some sum started from another value than 0.
   AliasedSort aliased;
 
   std::uint64_t surveyed_calls = 0;

@@ -27,19 +27,32 @@ class RelaxedCapture {
 
 }  // namespace
 
-InputWatch::InContext& InputWatch::in(CUcontext context) {
-  std::unique_ptr<InContext>& found = contexts_[context];
-  if (!found) {
-    found = std::make_unique<InContext>(InContext{InputCopies(file_)});
+void InputWatch::prepare(CUcontext context) {
+  if (context == nullptr || context == last_prepared_) {
+    return;
   }
-  return *found;
+  const std::scoped_lock lock(mutex_);
+  if (std::unique_ptr<InContext>& held = contexts_[context]; !held) {
+    held = std::make_unique<InContext>(InContext{InputCopies(file_)});
+    try {
+      // With eager loading, the first call of the probe's runtime loads them all.
+      const RelaxedCapture relaxed;
+      if (surveys_) {
+        held->surveys.emplace();
+      }
+    } catch (const CudaError& error) {
+      // The calls that were not surveyed show in the counts.
+      check_release(error.status());
+    }
+  }
+  last_prepared_ = context;
 }
 
 void InputWatch::before_launch(const Sighting& sighting, CUcontext context, CUstream stream) {
   if (copies_ && sighting.has_input && !is_captured(stream)) {
     const std::scoped_lock lock(mutex_);
     const RelaxedCapture relaxed;
-    in(context).copies.consider(sighting.call, stream);
+    contexts_.at(context)->copies.consider(sighting.call, stream);
   }
 }
 
@@ -51,11 +64,12 @@ void InputWatch::after_launch(const Sighting& sighting, CUcontext context, CUstr
   if (const std::optional<KeyType> type = record.types.key; type && !is_captured(stream)) {
     const std::scoped_lock lock(mutex_);
     const RelaxedCapture relaxed;
-    std::optional<KeySurveys>& surveys = in(context).surveys;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel's argument.
     const Array keys{"keys", *type, reinterpret_cast<void*>(*sighting.keys_after),
                      sighting.call->size()};
-    (surveys ? *surveys : surveys.emplace()).launch(record, keys, stream);
+    if (std::optional<KeySurveys>& surveys = contexts_.at(context)->surveys) {
+      surveys->launch(record, keys, stream);
+    }
   }
 }
 
@@ -74,6 +88,7 @@ void InputWatch::collect(bool saves_copies) {
 void InputWatch::context_ends(CUcontext context) {
   collect(true);
   const std::scoped_lock lock(mutex_);
+  last_prepared_ = nullptr;
   if (auto node = contexts_.extract(context)) {
     ended_.push_back(std::move(node.mapped()));
   }

@@ -2,6 +2,7 @@
 
 #include <cuda.h>
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -20,6 +21,9 @@ class InputWatch {
   InputWatch(const TableFile& file, bool surveys, bool copies)
       : file_(file), surveys_(surveys), copies_(copies) {}
 
+  /// Before any work is queued in `context`. Loading the probe's kernels waits for all that is
+  /// queued, and that may be waiting for the host. It does not throw.
+  void prepare(CUcontext context);
   void before_launch(const Sighting& sighting, CUcontext context, CUstream stream);
   void after_launch(const Sighting& sighting, CUcontext context, CUstream stream);
 
@@ -33,11 +37,10 @@ class InputWatch {
     std::optional<KeySurveys> surveys;
   };
 
-  InContext& in(CUcontext context);
-
   const TableFile& file_;
   bool surveys_;
   bool copies_;
+  std::atomic<CUcontext> last_prepared_ = nullptr;
   std::mutex mutex_;
   std::map<CUcontext, std::unique_ptr<InContext>> contexts_;
   std::vector<std::unique_ptr<InContext>> ended_;  ///< Their memory went with the context.

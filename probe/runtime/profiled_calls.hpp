@@ -20,7 +20,14 @@ struct DriverLaunch {
 };
 
 struct ProfiledCall {
-  enum class Meaning : std::uint8_t { launch, allocation, release, wait, end_of_context };
+  enum class Meaning : std::uint8_t {
+    launch,
+    allocation,
+    release,
+    wait,
+    hold,  ///< Other work that can keep a stream waiting for the host.
+    end_of_context,
+  };
 
   CUpti_CallbackId id;
   Meaning meaning;

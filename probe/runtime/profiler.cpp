@@ -150,6 +150,12 @@ class Profiler {
   void on_driver_call(const ProfiledCall& call, const CUpti_CallbackData& data) {
     using enum ProfiledCall::Meaning;
     const bool begins = data.callbackSite == CUPTI_API_ENTER;
+    if (begins && (call.meaning == launch || call.meaning == hold)) {
+      watch_.prepare(data.context);
+    }
+    if (call.meaning == hold) {
+      return;
+    }
     if (call.meaning == launch) {
       const DriverLaunch launched = call.launch(data.functionParams);
       begins ? before_launch(launched, data) : after_launch(launched, data);
@@ -204,8 +210,8 @@ class Profiler {
     const bool allocates = meaning == ProfiledCall::Meaning::allocation;
     const Nanoseconds now = cupti_now();
     if (const std::scoped_lock lock(mutex_); allocates) {
-      const CUdeviceptr* address = static_cast<const cuMemAlloc_v2_params*>(parameters)->dptr;
-      recorder_.allocated(address != nullptr ? *address : 0, state.began, now);
+      const auto& [address, bytes] = *static_cast<const cuMemAlloc_v2_params*>(parameters);
+      recorder_.allocated(address != nullptr ? *address : 0, bytes, state.began, now);
     } else if (meaning == ProfiledCall::Meaning::release) {
       recorder_.released(static_cast<const cuMemFree_v2_params*>(parameters)->dptr, state.began,
                          now);

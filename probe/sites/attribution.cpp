@@ -101,6 +101,21 @@ std::vector<CodePlace> callers_among(std::span<const SourceFrame> frames, const 
   return callers;
 }
 
+bool bars_policy(const SourceFrame& frame) {
+  // Debug information may name a member without its class, so the file tells too.
+  static const std::regex name(R"(^(vector_base|device_(vector|new|delete))$)");
+  static const std::regex file(R"(/thrust/(\w+_vector\.h|detail/vector_base\.|.*cross_system))");
+  const auto is_telling = [](const std::string& part) { return std::regex_search(part, name); };
+  return std::ranges::any_of(name_of_frame(frame), is_telling) ||
+         frame.symbol.find("cross_system") != std::string::npos ||
+         std::regex_search(frame.file, file);
+}
+
+bool binds_torch_sort(const SourceFrame& frame) {
+  return frame.symbol.find("THPVariable_sortE") != std::string::npos ||
+         frame.symbol.find("THPVariable_argsortE") != std::string::npos;
+}
+
 }  // namespace
 
 bool is_system_module(const std::string& path) {
@@ -131,8 +146,12 @@ Attribution attribute(const std::vector<SourceFrame>& frames) {
   const std::span outer(site, frames.data() + frames.size());
   Attribution found{place_of(*site)};
   found.callers = callers_among(outer.subspan(1), found.place);
+  found.is_torch_sort = std::ranges::any_of(outer, binds_torch_sort);
   if (library != nullptr && owner_of(*library) == Owner::thrust) {
     found.api = thrust_api(*library);
+    const std::vector<std::string> name = name_of_frame(*library);
+    found.thrust_function = name.empty() ? "" : name.back();
+    found.bars_policy = std::any_of(frames.data(), site, bars_policy);
     // A call that was inlined is several instructions of one line.
     found.thrust_call = site->line != 0 ? concat(site->file, ':', site->line, library->symbol)
                                         : concat(site->module, '+', site->address);

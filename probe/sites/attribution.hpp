@@ -27,6 +27,12 @@ struct Attribution {
   std::string api;  ///< Empty if the frames do not say.
   /// The same for the stacks within one call of Thrust in the source. Empty outside Thrust.
   std::string thrust_call;
+  /// The outermost of Thrust's functions, which may be a step of the one that was inlined.
+  std::string thrust_function;
+  /// Thrust ran for a container, or between the host and the device, so no policy can be given.
+  bool bars_policy = false;
+  /// Python called `torch.sort` or `argsort`, and not an operator that sorts on its way.
+  bool is_torch_sort = false;
 };
 
 /// `frames` start with the innermost.

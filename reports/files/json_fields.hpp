@@ -242,6 +242,7 @@ void visit_fields(auto& field, Advice& advice) {
   field("end_bit", advice.end_bit);
   field("key_type", advice.key_type);
   field("benchmark", advice.benchmark);
+  field("rests_on_data", advice.rests_on_data);
 }
 
 void visit_fields(auto& field, Site& site) {

@@ -62,10 +62,11 @@ std::string Profile::headline() const {
 
 std::string Profile::describe_saving(const Advice& advice) const {
   if (advice.saves_host_time) {
-    return fmt::format("saves the host {} in all", format_time(advice.saved_us));
+    return fmt::format("saves the host {} of allocating", format_time(advice.saved_us));
   }
   const double per_cent = gpu_us > 0 ? 100 * advice.saved_us / gpu_us : 0;
-  return fmt::format("saves {:.{}f}% of the program's GPU time", per_cent, per_cent < 3 ? 1 : 0);
+  return fmt::format("saves {:.{}f}% of the program's GPU time{}", per_cent, per_cent < 3 ? 1 : 0,
+                     advice.is_for_this_data() ? ", and rests on this run's data" : "");
 }
 
 void Profile::add_rounds(const Profile& more) {

@@ -27,7 +27,13 @@ struct Advice {
   std::optional<int> begin_bit;
   std::optional<int> end_bit;
   std::optional<std::string> key_type;
-  std::string benchmark;  ///< What was measured, as `run --replay` names it.
+  std::string benchmark;  ///< What was measured, as `run --replay` names it; or empty.
+  std::optional<bool> rests_on_data;
+
+  /// Whether it gives the same result only on data like this run's.
+  [[nodiscard]] bool is_for_this_data() const {
+    return rests_on_data == true || end_bit || key_type;
+  }
 };
 
 struct CountRange {

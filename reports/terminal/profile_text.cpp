@@ -4,7 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 #include <span>
+#include <sstream>
+#include <utility>
 
 #include "reports/document/escape.hpp"
 #include "reports/document/text_table.hpp"
@@ -39,7 +42,24 @@ std::string describe_costs(const Site& site) {
   return text;
 }
 
-std::string details_of(const Site& site, const Profile& profile) {
+/// What goes outside the function is long, and the same for many sites.
+std::string code_of(const Advice& advice, std::set<std::string>& definitions) {
+  std::string code = advice.code;
+  if (const std::size_t blank = code.find("\n\n");
+      advice.saves_host_time && blank != std::string::npos &&
+      !definitions.insert(code.substr(0, blank)).second) {
+    code.replace(0, blank + 1, "// With the definition above.");
+  }
+  std::string text;
+  std::istringstream lines(code);
+  for (std::string line; std::getline(lines, line);) {
+    text += line.empty() ? "\n" : detail(line, 2);
+  }
+  return text;
+}
+
+std::string details_of(const Site& site, const Profile& profile,
+                       std::set<std::string>& definitions) {
   std::vector<std::string> callers(site.callers.size());
   std::ranges::transform(site.callers, callers.begin(), &CodePlace::describe);
   std::string text =
@@ -48,12 +68,16 @@ std::string details_of(const Site& site, const Profile& profile) {
   for (const std::string& note : site.notes) {
     text += detail(note);
   }
-  text += site.advice.empty() ? "" : detail("Measured on your data, and validated:");
+  std::optional<bool> was_observed;
   for (const Advice& advice : site.advice) {
+    if (std::exchange(was_observed, advice.saves_host_time) != advice.saves_host_time) {
+      text += detail(advice.saves_host_time ? "By the program's own times:"
+                                            : "Measured on your data, with a benchmark of each:");
+    }
     text += detail(fmt::format("{}: {} -> {}, {}", advice.change, format_time(advice.before_us),
                                format_time(advice.after_us), profile.describe_saving(advice)),
                    1);
-    text += detail(advice.code, 2);
+    text += code_of(advice, definitions);
   }
   return text;
 }
@@ -77,10 +101,13 @@ std::string render_profile(const Profile& profile) {
   layout.fit(rows);
 
   std::string text = profile.headline() + "\n\n" + layout.render(rows.front());
+  std::set<std::string> definitions;
   for (std::size_t i = 0; i < shown.size(); ++i) {
     text += layout.render(rows[i + 1]);
     // The small sites would bury the rest.
-    text += shown[i].share >= 0.01 || !shown[i].advice.empty() ? details_of(shown[i], profile) : "";
+    text += shown[i].share >= 0.01 || !shown[i].advice.empty()
+                ? details_of(shown[i], profile, definitions)
+                : "";
   }
   if (shown.size() < profile.sites.size()) {
     text += fmt::format("  and {}, which --out lists\n",

@@ -1,9 +1,22 @@
-# As a user would build it: nothing of cubscope's, and -g for the lines.
-add_executable(programs programs.cu)
-target_link_libraries(programs PRIVATE CUDA::cudart_static Threads::Threads)
-target_compile_options(programs PRIVATE --extended-lambda -Xcompiler=-g1,-Wall,-Wextra)
-set_target_properties(programs PROPERTIES
-  CUDA_STANDARD 17 COMPILE_WARNING_AS_ERROR ${CUBSCOPE_WARNINGS_AS_ERRORS})
+# As a user would build them: nothing of cubscope's, and -g for the lines.
+foreach(program programs lookalikes)
+  add_executable(${program} ${program}.cu)
+  target_link_libraries(${program} PRIVATE CUDA::cudart_static Threads::Threads)
+  target_compile_options(${program} PRIVATE --extended-lambda -Xcompiler=-g1,-Wall,-Wextra)
+  set_target_properties(${program} PROPERTIES
+    CUDA_STANDARD 17 COMPILE_WARNING_AS_ERROR ${CUBSCOPE_WARNINGS_AS_ERRORS})
+endforeach()
+
+# Each kind of advice, compiled in the place of the call that it is for.
+add_executable(pasted_advice pasted_advice.cpp)
+cubscope_compile_settings(pasted_advice)
+target_link_libraries(pasted_advice PRIVATE cubscope::alternatives Boost::headers fmt::fmt)
+add_custom_command(OUTPUT pasted.cu pasted_python.txt DEPENDS pasted_advice
+  COMMAND pasted_advice pasted.cu > pasted_python.txt)
+add_executable(pasted pasted.cu)
+target_link_libraries(pasted PRIVATE cubscope::core cubscope::kernels CUDA::cudart_static)
+target_compile_options(pasted PRIVATE --extended-lambda)
+set_target_properties(pasted PROPERTIES CUDA_STANDARD 17)
 
 add_executable(play play.cpp)
 cubscope_compile_settings(play)

@@ -27,21 +27,29 @@ class SiteAdvice : public ::testing::Test {
     total.keys = {low_bits(bits), low_bits(bits), KeyFacts::rise | KeyFacts::fall};
     total.copy = {CopiedInput::State::saved, std::max(total.counts.most, total.segments.most)};
     const std::uint64_t words_in_file[] = {1, 1};
-    const auto save = [&](std::filesystem::path& path, const char* name, std::size_t bytes) {
-      path = std::filesystem::path(recording_.folder.path()) / name;
-      std::ofstream(path).write(reinterpret_cast<const char*>(words_in_file),
-                                static_cast<std::streamsize>(bytes));
+    const std::uint32_t keys_in_file[] = {1, 0, 2, 0};
+    const auto save = [&](const char* name, const void* words_of_file, std::streamsize bytes) {
+      const auto path = std::filesystem::path(recording_.folder.path()) / name;
+      std::ofstream(path).write(static_cast<const char*>(words_of_file), bytes);
+      return path;
     };
-    save(observed.keys_path, "keys", total.segments.empty() ? 16 : 8);
-    save(observed.lengths_path, "lengths", 16);
+    observed.keys_path = save("keys", keys_in_file, total.segments.empty() ? 16 : 8);
+    observed.lengths_path = save("lengths", words_in_file, 16);
+    observed.site.place.line = 7;
+  }
+
+  void make_it_thrusts(const char* function) {
+    observed.attribution = {.api = concat("thrust::", function),
+                            .thrust_call = "main.cu:7",
+                            .thrust_function = function};
   }
 
   /// A configuration takes the time of the last of `times` that its name has in it, or 100 us. No
   /// time makes it invalid.
   std::vector<std::string> advise(
-      const std::vector<std::pair<std::string, std::optional<double>>>& times,
-      const Registry& registry = Registry::global()) {
-    std::optional<SiteWorkload> workload = workload_for(observed, 1, registry);
+      const std::vector<std::pair<std::string, std::optional<double>>>& times) {
+    advise_kept_scratch(observed);
+    std::optional<SiteWorkload> workload = workload_for(observed, 1, Registry::global());
     if (!workload) {
       return {};
     }
@@ -55,7 +63,8 @@ class SiteAdvice : public ::testing::Test {
       Entry& entry = entries.emplace_back(Entry{.name = configuration.name});
       entry.status = time ? Status::ok : Status::invalid;
       if (time) {
-        entry.measurement = {.real_time = *time, .interval = {*time, *time}};
+        entry.measurement = {
+            .real_time = *time, .interval = {*time, *time}, .bandwidth_share = 0.1};
         entry.measurement->temporary_bytes =
             entry.name.find("double") == std::string::npos ? 4096 : 64;
       }
@@ -80,6 +89,7 @@ TEST_F(SiteAdvice, ATightRangeHasItsLineAndItsSaving) {
   ASSERT_THAT(advise({{"bits:0..40", 60}}), ElementsAre("sort on bits 0-40"));
   const Advice& advice = observed.site.advice.front();
   EXPECT_EQ(advice.code, "cub::DeviceRadixSort::SortKeys(..., n, 0, 40, stream)");
+  EXPECT_EQ(advice.rests_on_data, true);
   EXPECT_NEAR(advice.saved_us, 0.4 * observed.site.gpu_us, 1e-6);
   EXPECT_THAT(notes, Contains("In all 2 calls the keys differed only in bits 0-40. That rests on "
                               "this run's data."));
@@ -111,7 +121,7 @@ TEST_F(SiteAdvice, OneCallThatWasNotSeenBarsANarrowerRangeAndKey) {
   observe("u64", 5);
   --observed.total.surveyed_calls;
   EXPECT_THAT(advise({{"bits:0..5", 10}, {"type:u8", 10}}), IsEmpty());
-  EXPECT_THAT(notes, Contains(HasSubstr("The keys of 1 of its 2 calls were seen")));
+  EXPECT_THAT(notes, Contains(HasSubstr("not known what keys all of its calls had")));
 }
 
 TEST_F(SiteAdvice, ANarrowerKeyHoldsTheBitsThatAllKeysShareToo) {
@@ -121,19 +131,63 @@ TEST_F(SiteAdvice, ANarrowerKeyHoldsTheBitsThatAllKeysShareToo) {
               ElementsAre("keep the keys as u32"));
 }
 
-TEST_F(SiteAdvice, InAPackageTheNarrowerKeyIsALineOfPython) {
+TEST_F(SiteAdvice, InAPackageThereIsOnlyPythonAndOnlyForAUsersArray) {
   observe("u64", 5);
+  observed.total.types.key = KeyType::i64;
   observed.site.place.module = "/env/site-packages/torch/lib/libtorch_cuda.so";
-  EXPECT_THAT(advise({{"type:u8", 10}, {"bits:0..5", 20}}),
-              ElementsAre("keep the keys as u8", HasSubstr("takes a call of CUB in place of")));
-  EXPECT_EQ(observed.site.advice.front().code, "keys = keys.to(torch.uint8)");
+  observed.frees_its_scratch = true;
+  observed.site.allocating_us = 900;
+  EXPECT_THAT(advise({{"type:i8", 10}, {"type:u8", 10}, {"bits:0..5", 20}}), IsEmpty());
+  EXPECT_THAT(notes, Contains(HasSubstr("not known to be one that you passed")));
+  observed.attribution.is_torch_sort = true;
+  ASSERT_THAT(advise({{"type:i8", 10}, {"bits:0..5", 20}, {"sort/fast", 20}}),
+              ElementsAre("sort the keys as i8"));
+  EXPECT_THAT(observed.site.advice.front().code, HasSubstr("torch.sort(keys.to(torch.int8), ...)"));
 }
 
-TEST_F(SiteAdvice, AMergeSortThatLeftKeysInOrderBecomesARadixSort) {
+TEST_F(SiteAdvice, AMergeSortThatLeftKeysInOrderBecomesARadixSortInPlace) {
   observe("Merge", 32);
   observed.total.keys.marks = KeyFacts::fall;
-  ASSERT_THAT(advise({{"cub_radix/", 30}}), ElementsAre(HasSubstr("use cub::DeviceRadixSort")));
-  EXPECT_THAT(observed.site.advice.front().code, HasSubstr("SortKeysDescending("));
+  ASSERT_THAT(advise({{"cub_radix/", 30}}), ElementsAre("use cub::DeviceRadixSort"));
+  EXPECT_THAT(observed.site.advice.front().code,
+              HasSubstr("SortKeysDescending(scratch, bytes, key_pair,"));
+  EXPECT_EQ(observed.site.advice.front().rests_on_data, true);
+}
+
+TEST_F(SiteAdvice, AComparatorWithStateSaysNothingByItsResults) {
+  observe("Merge", 32);
+  observed.total.keys.marks = KeyFacts::rise;
+  observed.total.types.comparator = Comparator::with_state;
+  EXPECT_THAT(advise({{"cub_radix/", 30}}), IsEmpty());
+  observed.total.types.comparator = Comparator::by_value;
+  ASSERT_THAT(advise({{"cub_radix/", 30}}), ElementsAre("use cub::DeviceRadixSort"));
+  EXPECT_EQ(observed.site.advice.front().rests_on_data, false);
+}
+
+TEST_F(SiteAdvice, KeysThatCameInOrderSayNothingOfTheComparator) {
+  observe("Merge", 32);
+  observed.total.keys.marks = KeyFacts::rise;
+  std::ofstream(observed.keys_path) << "aaaabbbbcccc";
+  EXPECT_THAT(advise({{"cub_radix/", 30}}), IsEmpty());
+}
+
+TEST_F(SiteAdvice, ThrustsSortOfACopyHasNoAlternative) {
+  observe("u64", 40);
+  make_it_thrusts("sort");
+  observed.has_other_calls = true;
+  EXPECT_THAT(advise({{"bits:0..40", 60}}), IsEmpty());
+  EXPECT_THAT(notes, Contains(HasSubstr("Thrust sorts a copy")));
+  observed.has_other_calls = false;
+  ASSERT_THAT(advise({{"bits:0..40", 60}}), ElementsAre(HasSubstr("sort on bits 0-40")));
+  // Five passes end in the spare array.
+  EXPECT_DOUBLE_EQ(observed.site.advice.front().after_us, 60 + 10);
+}
+
+TEST_F(SiteAdvice, WhatIsUnknownRulesAnAlternativeOutAndIsNamed) {
+  observe("u64", 64);
+  observed.total.buffers = {};
+  EXPECT_THAT(advise({{"sort/fast", 50}}), IsEmpty());
+  EXPECT_THAT(notes, Contains(HasSubstr("not known whether it may overwrite its input")));
 }
 
 TEST_F(SiteAdvice, AMergeSortInAnotherOrderStays) {
@@ -148,22 +202,34 @@ TEST_F(SiteAdvice, AStableSortIsNeverReplacedByAnUnstableOne) {
   EXPECT_THAT(tried, Not(Contains(HasSubstr("/cub/"))));
 }
 
-TEST_F(SiteAdvice, ANewVariantBecomesAdviceByItself) {
+TEST_F(SiteAdvice, FloatsKeepTheirOrderOfAdditions) {
   observe("SegmentedReduce", 8);
-  Registry registry = Registry::global();
-  Variant added = registry.families().at("segmented_reduce").variants.at("cub");
-  added.name = "mine";
-  added.api = "mine::Sum";
-  registry.add_variant("segmented_reduce", added);
-  EXPECT_THAT(advise({{"/mine/", 10}, {"/cub_for/", 20}}, registry), ElementsAre("use mine::Sum"));
+  observed.total.types.key = KeyType::f32;
+  EXPECT_THAT(advise({{"/cub_for/", 20}}), IsEmpty());
+  EXPECT_THAT(notes, Contains(HasSubstr("would round differently")));
+  observed.total.types.key = KeyType::u32;
+  EXPECT_THAT(advise({{"/cub_for/", 20}}), ElementsAre(HasSubstr("DeviceFor")));
 }
 
-TEST_F(SiteAdvice, AllocationsThatCostMuchBecomeKeptScratch) {
+TEST_F(SiteAdvice, AnAllocatorComesFirstAndLeavesTheCallAsItIs) {
   observe("u64", 64);
-  observed.is_thrust = true;
+  make_it_thrusts("stable_sort");
+  observed.total.allocating = 300'000;
+  observed.site.allocating_us = 300;
+  ASSERT_THAT(advise({{"sort/fast", 10}}),
+              ElementsAre(HasSubstr("allocator in the policy"), "use cubscope::DeviceSort"));
+  const Advice& advice = observed.site.advice.front();
+  EXPECT_EQ(advice.saved_us, 150);
+  EXPECT_THAT(advice.code, HasSubstr("thrust::stable_sort(thrust::cuda::par(PoolAllocator"));
+}
+
+TEST_F(SiteAdvice, AContainersAllocationIsNoScratch) {
+  observe("u64", 64);
+  make_it_thrusts("device_vector");
+  observed.attribution.bars_policy = true;
+  observed.total.allocating = 900'000;
   observed.site.allocating_us = 900;
-  ASSERT_THAT(advise({}), ElementsAre(HasSubstr("in place of Thrust's allocations")));
-  EXPECT_EQ(observed.site.advice.front().saved_us, 900);
+  EXPECT_THAT(advise({}), IsEmpty());
 }
 
 TEST_F(SiteAdvice, ACopyPastTheLimitIsNamed) {

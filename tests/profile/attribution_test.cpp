@@ -47,6 +47,23 @@ TEST(Attribution, ACallOfThrustHasTheNameThatTheUserWrote) {
   EXPECT_NE(sort.thrust_call, under("cudaMalloc", 8).thrust_call);
 }
 
+TEST(Attribution, AContainerTakesNoPolicy) {
+  const auto under = [](const char* symbol) {
+    return attribute(launch_under({in_app(symbol), in_app("main")}));
+  };
+  EXPECT_TRUE(under("_ZN6thrust6detail11vector_baseIiE6resizeEm").bars_policy);
+  EXPECT_FALSE(under("_ZN6thrust6reduceIPjEEvT_S3_").bars_policy);
+}
+
+TEST(Attribution, PyTorchSortsAUsersArrayOnlyUnderItsOwnSort) {
+  const auto under = [](const char* symbol) {
+    return attribute(launch_under({in_app("_ZN2at4_ops4sort4callEv"), in_app(symbol)}));
+  };
+  EXPECT_TRUE(under("_ZN5torch8autogradL16THPVariable_sortEP7_objectS2_S2_").is_torch_sort);
+  EXPECT_FALSE(under("_ZN5torch8autogradL24THPVariable_searchsortedEP7_object").is_torch_sort);
+  EXPECT_FALSE(under("_ZN2at4_ops24embedding_dense_backward4callEv").is_torch_sort);
+}
+
 TEST(Attribution, AnExampleInThrustsFolderIsAUsersProgram) {
   EXPECT_EQ(attribute(launch_under({in_app("main", "/cccl/thrust/examples/sum.cu", 3)})).place.line,
             3);

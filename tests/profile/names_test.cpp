@@ -66,8 +66,9 @@ TEST(KeyFacts, NeighboursShowEveryBitThatVaries) {
 TEST(KeyFacts, SignsZerosAndNansAreMarked) {
   const KeyFacts integers = facts_of(KeyType::i16, {5, 0xff80});
   EXPECT_EQ(integers.magnitude, 0x7f);
-  EXPECT_EQ(integers.marks, KeyFacts::negative | KeyFacts::fall);
-  EXPECT_EQ(facts_of(KeyType::f32, {0x80000000, 0}).marks, KeyFacts::zero);
+  EXPECT_EQ(integers.marks, KeyFacts::fall);
+  EXPECT_EQ(facts_of(KeyType::f32, {0x80000000, 0}).marks, KeyFacts::zero | KeyFacts::minus_zero);
+  EXPECT_EQ(facts_of(KeyType::f32, {0, 0}).marks, KeyFacts::zero);
   EXPECT_TRUE(facts_of(KeyType::f32, {0x7fc00000}).has(KeyFacts::nan));
 }
 

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "tests/profile/recording.hpp"
+#include "tools/profile/site_spec.hpp"
 
 namespace cubscope {
 namespace {
@@ -44,8 +45,10 @@ TEST_P(EachCub, KernelsAreGroupedIntoCallsWithTheirArguments) {
   for (const ObservedSite& one : recording.sites()) {
     EXPECT_THAT(one.findings(), IsEmpty());
   }
-  EXPECT_TRUE(recording.site("SegmentedReduce").total.types.is_sum);
-  EXPECT_TRUE(recording.site("u64").total.has_second_buffer);
+  EXPECT_EQ(spec_of(recording.site("SegmentedReduce")).is_plain_sum.known(), true);
+  EXPECT_EQ(spec_of(recording.site("u64")).buffers.known(), Buffers::separate);
+  EXPECT_EQ(spec_of(recording.site("Merge")).buffers.known(), Buffers::in_place);
+  EXPECT_EQ(recording.site("Merge").total.types.comparator, Comparator::stateless);
 }
 
 TEST_P(EachCub, EachCallShowsItsInputOnceAndEachWholeSortItsKeysOnce) {
@@ -87,6 +90,36 @@ TEST(Traces, NoArgumentIsReadWhereASizeOrTheirNumberIsNotTheSignatures) {
       EXPECT_FALSE(sighting.has_input || sighting.keys_after);
     }
   }
+}
+
+/// The spec of a site of the planted program, after an edit of one of its kernel's launches.
+CallSpec spec_after(const char* site, const char* kernel, void (*edit)(TracedLaunch&)) {
+  Recording recording;
+  recording.player.edit_launch = [&](TracedLaunch& launch) {
+    if (launch.symbol.find(kernel) != std::string::npos) {
+      edit(launch);
+    }
+  };
+  recording.play("planted-3.0");
+  return spec_of(recording.site(site));
+}
+
+TEST(Specs, ASumFromAnotherValueIsNoPlainOne) {
+  const auto from_100 = [](TracedLaunch& launch) { launch.words.back() = 100; };
+  EXPECT_EQ(spec_after("SegmentedReduce", "SegmentedReduce", from_100).is_plain_sum.known(), false);
+}
+
+TEST(Specs, AMergeSortIntoAnotherArrayKeepsItsInput) {
+  const auto copies = [](TracedLaunch& launch) { launch.words.at(1) += 1U << 30; };
+  EXPECT_EQ(spec_after("Merge", "BlockSortKernel", copies).buffers.known(), Buffers::separate);
+}
+
+TEST(Specs, ARadixSortThatWritesOverItsInputHasADoubleBuffer) {
+  Recording recording;
+  recording.play("cupy");
+  EXPECT_EQ(spec_of(recording.site("RadixSort")).buffers.known(), Buffers::double_buffer);
+  // Without frames, it may be Thrust's sort of a copy.
+  EXPECT_EQ(spec_of(recording.site("RadixSort")).has_callers_arrays.known(), std::nullopt);
 }
 
 TEST(Traces, OnlyTheAliasedOfTwoSortsIsReported) {
@@ -147,7 +180,7 @@ class TwoKernels : public ::testing::Test {
  protected:
   void launch_both(Nanoseconds second_queued_at) {
     for (const LibraryKernel* kernel : {&first_, &second_}) {
-      recorder.launching(++launches_, *kernel, {}, 0, 1);
+      recorder.launching(++launches_, *kernel, arguments, 0, 1);
       recorder.launched(true, kernel == &first_ ? 0 : second_queued_at);
     }
   }
@@ -157,10 +190,25 @@ class TwoKernels : public ::testing::Test {
     recorder.ran({.correlation = launches_, .start = second_start, .end = second_end});
   }
 
+  /// Two calls, around each of which these blocks are allocated in 1 us and freed in 2.
+  void call_with(const std::vector<std::pair<std::uintptr_t, std::size_t>>& blocks) {
+    for (const Nanoseconds at : {0U, 100'000U}) {
+      for (const auto& [address, bytes] : blocks) {
+        recorder.allocated(address, bytes, at, at + 1000);
+      }
+      launch_both(at);
+      run_both(at + 4000, at + 4000, at + 7000);
+      for (const auto& [address, bytes] : blocks) {
+        recorder.released(address, at + 8000, at + 10'000);
+      }
+    }
+  }
+
   [[nodiscard]] Site site() const { return recording.site("cub::Two").site; }
 
   Recording recording;
   Recorder& recorder = recording.recorder;
+  Arguments arguments;
 
  private:
   LibraryKernel first_{"First", "cub::Two"};
@@ -186,8 +234,9 @@ TEST_F(TwoKernels, TheProfilersOwnKernelBetweenThemDoesNotCount) {
 }
 
 TEST_F(TwoKernels, ScratchThatEveryCallAllocatesIsChargedWithoutTheWaitInItsRelease) {
+  arguments[Argument::scratch] = 0x1100;
   for (const Nanoseconds at : {0U, 100'000U}) {
-    recorder.allocated(0x1000, at, at + 1000);
+    recorder.allocated(0x1000, 4096, at, at + 1000);
     launch_both(at);
     recorder.released(0x1000, at + 3000, at + 9000);
     run_both(at + 4000, at + 4000, at + 7000);
@@ -196,8 +245,30 @@ TEST_F(TwoKernels, ScratchThatEveryCallAllocatesIsChargedWithoutTheWaitInItsRele
   EXPECT_EQ(site().waiting_us, 2 * 4);
 }
 
+TEST_F(TwoKernels, AnOutputThatEveryCallAllocatesIsNoScratch) {
+  arguments[Argument::scratch] = 0x1000;
+  call_with({{0x9000, 1023}});
+  EXPECT_EQ(site().allocating_us, std::nullopt);
+}
+
+TEST_F(TwoKernels, ScratchIsFoundAmongOtherAllocations) {
+  arguments[Argument::scratch] = 0x1000;
+  call_with({{0x5000, 512}, {0x1000, 512}, {0x9000, 512}});
+  EXPECT_EQ(site().allocating_us, 2 * (1 + 2));
+}
+
+TEST_F(TwoKernels, ScratchThatNoKernelShowsIsKnownByItsSize) {
+  arguments[Argument::keys_out] = 0x9000;
+  call_with({{0x9000, 1}, {0x5000, 512}});
+  EXPECT_EQ(site().allocating_us, std::nullopt);
+  call_with({{0x1000, 1}});
+  call_with({{0x1000, 767}});
+  EXPECT_EQ(site().allocating_us, 4 * (1 + 2));
+}
+
 TEST_F(TwoKernels, ABufferThatOutlivesTheCallsIsNoScratch) {
-  recorder.allocated(0x1000, 0, 1000);
+  arguments[Argument::scratch] = 0x1000;
+  recorder.allocated(0x1000, 4096, 0, 1000);
   for (const Nanoseconds at : {0U, 100'000U}) {
     launch_both(at);
     run_both(at + 4000, at + 4000, at + 7000);

@@ -158,8 +158,17 @@ def test_pytorch(profile, python):
     assert (run.status, run.stdout, site["calls"], site["key_type"]) == (0, "30\n", 9, "i64")
     assert "libtorch_cuda" in site["module"]
     assert site["function"].startswith("at::native::")
-    assert ranges(site) == [(0, 5)]
-    assert "keep the keys as i8" in changes(site), json.dumps(site)
+    assert changes(site) == "sort the keys as i8", json.dumps(site)
+    assert "torch.sort(keys.to(torch.int8), ...)" in site["advice"][0]["code"]
+
+
+@pytest.mark.slow
+def test_a_sort_within_another_operator_of_pytorch_gets_no_advice(profile, python):
+    code = "import torch; table = torch.nn.Embedding(100, 2).cuda()\n"
+    code += "x = torch.randint(100, (1 << 22,), device='cuda')\n"
+    run = profile(python("torch"), "-c", code + "for _ in range(9): table(x).sum().backward()")
+    assert any(site["api"] == "cub::DeviceRadixSort" for site in run.results["sites"])
+    assert [site for site in run.results["sites"] if site["advice"]] == []
 
 
 @pytest.mark.slow
@@ -174,7 +183,13 @@ def test_torch_profiler_is_no_success(profile, python):
 @pytest.mark.slow
 def test_cupy(profile, python):
     code = "import cupy; x = cupy.arange(1 << 22, dtype='u4') % 999\n"
-    run = profile(python("cupy"), "-c", code + "for _ in range(9): cupy.sort(x)\nprint(x.sum())")
-    site = run.results["sites"][0]
+    code += "rising = cupy.arange(1 << 22)[None]\n"
+    code += "for _ in range(9): cupy.sort(x), cupy.lexsort(rising)\n"
+    run = profile(python("cupy"), "-c", code + "print(x.sum())")
+    (site,) = (one for one in run.results["sites"] if one["end_bit"] is not None)
     assert (run.status, site["calls"], site["key_type"]) == (0, 9, "u32")
-    assert ranges(site) == [(0, 10)]
+    assert [one["code"] for one in site["advice"]] == [
+        "values = cupy.sort(keys.astype('uint16')).astype(keys.dtype)"
+    ]
+    assert len(run.results["sites"]) > 1
+    assert [one for one in run.results["sites"] if one["advice"]] == [site]

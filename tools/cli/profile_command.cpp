@@ -127,6 +127,9 @@ std::vector<SiteTrial> prepare_trials(Observation& observation, const ProfileArg
     if (!is_tried && (!arguments.capture || observed.keys_path.empty())) {
       continue;
     }
+    if (is_tried) {
+      advise_kept_scratch(observed);
+    }
     if (std::optional<SiteWorkload> workload = workload_for(observed, number, Registry::global())) {
       calls.push_back(workload->call);
       if (is_tried) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "tools/profile/alternatives.hpp"
 #include "tools/profile/site_workload.hpp"
 
 // Which alternatives to a site's call are measured, and which of them become advice.
@@ -11,6 +12,9 @@ namespace cubscope {
 
 /// Whether a site is worth the time that measuring takes.
 bool matters(const Site& site, double program_gpu_us);
+
+/// Comes before any other advice, since it changes no result whatever the data.
+void advise_kept_scratch(ObservedSite& observed);
 
 class SiteTrial {
  public:
@@ -25,26 +29,22 @@ class SiteTrial {
 
  private:
   struct Candidate {
+    Alternative alternative;
     Configuration configuration;
-    bool has_tight_bits = false;
-    bool has_narrower_key = false;
-    bool has_other_count = false;
-    const Measurement* measured = nullptr;
+    double time = 0;  ///< With its copies.
   };
 
-  void consider(Candidate candidate);
-  void add_candidates_of(const Variant& variant);
-  [[nodiscard]] bool is_within(const Candidate& part, const Candidate& whole) const;
-  [[nodiscard]] std::string describe_change(const Candidate& candidate) const;
-  [[nodiscard]] std::string code_for(const Candidate& candidate) const;
-  void advise_faster(const Measurement& before, int rounds);
-  void advise_kept_scratch(const Measurement& direct);
-  void note_less_memory(const Measurement& before);
+  [[nodiscard]] std::optional<Configuration> stand_in_for(const Alternative& alternative) const;
+  [[nodiscard]] std::string why_none_is_tried() const;
+  void advise_faster(const std::vector<const Candidate*>& faster, double before_us, int rounds);
+  void note_less_memory(const std::vector<Entry>& entries, const Measurement& before);
 
   ObservedSite* observed_;
   SiteWorkload workload_;
   Configuration baseline_;
   std::vector<Candidate> candidates_;
+  std::set<std::string> unknowns_;
+  std::optional<Configuration> double_buffer_;  ///< The same kernels, in less memory.
 };
 
 }  // namespace cubscope

@@ -4,12 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <bit>
 #include <fstream>
 #include <stdexcept>
 
-#include "core/bit_advice.hpp"
 #include "reports/model/units.hpp"
+#include "tools/profile/alternatives.hpp"
+#include "tools/profile/site_spec.hpp"
 
 namespace cubscope {
 namespace {
@@ -23,17 +23,14 @@ struct Counterpart {
   Algorithm algorithm;
   const char* family;
   const char* variant;
-  const char* twin = "";
 };
 
 constexpr auto counterparts = std::to_array<Counterpart>({
-    {Algorithm::radix_sort, "sort", "cub_radix", "cub_radix_double_buffer"},
-    {Algorithm::merge_sort, "sort", "cub_merge", "cub_radix_double_buffer"},
+    {Algorithm::radix_sort, "sort", "cub_radix"},
+    {Algorithm::merge_sort, "sort", "cub_merge"},
     {Algorithm::segmented_radix_sort, "segmented_sort", "cub_radix"},
     {Algorithm::segmented_sort, "segmented_sort", "cub_stable"},
     {Algorithm::segmented_reduce, "segmented_reduce", "cub"},
-    {Algorithm::reduce, "reduce", "cub"},
-    {Algorithm::scan, "scan", "cub"},
 });
 
 void require(bool holds, const std::string& otherwise) {
@@ -42,14 +39,14 @@ void require(bool holds, const std::string& otherwise) {
   }
 }
 
-void require_copy(const ObservedSite& observed) {
+void require_copy(const ObservedSite& observed, const CallSpec& spec) {
   using enum CopiedInput::State;
   const StackRecord& total = observed.total;
-  const bool is_sum = total.algorithm >= Algorithm::segmented_reduce;
   require(total.aliased.calls == 0, "the call is wrong");
   require(total.types.key && (total.segments.empty() || total.types.offset),
           "its input is no plain array of numbers that the probe knows how to find");
-  require(!is_sum || total.types.is_sum, "only plain sums have alternatives");
+  require(spec.algorithm != Algorithm::segmented_reduce || spec.is_plain_sum.need(),
+          "only plain sums from 0 have alternatives");
   require(total.copy.state != too_large,
           fmt::format("its input would take the copies past {}", format_bytes(max_copied_bytes)));
   require(total.copy.state != no_memory, "memory or the temporary folder was too short for a copy");
@@ -77,7 +74,7 @@ KeyList read_copy(const ObservedSite& observed, const Family& family,
     keys.segment_lengths = read_raw<std::uint64_t>(observed.lengths_path);
   }
   const bool adds_floats =
-      observed.total.algorithm >= Algorithm::segmented_reduce && is_float(keys.type);
+      observed.total.algorithm == Algorithm::segmented_reduce && is_float(keys.type);
   // CUB's segmented sorts are built for unsigned keys only.
   const bool lacks_type = family.find_axis("type")->objection_to(std::string(name_of(keys.type))) ||
                           (is_float(keys.type) && !keys.segment_lengths.empty());
@@ -93,8 +90,8 @@ KeyList read_copy(const ObservedSite& observed, const Family& family,
 }
 
 /// Gives the call each of the site's settings that the family is built for.
-void choose_settings(SiteWorkload& workload, const OperandTypes& types,
-                     std::vector<std::string>& stand_ins) {
+void choose_settings(SiteWorkload& workload, std::vector<std::string>& stand_ins) {
+  const CallSpec& spec = workload.spec;
   const Family& family = *workload.family;
   std::vector<Parameter>& settings = workload.call.settings;
   const auto try_setting = [&](const Parameter& setting, const char* otherwise) {
@@ -108,121 +105,91 @@ void choose_settings(SiteWorkload& workload, const OperandTypes& types,
       settings.push_back(setting);
     }
   };
-  if (types.value_name.front() != 0) {
+  if (spec.has_values) {
     settings.push_back({"values", "u32"});
-    if (types.value_bytes != sizeof(std::uint32_t)) {
+    if (spec.value_bytes.known() != sizeof(std::uint32_t)) {
       stand_ins.emplace_back("4-byte values");
-      // Large values change which algorithm is best.
-      workload.may_change_algorithm &= types.value_bytes != 0 && types.value_bytes <= 8;
     }
   }
-  if (workload.descending) {
+  if (spec.descending.need()) {
     try_setting({"direction", "descending"}, "ascending order");
   }
-  if (types.count_bits == 64) {
+  if (spec.count_bits.known() == 64) {
     try_setting({"count", "64"}, "a 32-bit count");
   }
 }
 
-void choose_given_bits(SiteWorkload& workload, const StackRecord& total, int width) {
-  workload.given = {0, width};
-  if (total.bits.empty()) {
-    return;
-  }
-  require(total.sorted_bits == total.made_calls * (total.bits.most - total.bits.least),
-          "its bit range differs from call to call");
-  workload.given = {static_cast<int>(total.bits.least), static_cast<int>(total.bits.most)};
-  if (workload.given.end - workload.given.begin != width) {
+void choose_bits(SiteWorkload& workload) {
+  const CallSpec& spec = workload.spec;
+  require(spec.bits.known().has_value(), "its bit range differs from call to call");
+  const BitRange given = spec.bits.need();
+  if (given.end - given.begin != bit_width(spec.key.need())) {
     require(workload.family->find_axis("bits") != nullptr,
             "it sorts on part of the key, which the other segmented sorts cannot");
-    workload.call.settings.push_back({"bits", concat(total.bits.least, "..", total.bits.most)});
+    workload.call.settings.push_back({"bits", concat(given.begin, "..", given.end)});
   }
-}
-
-std::optional<KeyType> narrowest_type(KeyType type, const KeyFacts& keys) {
-  using enum KeyType;
-  const auto needed = static_cast<int>(std::bit_width(keys.magnitude));
-  for (const KeyType other :
-       is_signed_integer(type) ? std::array{i8, i16, i32} : std::array{u8, u16, u32}) {
-    if (!is_float(type) && bit_width(other) < bit_width(type) && needed <= digits(other)) {
-      return other;
-    }
-  }
-  return std::nullopt;
 }
 
 std::string all_calls(const StackRecord& total) {
   return total.calls == 1 ? "In its one call" : concat("In all ", total.calls, " calls");
 }
 
-/// A comparator is code that the probe cannot read, so its results must speak for it.
-void infer_order(SiteWorkload& workload, ObservedSite& observed) {
-  const StackRecord& total = observed.total;
-  require(total.surveyed_calls == total.calls, "not all of its results were seen");
-  require(total.keys.has(KeyFacts::rise) != total.keys.has(KeyFacts::fall),
-          "its comparator was not seen to order the keys by their value");
-  workload.descending = total.keys.has(KeyFacts::fall);
-  observed.site.notes.push_back(
-      fmt::format("{} the comparator left the keys {} by value. That rests on this run's data.",
-                  all_calls(total), workload.descending ? "descending" : "ascending"));
+/// Any comparator that ties or agrees with their order leaves keys as they came.
+bool came_in_order(const KeyList& list, bool descending) {
+  const Array keys = list.array();
+  for (std::size_t i = 1; i < keys.size; ++i) {
+    if (descending ? keys.ordered(i) > keys.ordered(i - 1)
+                   : keys.ordered(i) < keys.ordered(i - 1)) {
+      return false;
+    }
+  }
+  return true;
 }
 
-void use_surveys(SiteWorkload& workload, ObservedSite& observed, KeyType type) {
+void require_order(const SiteWorkload& workload, ObservedSite& observed) {
   const StackRecord& total = observed.total;
-  if (total.surveyed_calls != total.calls) {
-    observed.site.notes.push_back(fmt::format(
-        "The keys of {} of its {} calls were seen, so no narrower range or key is tried.",
-        total.surveyed_calls, total.calls));
-    workload.may_change_algorithm &= !is_float(type);
-    return;
-  }
-  workload.may_change_algorithm &= !total.keys.has(KeyFacts::nan);
-  const std::uint64_t needed =
-      needed_bits(type, total.keys.varying, total.keys.has(KeyFacts::zero), workload.descending);
-  const BitRange tight = tight_range(needed & workload.given.mask());
-  if (tight.end != 0 && radix_passes(tight) < radix_passes(workload.given)) {
-    workload.tight = tight;
-    workload.call.tight_bits = concat(tight.begin, "..", tight.end);
-    observed.site.notes.push_back(fmt::format(
-        "{} {} differed only in bits {}-{}. That rests on this run's data.", all_calls(total),
-        (needed & ~workload.given.mask()) == 0 ? "the keys" : "the sorted part of the keys",
-        tight.begin, tight.end));
-  }
-  if ((needed & ~workload.given.mask()) == 0) {
-    workload.narrower = narrowest_type(type, total.keys);
+  const std::optional<bool> descending = workload.spec.descending.known();
+  require(total.surveyed_calls == total.calls, "not all of its results were seen");
+  require(descending && !came_in_order(*workload.call.keys, *descending),
+          "its comparator was not seen to order the keys by their value");
+  observed.site.notes.push_back(
+      fmt::format("{} the comparator left the keys {} by value. That rests on this run's data.",
+                  all_calls(total), descending == true ? "descending" : "ascending"));
+}
+
+void note_tight_bits(SiteWorkload& workload, ObservedSite& observed) {
+  const CallSpec& spec = workload.spec;
+  const std::optional<BitRange> tight = spec.needed_bits.known() ? fewer_bits(spec) : std::nullopt;
+  if (tight) {
+    workload.call.tight_bits = concat(tight->begin, "..", tight->end);
+    const bool is_all = (spec.needed_bits.need() & ~spec.bits.need().mask()) == 0;
+    observed.site.notes.push_back(
+        fmt::format("{} {} differed only in bits {}-{}. That rests on this run's data.",
+                    all_calls(observed.total), is_all ? "the keys" : "the sorted part of the keys",
+                    tight->begin, tight->end));
   }
 }
 
 SiteWorkload make_workload(ObservedSite& observed, const Counterpart& counterpart, int number,
                            const Registry& registry) {
-  const StackRecord& total = observed.total;
   const auto family = registry.families().find(counterpart.family);
   require(
       family != registry.families().end(),
       concat("this build lacks the family ", counterpart.family, "; `tools/setup quick` adds it"));
-  require_copy(observed);
-  const auto& variants = family->second.variants;
-  SiteWorkload workload{
-      .call = {number, observed.site.id, counterpart.family},
-      .family = &family->second,
-      .variant = &variants.at(counterpart.variant),
-      .twin = variants.contains(counterpart.twin) ? &variants.at(counterpart.twin) : nullptr,
-      .descending = total.types.descending};
-  const KeyType type = total.types.key.value_or(KeyType::u8);
-  choose_given_bits(workload, total, bit_width(type));
-  if (total.algorithm == Algorithm::merge_sort) {
-    infer_order(workload, observed);
-  }
-  if (total.algorithm <= Algorithm::merge_sort) {
-    use_surveys(workload, observed, type);
-  } else if (is_float(type)) {
-    workload.caution = total.algorithm == Algorithm::segmented_reduce ? ", which rounds differently"
-                                                                      : ", if no key is NaN";
-  }
+  SiteWorkload workload{.spec = spec_of(observed),
+                        .call = {number, observed.site.id, counterpart.family},
+                        .family = &family->second,
+                        .variant = &family->second.variants.at(counterpart.variant)};
+  require_copy(observed, workload.spec);
+  choose_bits(workload);
   std::vector<std::string> stand_ins;
   workload.call.keys =
       std::make_shared<const KeyList>(read_copy(observed, family->second, stand_ins));
-  choose_settings(workload, total.types, stand_ins);
+  if (workload.spec.order_is_observed) {
+    require_order(workload, observed);
+  }
+  note_tight_bits(workload, observed);
+  choose_settings(workload, stand_ins);
   workload.is_exact = stand_ins.empty();
   if (!workload.is_exact) {
     observed.site.notes.push_back(
@@ -234,20 +201,23 @@ SiteWorkload make_workload(ObservedSite& observed, const Counterpart& counterpar
 
 }  // namespace
 
+void note_no_advice(Site& site, const std::string& reason) {
+  site.notes.push_back(
+      concat(site.advice.empty() ? "No advice: " : "No other advice: ", reason, '.'));
+}
+
 std::optional<SiteWorkload> workload_for(ObservedSite& observed, int number,
                                          const Registry& registry) {
   const StackRecord& total = observed.total;
   const auto* const counterpart =
       std::ranges::find(counterparts, total.algorithm, &Counterpart::algorithm);
   try {
-    require(counterpart != counterparts.end() &&
-                (total.algorithm < Algorithm::reduce || total.allocating != 0),
-            "cubscope has no alternative to measure");
+    require(counterpart != counterparts.end(), "cubscope has no alternative to measure");
     return make_workload(observed, *counterpart, number, registry);
   } catch (const NoAdvice& reason) {
-    observed.site.notes.push_back(concat("No advice: ", reason.what(), '.'));
+    note_no_advice(observed.site, reason.what());
   } catch (const std::bad_alloc&) {
-    observed.site.notes.emplace_back("No advice: memory is too short for its copy.");
+    note_no_advice(observed.site, "memory is too short for its copy");
   }
   return std::nullopt;
 }

@@ -72,7 +72,8 @@ std::string site_key(const Bundle& bundle) {
   const OperandTypes& types = first.record->types;
   std::string key =
       concat(api_of(bundle), ' ', api_of(first), ' ', types.key_name.data(), ' ',
-             types.value_name.data(), types.descending, types.is_sum, +types.count_bits);
+             types.value_name.data(), types.descending, types.is_sum, +types.count_bits,
+             static_cast<int>(types.comparator), first.attribution.is_torch_sort);
   std::vector<CodePlace> places = first.attribution.callers;
   places.push_back(first.attribution.place);
   for (const CodePlace& place : places) {
@@ -91,10 +92,11 @@ void add_main_record(ObservedSite& observed, const AttributedRecord& one) {
                            &StackRecord::sorted_bits, &StackRecord::surveyed_calls}) {
     total.*count += record.*count;
   }
-  for (const auto span : {&StackRecord::counts, &StackRecord::segments, &StackRecord::bits}) {
+  for (const auto span :
+       {&StackRecord::counts, &StackRecord::segments, &StackRecord::bits, &StackRecord::buffers}) {
     (total.*span).add(record.*span);
   }
-  total.has_second_buffer |= record.has_second_buffer;
+  total.has_initial_value |= record.has_initial_value;
   total.keys.add(record.keys);
   const std::uint64_t aliased_calls = total.aliased.calls + record.aliased.calls;
   total.aliased = total.aliased.calls == 0 ? record.aliased : total.aliased;
@@ -107,7 +109,8 @@ void add_main_record(ObservedSite& observed, const AttributedRecord& one) {
 }
 
 /// By the stacks of Thrust's own calls if they are known, and else by what lay around the calls.
-void add_host_times(StackRecord& total, const Bundle& bundle) {
+void add_host_times(ObservedSite& observed, const Bundle& bundle) {
+  StackRecord& total = observed.total;
   StackRecord around;
   for (const AttributedRecord* one : bundle.all) {
     StackRecord& sum = one->record->made_calls == 0 ? total : around;
@@ -115,9 +118,10 @@ void add_host_times(StackRecord& total, const Bundle& bundle) {
     sum.waiting += one->record->waiting;
     sum.allocating_calls += one->record->allocating_calls;
   }
-  // Once, it may well have been the program's own buffer.
-  if (total.allocating == 0 && around.allocating_calls > 1 &&
-      2 * around.allocating_calls > total.calls && total.calls > 1) {
+  // Once, it may well have been kept for the whole program.
+  observed.frees_its_scratch =
+      around.allocating_calls > 1 && 2 * around.allocating_calls > total.calls && total.calls > 1;
+  if (total.allocating == 0 && observed.frees_its_scratch) {
     total.allocating = around.allocating;
     total.waiting += around.waiting;
   }
@@ -148,7 +152,7 @@ class SiteMaker {
     const Attribution& whose = bundle.main.front()->attribution;
     ObservedSite observed{
         .site = {.api = api_of(bundle), .place = whose.place, .callers = whose.callers},
-        .is_thrust = !whose.thrust_call.empty()};
+        .attribution = whose};
     std::map<int, std::pair<Nanoseconds, std::uint64_t>> by_round;
     for (const AttributedRecord* one : bundle.main) {
       add_main_record(observed, *one);
@@ -156,11 +160,14 @@ class SiteMaker {
     }
     StackRecord& total = observed.total;
     for (const AttributedRecord* one : bundle.all) {
+      observed.has_other_calls |=
+          one->record->calls != 0 && std::ranges::count(bundle.main, one) == 0;
+      observed.attribution.bars_policy |= one->attribution.bars_policy;
       by_round[one->round].first += time_of(*one->record);
       std::ranges::transform(total.time_by_size, one->record->time_by_size,
                              total.time_by_size.begin(), std::plus());
     }
-    add_host_times(total, bundle);
+    add_host_times(observed, bundle);
     Site& site = observed.site;
     for (const auto& [round, timed] : by_round) {
       if (timed.first != 0 && timed.second != 0) {

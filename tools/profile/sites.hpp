@@ -26,7 +26,9 @@ struct ObservedSite {
   Site site;
   /// Its records summed. Only the times include what Thrust does beside the main algorithm.
   StackRecord total;
-  bool is_thrust = false;
+  Attribution attribution;
+  bool has_other_calls = false;     ///< Thrust launched more than the main algorithm.
+  bool frees_its_scratch = false;   ///< Most calls had scratch that was allocated just for them.
   bool shares_place = false;        ///< With another site, as the users of a wrapper do.
   std::filesystem::path keys_path;  ///< Of the largest copy, if one was saved.
   std::filesystem::path lengths_path;

@@ -1,0 +1,47 @@
+"""The code that advice prints, run in the place of the call that it is for."""
+
+import subprocess
+
+import pytest
+
+COMPARE = """
+import {package}
+def run(code):
+    names = dict({package}={package}, keys=make())
+    exec(code.replace("...", "descending=True, stable=True"), names)
+    return [(str(names[name].dtype), names[name].tolist()) for name in ("keys", "values", "indices")
+            if name in names]
+def make():
+    return {package}.arange(300_000{device}) * 7919 % 8192
+print(run({original!r}) == run({pasted!r}), run({original!r}) == run({wrong!r}))
+"""
+
+
+@pytest.mark.slow
+def test_cpp_leaves_all_inputs_and_outputs_as_the_call_does(build, gpu):
+    printed = subprocess.check_output([build / "tests" / "profile" / "pasted"], text=True)
+    rows = [line.split("\t") for line in printed.splitlines()]
+    planted = [name for _, name in rows if name.startswith("planted")]
+    assert len(planted) == 3
+    assert len(rows) > 60
+    assert [name for verdict, name in rows if verdict != "same"] == planted
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("package", ["torch", "cupy"])
+def test_python_gives_the_same_arrays_and_types(build, python, package):
+    lines = (build / "tests" / "profile" / "pasted_python.txt").read_text().splitlines()
+    rows = [line.split("\t") for line in lines if line.startswith(package)]
+    assert rows
+    script = "".join(
+        COMPARE.format(
+            package=package,
+            device=", device='cuda'" if package == "torch" else "",
+            original=original,
+            pasted="\n".join(code),
+            wrong="\n".join(code).replace("int16", "int8"),
+        )
+        for _, original, *code in rows
+    )
+    printed = subprocess.check_output([python(package), "-c", script], text=True)
+    assert printed == "True False\n" * len(rows)

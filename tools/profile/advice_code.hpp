@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/call_spec.hpp"
+
+// The code that advice gives to paste, in the names of docs/profile.md. Each function throws
+// `UnknownField` if the spec lacks what it prints.
+
+namespace cubscope::code {
+
+/// The site's own call, with its last arguments changed.
+std::string same_radix_sort(const CallSpec& spec, std::string_view count, BitRange bits);
+std::string narrower_key(const CallSpec& spec, KeyType key);
+std::string narrower_key_in_python(const CallSpec& spec, KeyType key);
+
+// These leave the result where the site's call does, and its input if that does.
+std::string radix_sort(const CallSpec& spec, BitRange bits);
+std::string merge_sort(const CallSpec& spec);
+std::string own_sort(const CallSpec& spec);
+std::string segmented_sort(const CallSpec& spec, std::string_view function,
+                           std::optional<BitRange> bits = std::nullopt);
+std::string sum_by_threads(const CallSpec& spec);
+std::string sum_by_calls();
+
+std::string kept_scratch(const CallSpec& spec);
+
+}  // namespace cubscope::code
