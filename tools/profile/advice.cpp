@@ -64,15 +64,20 @@ void advise_kept_scratch(ObservedSite& observed) {
   const double in_a_call = site.allocating_us.value_or(0) / static_cast<double>(site.calls);
   const double call = site.call_us().value_or(0);
   const std::optional<Alternative> kept = with_kept_scratch(spec_of(observed));
-  if (kept && site.calls > 1 && in_a_call > least_gain * (call + in_a_call)) {
-    // The first call still allocates.
-    site.advice.push_back({.change = kept->change,
-                           .code = kept->code,
-                           .before_us = call + in_a_call,
-                           .after_us = call,
-                           .saved_us = in_a_call * static_cast<double>(site.calls - 1),
-                           .saves_host_time = true});
+  if (!kept || in_a_call <= least_gain * (call + in_a_call)) {
+    return;
   }
+  // The first call still allocates.
+  if (site.calls == 1) {
+    site.notes.emplace_back("Kept scratch would spare any later call its allocating.");
+    return;
+  }
+  site.advice.push_back({.change = kept->change,
+                         .code = kept->code,
+                         .before_us = call + in_a_call,
+                         .after_us = call,
+                         .saved_us = in_a_call * static_cast<double>(site.calls - 1),
+                         .saves_host_time = true});
 }
 
 SiteTrial::SiteTrial(ObservedSite& observed, SiteWorkload workload)
