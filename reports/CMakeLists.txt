@@ -51,6 +51,7 @@ cubscope_library(reports STATIC
     terminal/scorecard_text.cpp
     terminal/table.cpp
     trends/comparison.cpp
+    trends/conditions.cpp
     trends/counterparts.cpp
     trends/estimate.cpp
     trends/history.cpp
@@ -58,7 +59,11 @@ cubscope_library(reports STATIC
     trends/level_changes.cpp
     trends/ramp.cpp
     trends/ratio.cpp
+    trends/remarks.cpp
     trends/scorecard.cpp
+    trends/site_totals.cpp
+    trends/tolerance.cpp
+    trends/whole_suite.cpp
   PUBLIC cubscope::core
   PRIVATE fmt::fmt Threads::Threads
     $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -72,7 +72,9 @@ class Rows {
       }
     }
     if (!timed.empty()) {
-      entry.measurement = measure(timed);
+      // UseManualTime() is how a benchmark reports the time between a GPU's events.
+      const bool is_manual = (name + '/').find("/manual_time/") != std::string::npos;
+      entry.measurement = measure(timed, is_manual ? "manual" : "host");
       entry.reason = entry.measurement ? "" : "it took no time, so its work was optimised away";
     }
     entry.status = entry.measurement ? Status::ok : Status::skipped;
@@ -85,7 +87,8 @@ class Rows {
   }
 
   /// Repetitions share a process, so they are the samples of one round.
-  static std::optional<Measurement> measure(const std::vector<const Json*>& rows) {
+  static std::optional<Measurement> measure(const std::vector<const Json*>& rows,
+                                            const char* timing_mode) {
     constexpr double a_picosecond = 1e-6;
     Round round;
     for (const Json* row : rows) {
@@ -102,7 +105,7 @@ class Rows {
     Measurement measured{.real_time = microseconds_of(last),
                          .items_per_second = read_member_or<double>(last, "items_per_second"),
                          .bytes_per_second = read_member_or<double>(last, "bytes_per_second"),
-                         .timing_mode = "host",
+                         .timing_mode = timing_mode,
                          .rounds = {round}};
     summarise_rounds(measured);
     measured.interval = median_interval(round.samples);

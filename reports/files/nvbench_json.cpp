@@ -132,6 +132,12 @@ Results decode_nvbench(const Json& document) {
   for_each_state(document, [&](const std::string& benchmark, const Json& state) {
     // With one GPU, its index is left out, so that runs on another of its kind have the same names.
     results.entries.push_back(decode_state(benchmark, state, used.size() > 1));
+    // A batch runs on a warm cache, so its time is not to be held to a cold one.
+    if (summary(state, "nv/cold/time/gpu/mean")) {
+      results.context.cache = "cold";
+    } else if (results.context.cache.empty() && summary(state, "nv/batch/time/gpu/mean")) {
+      results.context.cache = "warm";
+    }
   });
   return results;
 }

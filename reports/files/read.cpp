@@ -66,6 +66,14 @@ void check_results(const Results& results) {
   };
   std::ranges::for_each(results.entries, check_entry);
   std::ranges::for_each(sites, check_entry);
+  for (const Site& site : results.profile ? results.profile->sites : std::vector<Site>()) {
+    if (site.calls == 0) {
+      throw std::runtime_error(fmt::format("\"{}\": it has no calls", site.id));
+    }
+    if (const double allocating = site.allocating_us.value_or(0); allocating != 0) {
+      check_time("a site's allocating_us", allocating);
+    }
+  }
   for (const Diagnosis& diagnosis : results.diagnoses.value_or(std::vector<Diagnosis>{})) {
     const auto& table = diagnosis.investigation;
     if (table && !table->cells.empty() &&

@@ -2,6 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cstring>
+#include <ctime>
+#include <numeric>
+
 namespace cubscope {
 namespace {
 
@@ -18,6 +23,19 @@ std::string keys_of(const Context& context) {
 
 std::string card_of(const Context& context) {
   return context.gpu ? context.gpu->uuid.value_or("") : "";
+}
+
+/// From ISO 8601, with or without a zone.
+std::optional<std::time_t> seconds_of(std::string date) {
+  std::ranges::replace(date, ' ', 'T');
+  std::tm parts{};
+  const char* rest = strptime(date.c_str(), "%Y-%m-%dT%H:%M:%S", &parts);
+  if (rest == nullptr) {
+    return std::nullopt;
+  }
+  strptime(rest + std::strspn(rest, ".0123456789"), "%z", &parts);
+  const long zone = parts.tm_gmtoff;
+  return timegm(&parts) - zone;
 }
 
 }  // namespace
@@ -80,6 +98,19 @@ std::vector<Difference> differences(const Context& base, const Context& latest) 
     found.push_back({"host", "one", "another"});
   }
   return found;
+}
+
+RunOrder order_of_runs(const std::vector<Context>& runs) {
+  std::vector<std::optional<std::time_t>> dates(runs.size());
+  std::ranges::transform(runs, dates.begin(),
+                         [](const Context& run) { return seconds_of(run.date); });
+  RunOrder order{std::vector<std::size_t>(runs.size()),
+                 std::ranges::count(dates, std::optional<std::time_t>()) == 0};
+  std::iota(order.oldest_first.begin(), order.oldest_first.end(), 0);
+  if (order.by_date) {
+    std::ranges::stable_sort(order.oldest_first, {}, [&](std::size_t run) { return dates[run]; });
+  }
+  return order;
 }
 
 }  // namespace cubscope

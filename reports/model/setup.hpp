@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -42,5 +43,12 @@ struct Difference {
 /// Leaves out what only one of them states. It says that the host or the card differs, but does
 /// not name them.
 std::vector<Difference> differences(const Context& base, const Context& latest);
+
+struct RunOrder {
+  std::vector<std::size_t> oldest_first;
+  bool by_date = true;  ///< Otherwise some have none, and they stay in the order given.
+};
+
+RunOrder order_of_runs(const std::vector<Context>& runs);
 
 }  // namespace cubscope

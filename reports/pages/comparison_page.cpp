@@ -33,11 +33,13 @@ static void visit_fields(auto& field, ComparedCase& one) {
   field("name", one.name);
   field("verdict", one.ruling);
   field("fails", one.fails);
+  field("in_doubt", one.is_in_doubt);
   field("is_reference", one.is_reference);
   field("base_time", one.base_time);
   field("new_time", one.new_time);
   field("ratio", one.ratio);
   field("interval", one.interval);
+  field("not_excluded", one.not_excluded);
   field("tolerance", one.tolerance);
   field("base_rounds", one.base_rounds);
   field("new_rounds", one.new_rounds);
@@ -53,7 +55,7 @@ constexpr std::size_t most_intervals_drawn = 60;
 
 Tone tone_of(const ComparedCase& one) {
   const Ruling ruling = one.is_reference ? Ruling::same : one.ruling;
-  if (ruling <= Ruling::slower) {
+  if (ruling <= Ruling::slower || one.is_in_doubt) {
     return Tone::bad;
   }
   if (ruling == Ruling::inconclusive) {
@@ -82,6 +84,17 @@ std::string describe(const ComparedCase& one) {
   return text;
 }
 
+/// The rows of a table: the cases, after a whole that stops the gate where none of them does.
+std::vector<ComparedCase> rows_of(const Comparison& comparison) {
+  std::vector<ComparedCase> rows;
+  const bool has_failure = std::ranges::any_of(comparison.cases, &ComparedCase::fails);
+  std::ranges::copy_if(comparison.wholes, std::back_inserter(rows), [&](const ComparedCase& one) {
+    return !has_failure && (one.fails || one.is_in_doubt);
+  });
+  rows.insert(rows.end(), comparison.cases.begin(), comparison.cases.end());
+  return rows;
+}
+
 enum class Group : std::uint8_t { changed, unchanged, references };
 
 Group group_of(const ComparedCase& one) {
@@ -99,7 +112,7 @@ Table table_of(const Comparison& comparison, Group group) {
                {"new", true},
                {"configuration"},
                {"remark"}}};
-  for (const ComparedCase& one : comparison.cases) {
+  for (const ComparedCase& one : rows_of(comparison)) {
     if (group_of(one) == group) {
       table.rows.push_back({{std::string(name_of(one.ruling)), tone_of(one)},
                             one.ratio ? format_change(*one.ratio) : "",
@@ -175,6 +188,29 @@ std::vector<Block> intervals(const Comparison& comparison) {
   return {Gallery{{{caption, draw(rows)}}}};
 }
 
+std::string what_is_not_excluded(const Comparison& comparison) {
+  const auto per_cent = [](double ratio) { return format_share(std::max(ratio - 1, 0.0)); };
+  std::vector<std::string> parts;
+  parts.reserve(comparison.wholes.size() + 1);
+  for (const ComparedCase& whole : comparison.wholes) {
+    parts.push_back(
+        fmt::format("{} in {} together", per_cent(whole.not_excluded.value_or(1)), whole.name));
+  }
+  std::vector<double> ratios;
+  for (const ComparedCase& one : comparison.cases) {
+    if (one.not_excluded && !one.is_reference) {
+      ratios.push_back(*one.not_excluded);
+    }
+  }
+  if (ratios.size() == 1) {
+    parts.push_back(per_cent(ratios.front()) + " in the one time that was compared");
+  } else if (!ratios.empty()) {
+    parts.push_back(fmt::format("{} in a typical one, or {} in the least certain",
+                                per_cent(median(ratios)), per_cent(std::ranges::max(ratios))));
+  }
+  return fmt::format("These runs cannot exclude a slowdown of {}.", fmt::join(parts, ", "));
+}
+
 Text answer(const Comparison& comparison) {
   const std::string counts = count_rulings(comparison);
   const bool is_settled = std::ranges::none_of(comparison.cases, [](const ComparedCase& one) {
@@ -188,7 +224,7 @@ Text answer(const Comparison& comparison) {
     case GateAnswer::not_gated:
       return fmt::format("Side by side, and not gated: {}.", counts);
     default:
-      return {fmt::format("No regression found: {}.", counts),
+      return {fmt::format("No regression found: {}. {}", counts, what_is_not_excluded(comparison)),
               is_settled ? Tone::good : Tone::doubtful};
   }
 }
@@ -196,7 +232,17 @@ Text answer(const Comparison& comparison) {
 Sheet sheet_of(const Comparison& comparison) {
   Sheet sheet{{"name", "verdict", "fails", "base_us", "new_us", "ratio", "ratio_low", "ratio_high",
                "base_rounds", "new_rounds", "remark"}};
-  for (const ComparedCase& one : comparison.cases) {
+  const auto add_of_run = [&](const std::vector<std::string>& causes, GateAnswer answer) {
+    const std::optional<double> none;
+    for (const std::string& cause :
+         comparison.options.gates ? causes : std::vector<std::string>()) {
+      sheet.push_back({"run", std::string(name_of(answer)), "yes", none, none, none, none, none,
+                       none, none, cause});
+    }
+  };
+  add_of_run(comparison.faults, GateAnswer::failed);
+  add_of_run(comparison.obstacles, GateAnswer::no_verdict);
+  for (const ComparedCase& one : rows_of(comparison)) {
     const auto& interval = one.interval;
     sheet.push_back(
         {one.name, std::string(name_of(one.ruling)), one.fails ? "yes" : "no", one.base_time,
@@ -218,10 +264,11 @@ TestSuite tests_of(const Comparison& comparison) {
     suite.cases.push_back(
         {"run", obstacle, gates ? TestOutcome::error : TestOutcome::skipped, obstacle});
   }
-  for (const ComparedCase& one : comparison.cases) {
+  for (const ComparedCase& one : rows_of(comparison)) {
     const bool is_decided = comparison.gates_times && one.ratio && !one.is_reference &&
                             one.ruling != Ruling::inconclusive;
-    const TestOutcome otherwise = is_decided ? TestOutcome::passed : TestOutcome::skipped;
+    const TestOutcome undecided = one.is_in_doubt ? TestOutcome::error : TestOutcome::skipped;
+    const TestOutcome otherwise = is_decided ? TestOutcome::passed : undecided;
     suite.cases.push_back(
         {one.family, one.name, one.fails ? TestOutcome::failure : otherwise, describe(one)});
   }
@@ -242,6 +289,7 @@ Json json_of(Comparison comparison) {
           {"faults", comparison.faults},
           {"obstacles", comparison.obstacles},
           {"notes", comparison.notes},
+          {"wholes", encode(comparison.wholes)},
           {"cases", encode(comparison.cases)}};
 }
 
@@ -254,12 +302,17 @@ std::string count_rulings(const Comparison& comparison) {
     ++(one.is_reference ? references : counts[one.ruling]);
   }
   std::vector<std::string> parts;
-  parts.reserve(counts.size() + 1);
+  parts.reserve(counts.size() + 1 + comparison.wholes.size());
   for (const auto& [ruling, count] : counts) {
     parts.push_back(fmt::format("{} {}", count, name_of(ruling)));
   }
   if (references != 0) {
     parts.push_back(fmt::format("{} on the host for reference", references));
+  }
+  for (const ComparedCase& whole : comparison.wholes) {
+    if (whole.ruling == Ruling::slower) {
+      parts.push_back(fmt::format("{} together slower", whole.name));
+    }
   }
   return parts.empty() ? "no configurations" : fmt::to_string(fmt::join(parts, ", "));
 }
@@ -271,6 +324,10 @@ Document comparison_document(const Comparison& comparison) {
   }
   for (const std::string& obstacle : comparison.obstacles) {
     document.conclusions.emplace_back(obstacle, Tone::doubtful);
+  }
+  for (const ComparedCase& whole : comparison.wholes) {
+    document.conclusions.emplace_back(fmt::format("Over {}, {}.", whole.name, describe(whole)),
+                                      tone_of(whole));
   }
   document.conclusions.emplace_back(fmt::format("The base is {}, and the new run is {}. {}",
                                                 comparison.base_name, comparison.new_name,

@@ -1,14 +1,20 @@
 #include "reports/trends/comparison.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
+#include <set>
 #include <tuple>
 
+#include "reports/model/units.hpp"
+#include "reports/trends/conditions.hpp"
 #include "reports/trends/counterparts.hpp"
+#include "reports/trends/remarks.hpp"
+#include "reports/trends/site_totals.hpp"
+#include "reports/trends/whole_suite.hpp"
 
 namespace cubscope {
 namespace {
@@ -22,47 +28,6 @@ struct Sides {
 
 const Measurement* measurement_of(const Entry* entry) {
   return entry != nullptr && entry->measurement ? &*entry->measurement : nullptr;
-}
-
-std::string how_to_get_rounds(Origin origin, int rounds) {
-  return origin == Origin::cubscope ? fmt::format("--rounds {}", rounds)
-                                    : fmt::format("a folder of {} runs", rounds);
-}
-
-std::string remark_on(const TimeRatio& times, const Tolerance& tolerance, const Measurement& base,
-                      const Measurement& latest, Origin origin) {
-  std::vector<std::string> parts;
-  if (times.basis == Basis::size) {
-    parts.push_back(fmt::format("{:g}% or more counts whatever the spread", 100 * gross_slowdown));
-  } else if (times.speed == Speed::inconclusive && !times.interval) {
-    parts.push_back(fmt::format("within the {:.0f}% allowed to single rounds; use {}",
-                                100 * tolerance.allowance.share_of(times.base_time),
-                                how_to_get_rounds(origin, 5)));
-  } else if (times.rounds_needed) {
-    parts.push_back(
-        fmt::format("{} a side should settle it", how_to_get_rounds(origin, *times.rounds_needed)));
-  } else if (times.speed == Speed::inconclusive) {
-    parts.emplace_back(
-        "100 rounds would not settle it; try a quieter machine or another threshold");
-  } else if (times.basis == Basis::allowance && times.speed != Speed::same) {
-    parts.push_back(fmt::format("past the {:.0f}% allowed between processes",
-                                100 * tolerance.allowance.share_of(times.base_time)));
-  }
-  if (times.outliers != 0) {
-    parts.push_back(fmt::format("{} outlying round{} set aside", times.outliers,
-                                times.outliers > 1 ? "s" : ""));
-  }
-  if (base.timing_mode != latest.timing_mode) {
-    parts.push_back(
-        fmt::format("timed as {}, and now as {}", base.timing_mode, latest.timing_mode));
-  }
-  if (latest.timing_mode == "observed" && base.iterations != latest.iterations) {
-    parts.push_back(fmt::format("{} calls, and now {}", base.iterations, latest.iterations));
-  }
-  if (base.was_throttled() || latest.was_throttled()) {
-    parts.emplace_back("throttled");
-  }
-  return fmt::to_string(fmt::join(parts, "; "));
 }
 
 Ruling ruling_of(Speed speed) {
@@ -135,15 +100,21 @@ struct TimedSides {
     return base->timing_mode == "host" && latest->timing_mode == "host";
   }
 
-  /// That of the stricter mode, if the mode has changed.
-  [[nodiscard]] Tolerance tolerance(const ToleranceOptions& options) const {
-    const Tolerance before = options.for_call(base->timing_mode, base->device_allocations != 0);
-    const Tolerance after = options.for_call(latest->timing_mode, latest->device_allocations != 0);
-    return before.floor <= after.floor ? before : after;
-  }
-
-  [[nodiscard]] Contest contest(const ToleranceOptions& options) const {
-    return {base->rounds, latest->rounds, tolerance(options)};
+  [[nodiscard]] Contest contest(const ToleranceOptions& options,
+                                const LatestRun& latest_run) const {
+    // That of the stricter mode, if the mode has changed.
+    Tolerance tolerance = options.for_time(*base);
+    if (latest->timing_mode != base->timing_mode) {
+      tolerance = std::ranges::min(tolerance, options.for_time(*latest), {}, &Tolerance::floor);
+    }
+    Contest contest{base->rounds, latest->rounds, tolerance};
+    contest.excuse = excuse_allocating(*base, *latest);
+    if (const auto last = latest_run.find(sides.latest->name); last != latest_run.end()) {
+      if (const std::optional<Measurement>& measured = last->second) {
+        contest.latest_run = measured->real_time - excuse_allocating(*base, *measured).from_doubt;
+      }
+    }
+    return contest;
   }
 };
 
@@ -164,120 +135,180 @@ void add_kernel_changes(ComparedCase& one, const TimedSides& timed, Speed speed)
   }
 }
 
-void add_timed(Comparison& comparison, const std::vector<TimedSides>& timed, bool are_references,
-               Origin origin) {
-  std::vector<Contest> contests;
-  contests.reserve(timed.size());
-  for (const TimedSides& one : timed) {
-    contests.push_back(one.contest(comparison.options.tolerance));
+/// Makes the cases of a comparison.
+class CaseMaker {
+ public:
+  CaseMaker(Comparison& comparison, const Results& base, const Results& latest,
+            const LatestRun& latest_run)
+      : comparison_(comparison), base_(base), latest_(latest), latest_run_(latest_run) {}
+
+  void add_configurations() {
+    std::map<std::string_view, Sides> by_name;
+    for (const Entry& entry : base_.entries) {
+      by_name[entry.name].base = &entry;
+    }
+    for (const Entry& entry : latest_.entries) {
+      by_name[entry.name].latest = &entry;
+    }
+    join_counterparts(by_name, comparison_.options.gates);
+    std::vector<TimedSides> on_gpu;
+    std::vector<TimedSides> on_host;
+    for (const auto& [name, sides] : by_name) {
+      const TimedSides timed{sides, measurement_of(sides.base), measurement_of(sides.latest)};
+      if (timed.base != nullptr && timed.latest != nullptr) {
+        (timed.is_on_host() ? on_host : on_gpu).push_back(timed);
+      } else {
+        add_untimed(sides);
+      }
+    }
+    const bool has_references = !on_gpu.empty() && origin() == Origin::cubscope;
+    std::vector<Contest> gated = add_timed(on_gpu, false);
+    std::vector<Contest> of_host = add_timed(on_host, has_references);
+    if (!has_references) {
+      std::ranges::move(of_host, std::back_inserter(gated));
+    }
+    if (gated.size() > 1) {
+      const Contest whole = whole_suite(gated);
+      ComparedCase& one =
+          comparison_.wholes.emplace_back(ComparedCase{"all configurations", "suite"});
+      one.base_rounds = whole.base.size();
+      one.new_rounds = whole.latest.size();
+      enter_times(one, whole, compare_rounds({whole}).front());
+    }
+    note_scratch(on_gpu);
   }
-  const std::vector<TimeRatio> ratios = compare_rounds(contests);
-  for (std::size_t i = 0; i < timed.size(); ++i) {
-    const TimeRatio& times = ratios[i];
-    ComparedCase& one = comparison.cases.emplace_back(case_of(timed[i].sides));
+
+  /// That a site came, went or has another name is no verdict: its time is in the sum.
+  void add_sites(const Profile& base, const Profile& latest) {
+    const std::vector<Entry> before = site_totals(base);
+    const std::vector<Entry> after = site_totals(latest);
+    std::vector<TimedSides> timed;
+    for (const SitePair& pair : pair_sites(base, latest)) {
+      Sides sides{pair.base ? &before[*pair.base] : nullptr,
+                  pair.latest ? &after[*pair.latest] : nullptr};
+      if (sides.base != nullptr && sides.latest != nullptr &&
+          sides.base->name != sides.latest->name) {
+        sides.counterparts = {sides.base, sides.latest,
+                              concat(sides.latest->name, ", formerly ", sides.base->name)};
+      }
+      if (const TimedSides both{sides, measurement_of(sides.base), measurement_of(sides.latest)};
+          both.base != nullptr && both.latest != nullptr) {
+        timed.push_back(both);
+      } else {
+        ComparedCase& one = comparison_.cases.emplace_back(case_of(sides));
+        std::tie(one.ruling, one.remark) = rule_on_status(sides, true);
+        one.ruling = one.ruling == Ruling::skipped ? Ruling::unmeasured : one.ruling;
+      }
+    }
+    add_timed(timed, false);
+
+    const Entry base_sum = all_sites(base);
+    const Entry new_sum = all_sites(latest);
+    if (base_sum.measurement && new_sum.measurement) {
+      const TimedSides sums{{&base_sum, &new_sum}, &*base_sum.measurement, &*new_sum.measurement};
+      const Contest contest = contest_of(sums);
+      comparison_.wholes.push_back(timed_case(sums, contest, compare_rounds({contest}).front()));
+    }
+  }
+
+  /// Says once what keeps the inconclusive times from passing.
+  void add_doubts() {
+    if (doubts_.empty() || !comparison_.gates_times) {
+      return;
+    }
+    const auto most = std::ranges::max_element(doubts_, {}, [](const TimeRatio& times) {
+      return times.rounds_needed.value_or(std::numeric_limits<int>::max());
+    });
+    comparison_.obstacles.push_back(
+        fmt::format("{} may be noise, but would be too large to pass: {}.",
+                    counted(doubts_.size(), "slowdown"), how_to_settle(*most, origin())));
+  }
+
+ private:
+  [[nodiscard]] Origin origin() const { return latest_.context.origin; }
+
+  [[nodiscard]] Contest contest_of(const TimedSides& timed) const {
+    return timed.contest(comparison_.options.tolerance, latest_run_);
+  }
+
+  void add_untimed(const Sides& sides) {
+    ComparedCase& one = comparison_.cases.emplace_back(case_of(sides));
+    // What a part of a run lacks was not removed.
+    std::tie(one.ruling, one.remark) =
+        rule_on_status(sides, comparison_.options.allow_removed && latest_.context.is_whole());
+    if (sides.counterparts) {
+      one.remark += "; --no-gate pairs it with " + sides.counterparts->base->name;
+      const TimedSides pair{sides, measurement_of(sides.counterparts->base),
+                            measurement_of(sides.latest)};
+      add_kernel_changes(one, pair, compare_rounds({contest_of(pair)}).front().speed);
+    }
+  }
+
+  void enter_times(ComparedCase& one, const Contest& contest, const TimeRatio& times) {
     one.ruling = ruling_of(times.speed);
-    one.is_reference = are_references;
     one.base_time = times.base_time;
     one.new_time = times.new_time;
     one.ratio = times.ratio();
     one.interval = times.interval;
-    one.tolerance = contests[i].tolerance.share_of(times.base_time);
-    one.remark = are_references ? "a reference point"
-                                : remark_on(times, contests[i].tolerance, *timed[i].base,
-                                            *timed[i].latest, origin);
-    add_kernel_changes(one, timed[i], times.speed);
+    one.not_excluded = times.not_excluded;
+    one.tolerance = contest.tolerance.share_of(times.base_time);
+    one.remark = one.is_reference ? "a reference point" : remark_on(times, contest, origin());
+    one.is_in_doubt = comparison_.gates_times && !one.is_reference && times.doubt != Doubt::none;
+    if (one.is_in_doubt) {
+      doubts_.push_back(times);
+    }
   }
-}
 
-void add_cases(Comparison& comparison, const Results& base, const Results& latest) {
-  std::map<std::string_view, Sides> by_name;
-  const auto enter = [&](const std::vector<Entry>& entries, const Entry* Sides::* side) {
-    for (const Entry& entry : entries) {
-      by_name[entry.name].*side = &entry;
+  ComparedCase timed_case(const TimedSides& timed, const Contest& contest, const TimeRatio& times,
+                          bool is_reference = false) {
+    ComparedCase one = case_of(timed.sides);
+    one.is_reference = is_reference;
+    enter_times(one, contest, times);
+    if (!is_reference) {
+      add_what_else_changed(one.remark, *timed.base, *timed.latest);
     }
-  };
-  const std::vector<Entry> base_sites = base.site_entries();
-  const std::vector<Entry> latest_sites = latest.site_entries();
-  enter(base.entries, &Sides::base);
-  enter(base_sites, &Sides::base);
-  enter(latest.entries, &Sides::latest);
-  enter(latest_sites, &Sides::latest);
-  join_counterparts(by_name, comparison.options.gates);
-  std::vector<TimedSides> on_gpu;
-  std::vector<TimedSides> on_host;
-  for (const auto& [name, sides] : by_name) {
-    const TimedSides timed{sides, measurement_of(sides.base), measurement_of(sides.latest)};
-    if (timed.base != nullptr && timed.latest != nullptr) {
-      (timed.is_on_host() ? on_host : on_gpu).push_back(timed);
-    } else {
-      ComparedCase& one = comparison.cases.emplace_back(case_of(sides));
-      // What a part of a run lacks was not removed.
-      std::tie(one.ruling, one.remark) =
-          rule_on_status(sides, comparison.options.allow_removed && latest.context.is_whole());
-      if (sides.counterparts) {
-        one.remark += "; --no-gate pairs it with " + sides.counterparts->base->name;
-        const TimedSides pair{sides, measurement_of(sides.counterparts->base), timed.latest};
-        add_kernel_changes(
-            one, pair, compare_rounds({pair.contest(comparison.options.tolerance)}).front().speed);
-      }
+    add_kernel_changes(one, timed, times.speed);
+    if (const auto last = latest_run_.find(timed.sides.latest->name);
+        last != latest_run_.end() && !last->second) {
+      one.ruling = Ruling::skipped;
+      one.remark = "the latest run has no time for it";
     }
+    return one;
   }
-  const Origin origin = latest.context.origin;
-  add_timed(comparison, on_gpu, false, origin);
-  add_timed(comparison, on_host, !on_gpu.empty() && origin == Origin::cubscope, origin);
-}
 
-void judge_contexts(Comparison& comparison, const Context& base, const Context& latest) {
-  if (base.gpu && !latest.gpu && base.origin == latest.origin) {
-    comparison.faults.push_back(fmt::format("The base ran on {}, and the new run had no GPU: {}.",
-                                            base.gpu->name,
-                                            latest.no_gpu_reason.value_or("none was found")));
-  }
-  for (const Difference& difference : comparison.differences) {
-    if (difference.bearing == Bearing::bars_gate) {
-      comparison.gates_times = false;
-      comparison.obstacles.push_back(
-          fmt::format("The times cannot be compared: {}.", difference.describe()));
+  std::vector<Contest> add_timed(const std::vector<TimedSides>& timed, bool are_references) {
+    std::vector<Contest> contests(timed.size());
+    std::ranges::transform(timed, contests.begin(),
+                           [&](const TimedSides& one) { return contest_of(one); });
+    const std::vector<TimeRatio> ratios = compare_rounds(contests);
+    for (std::size_t i = 0; i < timed.size(); ++i) {
+      comparison_.cases.push_back(timed_case(timed[i], contests[i], ratios[i], are_references));
     }
+    return contests;
   }
-  // One shard may be held to the same shard.
-  const auto is_partial = [&](const Context& context) {
-    return base.shard == latest.shard ? !context.complete : !context.is_whole();
-  };
-  if (is_partial(latest)) {
-    comparison.faults.emplace_back(
-        "The new run is incomplete: it was cut short, or lacks a shard.");
-  }
-  if (is_partial(base)) {
-    comparison.obstacles.emplace_back(
-        "The base is incomplete: it was cut short, or lacks a shard.");
-  }
-  if (base.origin != Origin::cubscope || latest.origin != Origin::cubscope) {
-    comparison.notes.emplace_back(
-        "Times from other harnesses belong to results that were not validated.");
-  } else if (!base.gpu && !latest.gpu) {
-    comparison.notes.emplace_back("Neither run had a GPU, so nothing here measures CUB.");
-  }
-}
 
-void judge_profiles(Comparison& comparison, const Results& base, const Results& latest) {
-  for (const Results* side : {&base, &latest}) {
-    if (side->profile && side->profile->obstacle) {
-      comparison.obstacles.push_back(fmt::format("The {} is no profile: {}.",
-                                                 side == &base ? "base" : "new run",
-                                                 *side->profile->obstacle));
+  /// Its remark is out of sight if the time is the same.
+  void note_scratch(std::vector<TimedSides> timed) {
+    std::erase_if(timed,
+                  [](const TimedSides& one) { return !scratch_grew(*one.base, *one.latest); });
+    if (!timed.empty()) {
+      const TimedSides& most = *std::ranges::max_element(timed, {}, [](const TimedSides& one) {
+        return one.latest->temporary_bytes - one.base->temporary_bytes;
+      });
+      comparison_.notes.push_back(
+          fmt::format("The scratch of {} grew by half or more; most in {}, from {} to {}.",
+                      counted(timed.size(), "configuration"), most.sides.latest->name,
+                      format_bytes(static_cast<double>(most.base->temporary_bytes)),
+                      format_bytes(static_cast<double>(most.latest->temporary_bytes))));
     }
   }
-  if (latest.profile) {
-    comparison.notes.emplace_back(
-        "A site's time is that of one call as observed, whose result was not validated.");
-    for (const ReportedFinding& reported : latest.findings) {
-      comparison.faults.push_back(fmt::format("The new profile has an error at {}:{}: {}",
-                                              reported.finding.file, reported.finding.line,
-                                              reported.finding.message));
-    }
-  }
-}
+
+  Comparison& comparison_;
+  const Results& base_;
+  const Results& latest_;
+  const LatestRun& latest_run_;
+  std::vector<TimeRatio> doubts_;
+};
 
 void note_cases(Comparison& comparison, const Context& latest) {
   const auto below_floor = std::ranges::count_if(comparison.cases, [&](const ComparedCase& one) {
@@ -303,38 +334,66 @@ GateAnswer Comparison::answer() const {
   if (!options.gates) {
     return GateAnswer::not_gated;
   }
-  if (!faults.empty() || std::ranges::any_of(cases, &ComparedCase::fails)) {
+  if (!faults.empty() || std::ranges::any_of(cases, &ComparedCase::fails) ||
+      std::ranges::any_of(wholes, &ComparedCase::fails)) {
     return GateAnswer::failed;
   }
   return obstacles.empty() ? GateAnswer::passed : GateAnswer::no_verdict;
 }
 
 bool Comparison::has_ratio() const {
-  return std::ranges::any_of(cases, [](const ComparedCase& one) { return one.ratio.has_value(); });
+  return !wholes.empty() ||
+         std::ranges::any_of(cases, [](const ComparedCase& one) { return one.ratio.has_value(); });
 }
 
-Comparison compare(const NamedResults& base, const NamedResults& latest,
-                   const GateOptions& options) {
+LatestRun latest_run_of(const std::vector<NamedResults>& parts) {
+  std::vector<Context> contexts(parts.size());
+  std::ranges::transform(parts, contexts.begin(),
+                         [](const NamedResults& part) { return part.results.context; });
+  std::set<std::string> timed;
+  LatestRun latest;
+  for (const std::size_t part : order_of_runs(contexts).oldest_first) {
+    for (const Entry& entry : subjects_of(parts[part].results)) {
+      if (timed.contains(entry.name)) {
+        latest[entry.name] = entry.measurement;
+      } else if (entry.measurement) {
+        timed.insert(entry.name);
+      }
+    }
+  }
+  return latest;
+}
+
+Comparison compare(const NamedResults& base, const NamedResults& latest, const GateOptions& options,
+                   const LatestRun& latest_run) {
   const Context& context = latest.results.context;
   Comparison comparison{.base_name = base.name,
                         .new_name = latest.name,
                         .options = options,
                         .gates_times = options.gates,
                         .differences = differences(base.results.context, context)};
-  judge_contexts(comparison, base.results.context, context);
-  judge_profiles(comparison, base.results, latest.results);
-  add_cases(comparison, base.results, latest.results);
+  judge_conditions(comparison, base.results, latest.results);
+  CaseMaker maker(comparison, base.results, latest.results, latest_run);
+  maker.add_configurations();
+  if (base.results.profile || latest.results.profile) {
+    maker.add_sites(base.results.profile.value_or(Profile{}),
+                    latest.results.profile.value_or(Profile{}));
+  }
+  maker.add_doubts();
   if (!comparison.has_ratio()) {
     comparison.obstacles.emplace_back(
         "There is nothing to compare: no configuration has a time in both runs.");
   }
 
   const Ruling mildest_failure = comparison.gates_times ? Ruling::slower : Ruling::failed;
-  for (ComparedCase& one : comparison.cases) {
-    one.fails = options.gates && !one.is_reference && one.ruling <= mildest_failure;
+  for (std::vector<ComparedCase>* cases : {&comparison.cases, &comparison.wholes}) {
+    for (ComparedCase& one : *cases) {
+      one.fails = options.gates && !one.is_reference && one.ruling <= mildest_failure;
+    }
   }
   std::ranges::stable_sort(comparison.cases, {}, [](const ComparedCase& one) {
-    return std::tuple(one.is_reference, one.ruling, -std::abs(std::log(one.ratio.value_or(1))));
+    return std::tuple(one.is_reference, one.ruling, !one.is_in_doubt,
+                      -std::abs(std::log(one.ratio.value_or(1))));
   });
   note_cases(comparison, context);
   return comparison;

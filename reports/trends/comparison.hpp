@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -38,12 +39,14 @@ struct ComparedCase {
   std::string family;
   Ruling ruling = Ruling::unmeasured;
   bool fails = false;         ///< Whether it fails the gate.
+  bool is_in_doubt = false;   ///< Inconclusive, and too slow to pass.
   bool is_reference = false;  ///< A host variant timed beside GPU ones, whose time does not gate.
   std::optional<double> base_time;
   std::optional<double> new_time;
   std::optional<double> ratio;
   std::optional<Interval> interval;
-  std::optional<double> tolerance;  ///< The share by which it may change.
+  std::optional<double> not_excluded;  ///< The largest ratio that the rounds leave possible.
+  std::optional<double> tolerance;     ///< The share by which it may change.
   std::size_t base_rounds = 0;
   std::size_t new_rounds = 0;
   std::string remark;  ///< The cause, or what would settle it.
@@ -74,14 +77,20 @@ struct Comparison {
   std::vector<std::string> faults;     ///< Of the new run as a whole. Each fails the gate.
   std::vector<std::string> obstacles;  ///< Why finding nothing wrong would be no pass.
   std::vector<std::string> notes;
-  std::vector<ComparedCase> cases;  ///< The gravest first, and then the largest change.
+  std::vector<ComparedCase> cases;   ///< The gravest first, and then the largest change.
+  std::vector<ComparedCase> wholes;  ///< All configurations as one, and all sites.
 
   [[nodiscard]] GateAnswer answer() const;
-  /// Whether any configuration has a time on both sides.
+  /// Whether anything has a time on both sides.
   [[nodiscard]] bool has_ratio() const;
 };
 
-Comparison compare(const NamedResults& base, const NamedResults& latest,
-                   const GateOptions& options);
+/// For what several runs of a folder timed: its time in the latest of them, or none for a skip.
+using LatestRun = std::map<std::string, std::optional<Measurement>>;
+
+LatestRun latest_run_of(const std::vector<NamedResults>& parts);
+
+Comparison compare(const NamedResults& base, const NamedResults& latest, const GateOptions& options,
+                   const LatestRun& latest_run = {});
 
 }  // namespace cubscope

@@ -2,14 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
-#include <ctime>
 #include <filesystem>
-#include <numeric>
 #include <set>
 
 #include "reports/model/programs.hpp"
 #include "reports/model/setup.hpp"
+#include "reports/trends/site_totals.hpp"
 
 namespace cubscope {
 namespace {
@@ -23,19 +21,6 @@ std::string machine_of(const Context& context) {
                 context.launch == "stream" ? ", stream launches" : "",
                 build.empty() || build == "release" ? "" : concat(", ", build, " build"),
                 context.input ? ", " + *context.input : "");
-}
-
-/// From ISO 8601, with or without a zone.
-std::optional<std::time_t> seconds_of(std::string date) {
-  std::ranges::replace(date, ' ', 'T');
-  std::tm parts{};
-  const char* rest = strptime(date.c_str(), "%Y-%m-%dT%H:%M:%S", &parts);
-  if (rest == nullptr) {
-    return std::nullopt;
-  }
-  strptime(rest + std::strspn(rest, ".0123456789"), "%z", &parts);
-  const long zone = parts.tm_gmtoff;
-  return timegm(&parts) - zone;
 }
 
 /// Finds the run from which on a configuration is absent, though it should be there.
@@ -90,17 +75,15 @@ void HistoryBuilder::add(const NamedResults& run) {
   }
   const std::string machine = machine_of(run.results.context);
   const std::string program = program_of(run.results.context);
-  const std::vector<Entry> sites = run.results.site_entries();
-  for (const Entry& entry : run.results.profile ? sites : run.results.entries) {
+  for (Entry& entry : subjects_of(run.results)) {
     if (entry.measurement || entry.fails()) {
       Series& series = series_[{machine, entry.name, program}];
       series.family = entry.family;
       Sighting& sighting = series.sightings.emplace_back(Sighting{runs_.size()});
       if (entry.measurement) {
         sighting.time = entry.measurement->real_time;
-        series.timing_mode = entry.measurement->timing_mode;
-        series.allocates = entry.measurement->device_allocations != 0;
-        series.is_reference = series.timing_mode == "host" && run.results.context.gpu;
+        series.latest = std::move(*entry.measurement);
+        series.is_reference = series.latest.timing_mode == "host" && run.results.context.gpu;
       }
     }
   }
@@ -108,17 +91,12 @@ void HistoryBuilder::add(const NamedResults& run) {
 }
 
 void HistoryBuilder::put_in_order(History& history) {
-  std::vector<std::optional<std::time_t>> dates(runs_.size());
-  std::ranges::transform(runs_, dates.begin(),
-                         [](const PastRun& run) { return seconds_of(run.context.date); });
-  history.by_date = std::ranges::count(dates, std::optional<std::time_t>()) == 0;
-  std::vector<std::size_t> order(runs_.size());
-  std::iota(order.begin(), order.end(), 0);
-  if (history.by_date) {
-    std::ranges::stable_sort(order, {}, [&](std::size_t run) { return dates[run]; });
-  }
+  std::vector<Context> contexts(runs_.size());
+  std::ranges::transform(runs_, contexts.begin(), &PastRun::context);
+  const RunOrder order = order_of_runs(contexts);
+  history.by_date = order.by_date;
   std::vector<std::size_t> place(runs_.size());
-  for (const std::size_t run : order) {
+  for (const std::size_t run : order.oldest_first) {
     place[run] = history.runs.size();
     history.runs.push_back(std::move(runs_[run]));
   }
@@ -151,10 +129,14 @@ History HistoryBuilder::finish(const ToleranceOptions& tolerance) && {
         trend.failing_since = trend.failing_since.value_or(run);
       }
     }
-    Tolerance of_series = tolerance.for_call(series.timing_mode, series.allocates);
+    Tolerance of_series = tolerance.for_time(series.latest);
     if (series.is_reference) {
       // As in `compare`, no size alone makes a change of these.
-      of_series.allowance = {.share = HUGE_VAL, .is_host_time = true};
+      of_series.allowance = {HUGE_VAL};
+      of_series.is_host_time = true;
+    } else if (const double wander = wander_of_allocating(series.latest); wander != 0) {
+      of_series.allowance.share += 2 * wander / series.latest.real_time;
+      of_series.is_host_time = true;
     }
     trend.changes = find_level_changes(trend.times, of_series, series_.size());
   }

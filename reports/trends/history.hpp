@@ -60,8 +60,7 @@ class HistoryBuilder {
   struct Series {
     std::vector<Sighting> sightings;
     std::string family;
-    std::string timing_mode;
-    bool allocates = false;
+    Measurement latest;         ///< The last that was read, which tells the kind of time.
     bool is_reference = false;  ///< A host variant in a run on a GPU.
   };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include "reports/trends/estimate.hpp"
@@ -9,119 +10,217 @@
 namespace cubscope {
 namespace {
 
-/// `risk` is that of a single test.
-Speed judge(const Estimate& estimate, const Tolerance& tolerance, double risk, double tests) {
-  const double before = std::exp(estimate.base);
-  const auto matters = [&](double shift) {
-    return tolerance.is_exceeded(before, before * std::exp(shift));
-  };
-  if (matters(estimate.shift) && std::abs(estimate.shift) > estimate.half_width(risk / tests)) {
-    return estimate.shift > 0 ? Speed::slower : Speed::faster;
+/// Fewer rounds say little of their spread.
+constexpr std::size_t enough_rounds = 3;
+
+/// Empty unless each round has an order of its own.
+std::map<int, double> by_order(const std::vector<Round>& rounds) {
+  std::map<int, double> times;
+  for (const Round& round : rounds) {
+    if (!round.order || !times.emplace(*round.order, round.median).second) {
+      return {};
+    }
   }
-  // No correction here: "same" is said of one configuration, and raises no alarm.
-  const double reach = estimate.half_width(risk);
-  return matters(estimate.shift - reach) || matters(estimate.shift + reach) ? Speed::inconclusive
-                                                                            : Speed::same;
+  return times;
 }
 
-TimeRatio judge_by_interval(const Contest& contest, const Evidence& evidence, double tests) {
-  const auto& [base, latest, tolerance] = contest;
-  if (!evidence.independent) {
-    const double before = base.front().median;
-    const double after = latest.front().median;
-    return {.speed = tolerance.is_exceeded(before, after) ? Speed::inconclusive : Speed::same,
-            .base_time = before,
-            .new_time = after,
-            .basis = Basis::allowance};
+std::vector<double> sorted_times(const std::vector<Round>& rounds, double less = 0) {
+  std::vector<double> times = medians_of(rounds);
+  std::ranges::sort(times);
+  for (double& time : times) {
+    time -= less;
   }
-  double risk = false_alarm_risk;
-  Estimate estimate = *evidence.independent;
-  if (evidence.paired) {
-    // Taking the narrower of two intervals is fair if each has half of the risk.
-    risk /= 2;
-    if (evidence.paired->half_width(risk / tests) < estimate.half_width(risk / tests)) {
-      estimate = *evidence.paired;
+  return times;
+}
+
+/// Applies the rule to one contest.
+class Judge {
+ public:
+  /// `deviation` is the base's. `may_pair` says that the machine is quiet enough for pairs.
+  Judge(const Contest& contest, const Deviation& deviation, double risk, bool may_pair)
+      : contest_(contest),
+        tolerance_(contest.tolerance),
+        base_(sorted_times(contest.base)),
+        latest_(sorted_times(contest.latest)),
+        before_(median(base_)),
+        after_(median(latest_)),
+        of_base_(deviation),
+        of_latest_(deviation_of(latest_)),
+        risk_(risk),
+        may_pair_(may_pair) {}
+
+  [[nodiscard]] TimeRatio conclude() const {
+    TimeRatio result = estimate();
+    if (const std::optional<Basis> basis = why_slower()) {
+      result.speed = Speed::slower;
+      result.basis = *basis;
+      return result;
+    }
+    result.doubt = why_in_doubt();
+    if (result.doubt == Doubt::none) {
+      describe_pass(result);
+    }
+    if (result.speed == Speed::inconclusive) {
+      result.rounds_needed = rounds_needed(result.doubt);
+    }
+    return result;
+  }
+
+ private:
+  // These three decide the gate. Each test in them only gets truer as a new round gets slower.
+
+  [[nodiscard]] std::optional<Basis> why_slower() const {
+    const std::vector<double> times = sorted_times(contest_.latest, contest_.excuse.from_failure);
+    const double after = median(times);
+    if (after < before_ || !tolerance_.is_exceeded(before_, after)) {
+      return std::nullopt;
+    }
+    if (has_interval() && std::log(after / before_) > reach(risk_, of_base_.variance) &&
+        median_interval(times).low > before_) {
+      return Basis::interval;
+    }
+    const double least = times[base_.size() < enough_rounds ? (times.size() - 1) / 2 : 0];
+    if (least > base_.back() && tolerance_.is_past_allowance(base_.back(), least)) {
+      return Basis::allowance;
+    }
+    if (is_slower_in_pairs()) {
+      return Basis::pairs;
+    }
+    return tolerance_.is_gross(before_, after) ? std::optional(Basis::size) : std::nullopt;
+  }
+
+  /// What ran earlier can move a time by 2%, and does so every time. That widens the interval, but
+  /// cancels between rounds of the same order.
+  [[nodiscard]] bool is_slower_in_pairs() const {
+    constexpr std::size_t fewest_pairs = 5;
+    constexpr double most_effect_of_order = 0.03;
+    const std::map<int, double> before = by_order(contest_.base);
+    const std::map<int, double> after = by_order(contest_.latest);
+    const auto is_slower = [&](const auto& round) {
+      const auto partner = after.find(round.first);
+      return partner != after.end() &&
+             partner->second / round.second > 1 + (tolerance_.share_of(before_) / 2);
+    };
+    return may_pair_ && !tolerance_.is_host_time && before.size() >= fewest_pairs &&
+           base_.back() / base_.front() < 1 + most_effect_of_order &&
+           std::ranges::all_of(before, is_slower);
+  }
+
+  [[nodiscard]] Doubt why_in_doubt() const {
+    const double excuse = contest_.excuse.from_doubt;
+    if (tolerance_.is_large(before_, after_ - excuse)) {
+      return Doubt::median;
+    }
+    // A later run may be of later code, so this is no outlier.
+    if (const double last = contest_.latest_run.value_or(0);
+        last > base_.back() && (tolerance_.is_large(base_.back(), last) ||
+                                tolerance_.is_past_allowance(base_.back(), last))) {
+      return Doubt::latest_run;
+    }
+    // The median is blind to a slowdown of some of the rounds.
+    return tolerance_.is_large(geometric_mean(base_), geometric_mean(latest_) - excuse)
+               ? Doubt::mean
+               : Doubt::none;
+  }
+
+  // The rest only describes, so it takes the new rounds' spread too.
+
+  [[nodiscard]] TimeRatio estimate() const {
+    TimeRatio result{.base_time = before_,
+                     .new_time = after_,
+                     .outliers = of_base_.outliers + of_latest_.outliers};
+    double margin = std::max({1 + tolerance_.measured.share_of(before_),
+                              base_.back() / base_.front(), latest_.back() / latest_.front()});
+    if (has_interval()) {
+      const double factor = std::exp(reach(risk_, widest_variance()));
+      result.interval = {result.ratio() / factor, result.ratio() * factor, 1 - risk_};
+      const double own = std::exp(reach(false_alarm_risk, widest_variance()));
+      margin = base_.size() < enough_rounds ? std::min(own, margin) : own;
+    }
+    result.not_excluded = result.ratio() * std::max(margin, 1 + (tolerance_.floor / before_));
+    return result;
+  }
+
+  void describe_pass(TimeRatio& result) const {
+    if (result.interval && result.interval->high < 1 && tolerance_.is_exceeded(before_, after_)) {
+      result.speed = Speed::faster;
+    } else if (latest_.back() < base_.front() &&
+               tolerance_.is_past_allowance(base_.front(), latest_.back())) {
+      result.speed = Speed::faster;
+      result.basis = Basis::allowance;
+    } else if (is_same(has_interval() ? reach(false_alarm_risk, widest_variance()) : 0)) {
+      result.speed = Speed::same;
     }
   }
 
-  // From two rounds a side, the bounds can be too far apart for a double.
-  const double reach = std::min(estimate.half_width(risk / tests), std::log(1e6));
-  TimeRatio result{
-      .speed = judge(estimate, tolerance, risk, tests),
-      .base_time = std::exp(estimate.base),
-      .new_time = std::exp(estimate.base + estimate.shift),
-      .interval = Interval{std::exp(estimate.shift - reach), std::exp(estimate.shift + reach),
-                           1 - (false_alarm_risk / tests)},
-      .outliers = evidence.outliers,
-  };
-  for (const int rounds : {5, 7, 10, 15, 20, 30, 50, 100}) {
-    if (result.speed == Speed::inconclusive && !result.rounds_needed &&
-        std::cmp_greater(rounds, std::min(base.size(), latest.size())) &&
-        judge(estimate.with_rounds(rounds), tolerance, risk, tests) != Speed::inconclusive) {
-      result.rounds_needed = rounds;
-    }
+  /// The risk is not divided for this: it is said of one configuration, and raises no alarm.
+  [[nodiscard]] bool is_same(double reach) const {
+    return !tolerance_.is_exceeded(before_, after_ * std::exp(reach)) &&
+           !tolerance_.is_exceeded(before_, after_ / std::exp(reach));
   }
-  return result;
-}
 
-/// Needs no estimate of the spread, of which a round or two give little.
-std::optional<Speed> judge_by_allowance(const Contest& contest) {
-  const auto& [base, latest, tolerance] = contest;
-  const auto [base_least, base_most] = std::ranges::minmax(medians_of(base));
-  const auto [new_least, new_most] = std::ranges::minmax(medians_of(latest));
-  if (new_least > base_most && tolerance.is_past_allowance(base_most, new_least)) {
-    return Speed::slower;
-  }
-  if (new_most < base_least && tolerance.is_past_allowance(base_least, new_most)) {
-    return Speed::faster;
-  }
-  return std::nullopt;
-}
-
-TimeRatio conclude(const Contest& contest, const Evidence& evidence, double tests) {
-  TimeRatio result = judge_by_interval(contest, evidence, tests);
-  const auto overrule = [&](Speed speed, Basis basis) {
-    if (result.speed != speed) {
-      result.speed = speed;
-      result.basis = basis;
-      result.rounds_needed.reset();
+  [[nodiscard]] std::optional<int> rounds_needed(Doubt doubt) const {
+    // Whether slow rounds were disturbed is shown by as many again.
+    if (doubt == Doubt::mean || doubt == Doubt::latest_run) {
+      return std::clamp(2 * static_cast<int>(latest_.size()), 5, 100);
     }
-  };
-  if (const std::optional<Speed> speed = judge_by_allowance(contest)) {
-    overrule(*speed, Basis::allowance);
+    for (const int rounds : {5, 7, 10, 15, 20, 30, 50, 100}) {
+      const double freedom = std::max<double>(of_base_.freedom, rounds - 1);
+      const double error = std::sqrt(2 * widest_variance() * variance_of_median(rounds));
+      const bool settles =
+          tolerance_.is_exceeded(before_, after_)
+              ? std::abs(std::log(after_ / before_)) > critical_t(freedom, risk_) * error
+              : is_same(critical_t(freedom, false_alarm_risk) * error);
+      if (settles && std::cmp_greater(rounds, std::min(base_.size(), latest_.size()))) {
+        return rounds;
+      }
+    }
+    return std::nullopt;
   }
-  const auto is_gross = [&](double before, double after) {
-    return after > before && contest.tolerance.is_gross(before, after);
-  };
-  // A few disturbed rounds on either side can hide from the mean what the median shows.
-  const double before = median(medians_of(contest.base));
-  const double after = median(medians_of(contest.latest));
-  if (is_gross(result.base_time, result.new_time)) {
-    overrule(Speed::slower, Basis::size);
-  } else if (is_gross(before, after)) {
-    return {.speed = Speed::slower, .base_time = before, .new_time = after, .basis = Basis::size};
+
+  [[nodiscard]] bool has_interval() const { return of_base_.freedom > 0; }
+
+  [[nodiscard]] double widest_variance() const {
+    return std::max(of_base_.variance, of_latest_.variance);
   }
-  return result;
-}
+
+  /// Half the width of the interval, in logarithms, if the new rounds have this variance.
+  [[nodiscard]] double reach(double risk, double variance) const {
+    const double error =
+        std::sqrt((of_base_.variance * variance_of_median(static_cast<double>(base_.size()))) +
+                  (variance * variance_of_median(static_cast<double>(latest_.size()))));
+    // From two rounds, the bounds can be too far apart for a double.
+    return std::min(critical_t(of_base_.freedom, risk) * error, std::log(1e6));
+  }
+
+  const Contest& contest_;
+  const Tolerance& tolerance_;
+  std::vector<double> base_;  ///< These two ascend.
+  std::vector<double> latest_;
+  double before_;
+  double after_;
+  Deviation of_base_;
+  Deviation of_latest_;
+  double risk_;
+  bool may_pair_;
+};
 
 }  // namespace
 
 std::vector<TimeRatio> compare_rounds(const std::vector<Contest>& contests) {
-  std::vector<Evidence> evidence(contests.size());
-  std::ranges::transform(contests, evidence.begin(),
-                         [](const Contest& one) { return weigh_rounds(one.base, one.latest); });
-  for (const auto kind : {&Evidence::independent, &Evidence::paired}) {
-    std::vector<Estimate*> estimates;
-    for (Evidence& one : evidence) {
-      if (std::optional<Estimate>& estimate = one.*kind) {
-        estimates.push_back(&*estimate);
-      }
-    }
-    share_spread(estimates);
-  }
+  constexpr double quiet_deviation = 0.005;
+  std::vector<Deviation> deviations(contests.size());
+  std::ranges::transform(contests, deviations.begin(),
+                         [](const Contest& one) { return deviation_of(medians_of(one.base)); });
+  const auto quiet = std::ranges::count_if(
+      deviations, [](const Deviation& one) { return std::sqrt(one.variance) < quiet_deviation; });
+  share_spread(deviations);
+
+  const double risk = false_alarm_risk / static_cast<double>(contests.size());
   std::vector<TimeRatio> ratios(contests.size());
   for (std::size_t i = 0; i < contests.size(); ++i) {
-    ratios[i] = conclude(contests[i], evidence[i], static_cast<double>(contests.size()));
+    ratios[i] =
+        Judge(contests[i], deviations[i], risk, 2 * quiet > std::ssize(contests)).conclude();
   }
   return ratios;
 }

@@ -8,29 +8,47 @@
 #include "reports/model/results.hpp"
 #include "reports/trends/tolerance.hpp"
 
-// Whether times have changed. docs/comparing.md gives the method.
+// The gate's rule, for a configuration, a site and a whole run alike:
+//
+// - A time fails if its median is slower by more than noise explains.
+// - Otherwise it still does not pass if an estimate of it is slower by a large share.
+//
+// Noise is known from the base and from the kind of time, and never from the new rounds. So both
+// tests set a new time against a fixed bar, and a run cannot get past one by being slower.
 
 namespace cubscope {
 
 enum class Speed : std::uint8_t { slower, faster, same, inconclusive };
 
-/// What decided the speed.
+/// Why noise does not explain a change.
 enum class Basis : std::uint8_t {
   interval,
+  pairs,      ///< Each round is slower than the base's that ran in the same order.
   allowance,  ///< For the spread between processes.
   size,       ///< A gross slowdown needs no other evidence.
 };
 
+/// The estimate that keeps an inconclusive time from passing.
+enum class Doubt : std::uint8_t { none, median, mean, latest_run };
+
 struct TimeRatio {
   Speed speed = Speed::inconclusive;
-  double base_time = 0;  ///< The geometric mean of the rounds that count.
+  double base_time = 0;  ///< The median of the rounds.
   double new_time = 0;
-  std::optional<Interval> interval;  ///< Of the ratio; none from one round a side.
+  std::optional<Interval> interval;  ///< Of the ratio; none from one round of the base.
+  double not_excluded = 0;           ///< The largest ratio that the rounds leave possible.
   Basis basis = Basis::interval;
-  std::size_t outliers = 0;          ///< Rounds that do not count.
+  Doubt doubt = Doubt::none;
+  std::size_t outliers = 0;          ///< Rounds that do not widen the interval.
   std::optional<int> rounds_needed;  ///< On each side, to settle an inconclusive one.
 
   [[nodiscard]] double ratio() const { return new_time / base_time; }
+};
+
+/// Microseconds of each new round that may be noise, though no spread of rounds shows it.
+struct Excuse {
+  double from_doubt = 0;
+  double from_failure = 0;
 };
 
 /// One configuration's rounds in two runs. Neither side is empty.
@@ -38,6 +56,9 @@ struct Contest {
   std::vector<Round> base;
   std::vector<Round> latest;
   Tolerance tolerance;
+  /// Its time, less any excuse, in the last of the runs that `latest` pools.
+  std::optional<double> latest_run;
+  Excuse excuse;
 };
 
 /// One for each. Their intervals hold together with the confidence of `false_alarm_risk`.

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <random>
@@ -26,12 +27,12 @@ TimeRatio judged(const std::vector<double>& base, const std::vector<double>& lat
   return compare_rounds(contests).front();
 }
 
-TEST(Ratio, TheIntervalIsWelchsOnLogarithms) {
-  // The bounds are from SciPy's t distribution.
+TEST(Ratio, TheIntervalIsStudentsOnTheMediansOfLogarithms) {
+  // The bounds are from the closed form of the t distribution with four degrees of freedom.
   const TimeRatio result = judged({100, 101, 99, 100.5, 99.5}, {104, 106, 103, 107}, 40);
-  EXPECT_NEAR(result.ratio(), 1.049907, 1e-6);
-  EXPECT_NEAR(result.interval.value_or(Interval{}).low, 0.972684, 1e-6);
-  EXPECT_NEAR(result.interval.value_or(Interval{}).high, 1.133262, 1e-6);
+  EXPECT_NEAR(result.ratio(), 1.05, 1e-6);
+  EXPECT_NEAR(result.interval.value_or(Interval{}).low, 0.958449, 1e-6);
+  EXPECT_NEAR(result.interval.value_or(Interval{}).high, 1.150296, 1e-6);
 }
 
 TEST(Ratio, AChangeMustPassTheIntervalTheThresholdAndTheFloor) {
@@ -94,6 +95,55 @@ TEST(Ratio, TheEffectOfAnOrderCancelsBetweenRoundsThatShareIt) {
   const std::vector<double> latest{374.1, 374.7, 381.6, 381.5, 382.4};
   EXPECT_EQ(judged(base, latest, 50).speed, Speed::inconclusive);
   EXPECT_EQ(judged(base, latest, 50, true).speed, Speed::slower);
+}
+
+TEST(Ratio, ALargeSlowdownFailsIfItIsSettledAndIsInDoubtIfNot) {
+  const std::vector<double> slower{105, 115, 120, 124, 140};
+  EXPECT_EQ(judged({100, 100.1, 99.9, 100.2, 99.8}, slower, 300).speed, Speed::slower);
+  EXPECT_EQ(judged({100}, slower, 300).speed, Speed::slower);
+  const TimeRatio noisy = judged({100, 110, 90, 105, 95}, slower, 300);
+  EXPECT_EQ(noisy.doubt, Doubt::median);
+  EXPECT_GT(noisy.rounds_needed.value_or(0), 5);
+  EXPECT_EQ(judged({100, 100.1, 99.9}, {100, 100, 100, 140, 140}).doubt, Doubt::mean);
+  EXPECT_EQ(judged({100, 110, 90}, {103, 113, 93}).doubt, Doubt::none);
+}
+
+TEST(Ratio, ASlowerRoundNeverImprovesAVerdict) {
+  std::mt19937_64 random(11);
+  std::normal_distribution<> normal;
+  const auto pick = [&](const std::vector<double>& choices) {
+    return choices[random() % choices.size()];
+  };
+  const auto gravity = [](const TimeRatio& times) {
+    return times.speed == Speed::slower ? 2 : static_cast<int>(times.doubt != Doubt::none);
+  };
+  std::map<int, int> seen;
+  for (int trial = 0; trial < 300; ++trial) {
+    std::vector<Contest> contests(static_cast<std::size_t>(pick({1, 3, 12})));
+    const double noise = pick({0.001, 0.01, 0.1});
+    const auto measure = [&](double time) {
+      std::vector<double> medians(static_cast<std::size_t>(pick({1, 2, 3, 5, 5, 5, 10})));
+      std::ranges::generate(medians, [&] { return time * std::exp(noise * normal(random)); });
+      return rounds(medians, true);
+    };
+    for (Contest& one : contests) {
+      const double time = pick({3, 10, 1000});
+      one = {measure(time), measure(time * pick({1, 1.025, 1.05, 1.11}))};
+    }
+    std::vector<TimeRatio> before = compare_rounds(contests);
+    for (int step = 0; step < 8; ++step) {
+      for (Contest& one : contests) {
+        one.latest[random() % one.latest.size()].median *= pick({1, 1.01, 1.05, 1.2, 3});
+      }
+      const std::vector<TimeRatio> after = compare_rounds(contests);
+      for (std::size_t i = 0; i < contests.size(); ++i) {
+        ASSERT_GE(gravity(after[i]), gravity(before[i])) << trial;
+        ++seen[gravity(before[i])];
+      }
+      before = after;
+    }
+  }
+  EXPECT_GT(std::min({seen[0], seen[1], seen[2]}), 500);
 }
 
 /// Comparisons of five rounds a side. Each process is off by its configuration's drift, and one in

@@ -7,6 +7,7 @@ from pathlib import Path
 
 CORPUS = Path(__file__).parents[1] / "reports" / "corpus"
 REAL = json.loads((CORPUS / "cubscope.json").read_text())
+PROFILE = json.loads((CORPUS.parents[1] / "fixtures" / "version-1-profile.json").read_text())
 
 
 def steady(time):
@@ -73,3 +74,26 @@ def nvbench(slower_by=1.0):
             if summary["tag"] == "nv/cold/time/gpu/mean":
                 summary["data"][0]["value"] = str(float(summary["data"][0]["value"]) * slower_by)
     return document
+
+
+def site(function, calls, call_us, allocating_us=None, **fields):
+    """`call_us` is a time, or a list with that of each round."""
+    rounds = call_us if isinstance(call_us, list) else steady(call_us)
+    one = PROFILE["sites"][0] | {"api": "cub::Sort", "key_type": "u32", "advice": []} | fields
+    return one | {
+        "id": f"{one['api']} {one['key_type']} in {function}",
+        "function": function,
+        "calls": calls,
+        "rounds": rounds,
+        "gpu_us": calls * statistics.fmean(rounds or [0]),
+        "allocating_us": allocating_us,
+    }
+
+
+def profile(*sites, date="2026-01-01T00:00:00Z", **fields):
+    gpu_us = sum(one["gpu_us"] for one in sites)
+    return PROFILE | {
+        "context": PROFILE["context"] | {"date": date},
+        "profile": PROFILE["profile"] | {"gpu_us": gpu_us} | fields,
+        "sites": list(sites),
+    }

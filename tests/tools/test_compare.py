@@ -5,6 +5,7 @@ import shlex
 import xml.etree.ElementTree as ET
 
 import pytest
+from support.gate import verdicts
 from support.made_up import CORPUS, google_benchmark, nvbench, results, save, steady, timed, untimed
 
 STEADY = timed("f/steady", 100)
@@ -13,10 +14,6 @@ STEADY = timed("f/steady", 100)
 def compare(cubscope, base, new, *flags):
     files = save(cubscope.folder / "base.json", base), save(cubscope.folder / "new.json", new)
     return cubscope.with_results("compare", *files, *flags)
-
-
-def verdicts(run):
-    return {case["name"]: case["verdict"] for case in run.results["cases"]}
 
 
 @pytest.mark.parametrize(
@@ -67,7 +64,7 @@ def test_an_inconclusive_verdict_says_what_would_settle_it(cubscope):
     new = results(timed("f/noisy", [104, 106, 102]), timed("f/once", [104]))
     remarks = [case["remark"] for case in compare(cubscope, base, new).results["cases"]]
     assert sorted(remarks) == [
-        "--rounds 5 a side should settle it",
+        "--rounds 7 a side should settle it",
         "within the 6% allowed to single rounds; use --rounds 5",
     ]
 

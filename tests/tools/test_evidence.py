@@ -2,26 +2,14 @@
 
 import json
 import os
-import xml.etree.ElementTree as ET
 from pathlib import Path
 
 import pytest
+from support.gate import gate
 from support.made_up import results, save, timed, untimed
 
 STEADY = timed("f/steady", 100)
 DEFAULT_RUN = Path(__file__).parents[1] / "fixtures" / "version-1.json"
-
-
-def gate(cubscope, base, new, *flags):
-    files = save(cubscope.folder / "base.json", base), save(cubscope.folder / "new.json", new)
-    run = cubscope.with_results("compare", *files, "--out=out.xml", "--out=out.md", *flags)
-    junit = ET.parse(cubscope.folder / "out.xml")
-    passes = "No regression found" in (cubscope.folder / "out.md").read_text()
-    assert passes == (run.status == 0 and "--no-gate" not in flags)
-    assert bool(junit.findall(".//failure")) == (run.status == 1)
-    assert run.status != 2 or junit.findall(".//error")
-    assert run.results["fails"] == (run.status != 0)
-    return run
 
 
 def scaled(factor, chosen=lambda entry: True):

@@ -20,6 +20,11 @@ namespace {
 
 using Pair = std::array<NamedResults, 2>;
 
+struct Runs {
+  Pair sides;
+  LatestRun latest_run;
+};
+
 NamedResults join_side(const std::string& path, std::vector<NamedResults> parts) {
   refuse_repeats(parts);
   NamedResults side{valid_utf8(path), merge(std::move(parts))};
@@ -30,7 +35,7 @@ NamedResults join_side(const std::string& path, std::vector<NamedResults> parts)
   return side;
 }
 
-Pair read_both(const CompareArguments& arguments, const std::vector<OutputFile>& outs) {
+Runs read_both(const CompareArguments& arguments, const std::vector<OutputFile>& outs) {
   std::vector<std::vector<NamedResults>> sides;
   for (const std::string& path : {arguments.base, arguments.latest}) {
     for (const NamedResults& part : sides.emplace_back(read_results({path}, Detail::medians))) {
@@ -42,8 +47,10 @@ Pair read_both(const CompareArguments& arguments, const std::vector<OutputFile>&
   }
   refuse_to_lose_times(outs, Times::none);
   tell_programs_apart(sides);
-  return {join_side(arguments.base, std::move(sides[0])),
-          join_side(arguments.latest, std::move(sides[1]))};
+  LatestRun latest_run = latest_run_of(sides[1]);
+  return {{join_side(arguments.base, std::move(sides[0])),
+           join_side(arguments.latest, std::move(sides[1]))},
+          std::move(latest_run)};
 }
 
 /// Made before any work, so that a folder that cannot be written costs no GPU time.
@@ -88,14 +95,15 @@ Pair run_both(const CompareArguments& arguments, const std::vector<OutputFile>& 
 
 int compare_command(const CompareArguments& arguments) {
   const std::vector<OutputFile> outs = output_files(arguments.outs, all_formats());
-  Pair runs;
+  Runs runs;
   try {
-    runs = arguments.exec ? run_both(arguments, outs) : read_both(arguments, outs);
+    runs = arguments.exec ? Runs{run_both(arguments, outs)} : read_both(arguments, outs);
   } catch (const Abandoned& abandoned) {
     terminal::print_error("cubscope: {}\n", abandoned.what());
     return abandoned.status;
   }
-  const Comparison comparison = compare(runs[0], runs[1], arguments.gate);
+  const Comparison comparison =
+      compare(runs.sides[0], runs.sides[1], arguments.gate, runs.latest_run);
   const std::string written =
       write_files(outs, [&](Format format) { return render_comparison(comparison, format); });
   terminal::print("{}{}", render_text(comparison_document(comparison)), written);

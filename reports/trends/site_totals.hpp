@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reports/model/results.hpp"
+#include "reports/trends/ratio.hpp"
+
+// A profile in the form of benchmarks. A round's time is the total of all calls, allocating
+// included; `iterations` is the calls, and `cpu_time` the host's time in allocating.
+
+namespace cubscope {
+
+/// In the order of the sites.
+std::vector<Entry> site_totals(const Profile& profile);
+
+/// Without a time if no site has one.
+Entry all_sites(const Profile& profile);
+
+/// The configurations, the sites, and the sites' sum if that is known.
+std::vector<Entry> subjects_of(const Results& results);
+
+/// A sentence on calls whose time is in no total, if there are any.
+std::optional<std::string> calls_left_out(const Profile& profile);
+
+/// Indices of sites. One may be absent.
+struct SitePair {
+  std::optional<std::size_t> base;
+  std::optional<std::size_t> latest;
+};
+
+/// Every site once: with its namesake, or else with the only other one that does the same work.
+std::vector<SitePair> pair_sites(const Profile& base, const Profile& latest);
+
+/// The microseconds by which its allocating may differ in another process. None for a benchmark.
+double wander_of_allocating(const Measurement& total);
+
+/// The part of a rise in allocating that such wandering may explain.
+Excuse excuse_allocating(const Measurement& base, const Measurement& latest);
+
+}  // namespace cubscope

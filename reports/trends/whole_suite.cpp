@@ -1,0 +1,92 @@
+#include "reports/trends/whole_suite.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+namespace cubscope {
+namespace {
+
+double base_time_of(const Contest& contest) { return median(medians_of(contest.base)); }
+
+/// Averages over the contests. The weights come from the base alone.
+class Weights {
+ public:
+  explicit Weights(const std::vector<Contest>& contests) : contests_(contests) {
+    for (const Contest& one : contests) {
+      weights_.push_back(std::pow(one.tolerance.measured.share_of(base_time_of(one)), -2));
+    }
+    total_ = std::reduce(weights_.begin(), weights_.end());
+  }
+
+  [[nodiscard]] double mean(const std::function<double(const Contest&)>& value_of) const {
+    double sum = 0;
+    for (std::size_t i = 0; i < contests_.size(); ++i) {
+      sum += weights_[i] * value_of(contests_[i]);
+    }
+    return sum / total_;
+  }
+
+  /// What the mean leaves of noise that the contests do not share.
+  [[nodiscard]] double noise_left() const {
+    return std::sqrt(std::inner_product(weights_.begin(), weights_.end(), weights_.begin(), 0.0)) /
+           total_;
+  }
+
+  /// As many as the contest with the fewest has. The others' further rounds are dealt out to them.
+  [[nodiscard]] std::vector<Round> rounds(const std::vector<Round> Contest::* side) const {
+    const auto size_of = [&](const Contest& one) { return (one.*side).size(); };
+    std::vector<Round> rounds(size_of(*std::ranges::min_element(contests_, {}, size_of)));
+    for (std::size_t round = 0; round < rounds.size(); ++round) {
+      rounds[round].median = std::exp(mean([&](const Contest& one) {
+        std::vector<double> times;
+        for (std::size_t i = round; i < size_of(one); i += rounds.size()) {
+          times.push_back((one.*side)[i].median);
+        }
+        return std::log(median(times));
+      }));
+    }
+    return rounds;
+  }
+
+ private:
+  const std::vector<Contest>& contests_;
+  std::vector<double> weights_;
+  double total_ = 0;
+};
+
+}  // namespace
+
+Contest whole_suite(const std::vector<Contest>& contests) {
+  const Weights weights(contests);
+  Contest whole{weights.rounds(&Contest::base), weights.rounds(&Contest::latest),
+                contests.front().tolerance};
+  if (std::ranges::any_of(contests,
+                          [](const Contest& one) { return one.latest_run.has_value(); })) {
+    whole.latest_run = std::exp(weights.mean([](const Contest& one) {
+      return std::log(one.latest_run.value_or(median(medians_of(one.latest))));
+    }));
+  }
+
+  const auto mean_share = [&](const Spread Tolerance::* spread) {
+    return weights.mean(
+        [&](const Contest& one) { return (one.tolerance.*spread).share_of(base_time_of(one)); });
+  };
+  Tolerance& tolerance = whole.tolerance;
+  tolerance.floor = base_time_of(whole) * weights.mean([](const Contest& one) {
+    return one.tolerance.floor / base_time_of(one);
+  });
+  tolerance.is_host_time =
+      std::ranges::all_of(contests, [](const Contest& one) { return one.tolerance.is_host_time; });
+  // All may have moved together by what each was seen to. Only the margin above that averages out.
+  constexpr double least_margin = 1.5;
+  const double measured = mean_share(&Tolerance::measured);
+  const double allowance = mean_share(&Tolerance::allowance);
+  tolerance.measured = {measured};
+  tolerance.allowance = {
+      std::min(allowance, std::max(least_margin * measured, allowance * weights.noise_left()))};
+  return whole;
+}
+
+}  // namespace cubscope
