@@ -206,7 +206,12 @@ class CaseMaker {
     const Entry new_sum = all_sites(latest);
     if (base_sum.measurement && new_sum.measurement) {
       const TimedSides sums{{&base_sum, &new_sum}, &*base_sum.measurement, &*new_sum.measurement};
-      const Contest contest = contest_of(sums);
+      Contest contest = contest_of(sums);
+      std::vector<double> weights(before.size());
+      std::ranges::transform(before, weights.begin(), [](const Entry& site) {
+        return site.measurement ? site.measurement->real_time : 0;
+      });
+      narrow_allowance(contest, weights);
       comparison_.wholes.push_back(timed_case(sums, contest, compare_rounds({contest}).front()));
     }
   }

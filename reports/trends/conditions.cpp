@@ -65,7 +65,7 @@ void judge_profiles(Comparison& comparison, const Results& base, const Results& 
       comparison.obstacles.push_back(fmt::format("The totals of the {} are short. {}", name, *gap));
     }
     // Beside totals that are short, any would look slower.
-    if (side == &base && (gap || base.profile->obstacle || !base.context.complete)) {
+    if (side == &base && (gap || side->profile->obstacle || !base.context.complete)) {
       comparison.gates_times = false;
     }
   }

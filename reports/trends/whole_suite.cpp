@@ -28,11 +28,7 @@ class Weights {
     return sum / total_;
   }
 
-  /// What the mean leaves of noise that the contests do not share.
-  [[nodiscard]] double noise_left() const {
-    return std::sqrt(std::inner_product(weights_.begin(), weights_.end(), weights_.begin(), 0.0)) /
-           total_;
-  }
+  [[nodiscard]] const std::vector<double>& values() const { return weights_; }
 
   /// As many as the contest with the fewest has. The others' further rounds are dealt out to them.
   [[nodiscard]] std::vector<Round> rounds(const std::vector<Round> Contest::* side) const {
@@ -79,14 +75,22 @@ Contest whole_suite(const std::vector<Contest>& contests) {
   });
   tolerance.is_host_time =
       std::ranges::all_of(contests, [](const Contest& one) { return one.tolerance.is_host_time; });
+  tolerance.measured = {mean_share(&Tolerance::measured)};
+  tolerance.allowance = {mean_share(&Tolerance::allowance)};
+  narrow_allowance(whole, weights.values());
+  return whole;
+}
+
+void narrow_allowance(Contest& whole, const std::vector<double>& weights) {
   // All may have moved together by what each was seen to. Only the margin above that averages out.
   constexpr double least_margin = 1.5;
-  const double measured = mean_share(&Tolerance::measured);
-  const double allowance = mean_share(&Tolerance::allowance);
-  tolerance.measured = {measured};
-  tolerance.allowance = {
-      std::min(allowance, std::max(least_margin * measured, allowance * weights.noise_left()))};
-  return whole;
+  const double noise_left =
+      std::sqrt(std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0)) /
+      std::reduce(weights.begin(), weights.end());
+  const double measured = whole.tolerance.measured.share_of(base_time_of(whole));
+  const double allowance = whole.tolerance.allowance.share_of(base_time_of(whole));
+  whole.tolerance.allowance = {
+      std::min(allowance, std::max(least_margin * measured, allowance * noise_left))};
 }
 
 }  // namespace cubscope

@@ -11,4 +11,7 @@ namespace cubscope {
 /// spread. `contests` is not empty.
 Contest whole_suite(const std::vector<Contest>& contests);
 
+/// A sum of parts with these weights is steadier than one of them.
+void narrow_allowance(Contest& whole, const std::vector<double>& weights);
+
 }  // namespace cubscope

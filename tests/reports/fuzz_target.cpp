@@ -1,5 +1,6 @@
 #include "tests/reports/fuzz_target.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <stdexcept>
 
@@ -57,8 +58,11 @@ void present(const Results& results) {
   render_junit(runs_as_tests(runs));
 
   const Comparison with_itself = compare(runs.front(), runs.front(), {});
-  require(with_itself.answer() != GateAnswer::failed || !results.context.complete ||
-              results.has_failure(),
+  const auto regressed = [](const ComparedCase& one) {
+    return one.ruling == Ruling::slower || one.is_in_doubt;
+  };
+  require(std::ranges::none_of(with_itself.cases, regressed) &&
+              std::ranges::none_of(with_itself.wholes, regressed),
           "a run regressed against itself");
   if (results.context.origin == Origin::cubscope && !results.check) {
     parse_results(to_json(merge({runs.front(), runs.front()})), Detail::medians);

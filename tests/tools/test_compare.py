@@ -204,6 +204,21 @@ def test_exec_alternates_the_builds_and_passes_options_on(faulty):
     assert again.results["cases"] == run.results["cases"]
 
 
+@pytest.mark.parametrize(
+    ("times", "status"),
+    [([100] * 5, 0), ([105, 115, 120, 124, 140], 1), ([100, 150] * 2 + [100], 2)],
+)
+def test_exec_answers_as_the_files_that_it_keeps_do(cubscope, times, status):
+    for name, medians in (("old", steady(100)), ("new", times)):
+        wrapper(cubscope.folder, name, f'cp {name}-$CUBSCOPE_ROUND.json "$3"')
+        for number, us in enumerate(medians, start=1):
+            save(cubscope.folder / f"{name}-{number}.json", results(timed("f/v", [us])))
+    run = cubscope.with_results("compare", "--exec", "./old", "./new", "--keep", "kept")
+    again = cubscope.with_results("compare", "kept/base.json", "kept/new.json")
+    assert (run.status, again.status) == (status, status)
+    assert again.results["cases"] == run.results["cases"]
+
+
 def test_exec_of_one_build_runs_single_rounds_of_the_ci_suite(cubscope, gpu):
     options = "--suite ci --filter ^scan/cub/type:u32/n:134217728 --rounds 3 --require-gpu"
     run = cubscope.with_results("compare", "--exec", cubscope.path, cubscope.path, *options.split())

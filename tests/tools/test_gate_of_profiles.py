@@ -80,6 +80,12 @@ def test_five_rounds_settle_a_rise_in_allocating(cubscope, rounds, status):
     assert gate(cubscope, *sides).status == status
 
 
+@pytest.mark.parametrize(("us", "status"), [(1020, 0), (1055, 1)])
+def test_a_slowdown_of_all_sites_does_not_hide_in_each_allowance(cubscope, us, status):
+    sides = (profile(*(site(name, 10, [time]) for name in "abcd")) for time in (1000, us))
+    assert gate(cubscope, *sides).status == status
+
+
 def test_what_came_and_went_explains_the_verdict(cubscope):
     base = profile(LARGE, SMALL, site("gone", 1, 10, api="cub::Scan"))
     new = profile(site("moved", 200, 3000, api="cub::Merge"), SMALL, site("came", 1, 10))
