@@ -23,21 +23,24 @@ endfunction()
 
 # For kernels that run inside users' programs, on whichever card those have. They are compiled once,
 # to PTX of the oldest architecture, and from that to machine code for the chosen ones.
+# A second argument names another oldest than 75.
 function(cubscope_run_on_every_gpu target)
-  set(code compute_75)
+  set(oldest 75 ${ARGN})
+  list(GET oldest -1 oldest)
+  set(code compute_${oldest})
   foreach(architecture IN LISTS CMAKE_CUDA_ARCHITECTURES)
-    if(NOT architecture MATCHES "^([0-9]+)" OR CMAKE_MATCH_1 LESS 75)
+    if(NOT architecture MATCHES "^([0-9]+)" OR CMAKE_MATCH_1 LESS oldest)
       # CMake knows what `native` and the like stand for, so its own flags stay.
-      set(code compute_75)
+      set(code compute_${oldest})
       break()
     endif()
     string(APPEND code ",sm_${CMAKE_MATCH_1}")
   endforeach()
-  if(NOT code STREQUAL compute_75)
+  if(NOT code STREQUAL compute_${oldest})
     set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES OFF)
   endif()
   target_compile_options(${target} PRIVATE
-    "$<$<COMPILE_LANGUAGE:CUDA>:--generate-code=arch=compute_75,code=[${code}]>")
+    "$<$<COMPILE_LANGUAGE:CUDA>:--generate-code=arch=compute_${oldest},code=[${code}]>")
 endfunction()
 
 # Compiles these sources, of one language, as one file. Most of a file's time goes on its headers,

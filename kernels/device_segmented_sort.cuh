@@ -7,6 +7,7 @@
 #include <cub/util_type.cuh>
 #include <type_traits>
 
+#include "common/architectures.hpp"
 #include "sort/any_segments.cuh"
 #include "sort/equal_rows.cuh"
 
@@ -24,9 +25,8 @@
   template <class Key, class Begins, class Ends>                                                \
   static cudaError_t name(void* scratch, std::size_t& bytes, DoubleBuffer<Key>& keys,           \
                           CUBSCOPE_SEGMENTS) {                                                  \
-    DoubleBuffer<NoValues> values;                                                              \
-    return sort_both(scratch, bytes, keys, values, descending, items, segments, begins, ends,   \
-                     stream);                                                                   \
+    return sort<Key, NoValues>({scratch, bytes}, halves_of(keys), {}, descending, true, items,  \
+                               segments, begins, ends, stream);                                 \
   }
 
 #define CUBSCOPE_SORT_PAIRS(name, descending)                                                   \
@@ -39,27 +39,29 @@
   template <class Key, class Value, class Begins, class Ends>                                   \
   static cudaError_t name(void* scratch, std::size_t& bytes, DoubleBuffer<Key>& keys,           \
                           DoubleBuffer<Value>& values, CUBSCOPE_SEGMENTS) {                     \
-    return sort_both(scratch, bytes, keys, values, descending, items, segments, begins, ends,   \
-                     stream);                                                                   \
+    return sort<Key, Value>({scratch, bytes}, halves_of(keys), halves_of(values), descending,   \
+                            true, items, segments, begins, ends, stream);                       \
   }
 
 namespace cubscope {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 /// Sorts each segment apart, stably, with the names and arguments of `cub::DeviceSegmentedSort`:
 ///
 ///     SortKeys(scratch, scratch_bytes, keys_in, keys_out, items, segments, begins, ends, stream)
 ///     SortPairs(scratch, scratch_bytes, keys_in, keys_out, values_in, values_out, items, ...)
 ///
-/// A `cub::DoubleBuffer` may stand for each input and its output. Segments may be empty, leave gaps
-/// and come in any order, but must not overlap; the outputs' gaps are left as they are.
+/// Segments may be empty, leave gaps and come in any order, but must not overlap; the outputs' gaps
+/// are left as they are. A `cub::DoubleBuffer` may stand for each input and its output. The result
+/// is then in the half that was current, among the items that are in no segment.
 ///
-/// Keys are integers or floats of 16, 32 or 64 bits, and keep their bits; -0 equals +0, and a NaN
-/// lies beyond the infinity of its sign. Values are trivially copyable.
+/// Keys are integers of up to 64 bits or floats of 16 to 64, and keep their bits; -0 equals +0, and
+/// a NaN lies beyond the infinity of its sign. Values are trivially copyable, or `cub::NullType`.
 ///
 /// With a null `scratch` a call only sets `scratch_bytes`. Otherwise it queues its work on
 /// `stream`: it neither allocates nor waits, and can be captured in a graph. Scratch may hold
-/// anything. A call returns `cudaErrorInvalidValue` for too little scratch, a negative count, 2^31
-/// or more segments, or an output that overlaps another array.
+/// anything. A call returns `cudaErrorInvalidValue` for too little scratch, a negative count, or an
+/// output or scratch that overlaps another array.
 class DeviceSegmentedSort {
   // NOLINTBEGIN(readability-identifier-naming): CUB's names.
   using NoValues = kernels::sort::NoValues;
@@ -96,37 +98,21 @@ class DeviceSegmentedSort {
   // NOLINTEND(readability-identifier-naming)
 
  private:
-  template <class Key, class Value, class Begins, class Ends>
-  static cudaError_t sort(kernels::Scratch scratch, Buffers<Key> keys, Buffers<Value> values,
-                          bool descending, bool has_spares, std::int64_t items,
-                          std::int64_t segments, Begins begins, Ends ends, cudaStream_t stream) {
-    if (items < 0 || items > kernels::sort::most_items || segments < 0 || segments > INT32_MAX) {
-      return cudaErrorInvalidValue;
-    }
-    const auto count = static_cast<std::size_t>(items);
-    auto arrays = kernels::sort::arrays_of(keys, values, descending);
-    if (!has_spares) {
-      arrays.take_spares(scratch, count > kernels::sort::tile_keys ? count : 0);
-    }
-    return kernels::sort::sort_any_segments(scratch, arrays, count, static_cast<unsigned>(segments),
-                                            begins, ends, stream);
+  template <class Item>
+  static Buffers<Item> halves_of(DoubleBuffer<Item>& both) {
+    return {both.Current(), both.Alternate()};
   }
 
-  /// The input serves as the spare array. As in CUB, a call with nothing to do leaves the
-  /// selectors.
-  template <class Key, class Value, class... Rest>
-  static cudaError_t sort_both(void* scratch, std::size_t& bytes, DoubleBuffer<Key>& keys,
-                               DoubleBuffer<Value>& values, bool descending, std::int64_t items,
-                               std::int64_t segments, Rest... rest) {
-    const cudaError_t status =
-        sort<Key, Value>({scratch, bytes}, {keys.Current(), keys.Alternate(), keys.Current()},
-                         {values.Current(), values.Alternate(), values.Current()}, descending, true,
-                         items, segments, rest...);
-    if (status == cudaSuccess && scratch != nullptr && items != 0 && segments != 0) {
-      keys.selector ^= 1;
-      values.selector ^= 1;
+  template <class Key, class Value, class Begins, class Ends>
+  static cudaError_t sort(kernels::Scratch scratch, Buffers<Key> keys, Buffers<Value> values,
+                          bool descending, bool in_place, std::int64_t items, std::int64_t segments,
+                          Begins begins, Ends ends, cudaStream_t stream) {
+    if (items < 0 || items > kernels::sort::most_items || segments < 0) {
+      return cudaErrorInvalidValue;
     }
-    return status;
+    return kernels::sort::sort_any_segments(
+        scratch, kernels::sort::arrays_of(keys, values, descending), in_place,
+        static_cast<std::size_t>(items), static_cast<std::size_t>(segments), begins, ends, stream);
   }
 
   template <class Key, class Index>
@@ -147,6 +133,7 @@ class DeviceSegmentedSort {
   }
 };
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope
 
 #undef CUBSCOPE_SEGMENTS

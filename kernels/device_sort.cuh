@@ -6,20 +6,22 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "common/architectures.hpp"
 #include "sort/equal_rows.cuh"
 #include "sort/one_block.cuh"
 #include "sort/radix.cuh"
 
 namespace cubscope {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 /// A stable sort of keys or pairs, with the result of `cub::DeviceRadixSort` on all bits.
 ///
 /// It takes no bit range: it finds on the device in which bytes the keys differ, and makes no pass
-/// over the others. An output may be its input. Any other overlap is refused with
-/// `cudaErrorInvalidValue`, as are a negative count and too little scratch.
+/// over the others. An output may be its input. Any other overlap, of scratch too, is refused
+/// with `cudaErrorInvalidValue`, as are a negative count and too little scratch.
 ///
-/// Keys are integers or floats of 16, 32 or 64 bits, and keep their bits; -0 equals +0, and a NaN
-/// lies beyond the infinity of its sign. Values are trivially copyable, of up to 128 bytes.
+/// Keys are integers of up to 64 bits or floats of 16 to 64, and keep their bits; -0 equals +0, and
+/// a NaN lies beyond the infinity of its sign. Values are trivially copyable, or `cub::NullType`.
 ///
 /// With a null `scratch` a call only sets `scratch_bytes`. Otherwise it queues its work on
 /// `stream`: it neither allocates nor waits, and can be captured in a graph. Scratch may hold
@@ -65,28 +67,34 @@ struct DeviceSort {
                           kernels::sort::Buffers<Value> values, std::int64_t n, bool descending,
                           cudaStream_t stream) {
     namespace sort = kernels::sort;
-    static_assert(sizeof(Value) <= 128, "sort indices in place of values of over 128 bytes");
     if (n < 0 || n > sort::most_items) {
       return cudaErrorInvalidValue;
     }
     const auto count = static_cast<std::size_t>(n);
     auto arrays = sort::arrays_of(keys, values, descending);
-    const sort::Route route = sort::route_for(count, sizeof(Key));
-    if (scratch.is_given() && arrays.overlap(count) == sort::Overlap::other) {
-      return cudaErrorInvalidValue;
-    }
+    constexpr bool may_take_radix = sizeof(Value) <= sort::widest_radix_value;
+    const sort::Route route = sort::route_for(count, sizeof(Key), sizeof(Value));
     arrays.take_spares(scratch, count > sort::tile_keys ? count : 0);
-    if (route == sort::Route::radix) {
-      return sort::radix_sort(scratch, arrays, count, stream);
-    }
+    [[maybe_unused]] const sort::RadixState state =
+        route == sort::Route::radix ? sort::take_radix_state(scratch, arrays, count)
+                                    : sort::RadixState{};
     return scratch.then([&] {
       if (count == 0) {
         return cudaSuccess;
       }
-      return route == sort::Route::merge ? sort::sort_rows_in_tiles(arrays, {1, count}, stream)
-                                         : sort::sort_in_one_block(arrays, count, stream);
+      if (arrays.overlap(count) == sort::Overlap::other || arrays.meet(scratch, count)) {
+        return cudaErrorInvalidValue;
+      }
+      if constexpr (may_take_radix) {
+        if (route == sort::Route::radix) {
+          return sort::radix_sort(arrays, state, stream);
+        }
+      }
+      return route == sort::Route::one_block ? sort::sort_in_one_block(arrays, count, stream)
+                                             : sort::sort_rows_in_tiles(arrays, {1, count}, stream);
     });
   }
 };
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope

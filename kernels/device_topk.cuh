@@ -7,10 +7,12 @@
 #include <limits>
 #include <type_traits>
 
+#include "common/architectures.hpp"
 #include "common/keys.cuh"
 #include "topk/dispatch.cuh"
 
 namespace cubscope {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 /// The k largest or smallest keys of each row, with their indices in the row.
 ///
@@ -24,8 +26,8 @@ namespace cubscope {
 /// `stream`: it neither allocates nor waits, and can be captured in a graph. Scratch may hold
 /// anything. `values` and `indices` each take `rows * k` items, and overlap nothing.
 ///
-/// A call returns `cudaErrorInvalidValue` for too little scratch, or for a shape outside the limits
-/// below.
+/// A call returns `cudaErrorInvalidValue` for scratch that is too small or overlaps an array, and
+/// for a shape outside the limits below.
 struct DeviceTopK {
   struct Shape {
     std::size_t rows;            ///< Below 2^31.
@@ -59,6 +61,7 @@ struct DeviceTopK {
                             bool largest) {
     using kernels::BitsOf;
     using Bits = BitsOf<Key>;
+    static_assert(sizeof(Key) > 1, "keys are integers or floats of 16, 32 or 64 bits");
     static_assert(std::is_integral_v<Index> && (sizeof(Index) == 4 || sizeof(Index) == 8),
                   "indices are integers of 32 or 64 bits");
 
@@ -82,4 +85,5 @@ struct DeviceTopK {
   }
 };
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope

@@ -4,10 +4,12 @@
 #include <cstdint>
 
 #include "candidate_heap.hpp"
+#include "common/architectures.hpp"
 
 // The textbook top-k, kept for comparison with `DeviceTopK`.
 
 namespace cubscope::heap_topk {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 constexpr unsigned threads = 256;
 constexpr unsigned items_per_thread = 4;
@@ -65,4 +67,5 @@ __global__ void __launch_bounds__(threads)
   }
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::heap_topk

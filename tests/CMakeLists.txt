@@ -64,15 +64,26 @@ endif()
 
 add_executable(kernel_tests
   kernels/candidate_heap_test.cpp
+  kernels/contract_test.cpp
   kernels/device_segmented_sort_test.cpp
   kernels/device_sort_test.cpp
   kernels/device_topk_test.cpp
   kernels/planner_test.cpp
+  kernels/shared_gpu.cu
   kernels/sort_call.cu
   kernels/sort_plan_test.cpp
   kernels/topk_call.cu)
 cubscope_compile_settings(kernel_tests)
 target_link_libraries(kernel_tests PRIVATE cubscope::bench cubscope::kernels GTest::gmock_main)
+foreach(older 75 80)
+  add_library(kernel_calls_${older} OBJECT kernels/sort_call.cu kernels/topk_call.cu)
+  cubscope_compile_settings(kernel_calls_${older})
+  cubscope_run_on_every_gpu(kernel_calls_${older} ${older})
+  set_target_properties(kernel_calls_${older} PROPERTIES CUDA_ARCHITECTURES OFF)
+  target_compile_definitions(kernel_calls_${older} PRIVATE CUBSCOPE_KERNEL_BUILD=compute_${older})
+  target_link_libraries(kernel_calls_${older} PRIVATE cubscope::bench cubscope::kernels)
+  target_link_libraries(kernel_tests PRIVATE kernel_calls_${older})
+endforeach()
 gtest_discover_tests(kernel_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 add_executable(case_tests

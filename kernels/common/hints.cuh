@@ -2,10 +2,13 @@
 
 #include <cstdint>
 
+#include "architectures.hpp"
+
 // The kernels are short of registers, and of the integer pipe, which runs comparisons and logic.
 // These steer the compiler towards code that needs less of them.
 
 namespace cubscope::kernels {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 /// A 1 that the compiler cannot see through, since all blocks have one dimension. Multiplying by it
 /// moves a copy or a sum to the multiply-add pipe, which is otherwise idle.
@@ -101,4 +104,5 @@ __device__ inline void prefetch(const void* item) {
   asm volatile("prefetch.global.L2 [%0];" : : "l"(__cvta_generic_to_global(item)));
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels

@@ -7,12 +7,15 @@
 #include <type_traits>
 
 #include "../../core/key_bits.hpp"
+#include "architectures.hpp"
 #include "ranking.hpp"
 
 namespace cubscope::kernels {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 template <class T>
-using BitsOf = std::conditional_t<sizeof(T) == 2, std::uint16_t,
+using BitsOf = std::conditional_t<sizeof(T) <= 2,
+                                  std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint16_t>,
                                   std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
 
 template <class Key>
@@ -24,7 +27,7 @@ template <class Key>
 constexpr Ranking<BitsOf<Key>> ranking_of(bool rising) {
   static_assert(
       (is_float_key<Key> || std::is_integral_v<Key>) && sizeof(Key) == sizeof(BitsOf<Key>),
-      "keys are integers or floats of 16, 32 or 64 bits");
+      "keys are integers or floats of up to 64 bits");
   return Ranking<BitsOf<Key>>::of(is_float_key<Key>, std::is_signed_v<Key>, rising);
 }
 
@@ -40,4 +43,5 @@ constexpr BitsOf<Key> losing_number(bool rising) {
   }
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels

@@ -6,9 +6,11 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "architectures.hpp"
 #include "sizes.hpp"
 
 namespace cubscope::kernels {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 inline cudaError_t describe_current(Device& device) {
   int ordinal = 0;
@@ -28,8 +30,7 @@ inline cudaError_t describe_current(Device& device) {
 
 enum class Start : std::uint8_t {
   in_turn,
-  early,     ///< On Hopper and later, beside the kernel before. See `wait_for_previous_kernel`.
-  together,  ///< All blocks at once, so that they can wait for each other.
+  early,  ///< On Hopper and later, beside the kernel before. See `wait_for_previous_kernel`.
 };
 
 struct Launch {
@@ -49,11 +50,7 @@ struct Launch {
     config.stream = stream;
     cudaLaunchAttribute attribute{};
     config.attrs = &attribute;
-    if (start == Start::together) {
-      attribute.id = cudaLaunchAttributeCooperative;
-      attribute.val.cooperative = 1;
-      config.numAttrs = 1;
-    } else if (start == Start::early) {
+    if (start == Start::early) {
       cudaFuncAttributes compiled{};
       if (const cudaError_t status = cudaFuncGetAttributes(&compiled, kernel)) {
         return status;
@@ -75,11 +72,16 @@ cudaError_t allow_shared_memory(Kernel kernel, std::size_t limit) {
 }
 
 /// Cuts the launch down to the blocks that the GPU holds at once, for a kernel whose blocks loop.
-/// Its shared memory must be the same in every launch.
+/// Fewer may run at once, as in a green context or beside another stream's kernel, so none may
+/// wait for a block that has not started. Its shared memory must be the same in every launch.
 template <class Kernel>
-cudaError_t fit_to_device(Launch& launch, Kernel kernel, const Device& device) {
+cudaError_t fit_to_device(Launch& launch, Kernel kernel) {
+  Device device{};
   int resident = 0;
-  cudaError_t status = allow_shared_memory(kernel, launch.shared_bytes);
+  cudaError_t status = describe_current(device);
+  if (status == cudaSuccess) {
+    status = allow_shared_memory(kernel, launch.shared_bytes);
+  }
   if (status == cudaSuccess) {
     status = cudaOccupancyMaxActiveBlocksPerMultiprocessor(
         &resident, kernel, static_cast<int>(launch.threads), launch.shared_bytes);
@@ -107,4 +109,5 @@ __device__ inline void wait_for_previous_kernel() {
 #endif
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels

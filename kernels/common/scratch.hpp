@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "extent.hpp"
 #include "sizes.hpp"
 
 namespace cubscope::kernels {
@@ -13,8 +14,6 @@ namespace cubscope::kernels {
 class Scratch {
  public:
   Scratch(void* start, std::size_t& bytes) : start_(static_cast<char*>(start)), bytes_(bytes) {}
-
-  [[nodiscard]] bool is_given() const { return start_ != nullptr; }
 
   /// Null in the size query.
   template <class Item>
@@ -28,17 +27,21 @@ class Scratch {
   /// Answers the size query, or else runs `work` if what was taken fits.
   template <class Work>
   [[nodiscard]] cudaError_t then(Work work) const {
-    // This also keeps the size above zero, for which cudaMalloc would give a null pointer.
-    const std::size_t needed = taken_ + alignment;
     if (start_ == nullptr) {
-      bytes_ = needed;
+      bytes_ = needed();
       return cudaSuccess;
     }
-    return bytes_ < needed ? cudaErrorInvalidValue : work();
+    return bytes_ < needed() ? cudaErrorInvalidValue : work();
   }
+
+  /// Once all parts are taken. What was given beyond them is not touched, and does not count.
+  [[nodiscard]] bool overlaps(const Extent& array) const { return array.meets(start_, needed()); }
 
  private:
   static constexpr std::size_t alignment = 128;
+
+  /// Never zero, for which cudaMalloc would give a null pointer.
+  [[nodiscard]] std::size_t needed() const { return taken_ + alignment; }
 
   char* start_;
   std::size_t& bytes_;

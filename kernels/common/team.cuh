@@ -2,11 +2,13 @@
 
 #include <cub/warp/warp_scan.cuh>
 
+#include "architectures.hpp"
 #include "sizes.hpp"
 
 // A team is the threads that work together: a warp, or a block of a power of two.
 
 namespace cubscope::kernels {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 constexpr unsigned all_lanes = ~0U;
 
@@ -92,4 +94,5 @@ struct BlockTeam {
   }
 };
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "architectures.hpp"
+
 namespace cubscope::kernels {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 /// What one 16-byte load brings.
 template <class Item>
@@ -10,4 +13,5 @@ struct alignas(16) Vector {
   Item items[size];
 };
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels

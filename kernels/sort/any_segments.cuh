@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
+#include "../common/architectures.hpp"
+#include "merge_queue.cuh"
 #include "segments_kernel.cuh"
 #include "tiny_segments.cuh"
 
@@ -11,9 +14,12 @@
 // first listed by class, so that a block can take several of about one length.
 
 namespace cubscope::kernels::sort {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 /// The class after the last team's has the pieces of the long segments.
 constexpr unsigned long_class = TeamClass::count;
+
+constexpr std::size_t most_prefetched_keys = 1 << 20;
 
 struct Lists {
   struct Counts {
@@ -36,8 +42,11 @@ template <class Begins, class Ends>
 struct AnySegments {
   Begins begins;
   Ends ends;
+  std::size_t items;
+  std::int64_t first;  ///< The batch's first segment, from which all numbers count.
   unsigned count;
   Lists lists;
+  MergeProgress* progress;  ///< Null if no segment can need merging.
 
   [[nodiscard]] __host__ __device__ bool are_listed() const {
     return count > most_unlisted_segments;
@@ -48,9 +57,22 @@ struct AnySegments {
     if (number >= count) {
       return {};
     }
-    const auto begin = static_cast<std::int64_t>(Begins(begins)[number]);
-    const auto end = static_cast<std::int64_t>(Ends(ends)[number]);
+    const auto begin = static_cast<std::int64_t>(Begins(begins)[first + number]);
+    const auto end = static_cast<std::int64_t>(Ends(ends)[first + number]);
     return {static_cast<std::size_t>(begin), static_cast<std::size_t>(max(end, begin) - begin)};
+  }
+
+  template <class Arrays>
+  __device__ void prepare(const Arrays& arrays) const {
+    const std::size_t thread = (std::size_t{blockIdx.x} * tile_threads) + threadIdx.x;
+    if (progress != nullptr && thread == 0) {
+      progress->taken = progress->made = 0;
+    }
+    // In a small sort only latency counts, so the keys set out while the offsets are read.
+    const std::size_t index = thread * (128 / sizeof(*arrays.keys.in));
+    if (items <= most_prefetched_keys && index < items) {
+      prefetch(arrays.keys.in + index);
+    }
   }
 
   /// Numbers the tiles group by group. A group is a segment or, if they are listed, a class.
@@ -122,7 +144,8 @@ struct AnySegments {
   }
 };
 
-/// A thread a segment: it is sorted here if it is tiny, and listed if not.
+/// A thread a segment: it is sorted here if it is tiny, and listed if not. It does not let the next
+/// kernel start before its end, whose blocks would then be spread unevenly.
 template <class Arrays, class Segments>
 __global__ void __launch_bounds__(tiny_threads)
     list_segments_kernel(const __grid_constant__ Arrays arrays,
@@ -161,6 +184,28 @@ __global__ void __launch_bounds__(tiny_threads)
   sort_tiny_segments(arrays, is_tiny ? segment : Segment{});
 }
 
+/// All passes in one kernel, since only the device knows how many there are.
+template <class Arrays, class Segments>
+__global__ void __launch_bounds__(tile_threads, resident_merges)
+    merge_segments_kernel(const __grid_constant__ Arrays arrays,
+                          const __grid_constant__ Segments segments) {
+  // The lists were complete before the tiles' kernel let this one start.
+  const Totals totals = segments.survey();
+  if (totals.merge_passes == 0) {
+    // Or the call could end before the tiles are sorted.
+    if (blockIdx.x == 0) {
+      wait_for_previous_kernel();
+    }
+    return;
+  }
+  wait_for_previous_kernel();
+  MergeQueue queue(*segments.progress, static_cast<unsigned>(totals.pieces) * parts_of_piece,
+                   totals.merge_passes);
+  for (MergeQueue::Part part{}; queue.take(part);) {
+    merge_if_needed(arrays, segments, part.number, part.pass);
+  }
+}
+
 inline Lists take_lists(Scratch& scratch, std::size_t items, std::size_t segments) {
   Lists lists{};
   for (unsigned number = 0; number < long_class; ++number) {
@@ -176,36 +221,76 @@ inline Lists take_lists(Scratch& scratch, std::size_t items, std::size_t segment
   return lists;
 }
 
-/// More than a tile of items needs the spare arrays.
-template <class Arrays, class Begins, class Ends>
-cudaError_t sort_any_segments(Scratch& scratch, const Arrays& arrays, std::size_t items,
-                              unsigned count, Begins begins, Ends ends, cudaStream_t stream) {
-  using Segments = AnySegments<Begins, Ends>;
-  Segments segments{begins, ends, count, {}};
+template <class Arrays, class Segments>
+cudaError_t sort_batch(const Arrays& arrays, const Segments& segments, cudaStream_t stream) {
+  cudaError_t status = cudaSuccess;
+  const auto then = [&](auto step) { status = status == cudaSuccess ? step() : status; };
   if (segments.are_listed()) {
-    segments.lists = take_lists(scratch, items, count);
+    const Launch by_segment{divide_up(segments.count, tiny_threads), tiny_threads, stream};
+    then([&] { return cudaMemsetAsync(segments.lists.counts, 0, sizeof(Lists::Counts), stream); });
+    then([&] { return by_segment(list_segments_kernel<Arrays, Segments>, arrays, segments); });
   }
+  const std::size_t most_parts = parts_of_piece * pieces_of(segments.items);
+  const std::size_t most_tiles =
+      std::max<std::size_t>(segments.are_listed() ? long_class : segments.count, most_parts);
+  const Start start = segments.are_listed() ? Start::early : Start::in_turn;
+  then([&] { return sort_tiles(arrays, segments, most_tiles, start, stream); });
+  if (segments.progress != nullptr) {
+    const auto kernel = merge_segments_kernel<Arrays, Segments>;
+    Launch by_part{most_parts, tile_threads, stream, 0, Start::early};
+    then([&] { return fit_to_device(by_part, kernel); });
+    then([&] { return by_part(kernel, arrays, segments); });
+  }
+  return status;
+}
+
+/// Where an iterator reads is unknown.
+template <class Offsets>
+Extent extent_of_offsets([[maybe_unused]] Offsets offsets, [[maybe_unused]] std::size_t count) {
+  if constexpr (std::is_pointer_v<Offsets>) {
+    return {offsets, count * sizeof(*offsets)};
+  } else {
+    return {nullptr, 0};
+  }
+}
+
+/// `in_place` leaves the result in the inputs, and takes the outputs for the spare arrays.
+template <class Arrays, class Begins, class Ends>
+cudaError_t sort_any_segments(Scratch scratch, Arrays arrays, bool in_place, std::size_t items,
+                              std::size_t count, Begins begins, Ends ends, cudaStream_t stream) {
+  arrays.take_spares(scratch, !in_place && items > tile_keys ? items : 0);
+  auto* const progress = items > tile_keys ? scratch.take<MergeProgress>(1) : nullptr;
+  const Lists lists = count > most_unlisted_segments
+                          ? take_lists(scratch, items, std::min(count, batch_segments))
+                          : Lists{};
   return scratch.then([&] {
     if (items == 0 || count == 0) {
       return cudaSuccess;
     }
-    if (arrays.overlap(items) != Overlap::none) {
+    if (arrays.overlap(items) != Overlap::none || arrays.meet(scratch, items) ||
+        scratch.overlaps(extent_of_offsets(begins, count)) ||
+        scratch.overlaps(extent_of_offsets(ends, count))) {
       return cudaErrorInvalidValue;
     }
-    cudaError_t status = cudaSuccess;
-    if (segments.are_listed()) {
-      status = cudaMemsetAsync(segments.lists.counts, 0, sizeof(Lists::Counts), stream);
-      if (status == cudaSuccess) {
-        const Launch by_segment{divide_up(count, tiny_threads), tiny_threads, stream};
-        status = by_segment(list_segments_kernel<Arrays, Segments>, arrays, segments);
-      }
+    if (in_place) {
+      arrays.keys = arrays.keys.in_place();
+      arrays.values = arrays.values.in_place();
     }
-    const std::size_t most_blocks = std::max<std::size_t>(
-        segments.are_listed() ? long_class : count, parts_of_piece * pieces_of(items));
-    return status == cudaSuccess
-               ? sort_segments(arrays, segments, most_blocks, items > tile_keys, stream)
-               : status;
+    cudaError_t status = cudaSuccess;
+    for (std::size_t first = 0; first < count && status == cudaSuccess; first += batch_segments) {
+      const AnySegments<Begins, Ends> batch{
+          begins,
+          ends,
+          items,
+          static_cast<std::int64_t>(first),
+          static_cast<unsigned>(std::min(count - first, batch_segments)),
+          lists,
+          progress};
+      status = sort_batch(arrays, batch, stream);
+    }
+    return status;
   });
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::sort

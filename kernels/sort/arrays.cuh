@@ -2,15 +2,18 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cub/util_type.cuh>
 #include <type_traits>
 
+#include "../common/architectures.hpp"
 #include "../common/keys.cuh"
 #include "../common/scratch.hpp"
 #include "overlap.hpp"
 
 namespace cubscope::kernels::sort {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
-struct NoValues {};
+using NoValues = CUB_NS_QUALIFIER::NullType;
 
 /// A value as words to move, so that all types of one size and alignment share their kernels.
 template <std::size_t bytes, std::size_t alignment>
@@ -36,6 +39,9 @@ struct Buffers {
     return passes_left % 2 == 0 ? out : spare;
   }
 
+  /// With the output as the spare array, so that the result is left in the input.
+  [[nodiscard]] Buffers in_place() const { return {in, const_cast<Item*>(in), out}; }
+
   template <class As>
   [[nodiscard]] __host__ __device__ Buffers<As> as() const {
     return {reinterpret_cast<const As*>(in), reinterpret_cast<As*>(out),
@@ -53,6 +59,7 @@ struct Arrays {
   static constexpr bool has_floats = is_float;
   static constexpr bool has_values = !std::is_same_v<Value, NoValues>;
   static constexpr bool has_indices = numbers_keys;
+  static constexpr std::size_t value_bytes = has_values ? sizeof(Value) : 0;
 
   Buffers<Bits> keys;
   Buffers<Value> values;
@@ -82,7 +89,14 @@ struct Arrays {
 
   [[nodiscard]] Overlap overlap(std::size_t count) const {
     return overlap_of({keys.in, keys.out, count * sizeof(Bits)},
-                      {values.in, values.out, has_values ? count * sizeof(Value) : 0});
+                      {values.in, values.out, count * value_bytes});
+  }
+
+  [[nodiscard]] bool meet(const Scratch& scratch, std::size_t count) const {
+    return scratch.overlaps(Extent(keys.in, count * sizeof(Bits))) ||
+           scratch.overlaps(Extent(keys.out, count * sizeof(Bits))) ||
+           scratch.overlaps(Extent(values.in, count * value_bytes)) ||
+           scratch.overlaps(Extent(values.out, count * value_bytes));
   }
 
   void take_spares(Scratch& scratch, std::size_t count) {
@@ -98,4 +112,5 @@ auto arrays_of(Buffers<Key> keys, Buffers<Value> values, bool descending) {
       ranking_of<Key>(!descending)};
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::sort

@@ -4,12 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "../common/architectures.hpp"
 #include "segments_kernel.cuh"
 #include "tiny_segments.cuh"
 
 // Segments of one length, end to end: the host knows all that there is to do.
 
 namespace cubscope::kernels::sort {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 struct EqualRows {
   std::size_t rows;
@@ -20,6 +22,9 @@ struct EqualRows {
     const std::size_t pieces = rows * pieces_of(length);
     return {divide_up(pieces, teams.teams_in_tile()), pieces, merge_passes(length)};
   }
+
+  template <class Arrays>
+  __device__ void prepare(const Arrays& /*arrays*/) const {}
 
   [[nodiscard]] __device__ Segment row(std::size_t number) const {
     return number < rows ? Segment{number * length, length} : Segment{};
@@ -47,12 +52,26 @@ __global__ void __launch_bounds__(tiny_threads)
   sort_tiny_segments(arrays, rows.row((std::size_t{blockIdx.x} * tiny_threads) + threadIdx.x));
 }
 
+/// A block a part.
+template <class Arrays>
+__global__ void __launch_bounds__(tile_threads, resident_merges)
+    merge_rows_kernel(const __grid_constant__ Arrays arrays, const __grid_constant__ EqualRows rows,
+                      int pass) {
+  wait_for_previous_kernel();
+  let_next_kernel_start();
+  merge_if_needed(arrays, rows, blockIdx.x, pass);
+}
+
 /// Rows longer than a tile need the spare arrays. The output may be the input.
 template <class Arrays>
 cudaError_t sort_rows_in_tiles(const Arrays& arrays, EqualRows rows, cudaStream_t stream) {
   const Totals totals = rows.survey();
-  const bool merges = totals.merge_passes != 0;
-  return sort_segments(arrays, rows, totals.tiles * (merges ? parts_of_piece : 1), merges, stream);
+  cudaError_t status = sort_tiles(arrays, rows, totals.tiles, Start::in_turn, stream);
+  const Launch by_part{totals.pieces * parts_of_piece, tile_threads, stream, 0, Start::early};
+  for (int pass = 0; pass < totals.merge_passes && status == cudaSuccess; ++pass) {
+    status = by_part(merge_rows_kernel<Arrays>, arrays, rows, pass);
+  }
+  return status;
 }
 
 template <class Arrays>
@@ -63,7 +82,7 @@ cudaError_t sort_equal_rows(Scratch scratch, Arrays arrays, std::size_t rows, st
     if (rows == 0 || length == 0) {
       return cudaSuccess;
     }
-    if (arrays.overlap(rows * length) != Overlap::none) {
+    if (arrays.overlap(rows * length) != Overlap::none || arrays.meet(scratch, rows * length)) {
       return cudaErrorInvalidValue;
     }
     const EqualRows work{rows, length};
@@ -73,4 +92,5 @@ cudaError_t sort_equal_rows(Scratch scratch, Arrays arrays, std::size_t rows, st
   });
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::sort

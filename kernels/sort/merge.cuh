@@ -3,12 +3,14 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "../common/architectures.hpp"
 #include "tile.cuh"
 
 // One pass over a long segment merges its sorted runs in pairs. A block makes one part of the
 // output, and finds where that begins and ends in both runs along the merge path.
 
 namespace cubscope::kernels::sort {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 constexpr unsigned merged_by_thread = 16;
 constexpr unsigned part_keys = merged_by_thread * tile_threads;
@@ -145,4 +147,5 @@ __device__ __forceinline__ void merge_part(const Arrays& arrays,
   }
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::sort

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "../common/architectures.hpp"
 #include "../common/hints.cuh"
 #include "../common/team.cuh"
 #include "plan.hpp"
@@ -10,6 +11,7 @@
 // the threads that would fill a team up to a power of two need not exist.
 
 namespace cubscope::kernels::sort {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 using Words = std::uint32_t[strip_keys];
 
@@ -181,4 +183,5 @@ class Team {
   unsigned tail_seat_;  ///< Less the members of the head.
 };
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::sort

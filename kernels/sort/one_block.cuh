@@ -4,6 +4,7 @@
 #include <cub/block/block_radix_sort.cuh>
 #include <type_traits>
 
+#include "../common/architectures.hpp"
 #include "../common/launch.cuh"
 #include "equal_rows.cuh"
 #include "plan.hpp"
@@ -11,6 +12,7 @@
 // A short array, where only latency counts: CUB's block sort has the least.
 
 namespace cubscope::kernels::sort {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 /// Both 16-bit floats have one order.
 template <class Bits>
@@ -22,8 +24,7 @@ __global__ void __launch_bounds__(tile_threads)
     sort_in_one_block_kernel(Arrays arrays, unsigned n) {
   using Bits = typename Arrays::Bits;
   using Key = std::conditional_t<Arrays::has_floats, FloatOf<Bits>, Bits>;
-  using Value =
-      std::conditional_t<Arrays::has_values, typename Arrays::Value, CUB_NS_QUALIFIER::NullType>;
+  using Value = typename Arrays::Value;
   constexpr unsigned by_thread = one_block_keys(sizeof(Bits)) / tile_threads;
   using Sort = CUB_NS_QUALIFIER::BlockRadixSort<Key, tile_threads, by_thread, Value, 6>;
   __shared__ typename Sort::TempStorage storage;
@@ -68,4 +69,5 @@ cudaError_t sort_in_one_block(const Arrays& arrays, std::size_t n, cudaStream_t 
   }
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::sort

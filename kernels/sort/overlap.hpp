@@ -4,12 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "../common/extent.hpp"
+
 namespace cubscope::kernels::sort {
 
 enum class Overlap : std::uint8_t { none, in_place, other };
 
 /// An input and its output, each of `bytes`. Either may be null.
-struct Extent {
+struct InAndOut {
   const void* in;
   const void* out;
   std::size_t bytes;
@@ -17,14 +19,11 @@ struct Extent {
 
 /// `in_place` if the keys' output, the values' or both are their inputs, and nothing else overlaps.
 /// The inputs may overlap each other.
-inline Overlap overlap_of(Extent keys, Extent values) {
+inline Overlap overlap_of(InAndOut keys, InAndOut values) {
   const auto meet = [](const void* a, std::size_t a_bytes, const void* b, std::size_t b_bytes) {
-    const auto a_begin = reinterpret_cast<std::uintptr_t>(a);
-    const auto b_begin = reinterpret_cast<std::uintptr_t>(b);
-    return a != nullptr && b != nullptr &&
-           std::max(a_begin, b_begin) < std::min(a_begin + a_bytes, b_begin + b_bytes);
+    return Extent{a, a_bytes}.meets(b, b_bytes);
   };
-  const auto within = [&](Extent one) {
+  const auto within = [&](InAndOut one) {
     if (!meet(one.in, one.bytes, one.out, one.bytes)) {
       return Overlap::none;
     }

@@ -15,6 +15,10 @@ namespace cubscope::kernels::sort {
 
 constexpr std::int64_t most_items = std::int64_t{1} << 36;
 
+/// Of a block that waits for another: seconds' worth. Only scratch that something else overwrites
+/// can cause so long a wait.
+constexpr unsigned most_tries = 1U << 24;
+
 constexpr unsigned strip_keys = 32;
 constexpr unsigned tile_threads = 256;
 constexpr unsigned tile_keys = strip_keys * tile_threads;
@@ -23,6 +27,8 @@ constexpr unsigned tile_keys = strip_keys * tile_threads;
 constexpr unsigned longest_tiny_segment = strip_keys;
 /// Up to so many segments, every block reads all the offsets, and no lists are made.
 constexpr unsigned most_unlisted_segments = tile_threads;
+/// More are sorted in several batches, so that lists can have numbers of 32 bits.
+constexpr std::size_t batch_segments = std::size_t{1} << 31;
 
 /// A team is a head of a power of two, and a tail of none, an eighth, a quarter or half as many.
 /// Heads and tails sit in different warps, so that all lanes of a warp take the same steps.
@@ -101,14 +107,18 @@ CUBSCOPE_HOST_DEVICE constexpr unsigned one_block_keys(std::size_t key_bytes) {
   return tile_threads * (key_bytes <= 4 ? 19 : 9);
 }
 
-/// Merging needs one launch. A merge pass takes about half as long as a radix pass, but their
-/// number grows with n, and not with the key's width.
-constexpr Route route_for(std::size_t n, std::size_t key_bytes) {
+/// A radix pass has no room for wider values.
+constexpr std::size_t widest_radix_value = 128;
+
+/// A merge pass takes about half as long as a radix pass, but their number grows with n, and not
+/// with the key's width.
+constexpr Route route_for(std::size_t n, std::size_t key_bytes, std::size_t value_bytes) {
   if (n <= one_block_keys(key_bytes)) {
     return Route::one_block;
   }
   const int most_passes = std::array{0, 3, 5}[key_bytes / 4];
-  return merge_passes(n) <= most_passes ? Route::merge : Route::radix;
+  return merge_passes(n) <= most_passes || value_bytes > widest_radix_value ? Route::merge
+                                                                            : Route::radix;
 }
 
 constexpr unsigned digit_bits = 8;
@@ -121,9 +131,24 @@ constexpr unsigned radix_items(std::size_t item_bytes, bool small_tiles) {
   return static_cast<unsigned>(std::min<std::size_t>(fitting, small_tiles ? 16 : 48));
 }
 
-/// Where large tiles would leave multiprocessors idle.
+/// Large tiles would leave some of so many multiprocessors idle.
+constexpr std::size_t most_in_small_tiles(std::size_t item_bytes, unsigned multiprocessors) {
+  return (std::size_t{multiprocessors} * digit_bins * radix_items(item_bytes, false)) - 1;
+}
+
+/// A larger GPU counts as one of this size, so that scratch is the same on all.
+constexpr unsigned most_multiprocessors = 192;
+
 constexpr bool takes_small_tiles(std::size_t n, std::size_t item_bytes, const Device& device) {
-  return n < std::size_t{device.multiprocessors} * digit_bins * radix_items(item_bytes, false);
+  return n <=
+         most_in_small_tiles(item_bytes, std::min(device.multiprocessors, most_multiprocessors));
+}
+
+/// The most tiles that any GPU cuts up to n items into.
+constexpr std::size_t most_radix_tiles(std::size_t n, std::size_t item_bytes) {
+  const std::size_t in_small = std::min(n, most_in_small_tiles(item_bytes, most_multiprocessors));
+  return std::max(divide_up(in_small, std::size_t{digit_bins} * radix_items(item_bytes, true)),
+                  divide_up(n, std::size_t{digit_bins} * radix_items(item_bytes, false)));
 }
 
 /// The digits that get a radix pass, as a bit for each, given those in which the keys differ. A

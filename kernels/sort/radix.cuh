@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cub/block/block_scan.cuh>
 
+#include "../common/architectures.hpp"
 #include "../common/vector.cuh"
 #include "plan.hpp"
 #include "radix_pass.cuh"
@@ -13,8 +14,13 @@
 // gets no pass.
 
 namespace cubscope::kernels::sort {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 constexpr unsigned counting_threads = 512;
+
+/// A key of one byte gets a second digit, in which all agree: a sort in place needs two passes.
+template <class Arrays>
+constexpr unsigned digits_of = std::max<unsigned>(sizeof(typename Arrays::Bits), 2);
 
 /// Calls `visit` for the share of the keys that falls to one `thread` of so many.
 template <class Bits, class Visit>
@@ -54,7 +60,7 @@ template <class Arrays>
 __global__ void __launch_bounds__(counting_threads)
     count_digits_kernel(Arrays arrays, RadixState state) {
   using Bits = typename Arrays::Bits;
-  constexpr unsigned digits = sizeof(Bits);
+  constexpr unsigned digits = digits_of<Arrays>;
   // Lanes that count in different copies never meet in a bank.
   constexpr unsigned copies = 32 / digits;
   __shared__ unsigned counts[digits][digit_bins][copies];
@@ -114,7 +120,7 @@ __global__ void __launch_bounds__(digit_bins, 2)
   wait_for_previous_kernel();
   unsigned differing = 0;
 #pragma unroll
-  for (unsigned other = 0; other < sizeof(typename Arrays::Bits); ++other) {
+  for (unsigned other = 0; other < digits_of<Arrays>; ++other) {
     differing |= state.digits[other].all_agree ? 0 : 1U << other;
   }
   const unsigned passes = digits_with_passes(differing, state.in_place);
@@ -130,45 +136,47 @@ constexpr std::size_t widest_item =
 template <class Arrays, bool is_small>
 using RadixTileOf = RadixTile<Arrays, radix_items(widest_item<Arrays>, is_small)>;
 
+template <class Arrays>
+RadixState take_radix_state(Scratch& scratch, const Arrays& arrays, std::size_t n) {
+  return {n, 0, arrays.overlap(n) == Overlap::in_place,
+          scratch.take<DigitCounts>(digits_of<Arrays>),
+          scratch.take<Count>(most_radix_tiles(n, widest_item<Arrays>) * digit_bins)};
+}
+
 template <class Tile, class Arrays>
-cudaError_t radix_sort_in(Scratch& scratch, const Arrays& arrays, std::size_t n,
-                          const Device& device, cudaStream_t stream) {
-  constexpr unsigned digits = sizeof(typename Arrays::Bits);
+cudaError_t radix_sort_in(const Arrays& arrays, RadixState state, cudaStream_t stream) {
+  constexpr unsigned digits = digits_of<Arrays>;
   static_assert(sizeof(Tile) + 1024 <= least_shared_bytes);
-  const std::size_t tiles = divide_up(n, Tile::size);
-  const RadixState state{n, static_cast<unsigned>(tiles), arrays.overlap(n) == Overlap::in_place,
-                         scratch.take<DigitCounts>(digits),
-                         scratch.take<Count>(tiles * digit_bins)};
-  return scratch.then([&] {
-    const auto pass = radix_pass_kernel<Arrays, Tile>;
-    Launch counting{divide_up(n * digits, std::size_t{32} * counting_threads), counting_threads,
-                    stream};
-    const Launch by_digit{digits, digit_bins, stream, 0, Start::early};
-    Launch by_tile{tiles, digit_bins, stream, sizeof(Tile), Start::early};
-    cudaError_t status = cudaSuccess;
-    const auto then = [&](auto step) { status = status == cudaSuccess ? step() : status; };
-    then([&] { return fit_to_device(counting, count_digits_kernel<Arrays>, device); });
-    then([&] { return fit_to_device(by_tile, pass, device); });
-    then([&] { return cudaMemsetAsync(state.digits, 0, digits * sizeof(DigitCounts), stream); });
-    then([&] { return counting(count_digits_kernel<Arrays>, arrays, state); });
-    then([&] { return by_digit(start_bins_kernel<>, state); });
-    for (unsigned digit = 0; digit < digits; ++digit) {
-      then([&] { return by_tile(pass, arrays, state, digit); });
-    }
-    return status;
-  });
+  state.tiles = static_cast<unsigned>(divide_up(state.n, Tile::size));
+  const auto pass = radix_pass_kernel<Arrays, Tile>;
+  Launch counting{divide_up(state.n * digits, std::size_t{32} * counting_threads), counting_threads,
+                  stream};
+  const Launch by_digit{digits, digit_bins, stream, 0, Start::early};
+  Launch by_tile{state.tiles, digit_bins, stream, sizeof(Tile), Start::early};
+  cudaError_t status = cudaSuccess;
+  const auto then = [&](auto step) { status = status == cudaSuccess ? step() : status; };
+  then([&] { return fit_to_device(counting, count_digits_kernel<Arrays>); });
+  then([&] { return fit_to_device(by_tile, pass); });
+  then([&] { return cudaMemsetAsync(state.digits, 0, digits * sizeof(DigitCounts), stream); });
+  then([&] { return counting(count_digits_kernel<Arrays>, arrays, state); });
+  then([&] { return by_digit(start_bins_kernel<>, state); });
+  for (unsigned digit = 0; digit < digits; ++digit) {
+    then([&] { return by_tile(pass, arrays, state, digit); });
+  }
+  return status;
 }
 
 /// It needs the spare arrays.
 template <class Arrays>
-cudaError_t radix_sort(Scratch& scratch, const Arrays& arrays, std::size_t n, cudaStream_t stream) {
+cudaError_t radix_sort(const Arrays& arrays, const RadixState& state, cudaStream_t stream) {
   Device device{};
   if (const cudaError_t status = describe_current(device)) {
     return status;
   }
-  return takes_small_tiles(n, widest_item<Arrays>, device)
-             ? radix_sort_in<RadixTileOf<Arrays, true>>(scratch, arrays, n, device, stream)
-             : radix_sort_in<RadixTileOf<Arrays, false>>(scratch, arrays, n, device, stream);
+  return takes_small_tiles(state.n, widest_item<Arrays>, device)
+             ? radix_sort_in<RadixTileOf<Arrays, true>>(arrays, state, stream)
+             : radix_sort_in<RadixTileOf<Arrays, false>>(arrays, state, stream);
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::sort

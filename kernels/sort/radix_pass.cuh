@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cuda/std/utility>
 
+#include "../common/architectures.hpp"
 #include "../common/hints.cuh"
 #include "../common/launch.cuh"
 #include "../common/team.cuh"
@@ -15,6 +16,7 @@
 // block has a thread for each bin.
 
 namespace cubscope::kernels::sort {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 template <class Arrays, unsigned items_by_thread>
 struct RadixTile {
@@ -198,8 +200,6 @@ class RadixPass {
 
   /// The index of the tile's first key in this thread's bin.
   [[nodiscard]] __device__ __forceinline__ Count look_back(unsigned tile) const {
-    // Seconds' worth. Only scratch that something else overwrites can cause so long a wait.
-    constexpr unsigned most_tries = 1U << 24;
     Count before = 0;
     for (unsigned tries = 0; tries < most_tries; ++tries) {
       const TileCount earlier[] = {TileCount::read(word_of(tile - 1)),
@@ -267,4 +267,5 @@ class RadixPass {
   bool is_first_;
 };
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::sort

@@ -4,12 +4,14 @@
 #include <cstdint>
 #include <cuda/atomic>
 
+#include "../common/architectures.hpp"
 #include "../common/ranking.hpp"
 #include "plan.hpp"
 
 // What the kernels of a radix sort tell each other through scratch.
 
 namespace cubscope::kernels::sort {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 using Count = unsigned long long;
 
@@ -82,4 +84,5 @@ struct RadixState {
   Count* of_tiles;  ///< `digit_bins` for each.
 };
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::sort

@@ -2,12 +2,14 @@
 
 #include <cstdint>
 
+#include "../common/architectures.hpp"
 #include "network.cuh"
 
 // Finishes a sort that is nearly done, by swapping neighbours that are out of order. That is
 // stable, and r rounds settle any stretch of up to 2r keys.
 
 namespace cubscope::kernels::sort {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 /// More would take about as long as a pass of the network.
 constexpr int most_repair_rounds = 10;
@@ -71,4 +73,5 @@ __device__ __forceinline__ bool repair(Rank (&ranks)[strip_keys], Words& slots, 
   }
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::sort

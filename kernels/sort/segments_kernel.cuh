@@ -1,32 +1,27 @@
 #pragma once
 
-#include <cooperative_groups.h>
-
 #include <cstddef>
 
+#include "../common/architectures.hpp"
 #include "../common/launch.cuh"
 #include "merge.cuh"
 #include "tile.cuh"
 
-// Sorts all tiles, and then merges the long segments pass by pass. Only the device may know how
-// many passes that takes, so it is one cooperative kernel. Its `Work` says what there is to do:
+// What the sorts of segments share: a kernel that sorts all tiles, and one step of the merge passes
+// that follow it. Their `Work` says what there is to do:
 //
-//   Totals survey()                  the whole block calls this first
+//   void prepare(arrays)             each thread of the tiles' kernel calls this at its start
+//   Totals survey()                  the whole block calls this before those below
 //   Assignment assign(tile, seat)    this thread's share of a tile
 //   Piece piece(number)              one of those that may need merging
 
 namespace cubscope::kernels::sort {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 struct Totals {
   std::size_t tiles;
   std::size_t pieces;
   int merge_passes;
-};
-
-template <class Arrays>
-union SegmentsMemory {
-  TileMemory<Arrays> tile;
-  MergeMemory<typename Arrays::Rank> merge;
 };
 
 /// As many as have the registers for their keys.
@@ -48,42 +43,44 @@ __device__ __forceinline__ void for_each_of_block(std::size_t count, Visit visit
 
 template <class Arrays, class Work>
 __global__ void __launch_bounds__(tile_threads, resident_tiles<Arrays>)
-    sort_segments_kernel(const __grid_constant__ Arrays arrays, const __grid_constant__ Work work) {
-  auto& shared = shared_as<SegmentsMemory<Arrays>>();
+    sort_tiles_kernel(const __grid_constant__ Arrays arrays, const __grid_constant__ Work work) {
+  work.prepare(arrays);
+  wait_for_previous_kernel();
+  let_next_kernel_start();
+  auto& shared = shared_as<TileMemory<Arrays>>();
   const Totals totals = work.survey();
   bool tries_repair = true;
   for_each_of_block(totals.tiles, [&](std::size_t tile) {
     // Teams may leave a tile's last warps idle. This spreads those over the warp schedulers.
     const unsigned shuffled = (static_cast<unsigned>(tile) * 0x9E3779B9U) >> 30;
     const unsigned seat = (threadIdx.x + (shuffled * warp_threads)) % tile_threads;
-    TileSort<Arrays>(arrays, shared.tile, work.assign(tile, seat)).run(tries_repair);
+    TileSort<Arrays>(arrays, shared, work.assign(tile, seat)).run(tries_repair);
   });
-  for (int pass = 0; pass < totals.merge_passes; ++pass) {
-    cooperative_groups::this_grid().sync();
-    for_each_of_block(totals.pieces * parts_of_piece, [&](std::size_t part) {
-      const Piece piece = work.piece(part / parts_of_piece);
-      const std::size_t column = piece.column() + (part % parts_of_piece * part_keys);
-      if (column < piece.segment.length && piece.segment.length > std::size_t{tile_keys} << pass) {
-        merge_part(arrays, shared.merge, piece.segment, column, pass);
-      }
-    });
-  }
 }
 
-/// `most_blocks` is about how many can be busy at once.
+/// `most_tiles` is about how many there can be.
 template <class Arrays, class Work>
-cudaError_t sort_segments(const Arrays& arrays, const Work& work, std::size_t most_blocks,
-                          bool may_merge, cudaStream_t stream) {
-  static_assert(sizeof(SegmentsMemory<Arrays>) + 2048 <= least_shared_bytes);
-  const auto kernel = sort_segments_kernel<Arrays, Work>;
-  Launch launch{most_blocks, tile_threads, stream, sizeof(SegmentsMemory<Arrays>),
-                may_merge ? Start::together : Start::in_turn};
-  Device device{};
-  cudaError_t status = describe_current(device);
-  if (status == cudaSuccess) {
-    status = fit_to_device(launch, kernel, device);
-  }
+cudaError_t sort_tiles(const Arrays& arrays, const Work& work, std::size_t most_tiles, Start start,
+                       cudaStream_t stream) {
+  static_assert(sizeof(TileMemory<Arrays>) + 2048 <= least_shared_bytes);
+  const auto kernel = sort_tiles_kernel<Arrays, Work>;
+  Launch launch{most_tiles, tile_threads, stream, sizeof(TileMemory<Arrays>), start};
+  const cudaError_t status = fit_to_device(launch, kernel);
   return status == cudaSuccess ? launch(kernel, arrays, work) : status;
+}
+
+constexpr int resident_merges = 4;
+
+/// Makes one of the `parts_of_piece` parts of each piece, unless its segment needs no such pass.
+template <class Arrays, class Work>
+__device__ __forceinline__ void merge_if_needed(const Arrays& arrays, const Work& work,
+                                                unsigned part, int pass) {
+  __shared__ MergeMemory<typename Arrays::Rank> shared;
+  const Piece piece = work.piece(part / parts_of_piece);
+  const std::size_t column = piece.column() + (std::size_t{part % parts_of_piece} * part_keys);
+  if (column < piece.segment.length && piece.segment.length > std::size_t{tile_keys} << pass) {
+    merge_part(arrays, shared, piece.segment, column, pass);
+  }
 }
 
 /// A block's only team takes the piece.
@@ -92,4 +89,5 @@ __device__ inline Assignment assign_whole(const Piece& piece, unsigned seat) {
   return {place, place.team == 0 ? piece : Piece{}, merge_passes(piece.segment.length)};
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::sort

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "../common/architectures.hpp"
 #include "../common/hints.cuh"
 #include "arrays.cuh"
 #include "network.cuh"
@@ -11,6 +12,7 @@
 // another, an item a lane, so that the accesses coalesce wherever the segments lie.
 
 namespace cubscope::kernels::sort {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 struct Segment {
   std::size_t begin = 0;
@@ -119,4 +121,5 @@ class WarpStrips {
   unsigned count_;
 };
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::sort

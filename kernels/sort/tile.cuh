@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cuda/std/bit>
 
+#include "../common/architectures.hpp"
 #include "repair.cuh"
 #include "strips.cuh"
 
@@ -18,6 +19,7 @@
 // The last two find an order, which the keys and values then follow.
 
 namespace cubscope::kernels::sort {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 /// What one thread is given of a tile.
 struct Assignment {
@@ -296,4 +298,5 @@ class TileSort {
   int merge_passes_;
 };
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::sort

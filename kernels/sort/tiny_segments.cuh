@@ -3,12 +3,14 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "../common/architectures.hpp"
 #include "strips.cuh"
 
 // Segments of at most a strip. A warp lays 32 of them end to end, and reads and writes them a key a
 // lane. In between, each lane compares every two keys of its own segment to find their places.
 
 namespace cubscope::kernels::sort {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 constexpr unsigned tiny_threads = 128;
 
@@ -63,8 +65,30 @@ __device__ __forceinline__ void find_places(const Arrays& arrays, const Bits* ke
   }
 }
 
+/// Calls `use(first, load(first))` for every `step`-th below `end`, each after the next one's
+/// `load`.
+template <class Load, class Use>
+__device__ __forceinline__ void load_ahead_and_use(unsigned end, unsigned step, Load load,
+                                                   Use use) {
+  // Two at a time, since copying one to the other would wait for its loads.
+  auto even = load(0);
+#pragma unroll 1
+  for (unsigned first = 0;; first += 2 * step) {
+    if (first + step >= end) {
+      return use(first, even);
+    }
+    const auto odd = load(first + step);
+    use(first, even);
+    if (first + (2 * step) >= end) {
+      return use(first + step, odd);
+    }
+    even = load(first + (2 * step));
+    use(first + step, odd);
+  }
+}
+
 /// Each lane brings a segment of up to `longest_tiny_segment` keys, or an empty one. Blocks have
-/// `tiny_threads` threads, and the output is not the input.
+/// `tiny_threads` threads. The output may be the input.
 template <class Arrays>
 __device__ void sort_tiny_segments(const Arrays& arrays, Segment own) {
   using Memory = TinyMemory<typename Arrays::Bits>;
@@ -85,31 +109,40 @@ __device__ void sort_tiny_segments(const Arrays& arrays, Segment own) {
   }
   __syncwarp();
 
-  // Calls `use(slot, segment's begin, load(index, column))` for each key.
+  // Calls `use(slot, segment's begin, load(index, column))` for each key. A segment spans at most
+  // two rounds, and loads are a round ahead, so all of it is loaded before any is used.
   const auto for_each_key = [&](auto load, auto use) {
     constexpr unsigned in_flight = sizeof(load(0, 0)) <= 8 ? 4 : 1;
-#pragma unroll 1
-    for (unsigned first = lane; first < slots; first += in_flight * warp_threads) {
+    constexpr unsigned round_slots = in_flight * warp_threads;
+    struct Round {
       decltype(load(0, 0)) loaded[in_flight];
       std::size_t begins[in_flight];
       bool is_key[in_flight];
+    };
+    const auto load_round = [&](unsigned first) {
+      Round round;
 #pragma unroll
       for (unsigned i = 0; i < in_flight; ++i) {
-        const unsigned slot = first + (i * warp_threads);
+        const unsigned slot = first + (i * warp_threads) + lane;
         const auto owner = shared.owners[shared.owner_of[min(slot, slots - 1)]];
         const unsigned column = slot - owner.first_slot;
         const unsigned nearest = min(column, owner.length - 1);
-        is_key[i] = column == nearest;
-        begins[i] = owner.begin;
-        loaded[i] = load(owner.begin + nearest, nearest);
+        round.is_key[i] = column == nearest;
+        round.begins[i] = owner.begin;
+        round.loaded[i] = load(owner.begin + nearest, nearest);
       }
+      return round;
+    };
+    const auto use_round = [&](unsigned first, const Round& round) {
+      __syncwarp();
 #pragma unroll
       for (unsigned i = 0; i < in_flight; ++i) {
-        if (is_key[i]) {
-          use(first + (i * warp_threads), begins[i], loaded[i]);
+        if (round.is_key[i]) {
+          use(first + (i * warp_threads) + lane, round.begins[i], round.loaded[i]);
         }
       }
-    }
+    };
+    load_ahead_and_use(slots, round_slots, load_round, use_round);
   };
   for_each_key([&](std::size_t index, unsigned) { return arrays.keys.in[index]; },
                [&](unsigned slot, std::size_t, auto key) { shared.keys[slot] = key; });
@@ -133,4 +166,5 @@ __device__ void sort_tiny_segments(const Arrays& arrays, Segment own) {
       });
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::sort

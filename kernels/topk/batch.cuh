@@ -3,10 +3,12 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "../common/architectures.hpp"
 #include "../common/ranking.hpp"
 #include "../common/vector.cuh"
 
 namespace cubscope::kernels::topk {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 enum class Caching : std::uint8_t { normal, evict_first };
 
@@ -88,4 +90,5 @@ struct Batch {
   }
 };
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::topk

@@ -3,11 +3,13 @@
 #include <cstdint>
 #include <cuda/std/utility>
 
+#include "../common/architectures.hpp"
 #include "maxima.cuh"
 #include "plan.hpp"
 #include "select.cuh"
 
 namespace cubscope::kernels::topk {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 extern __shared__ Bins dynamic_shared[];
 
@@ -126,4 +128,5 @@ __device__ void descend(const Batch<Bits, Index>& batch, const Plan& plan, std::
   }
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::topk

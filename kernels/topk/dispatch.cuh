@@ -2,8 +2,10 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <cstddef>
 
+#include "../common/architectures.hpp"
 #include "../common/scratch.hpp"
 #include "few_rows.cuh"
 #include "large_k.cuh"
@@ -14,6 +16,7 @@
 #include "tiny_rows.cuh"
 
 namespace cubscope::kernels::topk {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 /// `scratch` is aligned to a vector.
 template <class Bits, class Index>
@@ -34,6 +37,16 @@ cudaError_t follow(const Plan& plan, const Batch<Bits, Index>& batch, const Devi
 }
 
 template <class Bits, class Index>
+bool meets(const Batch<Bits, Index>& batch, const Scratch& scratch) {
+  const std::size_t results = std::size_t{batch.rows} * batch.k;
+  return scratch.overlaps(Extent(batch.keys, batch.n * sizeof(Bits), batch.rows,
+                                 batch.row_stride * sizeof(Bits))) ||
+         scratch.overlaps(Extent(batch.values, results * sizeof(Bits))) ||
+         scratch.overlaps(Extent(batch.indices, results * sizeof(Index))) ||
+         scratch.overlaps(Extent(batch.lengths, batch.rows * sizeof(int)));
+}
+
+template <class Bits, class Index>
 cudaError_t dispatch(Scratch scratch, const Batch<Bits, Index>& batch, bool sorted,
                      cudaStream_t stream) {
   if (batch.rows == 0 || batch.k == 0) {
@@ -43,12 +56,17 @@ cudaError_t dispatch(Scratch scratch, const Batch<Bits, Index>& batch, bool sort
   if (const cudaError_t status = describe_current(device)) {
     return status;
   }
-  const Plan plan = Planner{batch.rows, batch.n, batch.k, sizeof(Bits), device}.plan();
-  void* space = scratch.take<char>(plan.scratch_bytes);
+  const Planner planner{batch.rows, batch.n, batch.k, sizeof(Bits), device};
+  const Plan plan = planner.plan();
+  void* space = scratch.take<char>(std::max(planner.reserved_bytes(), plan.scratch_bytes));
   return scratch.then([&] {
+    if (meets(batch, scratch)) {
+      return cudaErrorInvalidValue;
+    }
     const cudaError_t status = follow(plan, batch, device, space, stream);
     return status == cudaSuccess && sorted && batch.k > 1 ? sort_results(batch, stream) : status;
   });
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::topk

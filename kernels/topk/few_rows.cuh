@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../common/architectures.hpp"
 #include "../common/launch.cuh"
 #include "descent.cuh"
 #include "span.cuh"
@@ -7,6 +8,7 @@
 // The whole GPU reads the rows and stores levels of maxima. A block a row then descends them.
 
 namespace cubscope::kernels::topk {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 /// A block takes one span of a row, from the input up through every level.
 template <class Bits, class Index>
@@ -66,4 +68,5 @@ cudaError_t select_few_rows(const Batch<Bits, Index>& batch, const Plan& plan, c
   return by_row(descent, batch, plan, levels);
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::topk

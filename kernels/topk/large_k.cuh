@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "../common/architectures.hpp"
 #include "../common/launch.cuh"
 #include "../common/team.cuh"
 #include "marks.cuh"
@@ -13,6 +14,7 @@
 // digit, one to tally and one to write. Only the first must read all of the input.
 
 namespace cubscope::kernels::topk {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 // The planner gives each multiprocessor four spans. Hopper can take them all at once.
 #if __CUDA_ARCH__ == 900
@@ -280,4 +282,5 @@ cudaError_t select_large_k(const Batch<Bits, Index>& batch, const Plan& plan, vo
   return status;
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::topk

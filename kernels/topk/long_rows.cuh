@@ -1,11 +1,13 @@
 #pragma once
 
+#include "../common/architectures.hpp"
 #include "../common/launch.cuh"
 #include "descent.cuh"
 
 // A block a row.
 
 namespace cubscope::kernels::topk {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 template <class Bits, class Index>
 __global__ void __launch_bounds__(max_team_threads, 1)
@@ -24,4 +26,5 @@ cudaError_t select_long_rows(const Batch<Bits, Index>& batch, const Plan& plan,
   return Launch{batch.rows, plan.threads, stream, plan.team_bytes}(kernel, batch, plan);
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::topk

@@ -2,10 +2,12 @@
 
 #include <cstdint>
 
+#include "../common/architectures.hpp"
 #include "../common/hints.cuh"
 #include "window.cuh"
 
 namespace cubscope::kernels::topk {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 __device__ inline unsigned highest_bit(unsigned bits) { return 31 - __clz(static_cast<int>(bits)); }
 
@@ -70,4 +72,5 @@ __device__ unsigned list_taken(const Window<Rank>& window, Marks marks, unsigned
   return before + marks.counts();
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::topk

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "../common/architectures.hpp"
 #include "../common/team.cuh"
 #include "batch.cuh"
 #include "plan.hpp"
@@ -10,6 +11,7 @@
 // a vector among those read to its number in the source.
 
 namespace cubscope::kernels::topk {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 struct FromStart {
   __device__ std::uint32_t operator()(std::uint32_t number) const { return number; }
@@ -149,4 +151,5 @@ struct RunMaxima {
   }
 };
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::topk

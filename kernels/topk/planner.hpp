@@ -17,6 +17,13 @@ struct Planner {
   std::size_t key_bytes;
   Device device;
 
+  /// Up to here, the levels of maxima are preferred to a radix select, for their smaller scratch.
+  static constexpr std::size_t largest_small_k = 2048;
+  /// A second kernel costs about as long as one multiprocessor takes to read this.
+  static constexpr std::size_t longest_unsplit_bytes = 128 << 10;
+  /// A thread marks at most 32 ranks.
+  static constexpr std::size_t most_marked_runs = std::size_t{32} * max_team_threads;
+
   [[nodiscard]] Plan plan() const {
     // A warp is slow on the longer ones, unless there are rows for every warp.
     if (n <= (spare_threads() <= std::size_t{2} * warp_threads ? longest_tiny_row
@@ -39,12 +46,33 @@ struct Planner {
                        (plan->stages[0].run_log2 != 0 && too_few_to_stream());
     if (split) {
       store_levels(*plan);
-      if (radix_select_is_faster(*plan) && keeps_scratch_limit(for_large_k())) {
+      if (radix_select_is_faster(*plan) && for_large_k().scratch_bytes <= reserved_bytes()) {
         return for_large_k();
       }
     }
     set_team(*plan, team_threads(*plan));
     return *plan;
+  }
+
+  /// The scratch that a call asks for: enough for the plan of this shape and of every smaller one,
+  /// which may take another route. It never falls as rows, n or k grows.
+  [[nodiscard]] std::size_t reserved_bytes() const {
+    const std::size_t split_rows = n * key_bytes > longest_unsplit_bytes ? most_split_rows() : 0;
+    const std::size_t needy_rows = one_block_suffices() ? std::min(rows, split_rows) : rows;
+    // Stored maxima are of runs of 8 keys or more, unless a stage has no room for 8 k of them.
+    const std::size_t of_short_runs = std::min({n / vector_keys(), 8 * k, most_marked_runs});
+    std::size_t row_bytes = std::max(n / 8, of_short_runs) * key_bytes;
+    if (k > largest_small_k || runs_that_fit(2) < std::max<std::size_t>(vector_keys(), 4) * k) {
+      row_bytes = std::max(row_bytes, large_k_row_bytes(row_steps()));
+    }
+    return needy_rows == 0 ? 0 : (needy_rows * row_bytes) + (63 << 10);
+  }
+
+  /// Whether a block needs no stored levels, for any row of up to n keys and any k up to this one.
+  [[nodiscard]] bool one_block_suffices() const {
+    const int run_log2 = std::min(floor_log2(most_in_stage() / k), longest_read_log2());
+    return n <= runs_that_fit(1) || (run_log2 >= floor_log2(vector_keys()) &&
+                                     n <= std::min<std::size_t>(most_in_stage(), 8192) << run_log2);
   }
 
   [[nodiscard]] std::size_t vector_keys() const { return 16 / key_bytes; }
@@ -58,11 +86,10 @@ struct Planner {
     return round_up((16 * (threads + 1)) + (runs * rank_bytes()) + (lists * 4 * k), 16);
   }
 
-  /// A thread marks at most 32 ranks.
   [[nodiscard]] std::size_t runs_that_fit(std::size_t lists) const {
     const std::size_t room = device.dynamic_shared_bytes();
     const std::size_t fixed = std::min(room, team_bytes(max_team_threads, 0, lists));
-    return std::min((room - fixed) / rank_bytes() / 8 * 8, std::size_t{32} * max_team_threads);
+    return std::min((room - fixed) / rank_bytes() / 8 * 8, most_marked_runs);
   }
 
   /// The threads that each row can have while all rows are on the GPU at once.
@@ -74,16 +101,21 @@ struct Planner {
   /// A stage has a fixed cost, so it must spare each thread some keys.
   [[nodiscard]] bool worth_grouping() const { return n >= 8 * k && n > 12 * spare_threads(); }
 
-  /// One multiprocessor reads at about three times its share of the bandwidth, and a second kernel
-  /// costs about as long as it takes for 128 KiB.
+  /// One multiprocessor reads at about three times its share of the bandwidth.
+  [[nodiscard]] std::size_t most_split_rows() const { return (device.multiprocessors - 1) / 3; }
+
   [[nodiscard]] bool too_few_to_stream() const {
-    return 3 * rows < device.multiprocessors && n * key_bytes > (128 << 10);
+    return rows <= most_split_rows() && n * key_bytes > longest_unsplit_bytes;
+  }
+
+  /// Smaller stages leave room for a second block, which reads while the first selects.
+  [[nodiscard]] std::size_t most_in_stage() const {
+    return std::min(runs_that_fit(2), std::max<std::size_t>(16384, 8 * k));
   }
 
   /// Stages of about equal size, if that many are enough.
   [[nodiscard]] std::optional<Plan> in_stages(int stages) const {
-    // Smaller stages leave room for a second block, which reads while the first selects.
-    const std::size_t limit = std::min(runs_that_fit(2), std::max<std::size_t>(16384, 8 * k));
+    const std::size_t limit = most_in_stage();
     const std::size_t top_limit = std::min(limit, std::max<std::size_t>(8192, 128 * k));
     const int below = stages - 1;
     const int least = below * floor_log2(vector_keys());
@@ -92,6 +124,10 @@ struct Planner {
     int even = floor_log2(n / std::max<std::size_t>(k, 8)) * below / stages;
     if (runs_in_row(even) > 8192) {
       ++even;
+    }
+    // Stored maxima of shorter runs would take more scratch than is reserved.
+    if (too_few_to_stream() && k <= largest_small_k) {
+      even = std::max(even, 3);
     }
     if (stages > 2 && shortest_stored_log2() == 4) {
       even = std::max(even, 4 * below);
@@ -189,28 +225,29 @@ struct Planner {
       }
       descent += stage.stored == 0 ? (std::size_t{stage.runs} << stage.run_log2) / 6 : 0;
     }
-    // Up to k = 2048 the levels are preferred, for their smaller scratch.
-    const std::size_t bytes_in_that_time = k > 2048 ? 12 : 3;
+    const std::size_t bytes_in_that_time = k > largest_small_k ? 12 : 3;
     return descent > 55'000 + (rows * n * key_bytes / bytes_in_that_time / device.multiprocessors);
   }
 
-  /// The one that docs/topk.md gives.
-  [[nodiscard]] bool keeps_scratch_limit(const Plan& plan) const {
-    return k > 2048 || 64 * k > n || plan.scratch_bytes <= (rows * n * key_bytes / 8) + (63 << 10);
+  [[nodiscard]] int tile_log2() const { return floor_log2(2 * vector_keys() * radix_threads); }
+
+  /// A row at an odd address may take one more.
+  [[nodiscard]] std::size_t row_steps() const { return runs_in_row(tile_log2()) + 1; }
+
+  [[nodiscard]] std::size_t large_k_row_bytes(std::size_t spans) const {
+    const auto digits = static_cast<std::size_t>(radix_digits(key_bytes));
+    const std::size_t tally_bytes = std::size_t{8} * (1 + radix_warps) * spans;
+    return (digits * radix_digit_bytes) + tally_bytes +
+           (sieve_entry_bytes * radix_threads * row_steps());
   }
 
   [[nodiscard]] Plan for_large_k() const {
     Plan plan{};
     plan.route = Route::large_k;
     const std::size_t spans = divide_up(std::size_t{4} * device.multiprocessors, rows);
-    const int tile_log2 = floor_log2(2 * vector_keys() * radix_threads);
-    set_span(plan, std::clamp(ceil_log2(divide_up(n, spans)), tile_log2, 30));
-    const auto digits = static_cast<std::size_t>(radix_digits(key_bytes));
-    // A row at an odd address may take one more.
-    plan.row_steps = as_u32(runs_in_row(tile_log2) + 1);
-    const std::size_t tally_bytes = std::size_t{8} * (1 + radix_warps) * plan.spans;
-    plan.scratch_bytes = rows * ((digits * radix_digit_bytes) + tally_bytes +
-                                 (sieve_entry_bytes * radix_threads * plan.row_steps));
+    set_span(plan, std::clamp(ceil_log2(divide_up(n, spans)), tile_log2(), 30));
+    plan.row_steps = as_u32(row_steps());
+    plan.scratch_bytes = rows * large_k_row_bytes(plan.spans);
     return plan;
   }
 

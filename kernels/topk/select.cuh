@@ -2,10 +2,12 @@
 
 #include <cstdint>
 
+#include "../common/architectures.hpp"
 #include "marks.cuh"
 #include "window.cuh"
 
 namespace cubscope::kernels::topk {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 /// Selects among ranks in shared memory: at least k of them, and at most 32 for each member.
 template <class Team, class Rank>
@@ -63,4 +65,5 @@ struct Selection {
   }
 };
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::topk

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "../common/architectures.hpp"
 #include "../common/launch.cuh"
 #include "descent.cuh"
 
 // A warp a row, with no barrier between warps.
 
 namespace cubscope::kernels::topk {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 constexpr unsigned short_rows_per_block = 4;
 
@@ -29,4 +31,5 @@ cudaError_t select_short_rows(const Batch<Bits, Index>& batch, const Plan& plan,
   return launch(short_rows_kernel<Bits, Index>, batch, plan);
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::topk

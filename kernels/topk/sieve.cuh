@@ -3,12 +3,14 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "../common/architectures.hpp"
 #include "marks.cuh"
 #include "plan.hpp"
 
 // How a radix select reads a span pass after pass, leaving out the keys whose fate is known.
 
 namespace cubscope::kernels::topk {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 /// A thread's neighbouring keys in one step.
 template <class Bits>
@@ -189,4 +191,5 @@ class Sieve {
   SieveEntry* own_;
 };
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::topk

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "../common/architectures.hpp"
 #include "../common/launch.cuh"
 #include "batch.cuh"
 #include "plan.hpp"
@@ -12,6 +13,7 @@
 // place, packs many short rows into a block, and spreads a long one over the GPU.
 
 namespace cubscope::kernels::topk {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 constexpr int least_tile_log2 = 8;
 constexpr int most_tile_log2 = 11;
@@ -144,4 +146,5 @@ cudaError_t sort_results(const Batch<Bits, Index>& batch, cudaStream_t stream) {
   return status;
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::topk

@@ -2,10 +2,12 @@
 
 #include <cstdint>
 
+#include "../common/architectures.hpp"
 #include "batch.cuh"
 #include "plan.hpp"
 
 namespace cubscope::kernels::topk {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 /// This block's keys, where the whole GPU reads the rows.
 template <class Bits>
@@ -27,4 +29,5 @@ struct Span {
   }
 };
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::topk

@@ -2,6 +2,7 @@
 
 #include <climits>
 
+#include "../common/architectures.hpp"
 #include "../common/launch.cuh"
 #include "marks.cuh"
 #include "plan.hpp"
@@ -10,6 +11,7 @@
 // address is read as fast.
 
 namespace cubscope::kernels::topk {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 constexpr unsigned tiny_rows_per_block = 4;
 
@@ -188,4 +190,5 @@ cudaError_t select_tiny_rows(const Batch<Bits, Index>& batch, cudaStream_t strea
   return launch(tiny_rows_kernel<Bits, Index, keys_per_lane>, batch, first_shift_for(batch));
 }
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::topk

@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <cuda/std/bit>
 
+#include "../common/architectures.hpp"
 #include "../common/team.cuh"
 #include "batch.cuh"
 
 namespace cubscope::kernels::topk {
+inline namespace CUBSCOPE_ARCHITECTURES {
 
 /// A histogram has one of these for each member of the team.
 using Bins = Vector<unsigned>;
@@ -132,4 +134,5 @@ struct Extremes {
   }
 };
 
+}  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::topk

@@ -29,22 +29,31 @@ class DeviceSegmentedSort : public SortFixture {
     if (below(2) == 0) {
       std::ranges::shuffle(trial.segments, random);
     }
-    trial.keeps_input = below(3) != 0;
+    trial.double_buffered = below(3) == 0;
+    // CUB's `DoubleBuffer` form takes a count that leaves out the gaps.
+    const auto items = static_cast<std::int64_t>(trial.double_buffered && below(2) == 0
+                                                     ? std::reduce(lengths.begin(), lengths.end())
+                                                     : trial.n);
 
     std::vector<std::int64_t> offsets;
     std::ranges::transform(trial.segments, std::back_inserter(offsets), &Range::begin);
     std::ranges::transform(trial.segments, std::back_inserter(offsets), &Range::end);
     const auto* begins = upload("offsets", offsets).as<std::int64_t>();
     const SortCall::Segments segments{std::ssize(lengths), begins, begins + lengths.size(),
-                                      !trial.keeps_input};
+                                      trial.double_buffered};
     SCOPED_TRACE(concat("the first has ", lengths.front(), " keys"));
-    expect_sorted(trial, [&](const SortCall& call, void* scratch, std::size_t& bytes) {
+    expect_sorted(trial, [&](SortCall call, void* scratch, std::size_t& bytes) {
+      call.n = items;
       return call.in_segments(scratch, bytes, segments);
     });
   }
 
   void expect_rows_sorted(std::size_t rows, std::size_t length, Pattern pattern) {
-    const SortTypes types = below(3) != 0 ? SortTypes{KeyType::f32, 8} : SortTypes{KeyType::i16, 4};
+    expect_rows_sorted(rows, length, pattern,
+                       below(3) != 0 ? SortTypes{KeyType::f32, 8} : SortTypes{KeyType::i16, 4});
+  }
+
+  void expect_rows_sorted(std::size_t rows, std::size_t length, Pattern pattern, SortTypes types) {
     Trial trial{.types = types, .n = rows * length, .pattern = pattern, .values_are_columns = true};
     for (std::size_t begin = 0; begin < trial.n; begin += length) {
       trial.segments.push_back(
@@ -97,7 +106,7 @@ TEST_P(DeviceSegmentedSort, IsRightOnBothSidesOfEachBoundary) {
     expect_segments_sorted({KeyType::u32, 4}, lengths, Pattern::any_bits);
     expect_rows_sorted((tile_keys / length) + 2, length, any_pattern());
   }
-  for (const SortTypes types : sort_types) {
+  for (const SortTypes types : sort_types()) {
     for (const unsigned count : {most_unlisted_segments, most_unlisted_segments + 1}) {
       Lengths lengths = boundaries;
       while (lengths.size() < count) {
@@ -118,6 +127,69 @@ TEST_P(DeviceSegmentedSort, IsRightWhenBlocksLoop) {
   }
 }
 
+TEST_P(DeviceSegmentedSort, RunsBesideAnotherStreamsKernel) {
+  Lengths skewed(1000, 20);
+  skewed[5] = 1'000'001;
+  for (const Lengths& lengths : {Lengths(50'000, 160), Lengths(3, 400'000), skewed}) {
+    beside_busy_blocks(
+        [&] { expect_segments_sorted({KeyType::u32, 4}, lengths, Pattern::any_bits); });
+  }
+  beside_busy_blocks([&] { expect_rows_sorted(20, 50'000, Pattern::any_bits, {KeyType::f32, 8}); });
+}
+
+TEST_P(DeviceSegmentedSort, RunsInAGreenContext) {
+  const GreenContext green(24);
+  ASSERT_LE(usable_multiprocessors(), 24);
+  expect_segments_sorted({KeyType::u32, 0}, Lengths(50'000, 160), Pattern::any_bits);
+  expect_segments_sorted({KeyType::u32, 4}, Lengths(3, 400'000), Pattern::any_bits);
+}
+
+TEST_P(DeviceSegmentedSort, ADoubleBufferKeepsItemsOfNoSegmentCurrent) {
+  const Array keys = upload("keys", Words{9, 3, 1, 2, 8, 5, 4, 7});
+  const Array other = upload("other", Words(8, 0));
+  const auto* offsets = upload("offsets", std::vector<std::int64_t>{1, 5, 4, 7}).as<std::int64_t>();
+  const SortCall call{{KeyType::u32, 0}, 8, false, keys.data, other.data};
+  with_scratch([&](void* scratch, std::size_t& bytes) {
+    return call.in_segments(scratch, bytes, {2, offsets, offsets + 2, true});
+  });
+  EXPECT_THAT(download<std::uint32_t>(keys), ElementsAre(9, 1, 2, 3, 8, 4, 5, 7));
+}
+
+/// A lane's stores may not overtake another's loads, wherever a segment lies among its warp's.
+TEST_P(DeviceSegmentedSort, SortsTinySegmentsOfEveryType) {
+  for (const SortTypes types : sort_types()) {
+    for (int trial = 0; trial < 10; ++trial) {
+      Lengths lengths(1000);
+      std::ranges::generate(lengths, [&] { return strip_keys - (any_size(strip_keys + 1) - 1); });
+      expect_segments_sorted(types, lengths, Pattern::any_bits);
+    }
+  }
+}
+
+TEST_P(DeviceSegmentedSort, RefusesScratchThatOverlapsAnArray) {
+  for (const std::int64_t count : {3, 300}) {
+    const auto offset_bytes = static_cast<std::size_t>(count) * sizeof(std::int64_t);
+    void* const begins = allocate_with_room(offset_bytes);
+    void* const ends = allocate_with_room(offset_bytes);
+    const SortCall::Segments segments{count, static_cast<std::int64_t*>(begins),
+                                      static_cast<std::int64_t*>(ends), count == 3};
+    const Launch launch = [&](const SortCall& call, void* scratch, std::size_t& bytes) {
+      return call.in_segments(scratch, bytes, segments);
+    };
+    expect_scratch_kept_apart(20'000, launch);
+    const SortCall call{
+        {KeyType::u32, 0}, 10, false, allocate_with_room(40), allocate_with_room(40)};
+    expect_overlap_refused(std::bind_front(launch, call), begins, offset_bytes);
+    expect_overlap_refused(std::bind_front(launch, call), ends, offset_bytes);
+  }
+  const SortCall rows{
+      {KeyType::f32, 8},      100, false, allocate_with_room(400), allocate_with_room(400), nullptr,
+      allocate_with_room(800)};
+  expect_overlap_refused(
+      [&](void* scratch, std::size_t& bytes) { return rows.in_rows(scratch, bytes, 2); },
+      rows.values_out, 800);
+}
+
 TEST_P(DeviceSegmentedSort, RowsOfAnyLengthGetTheirIndices) {
   for (int trial = 0; trial < 100 && !HasFailure(); ++trial) {
     const std::size_t length = any_size(50'000);
@@ -127,11 +199,11 @@ TEST_P(DeviceSegmentedSort, RowsOfAnyLengthGetTheirIndices) {
 
 /// Small enough to run under compute-sanitizer's racecheck.
 TEST_P(DeviceSegmentedSort, EachRouteTakesEachPattern) {
-  for (unsigned number = 0; number < sort_types.size(); ++number) {
+  for (unsigned number = 0; number < sort_types().size(); ++number) {
     const auto pattern = static_cast<Pattern>(number % pattern_count);
     Lengths lengths{5, 32, 70, 1030, 2100, tile_keys + 900};
     lengths.resize(number % 2 == 0 ? lengths.size() : most_unlisted_segments + 1, 3);
-    expect_segments_sorted(sort_types.at(number), lengths, pattern);
+    expect_segments_sorted(sort_types()[number], lengths, pattern);
   }
   expect_segments_sorted({KeyType::u32, 4}, {2100}, Pattern::winners_together);
   expect_rows_sorted(3, 20, Pattern::zeros_and_nans);
@@ -193,7 +265,7 @@ TEST_P(DeviceSegmentedSort, TakesOffsetsPast2To32) {
     });
     for (std::size_t i = 0; i < 3; ++i) {
       const auto length = static_cast<std::size_t>(bounds[i + 1] - bounds[i]);
-      const Array segment{"out", out.type, out.as<std::int16_t>() + bounds[i], length};
+      const Array segment{"in", in.type, in.as<std::int16_t>() + bounds[i], length};
       const auto keys = download<std::int16_t>(segment);
       EXPECT_THAT(check_order(executor(), segment, {call.descending, {0, 16}}), IsEmpty());
       EXPECT_NE(keys.front(), keys.back());
@@ -201,15 +273,36 @@ TEST_P(DeviceSegmentedSort, TakesOffsetsPast2To32) {
   }
 }
 
+TEST_P(DeviceSegmentedSort, TakesMoreThan2To31Segments) {
+  if (executor().available_bytes() < std::size_t{40} << 30) {
+    GTEST_SKIP() << "needs 40 GiB on the GPU";
+  }
+  // All are empty but the last of one batch, and the first of the next.
+  constexpr std::size_t count = kernels::sort::batch_segments + 1;
+  const Array offsets = allocate("offsets", KeyType::i64, count + 1);
+  const std::array<std::int64_t, 2> last{3, 5};
+  executor().fill(offsets.data, 0, offsets.bytes());
+  executor().copy(offsets.as<std::int64_t>() + count - 1, last.data(), sizeof(last));
+  const Array out = upload("out", Words(5, 0));
+  const SortCall call{
+      {KeyType::u32, 0}, 5, false, upload("in", Words{9, 7, 8, 2, 1}).data, out.data};
+  with_scratch([&](void* scratch, std::size_t& bytes) {
+    return call.in_segments(scratch, bytes,
+                            {count, offsets.as<std::int64_t>(), offsets.as<std::int64_t>() + 1});
+  });
+  EXPECT_THAT(download<std::uint32_t>(out), ElementsAre(7, 8, 9, 1, 2));
+}
+
 TEST_P(DeviceSegmentedSort, RefusesBadArgumentsAndDoesNothingForNoKeys) {
   auto* any = allocate("any", KeyType::u32, 4096).as<std::uint32_t>();
+  const Memory scratch(executor(), 4096);
   const auto status_of = [&](std::int64_t n, std::int64_t count, void* out) {
     std::size_t bytes = 4096;
-    return SortCall{{KeyType::u32, 0}, n, false, any, out}.in_segments(any, bytes, {count, {}, {}});
+    return SortCall{{KeyType::u32, 0}, n, false, any, out}.in_segments(scratch.as(), bytes,
+                                                                       {count, {}, {}});
   };
   EXPECT_EQ(status_of(-1, 1, any + 100), cudaErrorInvalidValue);
   EXPECT_EQ(status_of(10, -1, any + 100), cudaErrorInvalidValue);
-  EXPECT_EQ(status_of(10, std::int64_t{1} << 31, any + 100), cudaErrorInvalidValue);
   EXPECT_EQ(status_of(10, 1, any), cudaErrorInvalidValue);
   EXPECT_EQ(status_of(101, 1, any + 100), cudaErrorInvalidValue);
   EXPECT_EQ(status_of(1 << 20, 1, any + (1 << 20)), cudaErrorInvalidValue);

@@ -2,7 +2,6 @@
 #include "bench/timing/graph_capture.hpp"
 #include "kernels/sort/plan.hpp"
 #include "tests/kernels/sort_fixture.hpp"
-#include "tests/kernels/topk_call.hpp"
 #include "validators/order.hpp"
 #include "validators/permutation.hpp"
 
@@ -23,7 +22,7 @@ class DeviceSort : public SortFixture {
 
   static std::size_t first_radix_size(SortTypes types) {
     std::size_t n = plan::tile_keys;
-    while (plan::route_for(n + 1, byte_width(types.key)) != plan::Route::radix) {
+    while (plan::route_for(n + 1, byte_width(types.key), 0) != plan::Route::radix) {
       n *= 2;
     }
     return n + 1;
@@ -44,7 +43,7 @@ TEST_P(DeviceSort, MatchesAStableSortOnRandomSizes) {
 }
 
 TEST_P(DeviceSort, IsRightOnBothSidesOfEachBoundary) {
-  for (const SortTypes types : sort_types) {
+  for (const SortTypes types : sort_types()) {
     const std::size_t item_bytes = std::max(byte_width(types.key), types.value_bytes);
     const std::size_t large_tiles = std::size_t{current_device().multiprocessors} *
                                     plan::digit_bins * plan::radix_items(item_bytes, false);
@@ -94,11 +93,48 @@ TEST_P(DeviceSort, MovesEqualKeysOrTheirValuesIfOnlyTheOthersAreInPlace) {
   }
 }
 
+TEST_P(DeviceSort, RunsBesideAnotherStreamsKernel) {
+  for (const std::size_t n : {50'000U, 2'000'000U}) {
+    beside_busy_blocks([&] { expect_whole_sorted({KeyType::u32, 4}, n, Pattern::any_bits); });
+  }
+}
+
+/// The stream is the green context's, though another context is current.
+TEST_P(DeviceSort, RunsOnTheStreamOfAGreenContext) {
+  const GreenContext green(8);
+  const Stream stream = make_stream(cudaStreamNonBlocking);
+  check_cuda(cudaSetDevice(0), "making the primary context current");
+  for (const std::size_t n : {250'000U, 2'000'000U}) {
+    expect_sorted({{KeyType::i64, 0}, n, Pattern::any_bits, {{0, static_cast<std::int64_t>(n)}}},
+                  [&](SortCall call, void* scratch, std::size_t& bytes) {
+                    executor().synchronize();
+                    call.stream = stream.get();
+                    const cudaError_t status = call.whole(scratch, bytes);
+                    return status == cudaSuccess ? cudaStreamSynchronize(stream.get()) : status;
+                  });
+  }
+}
+
+TEST_P(DeviceSort, TakesScratchThatWasSizedForMoreKeys) {
+  const std::size_t most = plan::most_in_small_tiles(4, current_device().multiprocessors) + 1;
+  const SortCall largest{{KeyType::u32, 0}, static_cast<std::int64_t>(most)};
+  ASSERT_EQ(largest.whole(nullptr, kept_scratch_bytes), cudaSuccess);
+  for (const std::size_t n : {most, most - 1, std::size_t{50'000}, std::size_t{10}}) {
+    expect_whole_sorted(largest.types, n, Pattern::any_bits);
+  }
+}
+
+TEST_P(DeviceSort, RefusesScratchThatOverlapsAnArray) {
+  for (const std::size_t n : {10U, 20'000U, 100'000U}) {
+    expect_scratch_kept_apart(n, &SortCall::whole);
+  }
+}
+
 /// Small enough to run under compute-sanitizer's racecheck.
 TEST_P(DeviceSort, EachRouteTakesEachPattern) {
   for (unsigned number = 0; number < pattern_count; ++number) {
-    expect_whole_sorted(sort_types.at(number + 1), number % 3 == 0 ? 9001 : 901,
-                        static_cast<Pattern>(number));
+    expect_whole_sorted(sort_types()[(number + 3) % sort_types().size()],
+                        number % 3 == 0 ? 9001 : 901, static_cast<Pattern>(number));
   }
   expect_whole_sorted({KeyType::f16, 1}, 20'001, Pattern::any_bits);
   expect_whole_sorted({KeyType::u32, 4}, first_radix_size({KeyType::u32, 4}), Pattern::heavy_ties);
@@ -146,17 +182,18 @@ TEST_P(DeviceSort, RunsInAGraphOnKeysThatChange) {
 
 TEST_P(DeviceSort, RefusesBadArgumentsAndDoesNothingForNoKeys) {
   auto* any = allocate("any", KeyType::u32, 4096).as<std::uint32_t>();
+  const Memory scratch(executor(), 4096);
   const auto status_of = [&](std::int64_t n, void* keys_out, void* values_out) {
     std::size_t bytes = 4096;
     return SortCall{{KeyType::u32, 4}, n, false, any, keys_out, any + 1000, values_out}.whole(
-        any, bytes);
+        scratch.as(), bytes);
   };
   EXPECT_EQ(status_of(-1, any, any + 1000), cudaErrorInvalidValue);
   EXPECT_EQ(status_of(10, any + 1, any + 1000), cudaErrorInvalidValue);
   EXPECT_EQ(status_of(10, any + 1000, any), cudaErrorInvalidValue);
   EXPECT_EQ(status_of(0, nullptr, nullptr), cudaSuccess);
   std::size_t too_few = 4096;
-  EXPECT_EQ((SortCall{{KeyType::u32, 0}, 1 << 20, false, any, any}.whole(any, too_few)),
+  EXPECT_EQ((SortCall{{KeyType::u32, 0}, 1 << 20, false, any, any}.whole(scratch.as(), too_few)),
             cudaErrorInvalidValue);
   EXPECT_EQ(cudaDeviceSynchronize(), cudaSuccess);
 }

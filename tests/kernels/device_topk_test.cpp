@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <ranges>
 #include <set>
@@ -8,9 +7,8 @@
 #include "bench/timing/graph_capture.hpp"
 #include "gpu/guarded_buffer.hpp"
 #include "kernels/topk/planner.hpp"
-#include "tests/kernels/patterns.hpp"
+#include "tests/kernels/kernel_fixture.hpp"
 #include "tests/kernels/topk_call.hpp"
-#include "tests/support/on_both.hpp"
 #include "validators/order.hpp"
 #include "validators/topk.hpp"
 
@@ -59,18 +57,8 @@ std::string kind_of(const TopKCall& call) {
       plan.route == kernels::topk::Route::tiny_rows ? kernels::divide_up(call.n, 128) : 0);
 }
 
-class DeviceTopK : public OnBoth {
+class DeviceTopK : public KernelFixture {
  protected:
-  std::size_t below(std::size_t limit) { return random_() % limit; }
-
-  /// From 1 to `limit`, with each order of magnitude as likely.
-  std::size_t any_size(std::size_t limit) {
-    const double exponent = std::uniform_real_distribution()(random_);
-    return std::min(limit, static_cast<std::size_t>(std::pow(limit + 1, exponent)));
-  }
-
-  Pattern any_pattern() { return static_cast<Pattern>(below(pattern_count)); }
-
   /// With a direction, an order, a stride, an alignment and rows' lengths by chance.
   void expect_exact_somehow(TopKCall call, Pattern pattern) {
     call.largest = below(2) == 0;
@@ -89,7 +77,7 @@ class DeviceTopK : public OnBoth {
     std::vector<Raws> expected;
     std::vector<int> lengths;
     while (rows.size() < std::min<std::size_t>(call.rows, 3)) {
-      rows.push_back(make_row(pattern, call.type, call.n, call.k, random_));
+      rows.push_back(make_row(pattern, call.type, call.n, call.k, random));
       const auto n = static_cast<int>(call.n);
       lengths.push_back(ragged ? any_length(call) : n);
       const auto first = rows.back().begin();
@@ -127,17 +115,10 @@ class DeviceTopK : public OnBoth {
     }
   }
 
-  /// Scratch is at an odd address and holds junk, except that initcheck must see it unwritten.
   void launch(const TopKCall& call, const void* keys, Array values, Array indices) {
-    std::size_t bytes = 0;
-    ASSERT_EQ(call(nullptr, bytes, keys, values.data, indices, nullptr), cudaSuccess);
-    const GuardedBuffer scratch(executor(), "scratch", KeyType::u8, bytes + 1);
-    if (below(2) == 0) {
-      executor().fill(scratch.array().data, 0xFF, bytes + 1);
-    }
-    ASSERT_EQ(call(scratch.array().as<char>() + 1, bytes, keys, values.data, indices, nullptr),
-              cudaSuccess);
-    EXPECT_THAT(scratch.check_guards(), IsEmpty());
+    with_scratch([&](void* scratch, std::size_t& bytes) {
+      return call(scratch, bytes, keys, values.data, indices, nullptr);
+    });
   }
 
  private:
@@ -179,8 +160,6 @@ class DeviceTopK : public OnBoth {
     }
     return raws;
   }
-
-  Random random_{4};
 };
 
 INSTANTIATE_TEST_SUITE_P(, DeviceTopK, testing::Values(Space::device), space_name);
@@ -273,6 +252,47 @@ TEST_P(DeviceTopK, SiftsLongSpansForALargeK) {
   }
 }
 
+TEST_P(DeviceTopK, RunsBesideAnotherStreamsKernel) {
+  for (TopKCall call :
+       {TopKCall{KeyType::f16, 3000, 100, 5}, TopKCall{KeyType::f16, 3000, 1030, 5},
+        TopKCall{KeyType::f16, 300, 9001, 70}, TopKCall{KeyType::f16, 2, 1'000'001, 20},
+        TopKCall{KeyType::f16, 1, 1'000'001, 30'000}}) {
+    call.sorted = true;
+    beside_busy_blocks([&] { expect_exact(call, Pattern::any_bits); });
+  }
+}
+
+TEST_P(DeviceTopK, TakesScratchThatWasSizedForALargerShape) {
+  const TopKCall largest{KeyType::f32, 300, 70'000, 4000};
+  for (const std::size_t k : {largest.k, std::size_t{50}}) {
+    TopKCall sized = largest;
+    sized.k = k;
+    ASSERT_EQ(sized(nullptr, kept_scratch_bytes, nullptr, nullptr, {}, nullptr), cudaSuccess);
+    for (const std::size_t rows : {1U, 20U, 43U, 100U}) {
+      expect_exact({sized.type, rows, sized.n, k}, Pattern::any_bits);
+      expect_exact({sized.type, rows, 40'000, any_size(k)}, Pattern::any_bits);
+    }
+  }
+}
+
+TEST_P(DeviceTopK, RefusesScratchThatOverlapsAnArray) {
+  // Scratch may lie between two rows.
+  TopKCall call{KeyType::f32, 2, 40'000, 10, 400'000};
+  auto* const keys = static_cast<float*>(allocate_with_room(4 * (call.row_stride + call.n)));
+  void* const values = allocate_with_room(80);
+  void* const lengths = allocate_with_room(8);
+  const Array indices{"indices", KeyType::u32, allocate_with_room(80), 20};
+  call.lengths = static_cast<const int*>(lengths);
+  const auto select = [&](void* scratch, std::size_t& bytes) {
+    return call(scratch, bytes, keys, values, indices, nullptr);
+  };
+  expect_overlap_refused(select, keys, 4 * call.n);
+  expect_overlap_refused(select, keys + call.row_stride, 4 * call.n);
+  expect_overlap_refused(select, values, 80);
+  expect_overlap_refused(select, indices.data, 80);
+  expect_overlap_refused(select, lengths, 8);
+}
+
 /// Small enough to run under compute-sanitizer's racecheck.
 TEST_P(DeviceTopK, EachRouteTakesEachPattern) {
   std::set<kernels::topk::Route> routes;
@@ -334,7 +354,9 @@ TEST_P(DeviceTopK, RunsInAGraphAgainAndAgain) {
     ASSERT_NE(graph, nullptr);
     for (const std::uint64_t seed : {1U, 2U, 3U}) {
       generate(executor(), input, Distribution::normal, seed);
+      executor().synchronize();
       ASSERT_EQ(cudaGraphLaunch(graph.get(), stream.get()), cudaSuccess);
+      ASSERT_EQ(cudaStreamSynchronize(stream.get()), cudaSuccess);
       EXPECT_THAT(check_topk(executor(), input, values, indices, shape), IsEmpty());
     }
   }

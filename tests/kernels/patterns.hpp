@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <random>
@@ -30,6 +32,12 @@ enum class Pattern : std::uint8_t {
 constexpr unsigned pattern_count = 10;
 
 using Random = std::mt19937_64;
+
+/// From 1 to `limit`, with each order of magnitude as likely.
+inline std::size_t size_up_to(std::size_t limit, Random& random) {
+  const double exponent = std::uniform_real_distribution()(random);
+  return std::min(limit, static_cast<std::size_t>(std::pow(limit + 1, exponent)));
+}
 
 /// The raw bits of a row. Integers get the bits of a float of their width, extremes included.
 inline std::vector<std::uint64_t> make_row(Pattern pattern, KeyType type, std::size_t n,

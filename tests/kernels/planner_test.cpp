@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <cmath>
 #include <functional>
 
 #include "kernels/common/ranking.hpp"
@@ -19,8 +18,7 @@ void for_random_shapes(const std::function<void(const Planner&, const Plan&)>& e
   Random random(1);
   // Half of the sizes are next to a power of two.
   const auto any_size = [&](std::size_t limit) {
-    const double exponent = std::uniform_real_distribution()(random);
-    const auto size = static_cast<std::size_t>(std::pow(limit + 1, exponent));
+    const std::size_t size = size_up_to(limit, random);
     const std::size_t near = (std::size_t{1} << ceil_log2(size)) + (random() % 3) - 1;
     return std::clamp<std::size_t>(random() % 2 == 0 ? size : near, 1, limit);
   };
@@ -82,12 +80,32 @@ TEST(Planner, TeamsAndGridsFitTheDevice) {
 }
 
 TEST(Planner, ScratchIsAtMostAnEighthOfTheInputPlus64KiB) {
-  for_random_shapes([](const Planner& shape, const Plan& plan) {
+  for_random_shapes([](const Planner& shape, const Plan&) {
     if (shape.k <= 2048 && 64 * shape.k <= shape.n) {
       const std::size_t part = shape.device.shared_bytes == 64 << 10 ? 5 : 8;
-      EXPECT_LE(plan.scratch_bytes + 128, (shape.rows * shape.n * shape.key_bytes / part) + 65536);
+      EXPECT_LE(shape.reserved_bytes() + 256,
+                (shape.rows * shape.n * shape.key_bytes / part) + 65536);
     }
   });
+}
+
+TEST(Planner, ReservedScratchHoldsThePlanAndNeverFallsAsAShapeGrows) {
+  Random random(3);
+  for_random_shapes([&](const Planner& shape, const Plan& plan) {
+    EXPECT_LE(plan.scratch_bytes, shape.reserved_bytes());
+    for (const auto axis : {&Planner::rows, &Planner::n, &Planner::k}) {
+      Planner smaller = shape;
+      smaller.*axis -= size_up_to(shape.*axis, random) - 1;
+      smaller.k = std::min(smaller.k, smaller.n);
+      EXPECT_LE(smaller.reserved_bytes(), shape.reserved_bytes());
+    }
+  });
+}
+
+TEST(Planner, ShortRowsReserveNoScratch) {
+  for (const Device& device : devices) {
+    EXPECT_EQ((Planner{100'000, 4096, 100, 4, device}.reserved_bytes()), 0);
+  }
 }
 
 TEST(Planner, OnHopperALargeInputIsReadAgainOnlyForKAbove2048) {

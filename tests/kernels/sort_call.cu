@@ -12,6 +12,10 @@ struct Wide {
   double parts[3];
 };
 
+struct TooWideForRadix {
+  int parts[33];
+};
+
 template <class KeyT, class ValueT>
 struct Typed {
   using Key = KeyT;
@@ -33,60 +37,73 @@ cudaError_t visit(const SortCall& call, Visitor visitor) {
           static_cast<Value*>(call.values_in), static_cast<Value*>(call.values_out)});
     }
   };
-  const auto keys = [&](auto key) { as(key, static_cast<void*>(nullptr), 0); };
+  const auto keys = [&](auto key) {
+    if (call.has_null_values) {
+      as(key, static_cast<cub::NullType*>(nullptr), 0);
+    } else {
+      as(key, static_cast<void*>(nullptr), 0);
+    }
+  };
   const auto pairs = [&](auto key, auto value) { as(key, &value, sizeof(value)); };
-  keys(0U), keys(0), keys(0.F), keys(std::int16_t{}), keys(__nv_bfloat16{}), keys(std::int64_t{});
-  pairs(0U, 0U), pairs(0, 0.F), pairs(0.F, 0.0), pairs(__half{}, 'c'), pairs(0.0, Wide{});
+  keys(0U), keys(0), keys(std::int64_t{}), pairs(0U, 0U), pairs(0, 0.F), pairs(__half{}, 'c');
+#ifdef CUBSCOPE_NATIVE_BUILD
+  keys(0.F), keys(std::int16_t{}), keys(__nv_bfloat16{}), keys(std::int8_t{});
+  pairs(0.F, 0.0), pairs(0.0, Wide{}), pairs(std::uint8_t{}, TooWideForRadix{});
+#endif
   return status;
 }
 
 }  // namespace
 
-cudaError_t SortCall::whole(void* scratch, std::size_t& bytes) const {
-  return visit(*this, [&]<class Key, class Value>(Typed<Key, Value> arrays) {
+template <Build build>
+cudaError_t SortsAsBuilt<build>::whole(const SortCall& call, void* scratch, std::size_t& bytes) {
+  return visit(call, [&]<class Key, class Value>(Typed<Key, Value> arrays) {
     if constexpr (std::is_void_v<Value>) {
       const auto sort =
-          descending ? DeviceSort::SortKeysDescending<Key> : DeviceSort::SortKeys<Key>;
-      return sort(scratch, bytes, arrays.keys_in, arrays.keys_out, n, stream);
+          call.descending ? DeviceSort::SortKeysDescending<Key> : DeviceSort::SortKeys<Key>;
+      return sort(scratch, bytes, arrays.keys_in, arrays.keys_out, call.n, call.stream);
     } else {
-      const auto sort = descending ? DeviceSort::SortPairsDescending<Key, Value>
-                                   : DeviceSort::SortPairs<Key, Value>;
+      const auto sort = call.descending ? DeviceSort::SortPairsDescending<Key, Value>
+                                        : DeviceSort::SortPairs<Key, Value>;
       return sort(scratch, bytes, arrays.keys_in, arrays.keys_out, arrays.values_in,
-                  arrays.values_out, n, stream);
+                  arrays.values_out, call.n, call.stream);
     }
   });
 }
 
-cudaError_t SortCall::in_segments(void* scratch, std::size_t& bytes, Segments segments) const {
+template <Build build>
+cudaError_t SortsAsBuilt<build>::in_segments(const SortCall& call, void* scratch,
+                                             std::size_t& bytes, SortCall::Segments segments) {
   using Sort = DeviceSegmentedSort;
   const auto sort_keys = [&](auto&&... arrays) {
-    return descending ? Sort::SortKeysDescending(scratch, bytes, arrays..., n, segments.count,
-                                                 segments.begins, segments.ends, stream)
-                      : Sort::StableSortKeys(scratch, bytes, arrays..., n, segments.count,
-                                             segments.begins, segments.ends, stream);
+    return call.descending
+               ? Sort::SortKeysDescending(scratch, bytes, arrays..., call.n, segments.count,
+                                          segments.begins, segments.ends, call.stream)
+               : Sort::StableSortKeys(scratch, bytes, arrays..., call.n, segments.count,
+                                      segments.begins, segments.ends, call.stream);
   };
   const auto sort_pairs = [&](auto&&... arrays) {
-    return descending
-               ? Sort::StableSortPairsDescending(scratch, bytes, arrays..., n, segments.count,
-                                                 segments.begins, segments.ends, stream)
-               : Sort::SortPairs(scratch, bytes, arrays..., n, segments.count, segments.begins,
-                                 segments.ends, stream);
+    return call.descending
+               ? Sort::StableSortPairsDescending(scratch, bytes, arrays..., call.n, segments.count,
+                                                 segments.begins, segments.ends, call.stream)
+               : Sort::SortPairs(scratch, bytes, arrays..., call.n, segments.count, segments.begins,
+                                 segments.ends, call.stream);
   };
   const auto expect_current = [&](auto& both) {
-    if (both.selector != (scratch == nullptr ? 0 : 1)) {
+    if (both.selector != 0) {
       throw std::logic_error("the wrong half is current");
     }
   };
-  return visit(*this, [&]<class Key, class Value>(Typed<Key, Value> arrays) {
+  return visit(call, [&]<class Key, class Value>(Typed<Key, Value> arrays) {
     cub::DoubleBuffer<Key> keys(arrays.keys_in, arrays.keys_out);
     cudaError_t status = cudaSuccess;
     if constexpr (std::is_void_v<Value>) {
-      if (!segments.may_overwrite) {
+      if (!segments.double_buffered) {
         return sort_keys(arrays.keys_in, arrays.keys_out);
       }
       status = sort_keys(keys);
     } else {
-      if (!segments.may_overwrite) {
+      if (!segments.double_buffered) {
         return sort_pairs(arrays.keys_in, arrays.keys_out, arrays.values_in, arrays.values_out);
       }
       cub::DoubleBuffer<Value> values(arrays.values_in, arrays.values_out);
@@ -98,14 +115,25 @@ cudaError_t SortCall::in_segments(void* scratch, std::size_t& bytes, Segments se
   });
 }
 
-cudaError_t SortCall::in_rows(void* scratch, std::size_t& bytes, std::int64_t rows) const {
+template <Build build>
+cudaError_t SortsAsBuilt<build>::in_rows(const SortCall& call, void* scratch, std::size_t& bytes,
+                                         std::int64_t rows) {
   const auto as = [&]<class Key, class Index>(Key, Index) {
-    const auto sort = descending ? DeviceSegmentedSort::SortRowsDescending<Key, Index>
-                                 : DeviceSegmentedSort::SortRows<Key, Index>;
-    return sort(scratch, bytes, static_cast<const Key*>(keys_in), static_cast<Key*>(keys_out),
-                static_cast<Index*>(values_out), rows, rows == 0 ? 0 : n / rows, stream);
+    const auto sort = call.descending ? DeviceSegmentedSort::SortRowsDescending<Key, Index>
+                                      : DeviceSegmentedSort::SortRows<Key, Index>;
+    return sort(scratch, bytes, static_cast<const Key*>(call.keys_in),
+                static_cast<Key*>(call.keys_out), static_cast<Index*>(call.values_out), rows,
+                rows == 0 ? 0 : call.n / rows, call.stream);
   };
-  return types.key == KeyType::f32 ? as(0.F, std::int64_t{}) : as(std::int16_t{}, 0);
+  return call.types.key == KeyType::f32 ? as(0.F, std::int64_t{}) : as(std::int16_t{}, 0);
 }
+
+template <Build build>
+std::array<const void*, 2> SortsAsBuilt<build>::entries() {
+  return {reinterpret_cast<const void*>(&DeviceSort::SortKeys<int>),
+          reinterpret_cast<const void*>(&DeviceSegmentedSort::SortRows<std::int16_t, int>)};
+}
+
+template struct SortsAsBuilt<Build::CUBSCOPE_KERNEL_BUILD>;
 
 }  // namespace cubscope

@@ -1,20 +1,17 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 #include <functional>
 #include <numeric>
 
-#include "gpu/guarded_buffer.hpp"
-#include "tests/kernels/patterns.hpp"
+#include "tests/kernels/kernel_fixture.hpp"
 #include "tests/kernels/sort_call.hpp"
-#include "tests/support/on_both.hpp"
 
 namespace cubscope {
 
 /// Holds a sort's outputs against those of `std::stable_sort`, byte for byte.
-class SortFixture : public OnBoth {
+class SortFixture : public KernelFixture {
  protected:
   using Bytes = std::vector<std::uint8_t>;
   using Launch = std::function<cudaError_t(const SortCall&, void*, std::size_t&)>;
@@ -32,21 +29,13 @@ class SortFixture : public OnBoth {
     bool keys_in_place = false;
     bool values_in_place = false;
     bool values_are_columns = false;
-    bool keeps_input = true;
+    /// The result is in the inputs, and the outputs may be overwritten within the segments.
+    bool double_buffered = false;
   };
 
-  std::size_t below(std::size_t limit) { return random() % limit; }
+  SortTypes any_types() { return sort_types()[below(sort_types().size())]; }
 
-  /// From 1 to `limit`, with each order of magnitude as likely.
-  std::size_t any_size(std::size_t limit) {
-    const double exponent = std::uniform_real_distribution()(random);
-    return std::min(limit, static_cast<std::size_t>(std::pow(limit + 1, exponent)));
-  }
-
-  SortTypes any_types() { return sort_types.at(below(sort_types.size())); }
-  Pattern any_pattern() { return static_cast<Pattern>(below(pattern_count)); }
-
-  /// With a direction and alignments by chance.
+  /// With a direction, alignments and `cub::NullType` for no values by chance.
   void expect_sorted(const Trial& trial, const Launch& launch) {
     const std::size_t key_bytes = byte_width(trial.types.key);
     const std::size_t value_bytes = trial.types.value_bytes;
@@ -71,33 +60,43 @@ class SortFixture : public OnBoth {
     const OnDevice& sorted_values = trial.values_in_place ? values_in : values_out;
     call.keys_in = keys_in.data();
     call.keys_out = sorted_keys.data();
-    call.values_in = values_in.data();
-    call.values_out = sorted_values.data();
+    call.values_in = value_bytes == 0 ? nullptr : values_in.data();
+    call.values_out = value_bytes == 0 ? nullptr : sorted_values.data();
+    call.has_null_values = below(2) == 0;
     with_scratch([&](void* scratch, std::size_t& bytes) { return launch(call, scratch, bytes); });
 
-    expect_same("keys", sorted_keys.read(), gathered(keys, sources));
-    expect_same("values", sorted_values.read(), gathered(values, sources));
-    if (trial.keeps_input && !trial.keys_in_place) {
+    if (trial.double_buffered) {
+      expect_same("keys", keys_in.read(), gathered(keys, sources, keys));
+      expect_same("values", values_in.read(), gathered(values, sources, values));
+      return;
+    }
+    expect_same("keys", sorted_keys.read(), gathered(keys, sources, Bytes(keys.size(), gap)));
+    expect_same("values", sorted_values.read(),
+                gathered(values, sources, Bytes(values.size(), gap)));
+    if (!trial.keys_in_place) {
       expect_same("input keys", keys_in.read(), keys);
     }
-    if (trial.keeps_input && !trial.values_in_place) {
+    if (!trial.values_in_place) {
       expect_same("input values", values_in.read(), values);
     }
   }
 
-  /// Scratch is at an odd address and holds junk, except that initcheck must see it unwritten.
-  void with_scratch(const std::function<cudaError_t(void*, std::size_t&)>& call) {
-    std::size_t bytes = 0;
-    ASSERT_EQ(call(nullptr, bytes), cudaSuccess);
-    const GuardedBuffer scratch(executor(), "scratch", KeyType::u8, bytes + 1);
-    if (below(2) == 0) {
-      executor().fill(scratch.array().data, below(2) == 0 ? 0xFF : 3, bytes + 1);
+  /// Of u32 pairs, with scratch on each of their four arrays.
+  void expect_scratch_kept_apart(std::size_t n, const Launch& launch) {
+    const std::size_t bytes_each = 4 * n;
+    const SortCall call{{KeyType::u32, 4},
+                        static_cast<std::int64_t>(n),
+                        false,
+                        allocate_with_room(bytes_each),
+                        allocate_with_room(bytes_each),
+                        allocate_with_room(bytes_each),
+                        allocate_with_room(bytes_each)};
+    for (void* array : {call.keys_in, call.keys_out, call.values_in, call.values_out}) {
+      expect_overlap_refused(
+          [&](void* scratch, std::size_t& bytes) { return launch(call, scratch, bytes); }, array,
+          bytes_each);
     }
-    ASSERT_EQ(call(scratch.array().as<char>() + 1, bytes), cudaSuccess);
-    EXPECT_THAT(scratch.check_guards(), IsEmpty());
   }
-
-  Random random{17};
 
  private:
   static constexpr std::uint8_t gap = 0xA5;
@@ -152,9 +151,9 @@ class SortFixture : public OnBoth {
     return sources;
   }
 
-  static Bytes gathered(const Bytes& items, const std::vector<std::size_t>& sources) {
+  /// `result` keeps what it has outside the segments.
+  static Bytes gathered(const Bytes& items, const std::vector<std::size_t>& sources, Bytes result) {
     const std::size_t size = items.size() / sources.size();
-    Bytes result(items.size(), gap);
     for (std::size_t i = 0; size != 0 && i < sources.size(); ++i) {
       if (sources[i] != in_no_segment) {
         std::memcpy(&result[i * size], &items[sources[i] * size], size);

@@ -68,6 +68,31 @@ TEST(SortPlan, OnlyAnOutputThatIsItsOwnInputMayOverlap) {
   EXPECT_EQ(overlap(47, 8, 16, 32), Overlap::other);
 }
 
+TEST(SortPlan, EveryGpuHasScratchForItsRadixTiles) {
+  for (const std::size_t item_bytes : {1U, 4U, 8U, 24U, 128U}) {
+    for (const unsigned multiprocessors : {4U, 132U, 192U, 300U}) {
+      const std::size_t last_small = most_in_small_tiles(item_bytes, multiprocessors);
+      for (const std::size_t n : {last_small / 2, last_small, last_small + 1, 9 * last_small}) {
+        const bool is_small = takes_small_tiles(n, item_bytes, {multiprocessors, 0});
+        EXPECT_GE(most_radix_tiles(n, item_bytes) * digit_bins * radix_items(item_bytes, is_small),
+                  n);
+      }
+    }
+  }
+}
+
+TEST(Extent, MeetsWhatHasAByteOfARow) {
+  const std::array<char, 64> memory{};
+  const Extent rows(&memory[10], 3, 4, 9);
+  for (std::size_t begin = 0; begin < 50; ++begin) {
+    bool has_a_byte = false;
+    for (std::size_t end = begin; end < memory.size(); ++end) {
+      EXPECT_EQ(rows.meets(&memory[begin], end - begin), has_a_byte) << begin << ' ' << end;
+      has_a_byte |= end >= 10 && end < 40 && (end - 10) % 9 < 3;
+    }
+  }
+}
+
 TEST(Scratch, PartsAreAlignedAndApartAndFitWhatWasAskedFor) {
   std::size_t bytes = 0;
   int runs = 0;

@@ -1,5 +1,6 @@
-"""The kernels as a user builds them, and under compute-sanitizer."""
+"""The kernels as a user builds them, as for older GPUs, and under compute-sanitizer."""
 
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+KERNELS = ["DeviceSegmentedSort", "DeviceSort", "DeviceTopK"]
 
 
 @pytest.mark.parametrize("name", ["sort", "topk"])
@@ -27,8 +29,26 @@ def test_it_compiles_for_the_oldest_gpu_with_one_include_path(request, tmp_path,
     assert (done.returncode, done.stderr) == (0, "")
 
 
+@pytest.mark.parametrize("setting", ["compute_75", "compute_80", "green"])
+@pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.slow
+def test_as_for_an_older_gpu_or_in_a_green_context(gpu, build, kernel, setting):
+    # The tests past 2^31 items would not fit the GPU side by side.
+    done = subprocess.run(
+        [build / "tests" / "kernel_tests", "--gtest_brief=1", f"--gtest_filter={kernel}.*-*2To3*"],
+        env=os.environ | {"CUBSCOPE_KERNELS": setting},
+        capture_output=True,
+        text=True,
+        timeout=900,
+        check=False,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    if "[  PASSED  ] 0 tests" in done.stdout:
+        pytest.skip(f"this GPU cannot run {setting}")
+
+
 @pytest.mark.parametrize("tool", ["memcheck", "racecheck", "initcheck", "synccheck"])
-@pytest.mark.parametrize("kernel", ["DeviceSegmentedSort", "DeviceSort", "DeviceTopK"])
+@pytest.mark.parametrize("kernel", KERNELS)
 @pytest.mark.slow
 def test_clean_under_the_sanitizer(gpu, build, kernel, tool):
     if shutil.which("compute-sanitizer") is None:

@@ -1,19 +1,19 @@
 #include "tests/kernels/topk_call.hpp"
 
 #include "bench/case.hpp"
-#include "gpu/cuda_error.hpp"
 #include "kernels/device_topk.cuh"
 
 namespace cubscope {
 
-cudaError_t TopKCall::operator()(void* scratch, std::size_t& bytes, const void* keys, void* values,
-                                 Array indices, cudaStream_t stream) const {
+template <Build build>
+cudaError_t select_as_built(const TopKCall& call, void* scratch, std::size_t& bytes,
+                            const void* keys, void* values, Array indices, cudaStream_t stream) {
   const auto with_types = [&]<class Key, class Index>(Key, Index) {
     const auto select =
-        largest ? DeviceTopK::largest<Key, Index> : DeviceTopK::smallest<Key, Index>;
+        call.largest ? DeviceTopK::largest<Key, Index> : DeviceTopK::smallest<Key, Index>;
     return select(scratch, bytes, static_cast<const Key*>(keys), static_cast<Key*>(values),
-                  indices.as<Index>(), {rows, n, k, row_stride, lengths},
-                  sorted ? DeviceTopK::Order::best_first : DeviceTopK::Order::any, stream);
+                  indices.as<Index>(), {call.rows, call.n, call.k, call.row_stride, call.lengths},
+                  call.sorted ? DeviceTopK::Order::best_first : DeviceTopK::Order::any, stream);
   };
   const auto with_key = [&](auto key) {
     if constexpr (sizeof(key) == 4) {
@@ -26,14 +26,18 @@ cudaError_t TopKCall::operator()(void* scratch, std::size_t& bytes, const void* 
   using Keys = TypeList<std::uint16_t, std::uint32_t, std::uint64_t, std::int16_t, std::int32_t,
                         std::int64_t, __half, __nv_bfloat16, float, double>;
   cudaError_t status = cudaSuccess;
-  Keys::visit(type, [&](auto key) { status = with_key(key); });
+  Keys::visit(call.type, [&](auto key) { status = with_key(key); });
   return status;
 }
 
-kernels::Device current_device() {
-  kernels::Device device{};
-  check_cuda(kernels::describe_current(device), "describing the device");
-  return device;
+template <Build build>
+const void* top_k_entry() {
+  return reinterpret_cast<const void*>(&DeviceTopK::largest<float, std::uint32_t>);
 }
+
+template cudaError_t select_as_built<Build::CUBSCOPE_KERNEL_BUILD>(const TopKCall&, void*,
+                                                                   std::size_t&, const void*, void*,
+                                                                   Array, cudaStream_t);
+template const void* top_k_entry<Build::CUBSCOPE_KERNEL_BUILD>();
 
 }  // namespace cubscope

@@ -5,7 +5,7 @@
 #include <cstddef>
 
 #include "gpu/array.hpp"
-#include "kernels/topk/plan.hpp"
+#include "tests/kernels/builds.hpp"
 
 namespace cubscope {
 
@@ -25,6 +25,20 @@ struct TopKCall {
                          Array indices, cudaStream_t stream) const;
 };
 
-kernels::Device current_device();
+template <Build build>
+cudaError_t select_as_built(const TopKCall& call, void* scratch, std::size_t& bytes,
+                            const void* keys, void* values, Array indices, cudaStream_t stream);
+
+inline cudaError_t TopKCall::operator()(void* scratch, std::size_t& bytes, const void* keys,
+                                        void* values, Array indices, cudaStream_t stream) const {
+  return in_chosen_build([&](auto build) {
+    return select_as_built<decltype(build)::value>(*this, scratch, bytes, keys, values, indices,
+                                                   stream);
+  });
+}
+
+/// The address of a call's host code.
+template <Build build>
+const void* top_k_entry();
 
 }  // namespace cubscope

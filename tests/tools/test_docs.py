@@ -52,3 +52,5 @@ def test_the_known_bugs_are_those_of_the_list():
     for major, _, minor, patch, last_major, _, last_minor, last_patch, cause in bugs:
         versions = f"{major}.{minor}.{patch} to {last_major}.{last_minor}.{last_patch}"
         assert f"| {versions} | {cause} |" in rows
+        if "levels" in cause or "samples" in cause:
+            assert f"i16 is wrong | A bug of CUB {versions} |" in read("symptoms.md")
