@@ -30,12 +30,15 @@ OTHER_PROGRAMS = [
     "tests/cubscope_faulty",
     "tests/libfake_nvml.so",
     "tests/profile/busy_host",
+    "tests/profile/pasted",
     "tools/cubscope_slowed",
 ]
-# Their tests look for their lines.
-WITH_SYMBOLS = [
+# Tests look for these programs' lines.
+NOT_STRIPPED = [
     "tests/checked/callers",
     "tests/checked/spellings",
+    "tests/profile/lookalikes",
+    "tests/profile/pasted_python.txt",
     "tests/profile/play",
     "tests/profile/programs",
 ]
@@ -58,7 +61,7 @@ def pack(build: Path, archive: Path) -> None:
         for program in GOOGLE_TESTS + OTHER_PROGRAMS:
             (folder / program).parent.mkdir(parents=True, exist_ok=True)
             subprocess.run(["strip", "-o", folder / program, build / program], check=True)
-        for program in WITH_SYMBOLS:
+        for program in NOT_STRIPPED:
             shutil.copy(build / program, folder / program)
         # The other machine may have other versions of these.
         linked = subprocess.check_output(["ldd", build / "cubscope"], text=True)

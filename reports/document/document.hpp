@@ -48,7 +48,13 @@ struct Gallery {
   std::string note;  ///< How to read them.
 };
 
-using Block = std::variant<Text, Table, Gallery>;
+/// Code to paste.
+struct Listing {
+  std::string caption;
+  std::vector<std::string> lines;
+};
+
+using Block = std::variant<Text, Table, Gallery, Listing>;
 
 struct Section {
   std::string title;

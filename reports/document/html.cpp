@@ -51,6 +51,14 @@ std::string render(const Table& table) {
   return folded(table.fold, html);
 }
 
+std::string render(const Listing& listing) {
+  std::string html = render(Text(listing.caption)) + R"(<pre tabindex="0">)";
+  for (const std::string& line : listing.lines) {
+    html += escape_markup(line) + '\n';
+  }
+  return html + "</pre>\n";
+}
+
 std::string render(const Gallery& gallery) {
   std::string html = gallery.note.empty() ? "" : render(Text(gallery.note, Tone::quiet));
   html += "<div class=\"gallery\">\n";

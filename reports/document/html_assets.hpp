@@ -48,6 +48,7 @@ p.bad, td.bad { font-weight: 600; }
   max-height: 24rem; margin: .6rem 0; overflow: auto;
   border: 1px solid var(--line); border-radius: 6px;
 }
+pre { overflow-x: auto; padding: .5rem .7rem; border-radius: 6px; background: var(--panel); }
 table { width: 100%; border-collapse: collapse; font-size: 13px; overflow-wrap: break-word; }
 th { position: sticky; top: 0; background: var(--panel); }
 th, td { padding: .25rem .6rem; text-align: left; vertical-align: top; }

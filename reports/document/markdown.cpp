@@ -37,6 +37,15 @@ class Writer {
 
   void operator()(const Gallery& /*figures*/) const {}
 
+  /// Indented, since no text can end such a block, as it could a fenced one.
+  void operator()(const Listing& listing) {
+    std::string block = escape_markdown(listing.caption) + "\n\n";
+    for (const std::string& line : listing.lines) {
+      block += "    " + printable(line) + '\n';
+    }
+    add(block + '\n');
+  }
+
   void operator()(const Table& table) {
     std::string titles;
     std::string alignments;

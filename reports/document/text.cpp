@@ -12,6 +12,14 @@ std::string as_text(const Text& paragraph) { return printable(paragraph.text) + 
 
 std::string as_text(const Gallery& /*figures*/) { return ""; }
 
+std::string as_text(const Listing& listing) {
+  std::string text = as_text(Text(listing.caption));
+  for (const std::string& line : listing.lines) {
+    text += as_text(Text("| " + line));
+  }
+  return text;
+}
+
 std::string as_text(const Table& table) {
   TextLayout layout;
   std::vector<TextRow> rows(1);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/split.hpp>
 
 #include "reports/charts/charts.hpp"
 #include "reports/model/units.hpp"
@@ -63,10 +64,26 @@ void add_sites(std::vector<Block>& blocks, const Layer& layer, const Profile& pr
   add_blocks(blocks, std::move(kernels));
 }
 
+/// A cell cannot hold several lines, so those go into a listing, which the cell names.
+std::string cell_for_code(const std::string& code, std::vector<Listing>& listings) {
+  std::vector<std::string> lines;
+  boost::split(lines, code, [](char c) { return c == '\n'; });
+  if (lines.size() == 1) {
+    return code;
+  }
+  if (const auto same = std::ranges::find(listings, lines, &Listing::lines);
+      same != listings.end()) {
+    return same->caption;
+  }
+  listings.push_back({fmt::format("Listing {}", listings.size() + 1), std::move(lines)});
+  return listings.back().caption;
+}
+
 void add_advice(std::vector<Block>& blocks, const Layer& layer, const Profile& profile) {
   BarChart chart{"time saved in the whole program (ms)"};
   Table table{{{"before", true}, {"after", true}, {"site"}, {"change"}, {"code"}, {"effect"}}};
   Table notes{{{"share", true}, {"site"}, {"note"}}};
+  std::vector<Listing> listings;
   for (const Site& site : profile.sites) {
     for (const Advice& advice : site.advice) {
       chart.bars.push_back(
@@ -74,8 +91,8 @@ void add_advice(std::vector<Block>& blocks, const Layer& layer, const Profile& p
            format_time(advice.saved_us) + (advice.saves_host_time ? " on the host" : ""),
            advice.saves_host_time ? 1U : 2U});
       table.rows.push_back({format_time(advice.before_us), format_time(advice.after_us),
-                            layer.qualify(place_with_caller(site)), advice.change, advice.code,
-                            profile.describe_saving(advice)});
+                            layer.qualify(place_with_caller(site)), advice.change,
+                            cell_for_code(advice.code, listings), profile.describe_saving(advice)});
     }
     for (const std::string& note : site.notes) {
       notes.rows.push_back(
@@ -86,6 +103,7 @@ void add_advice(std::vector<Block>& blocks, const Layer& layer, const Profile& p
   add_chart(gallery, layer.qualify(profile.program), std::move(chart));
   add_blocks(blocks, std::move(gallery));
   add_blocks(blocks, std::move(table));
+  std::ranges::move(listings, std::back_inserter(blocks));
   add_blocks(blocks, std::move(notes));
 }
 

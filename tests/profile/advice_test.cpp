@@ -223,6 +223,17 @@ TEST_F(SiteAdvice, AnAllocatorComesFirstAndLeavesTheCallAsItIs) {
   EXPECT_THAT(advice.code, HasSubstr("thrust::stable_sort(thrust::cuda::par(PoolAllocator"));
 }
 
+TEST_F(SiteAdvice, ASingleCallCanSaveNoAllocating) {
+  observe("u64", 64);
+  make_it_thrusts("stable_sort");
+  observed.total.allocating = 300'000;
+  observed.site.allocating_us = 300;
+  observed.site.calls = 1;
+  advise_kept_scratch(observed);
+  EXPECT_THAT(observed.site.advice, IsEmpty());
+  EXPECT_THAT(notes, ElementsAre(HasSubstr("any later call")));
+}
+
 TEST_F(SiteAdvice, AContainersAllocationIsNoScratch) {
   observe("u64", 64);
   make_it_thrusts("device_vector");

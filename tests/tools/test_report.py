@@ -1,6 +1,7 @@
 """Each format of report, read back by another program."""
 
 import csv
+import html
 import json
 import re
 import shlex
@@ -25,10 +26,10 @@ AWKWARD = [
 
 
 class Page(HTMLParser):
-    def __init__(self, html):
+    def __init__(self, text):
         super().__init__()
         self.tags, self.rows, self.in_cell = [], [], False
-        self.feed(html)
+        self.feed(text)
 
     def handle_starttag(self, tag, attrs):
         self.tags.append(tag)
@@ -85,6 +86,34 @@ def test_names_stay_text_in_githubs_markdown(cubscope, awkward):
     page = Page(subprocess.check_output(command, input=markdown, text=True))
     assert page.cells >= set(AWKWARD)
     assert not {"script", "a", "img", "em", "del"} & set(page.tags)
+
+
+def profile_with_advice(cubscope, **fields):
+    profile = json.loads((Path(__file__).parents[1] / "fixtures/version-1-profile.json").read_text())
+    for site in profile["sites"]:
+        site["advice"] = [advice | fields for advice in site["advice"]]
+    return save(cubscope.folder / "profile.json", profile)
+
+
+@pytest.mark.parametrize("kind", ["html", "md"])
+def test_code_of_several_lines_is_listed_once_and_can_be_pasted(cubscope, kind):
+    code = "struct A {\n  B<char>* b; // `c` & *d*\n};\n\n```\n</pre><script>\n"
+    page = written(cubscope, kind, profile_with_advice(cubscope, code=code.rstrip()))
+    if kind == "md":
+        if not shutil.which("cmark-gfm"):
+            pytest.skip("no cmark-gfm")
+        page = subprocess.check_output(["cmark-gfm", "-e", "table"], input=page, text=True)
+    listings = re.findall(r"<pre[^>]*>(?:<code>)?([^<]*)", page)
+    assert list(map(html.unescape, listings)) == [code]
+    assert "Listing 1" in Page(page).cells
+
+
+@pytest.mark.parametrize("rests", [True, False])
+def test_a_headline_says_if_its_advice_rests_on_the_data(cubscope, rests):
+    page = written(cubscope, "md", profile_with_advice(cubscope, rests_on_data=rests))
+    headline = next(line for line in page.splitlines() if "keep the keys as u32" in line)
+    assert headline.startswith("At ")
+    assert ("rests on this run" in headline) == rests
 
 
 def test_names_stay_text_in_csv(cubscope, awkward):

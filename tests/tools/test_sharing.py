@@ -115,3 +115,10 @@ def test_junit_of_no_result_is_no_pass(cubscope):
     assert (run.status, "no verdict" in run.stderr) == (2, True)
     assert 'errors="1"' in (cubscope.folder / "out.xml").read_text()
     assert cubscope.call("report", "out.json", "--out=out.html").status == 0
+
+
+def test_a_comparison_quotes_no_key(faulty):
+    (faulty.folder / "keys.txt").write_text("17\n5\n400\n")
+    faulty.run("/loses_400", "--input=keys.txt")
+    for page in pages(faulty, "compare", "out.json", "out.json"):
+        assert ("= …" in page, "= 400" in page) == (True, False)

@@ -11,6 +11,7 @@
 #include "reports/files/result_file.hpp"
 #include "reports/model/programs.hpp"
 #include "reports/pages/comparison_page.hpp"
+#include "reports/pages/sharing.hpp"
 #include "tools/cli/alternate.hpp"
 #include "tools/cli/exit_status.hpp"
 #include "tools/cli/terminal.hpp"
@@ -101,6 +102,9 @@ int compare_command(const CompareArguments& arguments) {
   } catch (const Abandoned& abandoned) {
     terminal::print_error("cubscope: {}\n", abandoned.what());
     return abandoned.status;
+  }
+  for (NamedResults& side : runs.sides) {
+    side.results = for_sharing(std::move(side.results));
   }
   const Comparison comparison =
       compare(runs.sides[0], runs.sides[1], arguments.gate, runs.latest_run);
