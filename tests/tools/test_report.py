@@ -1,7 +1,6 @@
 """Each format of report, read back by another program."""
 
 import csv
-import html
 import json
 import re
 import shlex
@@ -9,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import xml.etree.ElementTree as ET
+from html import unescape
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -89,7 +89,9 @@ def test_names_stay_text_in_githubs_markdown(cubscope, awkward):
 
 
 def profile_with_advice(cubscope, **fields):
-    profile = json.loads((Path(__file__).parents[1] / "fixtures/version-1-profile.json").read_text())
+    profile = json.loads(
+        (Path(__file__).parents[1] / "fixtures/version-1-profile.json").read_text()
+    )
     for site in profile["sites"]:
         site["advice"] = [advice | fields for advice in site["advice"]]
     return save(cubscope.folder / "profile.json", profile)
@@ -104,7 +106,7 @@ def test_code_of_several_lines_is_listed_once_and_can_be_pasted(cubscope, kind):
             pytest.skip("no cmark-gfm")
         page = subprocess.check_output(["cmark-gfm", "-e", "table"], input=page, text=True)
     listings = re.findall(r"<pre[^>]*>(?:<code>)?([^<]*)", page)
-    assert list(map(html.unescape, listings)) == [code]
+    assert list(map(unescape, listings)) == [code]
     assert "Listing 1" in Page(page).cells
 
 
