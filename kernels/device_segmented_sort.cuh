@@ -61,7 +61,7 @@ inline namespace CUBSCOPE_ARCHITECTURES {
 /// With a null `scratch` a call only sets `scratch_bytes`. Otherwise it queues its work on
 /// `stream`: it neither allocates nor waits, and can be captured in a graph. Scratch may hold
 /// anything. A call returns `cudaErrorInvalidValue` for too little scratch, a negative count, or an
-/// output or scratch that overlaps another array.
+/// array that it would write and that overlaps keys or values.
 class DeviceSegmentedSort {
   // NOLINTBEGIN(readability-identifier-naming): CUB's names.
   using NoValues = kernels::sort::NoValues;

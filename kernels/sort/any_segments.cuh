@@ -275,6 +275,10 @@ cudaError_t sort_any_segments(Scratch scratch, Arrays arrays, bool in_place, std
     if (in_place) {
       arrays.keys = arrays.keys.in_place();
       arrays.values = arrays.values.in_place();
+      // Inputs may share memory, but now both are written.
+      if (arrays.overlap(items) == Overlap::other) {
+        return cudaErrorInvalidValue;
+      }
     }
     cudaError_t status = cudaSuccess;
     for (std::size_t first = 0; first < count && status == cudaSuccess; first += batch_segments) {

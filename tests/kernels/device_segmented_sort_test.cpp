@@ -190,6 +190,18 @@ TEST_P(DeviceSegmentedSort, RefusesScratchThatOverlapsAnArray) {
       rows.values_out, 800);
 }
 
+TEST_P(DeviceSegmentedSort, KeysMayBeTheirOwnValuesUnlessBothAreSortedInPlace) {
+  const auto zeros = [&](std::size_t bytes) { return allocate_with_room(bytes); };
+  void* const both = zeros(400);
+  const SortCall call{{KeyType::u32, 4}, 100, false, both, zeros(400), both, zeros(400)};
+  const auto* const offsets = static_cast<std::int64_t*>(zeros(8));
+  std::size_t bytes = 1024;
+  void* const scratch = zeros(bytes);
+  EXPECT_EQ(call.in_segments(scratch, bytes, {1, offsets, offsets, false}), cudaSuccess);
+  EXPECT_EQ(call.in_segments(scratch, bytes, {1, offsets, offsets, true}), cudaErrorInvalidValue);
+  EXPECT_EQ(cudaDeviceSynchronize(), cudaSuccess);
+}
+
 TEST_P(DeviceSegmentedSort, RowsOfAnyLengthGetTheirIndices) {
   for (int trial = 0; trial < 100 && !HasFailure(); ++trial) {
     const std::size_t length = any_size(50'000);
