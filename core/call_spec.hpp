@@ -35,7 +35,7 @@ struct EnumNames<Algorithm> {
 };
 
 /// Of the line that the user can change. In a Python package, that is the line that calls it.
-enum class Language : std::uint8_t { cpp, torch, cupy, other_package };
+enum class Language : std::uint8_t { cpp, torch, other_package };
 
 enum class Library : std::uint8_t { cub, thrust };
 

@@ -134,9 +134,12 @@ bool Recorder::Allocation::is_unshown_scratch_of(const ObservedCall& call) const
   const Arguments& arguments = call.arguments;
   // A segmented radix sort's first output may be in its scratch.
   const bool may_write_scratch = call.last_kernel->step == Step::pass;
-  return precedes_call && !call.shows_scratch && (bytes == 1 || (bytes + 1) % alignment == 0) &&
-         !holds(arguments[keys_in]) && !holds(arguments[values_in]) &&
-         (may_write_scratch || !holds(arguments[keys_out]));
+  // These use none, and their functors hide what they write, such as a flag of one byte.
+  const std::string_view api = call.last_kernel->api;
+  const bool is_elementwise = api.ends_with("DeviceFor") || api.ends_with("DeviceTransform");
+  return precedes_call && !is_elementwise && !call.shows_scratch &&
+         (bytes == 1 || (bytes + 1) % alignment == 0) && !holds(arguments[keys_in]) &&
+         !holds(arguments[values_in]) && (may_write_scratch || !holds(arguments[keys_out]));
 }
 
 void Recorder::open_call(Thread& thread, const LibraryKernel& kernel, std::uintptr_t stream) {

@@ -111,6 +111,11 @@ bool bars_policy(const SourceFrame& frame) {
          std::regex_search(frame.file, file);
 }
 
+bool is_python(const std::string& module) {
+  static const std::regex name(R"(^(lib)?python[\d.]*(\.so.*)?$)");
+  return std::regex_search(std::filesystem::path(module).filename().string(), name);
+}
+
 bool binds_torch_sort(const SourceFrame& frame) {
   return frame.symbol.find("THPVariable_sortE") != std::string::npos ||
          frame.symbol.find("THPVariable_argsortE") != std::string::npos;
@@ -120,8 +125,9 @@ bool binds_torch_sort(const SourceFrame& frame) {
 
 bool is_system_module(const std::string& path) {
   static const std::regex name(
-      R"(^(lib(cuda|cudart|cupti|nvidia|cubscope_(profiler|checker)|c|pthread|stdc\+\+|gomp|omp)[.-]|(lib)?python[\d.]*(\.so.*)?$|ld-))");
-  return path.empty() || std::regex_search(std::filesystem::path(path).filename().string(), name);
+      R"(^(lib(cuda|cudart|cupti|nvidia|cubscope_(profiler|checker)|c|pthread|stdc\+\+|gomp|omp)[.-]|ld-))");
+  return path.empty() || is_python(path) ||
+         std::regex_search(std::filesystem::path(path).filename().string(), name);
 }
 
 Attribution attribute(const std::vector<SourceFrame>& frames) {
@@ -147,6 +153,7 @@ Attribution attribute(const std::vector<SourceFrame>& frames) {
   Attribution found{place_of(*site)};
   found.callers = callers_among(outer.subspan(1), found.place);
   found.is_torch_sort = std::ranges::any_of(outer, binds_torch_sort);
+  found.is_under_python = std::ranges::any_of(outer, is_python, &SourceFrame::module);
   if (library != nullptr && owner_of(*library) == Owner::thrust) {
     found.api = thrust_api(*library);
     const std::vector<std::string> name = name_of_frame(*library);

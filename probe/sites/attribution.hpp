@@ -33,6 +33,7 @@ struct Attribution {
   bool bars_policy = false;
   /// Python called `torch.sort` or `argsort`, and not an operator that sorts on its way.
   bool is_torch_sort = false;
+  bool is_under_python = false;
 };
 
 /// `frames` start with the innermost.

@@ -145,6 +145,24 @@ TEST_F(SiteAdvice, InAPackageThereIsOnlyPythonAndOnlyForAUsersArray) {
   EXPECT_THAT(observed.site.advice.front().code, HasSubstr("torch.sort(keys.to(torch.int8), ...)"));
 }
 
+TEST_F(SiteAdvice, UnderPythonOnlyALibraryWithLinesIsTheUsersOwn) {
+  observe("u64", 5);
+  observed.site.place.module = "/env/lib/libxgboost.so";
+  observed.attribution.is_under_python = true;
+  observed.site.place.line = 0;
+  EXPECT_THAT(advise({{"bits:0..5", 20}}), IsEmpty());
+  observed.site.place.line = 7;
+  EXPECT_THAT(advise({{"bits:0..5", 20}}), ElementsAre("sort on bits 0-5"));
+}
+
+TEST_F(SiteAdvice, ThisRunsBitsAreNotTakenForEveryRuns) {
+  observe("u64", 64);
+  ASSERT_THAT(advise({{"count:", 50}, {"count:32", 100}, {"sort/fast", 10}}),
+              ElementsAre("use cubscope::DeviceSort", "pass a 64-bit count"));
+  EXPECT_THAT(observed.site.advice[0].code, HasSubstr("never leaves out bits"));
+  EXPECT_EQ(observed.site.advice[1].code, "cub::DeviceRadixSort::SortKeys(..., size_t(n), ...)");
+}
+
 TEST_F(SiteAdvice, AMergeSortThatLeftKeysInOrderBecomesARadixSortInPlace) {
   observe("Merge", 32);
   observed.total.keys.marks = KeyFacts::fall;

@@ -64,6 +64,15 @@ TEST(Attribution, PyTorchSortsAUsersArrayOnlyUnderItsOwnSort) {
   EXPECT_FALSE(under("_ZN2at4_ops24embedding_dense_backward4callEv").is_torch_sort);
 }
 
+TEST(Attribution, AnInterpreterAboveTheSiteIsNoted) {
+  const auto under = [](const char* module) {
+    return attribute(launch_under({in_app("train"), {.module = module}})).is_under_python;
+  };
+  EXPECT_TRUE(under("/env/bin/python3.12"));
+  EXPECT_TRUE(under("/env/lib/libpython3.12.so.1.0"));
+  EXPECT_FALSE(under("/python3/pythonic"));
+}
+
 TEST(Attribution, AnExampleInThrustsFolderIsAUsersProgram) {
   EXPECT_EQ(attribute(launch_under({in_app("main", "/cccl/thrust/examples/sum.cu", 3)})).place.line,
             3);

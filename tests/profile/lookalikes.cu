@@ -1,5 +1,6 @@
 #include <thrust/count.h>
 #include <thrust/device_vector.h>
+#include <thrust/for_each.h>
 #include <thrust/reduce.h>
 #include <thrust/scan.h>
 #include <thrust/sequence.h>
@@ -36,6 +37,12 @@ struct ByTable {
   const unsigned* table;
 
   __device__ bool operator()(unsigned a, unsigned b) const { return table[a] < table[b]; }
+};
+
+struct Raise {
+  bool* flag;
+
+  __device__ void operator()(unsigned /*item*/) const { *flag = true; }
 };
 
 struct Block {
@@ -80,6 +87,11 @@ void allocations() {
     auto* const sums = static_cast<unsigned*>(output.memory);
     // site: new output
     CubDebugExit(cub::DeviceScan::ExclusiveSum(kept.memory, kept_bytes, raw(in), sums, n));
+    {
+      const Block flag(sizeof(bool));
+      // site: new flag
+      thrust::for_each(in.begin(), in.end(), Raise{static_cast<bool*>(flag.memory)});
+    }
     // site: reduce
     sum += thrust::reduce(in.begin(), in.end(), 100U);
     // site: exclusive_scan

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <boost/algorithm/string/erase.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <fstream>
 #include <iostream>
@@ -157,6 +158,7 @@ class Program {
     const bool keeps_call = body.find("...;") != std::string::npos;
     boost::replace_first(body, "...;", call.text() + ';');
     boost::replace_first(body, "...", call.arguments);
+    boost::replace_first(body, ", ...", boost::erase_first_copy(call.rest, ", n"));
     if (alternative.kind == "kept_scratch" && !keeps_call && !call.spec.name.known()) {
       body = fmt::format("{}(\n{}, {})", call.function, body, call.arguments);
     }
@@ -203,6 +205,7 @@ void call(pasted::Frame<Key>& frame, [[maybe_unused]] void* scratch, [[maybe_unu
   [[maybe_unused]] auto& value_buffers = frame.value_buffers;
   [[maybe_unused]] const int *begins = pasted::raw(frame.begins), *ends = pasted::raw(frame.ends);
   [[maybe_unused]] const int n = frame.n, segments = frame.begins.size();
+  [[maybe_unused]] const size_t allocated = bytes;
   const cudaStream_t stream = frame.stream;
   {3}
 {4}
@@ -238,26 +241,15 @@ void add_planted_faults(Program& program, const std::vector<Call>& calls) {
         "cubscope::DeviceSort::SortKeys(scratch, bytes, keys, keys_out, n, stream)");
 }
 
-/// A line each, with tabs between the package, the call, and the lines in its place.
+/// A line each, with tabs between the call and the lines in its place.
 void print_python(std::set<std::string_view>& unused) {
-  struct PythonCall {
-    Language language;
-    const char* package;
-    bool pairs;
-    const char* text;
-  };
-  for (const PythonCall& call :
-       {PythonCall{Language::torch, "torch", true, "values, indices = torch.sort(keys, ...)"},
-        PythonCall{Language::cupy, "cupy", false, "values = cupy.sort(keys)"},
-        PythonCall{Language::cupy, "cupy", true, "indices = cupy.argsort(keys)"}}) {
-    CallSpec spec = spec_for({"", KeyType::i64, 13, call.pairs, false}, Algorithm::radix_sort,
-                             Library::cub, Buffers::separate);
-    spec.language = call.language;
-    for (const Alternative& alternative : alternatives_to(spec).offered) {
-      fmt::print("{}\t{}\t{}\n", call.package, call.text,
-                 boost::replace_all_copy(alternative.code, "\n", "\t"));
-      unused.erase(alternative.kind);
-    }
+  CallSpec spec = spec_for({"", KeyType::i64, 13, true, false}, Algorithm::radix_sort, Library::cub,
+                           Buffers::separate);
+  spec.language = Language::torch;
+  for (const Alternative& alternative : alternatives_to(spec).offered) {
+    fmt::print("values, indices = torch.sort(keys, ...)\t{}\n",
+               boost::replace_all_copy(alternative.code, "\n", "\t"));
+    unused.erase(alternative.kind);
   }
 }
 

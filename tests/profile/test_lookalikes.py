@@ -29,14 +29,14 @@ def test_a_call_that_allocates_stays_as_it_is_but_for_its_scratch(profile, looka
     assert run.status == 0, run.stderr
     for name in ("inclusive sum", "one tile", "unique"):
         (code,) = codes(run, name)
-        assert "allocate(bytes)" in code
+        assert "allocate(allocated)" in code
         assert "cub::" not in code
     for name in ("reduce", "exclusive_scan", "transform_reduce", "reduce_by_key", "count"):
         (code,) = codes(run, name)
         assert code.endswith(
             f"thrust::{name}(thrust::cuda::par(PoolAllocator{{stream}}).on(stream), ...)"
         )
-    assert codes(run, "new output") == codes(run, "vector") == []
+    assert codes(run, "new output") == codes(run, "new flag") == codes(run, "vector") == []
     assert run.stderr.count("struct PoolAllocator") == 1
 
 

@@ -181,15 +181,13 @@ def test_torch_profiler_is_no_success(profile, python):
 
 
 @pytest.mark.slow
-def test_cupy(profile, python):
+def test_cupy_is_timed_but_its_frames_do_not_say_which_array_it_sorts(profile, python):
     code = "import cupy; x = cupy.arange(1 << 22, dtype='u4') % 999\n"
     code += "rising = cupy.arange(1 << 22)[None]\n"
     code += "for _ in range(9): cupy.sort(x), cupy.lexsort(rising)\n"
     run = profile(python("cupy"), "-c", code + "print(x.sum())")
     (site,) = (one for one in run.results["sites"] if one["end_bit"] is not None)
     assert (run.status, site["calls"], site["key_type"]) == (0, 9, "u32")
-    assert [one["code"] for one in site["advice"]] == [
-        "values = cupy.sort(keys.astype('uint16')).astype(keys.dtype)"
-    ]
+    assert "not known to be one that you passed" in " ".join(site["notes"])
     assert len(run.results["sites"]) > 1
-    assert [one for one in run.results["sites"] if one["advice"]] == [site]
+    assert [one for one in run.results["sites"] if one["advice"]] == []

@@ -5,14 +5,13 @@ import subprocess
 import pytest
 
 COMPARE = """
-import {package}
+import torch
 def run(code):
-    names = dict({package}={package}, keys=make())
+    names = dict(torch=torch, keys=make())
     exec(code.replace("...", "descending=True, stable=True"), names)
-    return [(str(names[name].dtype), names[name].tolist()) for name in ("keys", "values", "indices")
-            if name in names]
+    return [(str(names[name].dtype), names[name].tolist()) for name in ("keys", "values", "indices")]
 def make():
-    return {package}.arange(300_000{device}) * 7919 % 8192
+    return torch.arange(300_000, device="cuda") * 7919 % 8192
 print(run({original!r}) == run({pasted!r}), run({original!r}) == run({wrong!r}))
 """
 
@@ -28,20 +27,17 @@ def test_cpp_leaves_all_inputs_and_outputs_as_the_call_does(build, gpu):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("package", ["torch", "cupy"])
-def test_python_gives_the_same_arrays_and_types(build, python, package):
+def test_python_gives_the_same_arrays_and_types(build, python):
     lines = (build / "tests" / "profile" / "pasted_python.txt").read_text().splitlines()
-    rows = [line.split("\t") for line in lines if line.startswith(package)]
+    rows = [line.split("\t") for line in lines]
     assert rows
     script = "".join(
         COMPARE.format(
-            package=package,
-            device=", device='cuda'" if package == "torch" else "",
             original=original,
             pasted="\n".join(code),
             wrong="\n".join(code).replace("int16", "int8"),
         )
-        for _, original, *code in rows
+        for original, *code in rows
     )
-    printed = subprocess.check_output([python(package), "-c", script], text=True)
+    printed = subprocess.check_output([python("torch"), "-c", script], text=True)
     assert printed == "True False\n" * len(rows)

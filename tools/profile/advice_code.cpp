@@ -60,30 +60,27 @@ std::string two_phases(const CallSpec& spec, const std::string& call,
 
 }  // namespace
 
-std::string same_radix_sort(const CallSpec& spec, std::string_view count, BitRange bits) {
-  return fmt::format("{}(..., {}, {}, {}, stream)", sort_name(spec, "cub::DeviceRadixSort::Sort"),
-                     count, bits.begin, bits.end);
+std::string other_bits(const CallSpec& spec, BitRange bits) {
+  return fmt::format("{}(..., n, {}, {}, stream)", sort_name(spec, "cub::DeviceRadixSort::Sort"),
+                     bits.begin, bits.end);
+}
+
+std::string other_count(const CallSpec& spec, std::string_view type) {
+  return fmt::format("{}(..., {}(n), ...)", sort_name(spec, "cub::DeviceRadixSort::Sort"), type);
 }
 
 std::string narrower_key(const CallSpec& spec, KeyType key) {
   const bool takes_bits =
       spec.algorithm == Algorithm::radix_sort && spec.library.need() == Library::cub;
-  return fmt::format("using Key = std::{}_t;  // For every array of these keys.\n\n{}",
-                     integer_name(key),
-                     takes_bits ? same_radix_sort(spec, "n", {0, bit_width(key)})
-                                : "...;  // The call, as it is.");
+  return fmt::format(
+      "using Key = std::{}_t;  // For every array of these keys.\n\n{}", integer_name(key),
+      takes_bits ? other_bits(spec, {0, bit_width(key)}) : "...;  // The call, as it is.");
 }
 
-std::string narrower_key_in_python(const CallSpec& spec, KeyType key) {
-  const std::string type = integer_name(key);
-  if (spec.language == Language::torch) {
-    return fmt::format(
-        "values, indices = torch.sort(keys.to(torch.{}), ...)\nvalues = values.to(keys.dtype)",
-        type);
-  }
-  return spec.has_values
-             ? fmt::format("indices = cupy.argsort(keys.astype('{}'))", type)
-             : fmt::format("values = cupy.sort(keys.astype('{}')).astype(keys.dtype)", type);
+std::string narrower_key_in_python(KeyType key) {
+  return fmt::format(
+      "values, indices = torch.sort(keys.to(torch.{}), ...)\nvalues = values.to(keys.dtype)",
+      integer_name(key));
 }
 
 std::string radix_sort(const CallSpec& spec, BitRange bits) {
@@ -137,7 +134,7 @@ std::string segmented_sort(const CallSpec& spec, std::string_view function,
 std::string sum_by_threads(const CallSpec& spec) {
   // Without a sign, so that a sum wraps as CUB's does.
   return fmt::format(
-      "// With nvcc --extended-lambda. It needs no scratch, so the call for the size goes.\n"
+      "// With CUB 2.4 or later, and --extended-lambda. The call for the scratch's size goes.\n"
       "cub::DeviceFor::Bulk(segments, [=] __device__(int s) {{\n"
       "  std::uint{}_t sum = 0;\n"
       "  for (auto i = begins[s]; i < ends[s]; ++i) sum += in[i];\n"
@@ -167,10 +164,10 @@ if (scratch) {
 std::string kept_scratch(const CallSpec& spec) {
   const std::string policy = "thrust::cuda::par(PoolAllocator{stream}).on(stream)";
   const std::string for_cub =
-      R"(char* scratch = PoolAllocator{stream}.allocate(bytes);  // For its cudaMalloc.
+      R"(char* scratch = PoolAllocator{stream}.allocate(allocated);  // For its cudaMalloc, of as many bytes.
 ...;  // The call, as it is.
 CubDebugExit(cudaDeviceSynchronize());  // These two for its cudaFree, which waits too.
-PoolAllocator{stream}.deallocate(scratch, bytes);)";
+PoolAllocator{stream}.deallocate(scratch, allocated);)";
   if (spec.library.known() == Library::thrust) {
     return fmt::format(
         "{}\n\n// As the first argument of Thrust's call, in place of any policy that it has.\n{}",

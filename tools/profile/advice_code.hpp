@@ -11,10 +11,11 @@
 
 namespace cubscope::code {
 
-/// The site's own call, with its last arguments changed.
-std::string same_radix_sort(const CallSpec& spec, std::string_view count, BitRange bits);
+// The site's own call, with some arguments changed.
+std::string other_bits(const CallSpec& spec, BitRange bits);
+std::string other_count(const CallSpec& spec, std::string_view type);
 std::string narrower_key(const CallSpec& spec, KeyType key);
-std::string narrower_key_in_python(const CallSpec& spec, KeyType key);
+std::string narrower_key_in_python(KeyType key);
 
 // These leave the result where the site's call does, and its input if that does.
 std::string radix_sort(const CallSpec& spec, BitRange bits);

@@ -68,7 +68,7 @@ Offer tight_bits(const CallSpec& spec) {
     return std::nullopt;
   }
   return Alternative{.change = sort_on(*bits),
-                     .code = code::same_radix_sort(spec, "n", *bits),
+                     .code = code::other_bits(spec, *bits),
                      .rests_on_data = true,
                      .bits = bits};
 }
@@ -78,11 +78,10 @@ Offer other_count(const CallSpec& spec) {
     return std::nullopt;
   }
   const bool narrows = spec.count_bits.need() == 64;
-  return Alternative{
-      .change = concat("pass a ", narrows ? 32 : 64, "-bit count"),
-      .code = code::same_radix_sort(spec, narrows ? "int(n)" : "size_t(n)", spec.bits.need()),
-      .rests_on_data = narrows,
-      .count_bits = narrows ? 32 : 64};
+  return Alternative{.change = concat("pass a ", narrows ? 32 : 64, "-bit count"),
+                     .code = code::other_count(spec, narrows ? "int" : "size_t"),
+                     .rests_on_data = narrows,
+                     .count_bits = narrows ? 32 : 64};
 }
 
 Offer narrower_key(const CallSpec& spec) {
@@ -100,12 +99,11 @@ Offer narrower_key(const CallSpec& spec) {
 Offer narrower_key_in_python(const CallSpec& spec) {
   const std::optional<KeyType> key = narrowest_key(spec);
   // PyTorch does little with the wider unsigned types.
-  if (!key || !sorts_whole_keys(spec) ||
-      (spec.language == Language::torch && !is_signed_integer(*key))) {
+  if (!key || !sorts_whole_keys(spec) || !is_signed_integer(*key)) {
     return std::nullopt;
   }
   return Alternative{.change = concat("sort the keys as ", name_of(*key)),
-                     .code = code::narrower_key_in_python(spec, *key),
+                     .code = code::narrower_key_in_python(*key),
                      .rests_on_data = true,
                      .key = key,
                      .extra_copies = 1};
@@ -179,7 +177,7 @@ Offer segmented_sort(const CallSpec& spec) {
       !compares_as_radix(spec)) {
     return std::nullopt;
   }
-  return Alternative{.change = "use cub::DeviceSegmentedSort::StableSort*",
+  return Alternative{.change = "use cub::DeviceSegmentedSort::StableSort*, which waits for the GPU",
                      .code = code::segmented_sort(spec, "cub::DeviceSegmentedSort::StableSort"),
                      .novelty = other_call,
                      .variant = "cub_stable"};
@@ -236,6 +234,16 @@ Offer sum_by_calls(const CallSpec& spec) {
       .variant = "cub_each"};
 }
 
+/// Another call lacks an argument of this one, of which only this run's value is known.
+std::string_view condition_to_replace(const CallSpec& spec) {
+  if (spec.algorithm == Algorithm::segmented_reduce) {
+    return "// If your call never has another initial value than 0.\n";
+  }
+  return spec.algorithm == Algorithm::segmented_radix_sort || is_direct_radix_sort(spec)
+             ? "// If your call never leaves out bits of the keys.\n"
+             : "";
+}
+
 struct AdviceRule {
   std::string_view kind;
   Offer (*offer)(const CallSpec&);
@@ -277,6 +285,7 @@ Alternatives alternatives_to(const CallSpec& spec) {
     try {
       if (Offer offer = spec.has_callers_arrays.need() ? rule.offer(spec) : std::nullopt) {
         offer->kind = rule.kind;
+        offer->code.insert(0, offer->novelty != same_call ? condition_to_replace(spec) : "");
         found.offered.push_back(std::move(*offer));
       }
     } catch (const UnknownField& unknown) {

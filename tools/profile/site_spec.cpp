@@ -15,10 +15,11 @@ Language language_of(const ObservedSite& observed) {
   if (observed.attribution.is_torch_sort) {
     return Language::torch;
   }
-  if (is_in("/cupy/cuda/thrust")) {
-    return Language::cupy;
-  }
-  return is_in("-packages/") || is_in("/libtorch") ? Language::other_package : Language::cpp;
+  // Conda keeps a package's code among all other libraries. A user's own is told by its lines.
+  const bool may_be_installed =
+      observed.attribution.is_under_python && observed.site.place.line == 0;
+  return may_be_installed || is_in("-packages/") || is_in("/libtorch") ? Language::other_package
+                                                                       : Language::cpp;
 }
 
 std::optional<Buffers> buffers_of(const StackRecord& total) {
@@ -53,8 +54,8 @@ std::optional<Library> library_of(const ObservedSite& observed) {
 /// It makes that with other kernels, under a function that may have been inlined.
 std::optional<bool> has_callers_arrays(const ObservedSite& observed, const CallSpec& spec) {
   if (spec.language != Language::cpp) {
-    // CuPy's other sorts compare, and so are merge sorts.
-    return spec.language != Language::other_package && spec.algorithm == Algorithm::radix_sort;
+    // CuPy's frames do not tell its `sort` from its `unique`, nor from a sort in place.
+    return spec.language == Language::torch && spec.algorithm == Algorithm::radix_sort;
   }
   if (spec.algorithm != Algorithm::radix_sort || spec.library.known() == Library::cub) {
     return true;
