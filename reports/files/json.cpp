@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "reports/files/json_codec.hpp"
@@ -30,6 +31,23 @@ void drop_nulls(Json& object) {
 void refuse_other_units(const Json& benchmark) {
   const Json& unit = member_of(benchmark, "time_unit");
   reading([] { return "time_unit"; }, [&] { expect(unit == "us", "\"us\"", unit); });
+}
+
+/// A file without totals does not say which rounds a site missed, so it is taken to have run in
+/// all.
+void fill_totals(std::vector<Site>& sites) {
+  std::size_t rounds = 0;
+  for (const Site& site : sites) {
+    rounds = std::max(rounds, site.rounds.size());
+  }
+  for (Site& site : sites) {
+    if (site.totals.empty() && !site.rounds.empty()) {
+      for (std::size_t i = 0; i < rounds; ++i) {
+        site.totals.push_back(site.rounds[i % site.rounds.size()] *
+                              static_cast<double>(site.calls));
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -130,6 +148,7 @@ Results decode_results(const Json& document) {
   decode_member(document, "profile", results.profile);
   if (results.profile) {
     decode_member(document, "sites", results.profile->sites);
+    fill_totals(results.profile->sites);
   }
   return results;
 }

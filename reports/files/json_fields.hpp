@@ -254,6 +254,7 @@ void visit_fields(auto& field, Site& site) {
   field("gpu_us", site.gpu_us);
   field("share", site.share);
   field("rounds", site.rounds);
+  field("totals", site.totals);
   field("kernels", site.kernels);
   field("bandwidth_share", site.bandwidth_share);
   field("allocating_us", site.allocating_us);

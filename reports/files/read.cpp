@@ -73,6 +73,11 @@ void check_results(const Results& results) {
     if (const double allocating = site.allocating_us.value_or(0); allocating != 0) {
       check_time("a site's allocating_us", allocating);
     }
+    for (const double total : site.totals) {
+      if (total != 0) {
+        check_time("a site's total", total);
+      }
+    }
   }
   for (const Diagnosis& diagnosis : results.diagnoses.value_or(std::vector<Diagnosis>{})) {
     const auto& table = diagnosis.investigation;

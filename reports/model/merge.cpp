@@ -50,32 +50,6 @@ void add_measurement(Measurement& pooled, Measurement more) {
   summarise_rounds(pooled);
 }
 
-/// A site has one count of calls for all its rounds. The added rounds are scaled to that count, so
-/// that each keeps its total.
-void add_profile(Profile& pooled, Profile more) {
-  for (Site& site : more.sites) {
-    const auto same = std::ranges::find(pooled.sites, site.id, &Site::id);
-    if (same == pooled.sites.end() || site.rounds.empty()) {
-      continue;
-    }
-    for (double& time : site.rounds) {
-      time *= static_cast<double>(site.calls) / static_cast<double>(same->calls);
-    }
-    if (same->allocating_us || site.allocating_us) {
-      const auto added = static_cast<double>(site.rounds.size());
-      same->allocating_us =
-          std::lerp(same->allocating_us.value_or(0), site.allocating_us.value_or(0),
-                    added / (static_cast<double>(same->rounds.size()) + added));
-    }
-  }
-  for (const std::string& gap : more.gaps) {
-    if (std::ranges::count(pooled.gaps, gap) == 0) {
-      pooled.gaps.push_back(gap);
-    }
-  }
-  pooled.add_rounds(more);
-}
-
 /// Why two parts cannot be one run.
 std::optional<std::string> conflict(const Results& first, const Results& second) {
   if (first.check && second.check) {
@@ -119,7 +93,7 @@ class Merger {
     add_findings(run.findings, more.findings);
     run.check = more.check ? more.check : run.check;
     if (run.profile && more.profile) {
-      add_profile(*run.profile, std::move(*more.profile));
+      run.profile->add_rounds(*more.profile);
     } else if (more.profile) {
       run.profile = std::move(more.profile);
     }

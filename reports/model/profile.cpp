@@ -69,12 +69,41 @@ std::string Profile::describe_saving(const Advice& advice) const {
                      advice.is_for_this_data() ? ", and rests on this run's data" : "");
 }
 
+std::size_t Profile::round_count() const {
+  std::size_t count = 1;
+  for (const Site& site : sites) {
+    count = std::max(count, site.totals.size());
+  }
+  return count;
+}
+
 void Profile::add_rounds(const Profile& more) {
+  const std::size_t earlier = round_count();
+  const std::size_t all = earlier + more.round_count();
+  const double weight = static_cast<double>(earlier) / static_cast<double>(all);
+  for (Site& site : sites) {
+    site.totals.resize(all);
+    if (site.allocating_us) {
+      *site.allocating_us *= weight;
+    }
+  }
   for (const Site& site : more.sites) {
-    if (const auto same = std::ranges::find(sites, site.id, &Site::id); same != sites.end()) {
-      same->rounds.insert(same->rounds.end(), site.rounds.begin(), site.rounds.end());
+    auto same = std::ranges::find(sites, site.id, &Site::id);
+    if (same == sites.end()) {
+      same = sites.insert(same, site);
+      same->totals.assign(all, 0);
+      same->allocating_us.reset();
     } else {
-      sites.push_back(site);
+      same->rounds.insert(same->rounds.end(), site.rounds.begin(), site.rounds.end());
+    }
+    std::ranges::copy(site.totals, same->totals.begin() + static_cast<std::ptrdiff_t>(earlier));
+    if (site.allocating_us) {
+      same->allocating_us = same->allocating_us.value_or(0) + ((1 - weight) * *site.allocating_us);
+    }
+  }
+  for (const std::string& gap : more.gaps) {
+    if (std::ranges::count(gaps, gap) == 0) {
+      gaps.push_back(gap);
     }
   }
   obstacle = obstacle ? obstacle : more.obstacle;

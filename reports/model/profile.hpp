@@ -51,6 +51,7 @@ struct Site {
   double gpu_us = 0;
   double share = 0;
   std::vector<double> rounds;  ///< The mean time of a call, in each round that timed one.
+  std::vector<double> totals;  ///< The time of all its calls, in every round; 0 where it made none.
   std::vector<SiteKernel> kernels;
   std::optional<double> bandwidth_share;
   std::optional<double> allocating_us;  ///< These two are the host's.
@@ -72,6 +73,10 @@ struct Site {
   [[nodiscard]] std::string describe_operands() const;
 };
 
+/// The one gap whose calls cannot be counted.
+constexpr const char* gap_of_running_process =
+    "A process that the program started was still running; its later calls are missing.";
+
 struct Profile {
   std::string program;  ///< Without its arguments, which may hold secrets.
   std::optional<int> exit_status;
@@ -86,6 +91,7 @@ struct Profile {
   /// "saves 27% of the program's GPU time"
   [[nodiscard]] std::string describe_saving(const Advice& advice) const;
 
+  [[nodiscard]] std::size_t round_count() const;
   /// Adds the rounds of another profile of the program.
   void add_rounds(const Profile& more);
 };

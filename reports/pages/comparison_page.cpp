@@ -8,6 +8,7 @@
 
 #include "reports/charts/charts.hpp"
 #include "reports/document/junit.hpp"
+#include "reports/document/paths.hpp"
 #include "reports/document/sheet.hpp"
 #include "reports/files/json_codec.hpp"
 #include "reports/files/json_fields.hpp"
@@ -278,8 +279,8 @@ TestSuite tests_of(const Comparison& comparison) {
 Json json_of(Comparison comparison) {
   const GateAnswer answer = comparison.answer();
   return {{"cubscope_summary", "comparison"},
-          {"base", comparison.base_name},
-          {"new", comparison.new_name},
+          {"base", relative_or_name(comparison.base_name)},
+          {"new", relative_or_name(comparison.new_name)},
           {"answer", name_of(answer)},
           {"fails", answer == GateAnswer::failed || answer == GateAnswer::no_verdict},
           {"gates_times", comparison.gates_times},

@@ -9,6 +9,7 @@
 
 #include "reports/charts/charts.hpp"
 #include "reports/document/escape.hpp"
+#include "reports/document/paths.hpp"
 #include "reports/document/sheet.hpp"
 #include "reports/files/json_codec.hpp"
 #include "reports/model/ranking.hpp"
@@ -217,7 +218,9 @@ Sheet sheet_of(const History& history) {
 Json json_of(const History& history) {
   Json runs = Json::array();
   for (const PastRun& run : history.runs) {
-    runs.push_back({{"file", run.file}, {"commit", run.label()}, {"date", run.context.date}});
+    runs.push_back({{"file", relative_or_name(run.file)},
+                    {"commit", run.label()},
+                    {"date", run.context.date}});
   }
   Json trends = Json::array();
   for (const Trend& trend : history.trends) {

@@ -90,6 +90,11 @@ void join_counterparts(std::map<std::string_view, Sides>& by_name, bool gates) {
   }
 }
 
+const Measurement* find_time(const LatestRun& run, const std::string& name) {
+  const auto found = run.find(name);
+  return found != run.end() && found->second ? &*found->second : nullptr;
+}
+
 /// A configuration with a time on both sides.
 struct TimedSides {
   Sides sides;
@@ -101,18 +106,27 @@ struct TimedSides {
   }
 
   [[nodiscard]] Contest contest(const ToleranceOptions& options,
-                                const LatestRun& latest_run) const {
+                                const LatestRuns& latest_runs) const {
     // That of the stricter mode, if the mode has changed.
     Tolerance tolerance = options.for_time(*base);
     if (latest->timing_mode != base->timing_mode) {
       tolerance = std::ranges::min(tolerance, options.for_time(*latest), {}, &Tolerance::floor);
     }
     Contest contest{base->rounds, latest->rounds, tolerance};
-    contest.excuse = excuse_allocating(*base, *latest);
-    if (const auto last = latest_run.find(sides.latest->name); last != latest_run.end()) {
-      if (const std::optional<Measurement>& measured = last->second) {
-        contest.latest_run = measured->real_time - excuse_allocating(*base, *measured).from_doubt;
+    const auto excuse_of = [&](const Measurement& measured) {
+      Excuse excuse = excuse_allocating(*base, measured);
+      if (tolerance.is_users_threshold) {
+        excuse.from_doubt = std::min(excuse.from_doubt, 0.0);
       }
+      return excuse;
+    };
+    contest.excuse = excuse_of(*latest);
+    if (const Measurement* last = find_time(latest_runs.of_new, sides.latest->name)) {
+      contest.latest_run = last->real_time - excuse_of(*last).from_doubt;
+    }
+    if (const Measurement* last = find_time(
+            latest_runs.of_base, (sides.base != nullptr ? sides.base : sides.latest)->name)) {
+      contest.latest_run_of_base = last->real_time;
     }
     return contest;
   }
@@ -139,8 +153,8 @@ void add_kernel_changes(ComparedCase& one, const TimedSides& timed, Speed speed)
 class CaseMaker {
  public:
   CaseMaker(Comparison& comparison, const Results& base, const Results& latest,
-            const LatestRun& latest_run)
-      : comparison_(comparison), base_(base), latest_(latest), latest_run_(latest_run) {}
+            const LatestRuns& latest_runs)
+      : comparison_(comparison), base_(base), latest_(latest), latest_runs_(latest_runs) {}
 
   void add_configurations() {
     std::map<std::string_view, Sides> by_name;
@@ -189,7 +203,7 @@ class CaseMaker {
       if (sides.base != nullptr && sides.latest != nullptr &&
           sides.base->name != sides.latest->name) {
         sides.counterparts = {sides.base, sides.latest,
-                              concat(sides.latest->name, ", formerly ", sides.base->name)};
+                              concat(sides.latest->name, ", against ", sides.base->name)};
       }
       if (const TimedSides both{sides, measurement_of(sides.base), measurement_of(sides.latest)};
           both.base != nullptr && both.latest != nullptr) {
@@ -207,6 +221,9 @@ class CaseMaker {
     if (base_sum.measurement && new_sum.measurement) {
       const TimedSides sums{{&base_sum, &new_sum}, &*base_sum.measurement, &*new_sum.measurement};
       Contest contest = contest_of(sums);
+      const Excuse most = most_excuse_of_sum(base, latest);
+      contest.excuse = {std::min(contest.excuse.from_doubt, most.from_doubt),
+                        std::min(contest.excuse.from_failure, most.from_failure)};
       std::vector<double> weights(before.size());
       std::ranges::transform(before, weights.begin(), [](const Entry& site) {
         return site.measurement ? site.measurement->real_time : 0;
@@ -233,7 +250,7 @@ class CaseMaker {
   [[nodiscard]] Origin origin() const { return latest_.context.origin; }
 
   [[nodiscard]] Contest contest_of(const TimedSides& timed) const {
-    return timed.contest(comparison_.options.tolerance, latest_run_);
+    return timed.contest(comparison_.options.tolerance, latest_runs_);
   }
 
   void add_untimed(const Sides& sides) {
@@ -273,8 +290,8 @@ class CaseMaker {
       add_what_else_changed(one.remark, *timed.base, *timed.latest);
     }
     add_kernel_changes(one, timed, times.speed);
-    if (const auto last = latest_run_.find(timed.sides.latest->name);
-        last != latest_run_.end() && !last->second) {
+    if (const auto last = latest_runs_.of_new.find(timed.sides.latest->name);
+        last != latest_runs_.of_new.end() && !last->second) {
       one.ruling = Ruling::skipped;
       one.remark = "the latest run has no time for it";
     }
@@ -311,7 +328,7 @@ class CaseMaker {
   Comparison& comparison_;
   const Results& base_;
   const Results& latest_;
-  const LatestRun& latest_run_;
+  const LatestRuns& latest_runs_;
   std::vector<TimeRatio> doubts_;
 };
 
@@ -370,7 +387,7 @@ LatestRun latest_run_of(const std::vector<NamedResults>& parts) {
 }
 
 Comparison compare(const NamedResults& base, const NamedResults& latest, const GateOptions& options,
-                   const LatestRun& latest_run) {
+                   const LatestRuns& latest_runs) {
   const Context& context = latest.results.context;
   Comparison comparison{.base_name = base.name,
                         .new_name = latest.name,
@@ -378,7 +395,7 @@ Comparison compare(const NamedResults& base, const NamedResults& latest, const G
                         .gates_times = options.gates,
                         .differences = differences(base.results.context, context)};
   judge_conditions(comparison, base.results, latest.results);
-  CaseMaker maker(comparison, base.results, latest.results, latest_run);
+  CaseMaker maker(comparison, base.results, latest.results, latest_runs);
   maker.add_configurations();
   if (base.results.profile || latest.results.profile) {
     maker.add_sites(base.results.profile.value_or(Profile{}),

@@ -90,7 +90,12 @@ using LatestRun = std::map<std::string, std::optional<Measurement>>;
 
 LatestRun latest_run_of(const std::vector<NamedResults>& parts);
 
+struct LatestRuns {
+  LatestRun of_base;
+  LatestRun of_new;
+};
+
 Comparison compare(const NamedResults& base, const NamedResults& latest, const GateOptions& options,
-                   const LatestRun& latest_run = {});
+                   const LatestRuns& latest_runs = {});
 
 }  // namespace cubscope

@@ -55,7 +55,8 @@ Deviation deviation_of(const std::vector<double>& times) {
     values.pop_back();
   }
   const Moments moments(values);
-  return {moments.variance(), moments.count - 1, times.size() - values.size()};
+  return {moments.variance(), moments.count - 1, times.size() - values.size(),
+          std::exp(std::ranges::max(values))};
 }
 
 // An empirical Bayes estimate: the true variances are taken to follow one scaled inverse

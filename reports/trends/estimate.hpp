@@ -12,6 +12,7 @@ struct Deviation {
   double variance = 0;
   double freedom = 0;        ///< Its degrees of freedom; none from one round.
   std::size_t outliers = 0;  ///< Rounds that were left out of it.
+  double slowest = 0;        ///< Of the others.
 };
 
 /// One disturbed process would widen it enough to hide a regression. At most one round in five is

@@ -112,9 +112,9 @@ class Judge {
       return Doubt::median;
     }
     // A later run may be of later code, so this is no outlier.
+    const double bar = std::max(of_base_.slowest, contest_.latest_run_of_base.value_or(0));
     if (const double last = contest_.latest_run.value_or(0);
-        last > base_.back() && (tolerance_.is_large(base_.back(), last) ||
-                                tolerance_.is_past_allowance(base_.back(), last))) {
+        last > bar && (tolerance_.is_large(bar, last) || tolerance_.is_past_allowance(bar, last))) {
       return Doubt::latest_run;
     }
     // The median is blind to a slowdown of some of the rounds.
@@ -137,7 +137,8 @@ class Judge {
       const double own = std::exp(reach(false_alarm_risk, widest_variance()));
       margin = base_.size() < enough_rounds ? std::min(own, margin) : own;
     }
-    result.not_excluded = result.ratio() * std::max(margin, 1 + (tolerance_.floor / before_));
+    result.not_excluded = (after_ - std::min(contest_.excuse.from_doubt, 0.0)) / before_ *
+                          std::max(margin, 1 + (tolerance_.floor / before_));
     return result;
   }
 

@@ -47,7 +47,7 @@ struct TimeRatio {
 
 /// Microseconds of each new round that may be noise, though no spread of rounds shows it.
 struct Excuse {
-  double from_doubt = 0;
+  double from_doubt = 0;  ///< Negative where noise may have made the round look faster.
   double from_failure = 0;
 };
 
@@ -59,6 +59,7 @@ struct Contest {
   /// Its time, less any excuse, in the last of the runs that `latest` pools.
   std::optional<double> latest_run;
   Excuse excuse;
+  std::optional<double> latest_run_of_base;
 };
 
 /// One for each. Their intervals hold together with the confidence of `false_alarm_risk`.

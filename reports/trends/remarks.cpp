@@ -65,6 +65,9 @@ std::string remark_on(const TimeRatio& times, const Contest& contest, Origin ori
   } else {
     add_clause(remark, how_to_settle(times, origin));
   }
+  if (times.doubt != Doubt::none && contest.excuse.from_doubt < 0) {
+    add_clause(remark, "the fall in allocating may be noise");
+  }
   if (times.outliers != 0) {
     add_clause(remark, counted(times.outliers, "outlying round"));
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "reports/model/merge.hpp"
@@ -13,16 +15,23 @@ namespace {
 Entry total_of_sites(std::string name, std::string family, const std::vector<const Site*>& sites) {
   Entry entry{.name = std::move(name), .family = std::move(family)};
   Measurement total{.timing_mode = "observed"};
-  for (const Site* site : sites) {
-    total.rounds.resize(std::max(total.rounds.size(), site->rounds.size()));
-  }
+  std::vector<double> times;
   for (const Site* site : sites) {
     total.iterations += site->calls;
-    total.cpu_time += site->allocating_us.value_or(0);
-    for (std::size_t i = 0; i < total.rounds.size() && !site->rounds.empty(); ++i) {
-      total.rounds[i].median +=
-          (site->rounds[i % site->rounds.size()] * static_cast<double>(site->calls)) +
-          site->allocating_us.value_or(0);
+    times.resize(std::max(times.size(), site->totals.size()));
+    // The file has its mean over all rounds, also those without a call.
+    const auto rounds = static_cast<double>(site->totals.size());
+    const auto idle = static_cast<double>(std::ranges::count(site->totals, 0));
+    const double allocating =
+        site->allocating_us.value_or(0) * rounds / std::max(rounds - idle, 1.0);
+    total.cpu_time += sites.size() == 1 ? allocating : site->allocating_us.value_or(0);
+    for (std::size_t i = 0; i < site->totals.size(); ++i) {
+      times[i] += site->totals[i] != 0 ? site->totals[i] + allocating : 0;
+    }
+  }
+  for (const double time : times) {
+    if (time != 0) {
+      total.rounds.push_back({time});
     }
   }
   if (total.rounds.empty()) {
@@ -47,6 +56,18 @@ std::string work_of(const Site& site) {
   return concat(site.api, '\n', site.key_type.value_or(""), '\n', site.value_type.value_or(""),
                 '\n', items.least, ' ', items.most);
 }
+
+double time_of(const Site& site) {
+  const Entry total = total_of_sites("", "", {&site});
+  return total.measurement ? total.measurement->real_time : 0;
+}
+
+using Indices = std::vector<std::size_t>;
+
+struct Unpaired {
+  Indices base;
+  Indices latest;
+};
 
 }  // namespace
 
@@ -79,8 +100,9 @@ std::optional<std::string> calls_left_out(const Profile& profile) {
   // Files have their gaps only as sentences. Those on calls count them; the rest are on symbols.
   for (const std::string& gap : profile.gaps) {
     const std::size_t noun = gap.find(" call");
-    if (noun != std::string::npos && noun > 0 &&
-        std::isdigit(static_cast<unsigned char>(gap[noun - 1])) != 0) {
+    if (gap == gap_of_running_process ||
+        (noun != std::string::npos && noun > 0 &&
+         std::isdigit(static_cast<unsigned char>(gap[noun - 1])) != 0)) {
       return gap;
     }
   }
@@ -92,48 +114,51 @@ std::optional<std::string> calls_left_out(const Profile& profile) {
 }
 
 std::vector<SitePair> pair_sites(const Profile& base, const Profile& latest) {
-  using Indices = std::vector<std::size_t>;
-  using Groups = std::map<std::string, std::pair<Indices, Indices>>;
-  Groups by_name;
-  for (std::size_t i = 0; i < base.sites.size(); ++i) {
-    by_name[unnumbered_id(base.sites[i])].first.push_back(i);
-  }
-  for (std::size_t i = 0; i < latest.sites.size(); ++i) {
-    by_name[unnumbered_id(latest.sites[i])].second.push_back(i);
-  }
-
+  Unpaired left{Indices(base.sites.size()), Indices(latest.sites.size())};
+  std::iota(left.base.begin(), left.base.end(), 0);
+  std::iota(left.latest.begin(), left.latest.end(), 0);
   std::vector<SitePair> pairs;
-  Groups by_work;
-  for (auto& [name, group] : by_name) {
-    auto& [before, after] = group;
-    // One site more or fewer moves the others' numbers, which then identify nothing.
-    if (before.size() == after.size()) {
-      std::ranges::sort(before, {}, [&](std::size_t i) { return base.sites[i].id; });
-      std::ranges::sort(after, {}, [&](std::size_t i) { return latest.sites[i].id; });
-      std::ranges::transform(
-          before, after, std::back_inserter(pairs),
-          [](std::size_t one, std::size_t other) { return SitePair{one, other}; });
-      continue;
+  // Groups what is left by `key_of`. `choose` orders a group, and says how many of it are pairs.
+  const auto pair_by = [&](const auto& key_of, const auto& choose) {
+    std::map<std::string, Unpaired> groups;
+    for (const std::size_t i : std::exchange(left.base, {})) {
+      groups[key_of(base.sites[i])].base.push_back(i);
     }
-    for (const std::size_t i : before) {
-      by_work[work_of(base.sites[i])].first.push_back(i);
+    for (const std::size_t i : std::exchange(left.latest, {})) {
+      groups[key_of(latest.sites[i])].latest.push_back(i);
     }
-    for (const std::size_t i : after) {
-      by_work[work_of(latest.sites[i])].second.push_back(i);
+    for (auto& [key, group] : groups) {
+      const std::size_t count = choose(group);
+      for (std::size_t i = 0; i < count; ++i) {
+        pairs.push_back({group.base[i], group.latest[i]});
+      }
+      std::ranges::copy(group.base | std::views::drop(count), std::back_inserter(left.base));
+      std::ranges::copy(group.latest | std::views::drop(count), std::back_inserter(left.latest));
     }
+  };
+
+  // One site more or fewer moves the others' numbers, which then identify nothing.
+  pair_by(unnumbered_id, [&](Unpaired& group) {
+    std::ranges::sort(group.base, {}, [&](std::size_t i) { return base.sites[i].id; });
+    std::ranges::sort(group.latest, {}, [&](std::size_t i) { return latest.sites[i].id; });
+    return group.base.size() == group.latest.size() ? group.base.size() : 0;
+  });
+  pair_by(work_of, [](const Unpaired& group) -> std::size_t {
+    return group.base.size() == 1 && group.latest.size() == 1 ? 1 : 0;
+  });
+  // Which namesake is which is unknown. If the kindest match is slower, so is the true one.
+  pair_by(unnumbered_id, [&](Unpaired& group) {
+    const double sign = group.base.size() < group.latest.size() ? 1 : -1;
+    std::ranges::sort(group.base, {}, [&](std::size_t i) { return sign * time_of(base.sites[i]); });
+    std::ranges::sort(group.latest, {},
+                      [&](std::size_t i) { return sign * time_of(latest.sites[i]); });
+    return std::min(group.base.size(), group.latest.size());
+  });
+  for (const std::size_t i : left.base) {
+    pairs.push_back({.base = i});
   }
-  for (const auto& [work, group] : by_work) {
-    const auto& [before, after] = group;
-    if (before.size() == 1 && after.size() == 1) {
-      pairs.push_back({before.front(), after.front()});
-      continue;
-    }
-    for (const std::size_t i : before) {
-      pairs.push_back({.base = i});
-    }
-    for (const std::size_t i : after) {
-      pairs.push_back({.latest = i});
-    }
+  for (const std::size_t i : left.latest) {
+    pairs.push_back({.latest = i});
   }
   return pairs;
 }
@@ -149,14 +174,46 @@ Excuse excuse_allocating(const Measurement& base, const Measurement& latest) {
   if (wander == 0) {
     return {};
   }
-  // More calls are no noise.
-  const double more_calls = static_cast<double>(std::max(latest.iterations, base.iterations)) /
-                            static_cast<double>(base.iterations);
-  const double rise = std::max(latest.cpu_time - (more_calls * base.cpu_time), 0.0);
-  // The mean of several processes needs no margin above that.
+  // The mean of several processes needs no margin.
   constexpr std::size_t enough_rounds = 5;
-  const double margin = std::min(base.rounds.size(), latest.rounds.size()) < enough_rounds ? 2 : 1;
-  return {.from_doubt = std::min(rise, wander), .from_failure = std::min(rise, margin * wander)};
+  const bool is_few = std::min(base.rounds.size(), latest.rounds.size()) < enough_rounds;
+  // More or fewer calls are no noise.
+  const double calls =
+      static_cast<double>(latest.iterations) / static_cast<double>(base.iterations);
+  const double rise = std::max(latest.cpu_time - (std::max(calls, 1.0) * base.cpu_time), 0.0);
+  const double fall = std::max((std::min(calls, 1.0) * base.cpu_time) - latest.cpu_time, 0.0);
+  // A fall may be noise as well, and must not pay for slower kernels.
+  const double unearned = is_few ? std::min(fall, wander_of_allocating(latest)) : 0;
+  return {.from_doubt = std::min(rise, wander) - unearned,
+          .from_failure = std::min(rise, (is_few ? 2 : 1) * wander)};
+}
+
+Excuse most_excuse_of_sum(const Profile& base, const Profile& latest) {
+  Excuse sum;
+  const auto add = [&](const std::vector<const Site*>& before,
+                       const std::vector<const Site*>& after) {
+    const Entry old_total = total_of_sites("", "", before);
+    const Entry new_total = total_of_sites("", "", after);
+    if (old_total.measurement && new_total.measurement) {
+      const Excuse one = excuse_allocating(*old_total.measurement, *new_total.measurement);
+      sum.from_doubt += std::max(one.from_doubt, 0.0);
+      sum.from_failure += one.from_failure;
+    }
+  };
+  // Those that went may be those that came, under new names.
+  std::vector<const Site*> went;
+  std::vector<const Site*> came;
+  for (const auto& [before, after] : pair_sites(base, latest)) {
+    if (before && after) {
+      add({&base.sites[*before]}, {&latest.sites[*after]});
+    } else if (before) {
+      went.push_back(&base.sites[*before]);
+    } else if (after) {
+      came.push_back(&latest.sites[*after]);
+    }
+  }
+  add(went, came);
+  return sum;
 }
 
 }  // namespace cubscope

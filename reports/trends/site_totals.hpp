@@ -31,13 +31,17 @@ struct SitePair {
   std::optional<std::size_t> latest;
 };
 
-/// Every site once: with its namesake, or else with the only other one that does the same work.
+/// Every site once: with its namesake; else with the only other one that does the same work; else
+/// with the one of its name but for the number that favours the new run most.
 std::vector<SitePair> pair_sites(const Profile& base, const Profile& latest);
 
 /// The microseconds by which its allocating may differ in another process. None for a benchmark.
 double wander_of_allocating(const Measurement& total);
 
-/// The part of a rise in allocating that such wandering may explain.
+/// The part of a change in allocating that such wandering may explain.
 Excuse excuse_allocating(const Measurement& base, const Measurement& latest);
+
+/// What the sites' own excuses add up to. The allocating of a site that was added has none.
+Excuse most_excuse_of_sum(const Profile& base, const Profile& latest);
 
 }  // namespace cubscope

@@ -40,7 +40,7 @@ std::string ToleranceOptions::describe() const {
 
 Tolerance ToleranceOptions::for_time(const Measurement& measured) const {
   Tolerance tolerance{
-      .threshold = threshold, .floor = launch_floor(), .is_users_threshold = has_users_threshold()};
+      .threshold = threshold, .floor = launch_floor(), .is_users_threshold = is_users_threshold};
   const std::string& mode = measured.timing_mode;
   constexpr double shortest_launch = 2;
   if (mode == "host" || (mode == "manual" && measured.real_time < shortest_launch)) {

@@ -58,9 +58,9 @@ struct Tolerance {
 struct ToleranceOptions {
   double threshold = Tolerance{}.threshold;
   std::optional<double> floor;
+  bool is_users_threshold = false;
 
   [[nodiscard]] double launch_floor() const { return floor.value_or(Tolerance{}.floor); }
-  [[nodiscard]] bool has_users_threshold() const { return threshold != Tolerance{}.threshold; }
   [[nodiscard]] std::string describe() const;
   [[nodiscard]] Tolerance for_time(const Measurement& measured) const;
 };

@@ -46,6 +46,18 @@ class Weights {
     return rounds;
   }
 
+  /// A contest that has none counts by its median.
+  [[nodiscard]] std::optional<double> latest_run(const std::optional<double> Contest::* run,
+                                                 const std::vector<Round> Contest::* side) const {
+    if (std::ranges::none_of(contests_,
+                             [&](const Contest& one) { return (one.*run).has_value(); })) {
+      return std::nullopt;
+    }
+    return std::exp(mean([&](const Contest& one) {
+      return std::log((one.*run).value_or(median(medians_of(one.*side))));
+    }));
+  }
+
  private:
   const std::vector<Contest>& contests_;
   std::vector<double> weights_;
@@ -58,12 +70,8 @@ Contest whole_suite(const std::vector<Contest>& contests) {
   const Weights weights(contests);
   Contest whole{weights.rounds(&Contest::base), weights.rounds(&Contest::latest),
                 contests.front().tolerance};
-  if (std::ranges::any_of(contests,
-                          [](const Contest& one) { return one.latest_run.has_value(); })) {
-    whole.latest_run = std::exp(weights.mean([](const Contest& one) {
-      return std::log(one.latest_run.value_or(median(medians_of(one.latest))));
-    }));
-  }
+  whole.latest_run = weights.latest_run(&Contest::latest_run, &Contest::latest);
+  whole.latest_run_of_base = weights.latest_run(&Contest::latest_run_of_base, &Contest::base);
 
   const auto mean_share = [&](const Spread Tolerance::* spread) {
     return weights.mean(

@@ -245,6 +245,19 @@ TEST_F(TwoKernels, ScratchThatEveryCallAllocatesIsChargedWithoutTheWaitInItsRele
   EXPECT_EQ(site().waiting_us, 2 * 4);
 }
 
+TEST_F(TwoKernels, ScratchThatFewCallsAllocateIsChargedToo) {
+  arguments[Argument::scratch] = 0x1000;
+  call_with({{0x1000, 512}});
+  arguments[Argument::scratch] = 0x7000;
+  for (const Nanoseconds at : {200'000U, 300'000U, 400'000U}) {
+    launch_both(at);
+    run_both(at + 4000, at + 4000, at + 7000);
+  }
+  EXPECT_EQ(site().allocating_us, 2 * (1 + 2));
+  EXPECT_FALSE(recording.site("cub::Two").frees_its_scratch);
+  EXPECT_THAT(site().totals, ::testing::ElementsAre(site().gpu_us));
+}
+
 TEST_F(TwoKernels, AnOutputThatEveryCallAllocatesIsNoScratch) {
   arguments[Argument::scratch] = 0x1000;
   call_with({{0x9000, 1023}});

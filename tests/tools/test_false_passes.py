@@ -116,6 +116,7 @@ def test_a_pass_says_what_it_could_not_exclude(cubscope):
         ("BM_sort/8/manual_time", 1.04, "--threshold 3", 2),
         ("BM_sort/8", 1.2, "--threshold 5", 2),
         ("BM_sort/8", 1.04, "--threshold 5", 0),
+        ("BM_sort/8", 1.04, "--threshold 2", 2),
     ],
 )
 def test_manual_time_is_a_gpus_and_a_users_threshold_holds(cubscope, name, factor, flags, status):
@@ -159,6 +160,11 @@ def runs_of(*factors):
 def test_the_latest_run_of_a_folder_is_no_outlier(cubscope, factors, status):
     assert gate(cubscope, runs_of(*steady(1)), runs_of(*factors)).status == status
     assert gate(cubscope, runs_of(*factors), runs_of(*factors)).status == 0
+
+
+@pytest.mark.parametrize(("last", "status"), [(1, 0), (1.3, 2)])
+def test_a_disturbed_run_of_the_base_hides_no_slow_latest_run(cubscope, last, status):
+    assert gate(cubscope, runs_of(1, 1.5, 1, 1, 1), runs_of(1, 1, 1, 1, last)).status == status
 
 
 def test_an_earlier_run_does_not_stand_in_for_a_skip_in_the_latest(cubscope):

@@ -9,6 +9,7 @@ SMALL = site("small", 10, 50)
 THRUST = {"api": "thrust::sort", "calls": 100, "call_us": 200}
 UNRECORDED = "No site has 900000 calls: a process had over 2048 call stacks."
 UNTIMED = "The times leave out 1 call, whose process ended before they were known."
+RUNNING = "A process that the program started was still running; its later calls are missing."
 
 
 def single_round(one):
@@ -36,6 +37,22 @@ CHANGES = {
     "the second of two alike slower": (
         [site("f", 10, 500), site("f #2", 10, 50)],
         [site("f", 10, 500), site("f #2", 10, 100)],
+        1,
+    ),
+    "slower, beside a new one alike": (
+        [site("f", 10, 50)],
+        [site("f", 10, 500), site("f #2", 10, 400)],
+        1,
+    ),
+    "a new one alike, before it": ([site("f", 10, 50)], [site("f", 10, 500), site("f #2", 10, 50)], 0),
+    "one of two alike deleted, and the other slower": (
+        [site("f", 10, 50), site("f #2", 10, 60)],
+        [site("f", 10, 500)],
+        1,
+    ),
+    "a new site that only allocates": (
+        [site("f", 100, 10, allocating_us=90000)],
+        [site("f", 100, 10, allocating_us=90000), site("g", 100, 1, allocating_us=80000)],
         1,
     ),
     "allocating 1000 times as long": (
@@ -80,6 +97,31 @@ def test_five_rounds_settle_a_rise_in_allocating(cubscope, rounds, status):
     assert gate(cubscope, *sides).status == status
 
 
+@pytest.mark.parametrize(
+    ("rounds", "call_us", "status"), [(single_round, 10, 0), (single_round, 30, 2), (dict, 30, 0)]
+)
+def test_a_chance_fall_in_allocating_pays_for_no_slower_kernel(cubscope, rounds, call_us, status):
+    base = profile(rounds(site("f", 100, 10, allocating_us=9000)))
+    new = profile(rounds(site("f", 100, call_us, allocating_us=5000)))
+    run = gate(cubscope, base, new)
+    assert (run.status, "fall in allocating" in run.stdout) == (status, status == 2)
+
+
+@pytest.mark.parametrize("threshold", ["2", "5"])
+def test_no_rise_in_allocating_passes_a_users_threshold(cubscope, threshold):
+    sides = [profile(site("f", allocating_us=us, **THRUST)) for us in (9000, 12000)]
+    assert gate(cubscope, *sides).status == 0
+    assert gate(cubscope, *sides, "--threshold", threshold).status == 2
+
+
+def test_a_site_is_charged_only_to_the_rounds_that_it_ran_in(cubscope):
+    def side(*totals):
+        return profile(LARGE, site("cold", 1, [300000]) | {"totals": totals})
+
+    first_only, always = side(300000, 0, 0, 0, 0), side(*[300000] * 5)
+    assert [gate(cubscope, first_only, new).status for new in (first_only, always)] == [0, 1]
+
+
 @pytest.mark.parametrize(("us", "status"), [(1020, 0), (1055, 1)])
 def test_a_slowdown_of_all_sites_does_not_hide_in_each_allowance(cubscope, us, status):
     sides = (profile(*(site(name, 10, [time]) for name in "abcd")) for time in (1000, us))
@@ -91,7 +133,7 @@ def test_what_came_and_went_explains_the_verdict(cubscope):
     new = profile(site("moved", 200, 3000, api="cub::Merge"), SMALL, site("came", 1, 10))
     run = gate(cubscope, base, new)
     assert verdicts(run) == {
-        "cub::Merge u32 in moved, formerly cub::Merge u32 in large": "slower",
+        "cub::Merge u32 in moved, against cub::Merge u32 in large": "slower",
         "cub::Scan u32 in gone": "removed",
         "cub::Sort u32 in came": "added",
         "cub::Sort u32 in small": "same",
@@ -108,7 +150,7 @@ def test_sites_that_all_have_new_names_are_compared_by_their_sum(cubscope):
     assert [gate(cubscope, side("a", 90), side("b", us)).status for us in (90, 120)] == [0, 1]
 
 
-@pytest.mark.parametrize("gap", [UNRECORDED, UNTIMED])
+@pytest.mark.parametrize("gap", [UNRECORDED, UNTIMED, RUNNING])
 def test_calls_that_are_in_no_total_leave_no_verdict(cubscope, gap):
     whole, short, slower = profile(SMALL), profile(SMALL, gaps=[gap]), profile(SMALL, LARGE)
     run = gate(cubscope, whole, short)
@@ -158,6 +200,11 @@ def test_each_profile_of_a_folder_has_its_own_total(cubscope, later, runs, statu
     assert gate(cubscope, days(*[[SMALL]] * 5), new).status == status
 
 
+def test_a_site_that_left_the_base_folder_hides_no_new_one(cubscope):
+    base = days([site("gone", 100, 3000, api="cub::Scan")], [], [], [], [])
+    assert gate(cubscope, base, days(*[[site("new", 100, 3000)]] * 5)).status == 1
+
+
 @pytest.mark.parametrize(
     ("later", "steps"),
     [
@@ -176,7 +223,7 @@ def test_a_real_profile_passes_against_itself(cubscope):
     assert set(verdicts(gate(cubscope, PROFILE, PROFILE)).values()) == {"same"}
 
 
-@pytest.mark.parametrize("fields", [{"calls": 0}, {"allocating_us": -5}])
+@pytest.mark.parametrize("fields", [{"calls": 0}, {"allocating_us": -5}, {"totals": [-1]}])
 def test_a_site_that_cannot_be_is_refused(cubscope, fields):
     bad = save_side(cubscope.folder, "bad", profile(SMALL | fields))
     run = cubscope.call("compare", bad, bad)

@@ -91,8 +91,9 @@ def test_runs_from_elsewhere_are_told_apart_without_their_folder(cubscope, tmp_p
     runs = [save(elsewhere / day / "run.json", results(timed("f/v", 100))) for day in "ab"]
     texts = pages(cubscope, "report", *runs)
     assert ("a/run.json" in texts[2], "b/run.json" in texts[2]) == (True, True)
-    texts += pages(cubscope, "compare", *runs)
-    texts += pages(cubscope, "history", *runs, formats=PAGES[:3])
+    texts += pages(cubscope, "compare", *runs, formats=(*PAGES, "json"))
+    (cubscope.folder / "page.json").unlink()
+    texts += pages(cubscope, "history", *runs, formats=(*PAGES[:3], "json"))
     assert [text for text in texts if "Secret" in text] == []
 
 

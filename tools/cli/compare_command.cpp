@@ -23,7 +23,7 @@ using Pair = std::array<NamedResults, 2>;
 
 struct Runs {
   Pair sides;
-  LatestRun latest_run;
+  LatestRuns latest_runs;
 };
 
 NamedResults join_side(const std::string& path, std::vector<NamedResults> parts) {
@@ -48,10 +48,10 @@ Runs read_both(const CompareArguments& arguments, const std::vector<OutputFile>&
   }
   refuse_to_lose_times(outs, Times::none);
   tell_programs_apart(sides);
-  LatestRun latest_run = latest_run_of(sides[1]);
+  LatestRuns latest_runs{latest_run_of(sides[0]), latest_run_of(sides[1])};
   return {{join_side(arguments.base, std::move(sides[0])),
            join_side(arguments.latest, std::move(sides[1]))},
-          std::move(latest_run)};
+          std::move(latest_runs)};
 }
 
 /// Made before any work, so that a folder that cannot be written costs no GPU time.
@@ -107,7 +107,7 @@ int compare_command(const CompareArguments& arguments) {
     side.results = for_sharing(std::move(side.results));
   }
   const Comparison comparison =
-      compare(runs.sides[0], runs.sides[1], arguments.gate, runs.latest_run);
+      compare(runs.sides[0], runs.sides[1], arguments.gate, runs.latest_runs);
   const std::string written =
       write_files(outs, [&](Format format) { return render_comparison(comparison, format); });
   terminal::print("{}{}", render_text(comparison_document(comparison)), written);

@@ -84,6 +84,7 @@ void add_tolerance(CLI::App& command, ToleranceOptions& tolerance) {
   const auto set_threshold = [&tolerance](std::string typed) {
     typed.resize(typed.size() - (typed.ends_with('%') ? 1 : 0));
     tolerance.threshold = parse_number("--threshold", typed, 0.0, 1000.0) / 100;
+    tolerance.is_users_threshold = true;
   };
   command
       .add_option_function<std::string>("--threshold", set_threshold,

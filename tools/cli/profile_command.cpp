@@ -105,8 +105,7 @@ ProgramRuns run_profiled(const ProfileArguments& arguments, const fs::path& fold
 
 void add_what_was_missed(Observation& observation, const ProgramRuns& runs) {
   if (runs.left_a_process) {
-    observation.gaps.emplace_back(
-        "A process that the program started was still running; its later calls are missing.");
+    observation.gaps.emplace_back(gap_of_running_process);
   }
   if (runs.obstacle) {
     observation.obstacle = runs.obstacle;

@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 #include "probe/profile/aliasing.hpp"
 
@@ -109,7 +110,7 @@ void add_main_record(ObservedSite& observed, const AttributedRecord& one) {
 }
 
 /// By the stacks of Thrust's own calls if they are known, and else by what lay around the calls.
-void add_host_times(ObservedSite& observed, const Bundle& bundle) {
+void add_host_times(ObservedSite& observed, const Bundle& bundle, int rounds) {
   StackRecord& total = observed.total;
   StackRecord around;
   for (const AttributedRecord* one : bundle.all) {
@@ -121,7 +122,8 @@ void add_host_times(ObservedSite& observed, const Bundle& bundle) {
   // Once, it may well have been kept for the whole program.
   observed.frees_its_scratch =
       around.allocating_calls > 1 && 2 * around.allocating_calls > total.calls && total.calls > 1;
-  if (total.allocating == 0 && observed.frees_its_scratch) {
+  if (total.allocating == 0 &&
+      (observed.frees_its_scratch || std::cmp_greater(around.allocating_calls, rounds))) {
     total.allocating = around.allocating;
     total.waiting += around.waiting;
   }
@@ -167,9 +169,11 @@ class SiteMaker {
       std::ranges::transform(total.time_by_size, one->record->time_by_size,
                              total.time_by_size.begin(), std::plus());
     }
-    add_host_times(observed, bundle);
+    add_host_times(observed, bundle, rounds_);
     Site& site = observed.site;
+    site.totals.resize(static_cast<std::size_t>(rounds_));
     for (const auto& [round, timed] : by_round) {
+      site.totals.at(static_cast<std::size_t>(round)) = static_cast<double>(timed.first) / 1e3;
       if (timed.first != 0 && timed.second != 0) {
         site.rounds.push_back(static_cast<double>(timed.first) / 1e3 /
                               static_cast<double>(timed.second));
