@@ -137,12 +137,9 @@ void CollectiveMonitor::forget_block(std::uintptr_t begin, std::size_t bytes) {
 
 void CollectiveMonitor::before_launch(Module& module, std::span<const Access> accesses,
                                       CUstream stream, bool may_be_captured) {
-  ++launches_;
-  if (module.allocations != 0 && !Checker::is_in_call()) {
-    const std::scoped_lock lock(mutex_);
-    admit(module, accesses);
-    send_allocations(module, stream, may_be_captured);
-  }
+  const std::scoped_lock lock(mutex_);
+  admit(module, accesses);
+  send_allocations(module, stream, may_be_captured);
 }
 
 void CollectiveMonitor::admit(const Module& module, std::span<const Access> accesses) {

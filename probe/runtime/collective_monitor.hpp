@@ -39,6 +39,8 @@ class CollectiveMonitor {
   /// The same for a pool's block, which changes hands while work is still queued.
   void forget_block(std::uintptr_t begin, std::size_t bytes);
 
+  void count_launch() { ++launches_; }
+  /// For a module that checks tiles.
   void before_launch(Module& module, std::span<const Access> accesses, CUstream stream,
                      bool may_be_captured);
   /// For a kernel that a graph will launch.

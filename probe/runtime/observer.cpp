@@ -224,15 +224,21 @@ void Observer::before_launch(const DriverCall::Arguments& launch, const CUpti_Ca
   if (launch.stream == cudaStreamPerThread) {
     follow_copies();
   }
-  // A checked call has said exactly what it touches.
-  const std::vector<Access> accesses =
-      Checker::is_in_call() ? std::vector<Access>()
-                            : kernel.pointers->accesses(static_cast<void**>(launch.source));
+  const StreamOrder::Stream stream = StreamOrder::identify(launch.stream);
   if (kernel.module != nullptr) {
+    collectives_.count_launch();
+  }
+  // A checked call has said exactly what it touches.
+  if (Checker::is_in_call()) {
+    return uses_.with_order([&](StreamOrder& order) { static_cast<void>(order.enqueued(stream)); });
+  }
+  const std::vector<Access> accesses =
+      kernel.pointers->accesses(static_cast<void**>(launch.source));
+  if (kernel.module != nullptr && kernel.module->allocations != 0) {
     const CheckingScope checking(platform_, true);
     collectives_.before_launch(*kernel.module, accesses, launch.stream, captures_ > 0);
   }
-  checker_.report(uses_.other_work(StreamOrder::identify(launch.stream), kernel.description,
+  checker_.report(uses_.other_work(stream, kernel.description,
                                    captures_ > 0 ? std::span<const Access>() : accesses));
 }
 
