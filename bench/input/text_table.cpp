@@ -163,6 +163,11 @@ class Table {
     body_ = {start->text.begin(), text.end()};
     std::ranges::transform(rows.begin(), start, std::back_inserter(found_.skipped), &Row::text);
     column_ = name ? column_called(*name) : only_column_of_numbers();
+    if (column_.value_or(0) != 0 && *column_ < header_.filled && header_.cells[*column_].empty()) {
+      throw Unreadable(header_.text, quote(header_.text) +
+                                         " may be the header or a row without "
+                                         "its key; name the keys' column in it");
+    }
     found_.place = column_ ? "column " + label(*column_) : "every value";
   }
 

@@ -33,9 +33,15 @@ void refuse_other_units(const Json& benchmark) {
   reading([] { return "time_unit"; }, [&] { expect(unit == "us", "\"us\"", unit); });
 }
 
-/// A file without totals does not say which rounds a site missed, so it is taken to have run in
-/// all.
-void fill_totals(std::vector<Site>& sites) {
+/// A file without totals does not say which rounds a site missed, so it counts in all.
+std::vector<Site> decode_sites(const Json& document) {
+  Json listed{{"sites", member_of(document, "sites")}};
+  for (Json& site : listed["sites"]) {
+    if (site.is_object()) {
+      site.emplace("totals", Json::array());
+    }
+  }
+  auto sites = read_member<std::vector<Site>>(listed, "sites");
   std::size_t rounds = 0;
   for (const Site& site : sites) {
     rounds = std::max(rounds, site.rounds.size());
@@ -48,6 +54,7 @@ void fill_totals(std::vector<Site>& sites) {
       }
     }
   }
+  return sites;
 }
 
 }  // namespace
@@ -147,8 +154,7 @@ Results decode_results(const Json& document) {
   decode_member(document, "diagnoses", results.diagnoses);
   decode_member(document, "profile", results.profile);
   if (results.profile) {
-    decode_member(document, "sites", results.profile->sites);
-    fill_totals(results.profile->sites);
+    results.profile->sites = decode_sites(document);
   }
   return results;
 }

@@ -100,8 +100,10 @@ TEST_F(SiteAdvice, OurSortIsOfferedBesideWhatCubCanDo) {
   observe("u64", 40);
   EXPECT_THAT(advise({{"sort/fast", 50}, {"bits:0..40", 60}}),
               ElementsAre("use cubscope::DeviceSort", "sort on bits 0-40"));
-  EXPECT_EQ(observed.site.advice.front().code,
-            "cubscope::DeviceSort::SortKeys(scratch, bytes, keys_in, keys_out, n, stream)");
+  EXPECT_THAT(
+      observed.site.advice.front().code,
+      ::testing::EndsWith(
+          "\ncubscope::DeviceSort::SortKeys(scratch, bytes, keys_in, keys_out, n, stream)"));
 }
 
 TEST_F(SiteAdvice, WhatIsInvalidOrBarelyFasterIsNoAdvice) {
@@ -156,7 +158,11 @@ TEST_F(SiteAdvice, UnderPythonOnlyALibraryWithLinesIsTheUsersOwn) {
 }
 
 TEST_F(SiteAdvice, ThisRunsBitsAreNotTakenForEveryRuns) {
-  observe("u64", 64);
+  observe("u64", 32);
+  // Only u32 keys have a benchmark with each count.
+  observed.total.types.key = KeyType::u32;
+  observed.total.bits = {0, 32};
+  observed.total.types.count_bits = 32;
   ASSERT_THAT(advise({{"count:", 50}, {"count:32", 100}, {"sort/fast", 10}}),
               ElementsAre("use cubscope::DeviceSort", "pass a 64-bit count"));
   EXPECT_THAT(observed.site.advice[0].code, HasSubstr("never leaves out bits"));

@@ -176,6 +176,7 @@ def test_a_declared_type_decides_the_range(cubscope):
         ('key\n1\n""\n3\n', "", "line 3: column 'key' has no value"),
         ("name,key\nA,1\n# B,2\nC,3\n", "", "line 3: '# B,2' may be a comment or a row"),
         ("A,1\nB,2\nTotal,3\n", "", "line 3: 'Total,3' may be a total or a row"),
+        ("A;;ok\nB;2;\nC;3;ok\n", "", "line 1: 'A;;ok' may be the header or a row"),
         ("# 5\n6\n7\n", "", "line 1: '# 5' may be a comment or a row"),
         ("a,b\n1,2\n3,\n", "--column all", "line 3: column 'b' has no value"),
         ("id,price\n1,$5\n2,$7\n", "", "numbers in the columns 'id', 'price'"),
