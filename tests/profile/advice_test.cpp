@@ -162,6 +162,7 @@ TEST_F(SiteAdvice, ThisRunsBitsAreNotTakenForEveryRuns) {
   // Only u32 keys have a benchmark with each count.
   observed.total.types.key = KeyType::u32;
   observed.total.bits = {0, 32};
+  observed.total.sorted_bits = 32 * observed.total.made_calls;
   observed.total.types.count_bits = 32;
   ASSERT_THAT(advise({{"count:", 50}, {"count:32", 100}, {"sort/fast", 10}}),
               ElementsAre("use cubscope::DeviceSort", "pass a 64-bit count"));

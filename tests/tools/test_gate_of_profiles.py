@@ -44,7 +44,11 @@ CHANGES = {
         [site("f", 10, 500), site("f #2", 10, 400)],
         1,
     ),
-    "a new one alike, before it": ([site("f", 10, 50)], [site("f", 10, 500), site("f #2", 10, 50)], 0),
+    "a new one alike, before it": (
+        [site("f", 10, 50)],
+        [site("f", 10, 500), site("f #2", 10, 50)],
+        0,
+    ),
     "one of two alike deleted, and the other slower": (
         [site("f", 10, 50), site("f #2", 10, 60)],
         [site("f", 10, 500)],

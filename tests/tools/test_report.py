@@ -100,7 +100,7 @@ def profile_with_advice(cubscope, **fields):
 @pytest.mark.parametrize("kind", ["html", "md"])
 def test_code_of_several_lines_is_listed_once_and_can_be_pasted(cubscope, kind):
     code = "struct A {\n  B<char>* b; // `c` & *d*\n};\n\n```\n</pre><script>\n"
-    page = written(cubscope, kind, profile_with_advice(cubscope, code=code.rstrip()))
+    page = written(cubscope, kind, "report", profile_with_advice(cubscope, code=code.rstrip()))
     if kind == "md":
         if not shutil.which("cmark-gfm"):
             pytest.skip("no cmark-gfm")
@@ -112,7 +112,8 @@ def test_code_of_several_lines_is_listed_once_and_can_be_pasted(cubscope, kind):
 
 @pytest.mark.parametrize("rests", [True, False])
 def test_a_headline_says_if_its_advice_rests_on_the_data(cubscope, rests):
-    page = written(cubscope, "md", profile_with_advice(cubscope, rests_on_data=rests))
+    profile = profile_with_advice(cubscope, rests_on_data=rests, key_type=None, end_bit=None)
+    page = written(cubscope, "md", "report", profile)
     headline = next(line for line in page.splitlines() if "keep the keys as u32" in line)
     assert headline.startswith("At ")
     assert ("rests on this run" in headline) == rests
