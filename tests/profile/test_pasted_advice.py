@@ -6,10 +6,11 @@ import pytest
 
 COMPARE = """
 import torch
+ARRAYS = "keys", "values", "indices"
 def run(code):
     names = dict(torch=torch, keys=make())
     exec(code.replace("...", "descending=True, stable=True"), names)
-    return [(str(names[name].dtype), names[name].tolist()) for name in ("keys", "values", "indices")]
+    return [(str(names[name].dtype), names[name].tolist()) for name in ARRAYS]
 def make():
     return torch.arange(300_000, device="cuda") * 7919 % 8192
 print(run({original!r}) == run({pasted!r}), run({original!r}) == run({wrong!r}))
