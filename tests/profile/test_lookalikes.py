@@ -24,6 +24,7 @@ def codes(run, name):
     return [one["code"] for one in site_named(run, name)["advice"]]
 
 
+@pytest.mark.alone
 def test_a_call_that_allocates_stays_as_it_is_but_for_its_scratch(profile, lookalikes):
     run = profile(lookalikes, "allocations")
     assert run.status == 0, run.stderr
