@@ -81,7 +81,7 @@ def predictions(build: Path) -> None:
         f"The planted program takes {slow.seconds:.1f} s, and {profiled.seconds:.1f} s with advice"
     )
     lines = SOURCE.read_text().splitlines()
-    followed = {"range": "bits", "key": "u32", "thrust": "scratch"}
+    followed = {"range": "bits", "key": "u32", "merge": "DeviceRadixSort", "thrust": "scratch"}
     for site in profiled.sites:
         name = lines[site["line"] - 2].split("// site: ")[1]
         advice = next(one for one in site["advice"] if followed.get(name, "") in one["change"])

@@ -111,6 +111,12 @@ bool bars_policy(const SourceFrame& frame) {
          std::regex_search(frame.file, file);
 }
 
+/// These allocate only on their way between the host and the device, whose frames may be inlined.
+bool only_copies(const std::string& thrust_function) {
+  static const std::regex name(R"((uninitialized_|reverse_)?copy(_n)?|scatter)");
+  return std::regex_match(thrust_function, name);
+}
+
 bool is_python(const std::string& module) {
   static const std::regex name(R"(^(lib)?python[\d.]*(\.so.*)?$)");
   return std::regex_search(std::filesystem::path(module).filename().string(), name);
@@ -158,7 +164,8 @@ Attribution attribute(const std::vector<SourceFrame>& frames) {
     found.api = thrust_api(*library);
     const std::vector<std::string> name = name_of_frame(*library);
     found.thrust_function = name.empty() ? "" : name.back();
-    found.bars_policy = std::any_of(frames.data(), site, bars_policy);
+    found.bars_policy =
+        only_copies(found.thrust_function) || std::any_of(frames.data(), site, bars_policy);
     // A call that was inlined is several instructions of one line.
     found.thrust_call = site->line != 0 ? concat(site->file, ':', site->line, library->symbol)
                                         : concat(site->module, '+', site->address);

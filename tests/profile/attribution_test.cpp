@@ -55,6 +55,15 @@ TEST(Attribution, AContainerTakesNoPolicy) {
   EXPECT_FALSE(under("_ZN6thrust6reduceIPjEEvT_S3_").bars_policy);
 }
 
+TEST(Attribution, ACopyThatAllocatesTakesNoPolicy) {
+  const auto under = [](const char* symbol) {
+    return attribute(launch_under({in_app(symbol), in_app("main")}));
+  };
+  EXPECT_TRUE(under("_ZN6thrust4copyIPjS1_EET0_T_S3_S2_").bars_policy);
+  EXPECT_TRUE(under("_ZN6thrust7scatterIPjEEvT_S3_").bars_policy);
+  EXPECT_FALSE(under("_ZN6thrust7copy_ifIPjEEvT_S3_").bars_policy);
+}
+
 TEST(Attribution, PyTorchSortsAUsersArrayOnlyUnderItsOwnSort) {
   const auto under = [](const char* symbol) {
     return attribute(launch_under({in_app("_ZN2at4_ops4sort4callEv"), in_app(symbol)}));

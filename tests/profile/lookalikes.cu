@@ -1,3 +1,4 @@
+#include <thrust/copy.h>
 #include <thrust/count.h>
 #include <thrust/device_vector.h>
 #include <thrust/for_each.h>
@@ -13,6 +14,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <vector>
 
 // Calls that look, by their kernels, like others for which a piece of advice would be right:
 // `lookalikes NAME`. Tests find a site by the comment above its line.
@@ -67,6 +69,7 @@ void allocations() {
   Items in(n, 1);
   Items out(n);
   Items more(n);
+  const std::vector<unsigned> on_host(n);
   std::size_t kept_bytes = 1 << 20;
   const Block kept(kept_bytes);
   unsigned sum = 0;
@@ -102,6 +105,8 @@ void allocations() {
     thrust::reduce_by_key(in.begin(), in.end(), in.begin(), out.begin(), more.begin());
     // site: count
     sum += thrust::count(in.begin(), in.end(), 1U);
+    // site: from the host
+    thrust::copy(on_host.begin(), on_host.end(), out.rbegin());
     // site: vector
     const Items fresh(n, 2);
   }
@@ -155,7 +160,7 @@ void held() {
   const Block scratch(bytes);
   const Block arrays(3 * array_bytes);
   auto* const keys = static_cast<unsigned*>(arrays.memory);
-  unsigned* const offsets = keys + (2 * n);
+  unsigned* const offsets = keys + n + n;
   const unsigned bounds[] = {0, 100, n};
   CubDebugExit(cudaMemset(keys, 1, array_bytes));
   CubDebugExit(cudaMemcpy(offsets, bounds, sizeof(bounds), cudaMemcpyDefault));

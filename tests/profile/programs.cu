@@ -1,5 +1,6 @@
 #include <sys/resource.h>
 #include <thrust/device_vector.h>
+#include <thrust/execution_policy.h>
 #include <thrust/reduce.h>
 #include <thrust/sort.h>
 
@@ -185,6 +186,23 @@ void tiny_sums(bool fixed) {
   });
 }
 
+struct PoolAllocator {
+  using value_type = char;
+
+  static char* allocate(std::size_t bytes) {
+    cudaMemPool_t pool = nullptr;
+    std::uint64_t keep_all = UINT64_MAX;
+    char* memory = nullptr;
+    check(cudaDeviceGetMemPool(&pool, 0));
+    check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_all));
+    check(cudaMallocAsync(&memory, bytes, nullptr));
+    return memory;
+  }
+  static void deallocate(char* memory, std::size_t /*bytes*/) {
+    check(cudaFreeAsync(memory, nullptr));
+  }
+};
+
 void thrust_sort(bool fixed) {
   Job<unsigned> job(1 << 22, 32);
   const Job<unsigned> values(job.n, 32);
@@ -192,8 +210,8 @@ void thrust_sort(bool fixed) {
   repeat("thrust", [&] {
     fill(job.in, job.n, 32);
     if (fixed) {
-      check(Radix::SortPairs(job.scratch.get(), job.bytes, job.in.get(), job.out.get(),
-                             values.in.get(), values.out.get(), job.n));
+      thrust::sort_by_key(thrust::cuda::par(PoolAllocator()), keys, keys + job.n,
+                          thrust::device_pointer_cast(values.in.get()));
     } else {
       // site: thrust
       thrust::sort_by_key(keys, keys + job.n, thrust::device_pointer_cast(values.in.get()));

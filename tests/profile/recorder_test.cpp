@@ -290,5 +290,20 @@ TEST_F(TwoKernels, ABufferThatOutlivesTheCallsIsNoScratch) {
   EXPECT_EQ(site().allocating_us, std::nullopt);
 }
 
+TEST_F(TwoKernels, FetchingAResultFromTheDeviceBarsNoPolicy) {
+  call_with({});
+  const auto bars_policy = [&](const StackRecord& crossing) {
+    const std::vector<AttributedRecord> records{
+        {&recording.file, recording.table.records.data(), 0, {.thrust_call = "main.cu:7"}},
+        {&recording.file, &crossing, 0, {.thrust_call = "main.cu:7", .bars_policy = true}}};
+    return gather_sites(records, 1, 0).at(0).attribution.bars_policy;
+  };
+  StackRecord crossing;
+  crossing.waiting = 1000;
+  EXPECT_FALSE(bars_policy(crossing));
+  crossing.allocating = 1000;
+  EXPECT_TRUE(bars_policy(crossing));
+}
+
 }  // namespace
 }  // namespace cubscope

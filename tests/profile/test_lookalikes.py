@@ -24,7 +24,6 @@ def codes(run, name):
     return [one["code"] for one in site_named(run, name)["advice"]]
 
 
-@pytest.mark.alone
 def test_a_call_that_allocates_stays_as_it_is_but_for_its_scratch(profile, lookalikes):
     run = profile(lookalikes, "allocations")
     assert run.status == 0, run.stderr
@@ -37,7 +36,8 @@ def test_a_call_that_allocates_stays_as_it_is_but_for_its_scratch(profile, looka
         assert code.endswith(
             f"thrust::{name}(thrust::cuda::par(PoolAllocator{{stream}}).on(stream), ...)"
         )
-    assert codes(run, "new output") == codes(run, "new flag") == codes(run, "vector") == []
+    for name in ("new output", "new flag", "from the host", "vector"):
+        assert codes(run, name) == []
     assert run.stderr.count("struct PoolAllocator") == 1
 
 

@@ -164,7 +164,9 @@ class SiteMaker {
     for (const AttributedRecord* one : bundle.all) {
       observed.has_other_calls |=
           one->record->calls != 0 && std::ranges::count(bundle.main, one) == 0;
-      observed.attribution.bars_policy |= one->attribution.bars_policy;
+      // A call that returns a result waits in a copy to the host, and still takes a policy.
+      const bool only_waits = one->record->calls == 0 && one->record->allocating == 0;
+      observed.attribution.bars_policy |= one->attribution.bars_policy && !only_waits;
       by_round[one->round].first += time_of(*one->record);
       std::ranges::transform(total.time_by_size, one->record->time_by_size,
                              total.time_by_size.begin(), std::plus());
