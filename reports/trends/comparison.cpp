@@ -222,8 +222,8 @@ class CaseMaker {
       const TimedSides sums{{&base_sum, &new_sum}, &*base_sum.measurement, &*new_sum.measurement};
       Contest contest = contest_of(sums);
       const Excuse most = most_excuse_of_sum(base, latest);
-      contest.excuse = {std::min(contest.excuse.from_doubt, most.from_doubt),
-                        std::min(contest.excuse.from_failure, most.from_failure)};
+      contest.excuse.from_doubt = std::min(contest.excuse.from_doubt, most.from_doubt);
+      contest.excuse.from_failure = std::min(contest.excuse.from_failure, most.from_failure);
       std::vector<double> weights(before.size());
       std::ranges::transform(before, weights.begin(), [](const Entry& site) {
         return site.measurement ? site.measurement->real_time : 0;

@@ -143,10 +143,12 @@ class Judge {
   }
 
   void describe_pass(TimeRatio& result) const {
-    if (result.interval && result.interval->high < 1 && tolerance_.is_exceeded(before_, after_)) {
+    const double after = after_ + contest_.excuse.from_gain;
+    const double slowest = latest_.back() + contest_.excuse.from_gain;
+    if (result.interval && result.interval->high * after / after_ < 1 &&
+        tolerance_.is_exceeded(before_, after)) {
       result.speed = Speed::faster;
-    } else if (latest_.back() < base_.front() &&
-               tolerance_.is_past_allowance(base_.front(), latest_.back())) {
+    } else if (slowest < base_.front() && tolerance_.is_past_allowance(base_.front(), slowest)) {
       result.speed = Speed::faster;
       result.basis = Basis::allowance;
     } else if (is_same(has_interval() ? reach(false_alarm_risk, widest_variance()) : 0)) {

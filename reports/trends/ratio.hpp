@@ -49,6 +49,7 @@ struct TimeRatio {
 struct Excuse {
   double from_doubt = 0;  ///< Negative where noise may have made the round look faster.
   double from_failure = 0;
+  double from_gain = 0;  ///< Of a fall, which then makes nothing faster.
 };
 
 /// One configuration's rounds in two runs. Neither side is empty.

@@ -59,6 +59,8 @@ std::string remark_on(const TimeRatio& times, const Contest& contest, Origin ori
     remark = describe_basis(times, allowance);
   } else if (contest.excuse.from_failure != 0 && times.doubt == Doubt::none) {
     remark = "the rise in allocating may be noise";
+  } else if (contest.excuse.from_gain != 0 && times.doubt == Doubt::none && times.ratio() < 1) {
+    remark = "the fall in allocating may be noise";
   } else if (!times.interval && times.doubt == Doubt::none) {
     remark = fmt::format("within the {:.2g}% allowed to single rounds; use {}", allowance,
                          how_to_get_rounds(origin, 5));

@@ -183,9 +183,10 @@ Excuse excuse_allocating(const Measurement& base, const Measurement& latest) {
   const double rise = std::max(latest.cpu_time - (std::max(calls, 1.0) * base.cpu_time), 0.0);
   const double fall = std::max((std::min(calls, 1.0) * base.cpu_time) - latest.cpu_time, 0.0);
   // A fall may be noise as well, and must not pay for slower kernels.
-  const double unearned = is_few ? std::min(fall, wander_of_allocating(latest)) : 0;
-  return {.from_doubt = std::min(rise, wander) - unearned,
-          .from_failure = std::min(rise, (is_few ? 2 : 1) * wander)};
+  const double unearned = std::min(fall, wander_of_allocating(latest));
+  return {.from_doubt = std::min(rise, wander) - (is_few ? unearned : 0),
+          .from_failure = std::min(rise, (is_few ? 2 : 1) * wander),
+          .from_gain = unearned};
 }
 
 Excuse most_excuse_of_sum(const Profile& base, const Profile& latest) {

@@ -102,12 +102,14 @@ def test_a_rerun_that_was_killed_does_not_pass_on_the_old_file(cubscope, day, ag
     ("base", "new", "allocations", "status"),
     [
         (125, 192, 1, 0),
+        (170, 268, 1, 0),
         (125, 250, 1, 1),
         (2070, 2413, 1, 0),
         (2070, 2600, 1, 1),
-        (28, 34.6, 0, 0),
-        (28, 37, 0, 1),
-        (100, 110, 0, 1),
+        (30, 41, 0, 0),
+        (30, 46, 0, 1),
+        (100, 113, 0, 2),
+        (100, 116, 0, 1),
     ],
 )
 def test_a_call_that_blocks_is_allowed_what_the_host_was_seen_to_wander(

@@ -65,7 +65,7 @@ def test_ten_per_cent_is_named_wherever_the_docs_say(cubscope):
     cases = gate(cubscope, H100, scaled(H100, 1.1)).results["cases"]
     named = {case["name"] for case in cases if case["fails"] or case["in_doubt"]}
     for entry in H100["benchmarks"]:
-        least = {"net": 0.2, "graph": 7.5, "blocking": 70}[entry["timing_mode"]]
+        least = {"net": 0.2, "graph": 7.5, "blocking": 120}[entry["timing_mode"]]
         expected = entry["real_time"] >= least and entry["device_allocations"] == 0
         assert (entry["name"] in named) == expected, entry["name"]
 

@@ -101,6 +101,18 @@ def test_five_rounds_settle_a_rise_in_allocating(cubscope, rounds, status):
     assert gate(cubscope, *sides).status == status
 
 
+@pytest.mark.parametrize("rounds", [single_round, dict])
+@pytest.mark.parametrize(
+    ("allocating_us", "verdict"),
+    [(7000, "inconclusive"), (300, "faster"), (None, "faster")],
+)
+def test_a_chance_fall_in_allocating_is_no_gain(cubscope, rounds, allocating_us, verdict):
+    base = profile(rounds(site("f", 100, 10, allocating_us=9000)))
+    new = profile(rounds(site("f", 100, 10, allocating_us=allocating_us)))
+    run = gate(cubscope, base, new)
+    assert (run.status, run.results["cases"][0]["verdict"]) == (0, verdict)
+
+
 @pytest.mark.parametrize(
     ("rounds", "call_us", "status"), [(single_round, 10, 0), (single_round, 30, 2), (dict, 30, 0)]
 )
@@ -108,7 +120,9 @@ def test_a_chance_fall_in_allocating_pays_for_no_slower_kernel(cubscope, rounds,
     base = profile(rounds(site("f", 100, 10, allocating_us=9000)))
     new = profile(rounds(site("f", 100, call_us, allocating_us=5000)))
     run = gate(cubscope, base, new)
-    assert (run.status, "fall in allocating" in run.stdout) == (status, status == 2)
+    assert run.status == status
+    assert ("too slow to pass" in run.stdout) == (status == 2)
+    assert "fall in allocating may be noise" in run.stdout
 
 
 @pytest.mark.parametrize("threshold", ["2", "5"])
