@@ -56,8 +56,8 @@ Tolerance ToleranceOptions::for_time(const Measurement& measured) const {
     // All the rounds of a run share that, so their spread does not show it.
     const bool allocates = measured.device_allocations != 0;
     tolerance.floor *= 10;
-    tolerance.measured = allocates ? Spread{0.18, 165, 0.58} : Spread{tolerance.measured.share, 12};
-    tolerance.allowance = allocates ? Spread{0.2, 200} : Spread{tolerance.allowance.share, 15};
+    tolerance.measured = allocates ? Spread{0.18, 165} : Spread{tolerance.measured.share, 12};
+    tolerance.allowance = allocates ? Spread{0.2, 200, 0.9} : Spread{tolerance.allowance.share, 15};
     tolerance.is_host_time = true;
   } else if (mode == "observed") {
     // A site's total. Its first call is cold, and so is less steady than the others.

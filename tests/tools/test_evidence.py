@@ -102,7 +102,8 @@ def test_a_rerun_that_was_killed_does_not_pass_on_the_old_file(cubscope, day, ag
     ("base", "new", "allocations", "status"),
     [
         (125, 192, 1, 0),
-        (170, 268, 1, 0),
+        (132, 222, 1, 0),
+        (132, 240, 1, 2),
         (125, 250, 1, 1),
         (2070, 2413, 1, 0),
         (2070, 2600, 1, 1),
