@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 include(cmake/ChooseCuda.cmake)
-project(cubscope VERSION 0.1.0 LANGUAGES CXX CUDA)
+project(cubscope VERSION 0.3.0 LANGUAGES CXX CUDA)
 
 option(CUBSCOPE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CUBSCOPE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
@@ -63,10 +63,12 @@ add_subdirectory(core)
 add_subdirectory(kernels)
 add_subdirectory(gpu)
 add_subdirectory(validators)
-add_subdirectory(probe)
 add_subdirectory(reports)
 add_subdirectory(bench)
 add_subdirectory(cases)
+add_subdirectory(probe)
+add_subdirectory(checker)
+add_subdirectory(profiler)
 add_subdirectory(tools)
 
 if(PROJECT_IS_TOP_LEVEL)

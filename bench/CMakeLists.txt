@@ -42,7 +42,6 @@ cubscope_library(bench STATIC
     timing/bandwidth.cpp
     timing/clock_monitor.cpp
     timing/gpu.cpp
-    timing/graph_capture.cpp
     timing/kernel_trace.cpp
     timing/sampler.cpp
     timing/stream_gate.cu

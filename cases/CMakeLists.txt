@@ -84,17 +84,8 @@ if(chosen)
   message(FATAL_ERROR "CUBSCOPE_FAMILIES has ${chosen}, but the families are ${families}.")
 endif()
 
-# Launching from the device needs -rdc=true, which changes the registers that CUB's kernels use.
-# So such code is linked apart, with a copy of CUB in a namespace of its own.
-function(cubscope_device_launches name source)
-  cubscope_library(${name} STATIC SOURCES ${source} PUBLIC cubscope::bench)
-  target_compile_definitions(cubscope_${name} PRIVATE CUB_WRAPPED_NAMESPACE=cubscope_cdp)
-  set_target_properties(cubscope_${name} PROPERTIES
-    CUDA_SEPARABLE_COMPILATION ON CUDA_RESOLVE_DEVICE_SYMBOLS ON)
-endfunction()
-
 if(CUBSCOPE_FAMILIES MATCHES "all|topk")
-  cubscope_device_launches(cases_topk_cdp topk/cdp.cu)
+  cubscope_device_launches(cases_topk_cdp topk/cdp.cu cubscope::bench)
   cubscope_link_cases(cases_topk_cdp)
 
   # RAFT brings a CCCL of its own, which only this file sees.
@@ -104,5 +95,3 @@ if(CUBSCOPE_FAMILIES MATCHES "all|topk")
     cubscope_link_cases(cases_topk_raft)
   endif()
 endif()
-
-add_subdirectory(misuse)

@@ -4,8 +4,8 @@ get_property(libraries GLOBAL PROPERTY cubscope_libraries)
 # These need no other package, so they are exported apart.
 set(header_only cubscope_core cubscope_kernels cubscope_check)
 # No other project links the rest of these.
-list(REMOVE_ITEM libraries ${header_only} cubscope_checker cubscope_probe cubscope_profiler
-  cubscope_misuse_device_launch)
+list(REMOVE_ITEM libraries ${header_only} cubscope_checker cubscope_driver_calls cubscope_profiler
+  cubscope_rules cubscope_misuse_device_launch)
 install(TARGETS cubscope ${header_only} EXPORT cubscopeTargets)
 install(TARGETS ${libraries} EXPORT cubscopeHarnessTargets
   ARCHIVE DESTINATION ${installed_files} OBJECTS DESTINATION ${installed_files})
@@ -16,13 +16,13 @@ endif()
 
 install(DIRECTORY bench cases core gpu kernels reports tools validators DESTINATION ${installed_headers}
   FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN main.cpp
-  REGEX "/(checker_cost|gate_rates|misuse|profile|reference|__pycache__)$" EXCLUDE)
-install(DIRECTORY probe/headers/ DESTINATION ${installed_files}/checked
+  REGEX "/(scripts|reference|__pycache__)$" EXCLUDE)
+install(DIRECTORY checker/headers/ DESTINATION ${installed_files}/checked
   FILES_MATCHING PATTERN *.h PATTERN *.hpp PATTERN *.cuh)
 # This header lies two folders below the library.
 set(library_path
   [[std::string(__FILE__, sizeof(__FILE__) - sizeof("library_path.hpp")) + "../../libcubscope_checker.so"]])
-configure_file(probe/headers/cubscope/library_path.hpp.in installed/library_path.hpp @ONLY)
+configure_file(checker/headers/cubscope/library_path.hpp.in installed/library_path.hpp @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/installed/library_path.hpp"
   DESTINATION ${installed_files}/checked/cubscope)
 

@@ -95,3 +95,12 @@ function(cubscope_library name kind)
     cubscope_compile_settings(cubscope_${name})
   endif()
 endfunction()
+
+# Launching from the device needs -rdc=true, which changes the registers that CUB's kernels use.
+# So such code is linked apart, with a copy of CUB in a namespace of its own.
+function(cubscope_device_launches name source library)
+  cubscope_library(${name} STATIC SOURCES ${source} PUBLIC ${library})
+  target_compile_definitions(cubscope_${name} PRIVATE CUB_WRAPPED_NAMESPACE=cubscope_cdp)
+  set_target_properties(cubscope_${name} PROPERTIES
+    CUDA_SEPARABLE_COMPILATION ON CUDA_RESOLVE_DEVICE_SYMBOLS ON)
+endfunction()

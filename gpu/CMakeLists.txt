@@ -1,6 +1,7 @@
 cubscope_library(gpu STATIC
   SOURCES
     executor.cpp
+    graph_capture.cpp
     guard_pages.cpp
     guarded_buffer.cu
     host_parts.cpp

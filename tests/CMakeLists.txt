@@ -24,17 +24,17 @@ cubscope_sources(unit_tests
   bench/text_layouts_test.cpp
   core/bit_advice_test.cpp
   core/keys_test.cpp
-  probe/accounting_test.cpp
-  probe/advice_test.cpp
-  probe/argument_rules_test.cpp
-  probe/inspections_test.cpp
-  probe/moving_inspections_test.cpp
-  probe/ledger_test.cpp
-  probe/memory_tracking_test.cpp
-  probe/sort_digest_test.cpp
-  profile/attribution_test.cpp
-  profile/names_test.cpp
-  profile/recorder_test.cpp
+  checker/accounting_test.cpp
+  checker/advice_test.cpp
+  checker/argument_rules_test.cpp
+  checker/inspections_test.cpp
+  checker/moving_inspections_test.cpp
+  checker/ledger_test.cpp
+  checker/memory_tracking_test.cpp
+  checker/sort_digest_test.cpp
+  probe/attribution_test.cpp
+  probe/names_test.cpp
+  profiler/recorder_test.cpp
   reports/diagnosis_test.cpp
   reports/fuzz_target.cpp
   reports/json_test.cpp
@@ -49,7 +49,7 @@ cubscope_sources(unit_tests
   validators/sums_test.cpp)
 cubscope_compile_settings(unit_tests)
 target_link_libraries(unit_tests
-  PRIVATE cubscope::commands cubscope::probe cubscope::recorder GTest::gmock_main
+  PRIVATE cubscope::commands cubscope::rules cubscope::recorder GTest::gmock_main
     nlohmann_json::nlohmann_json)
 # The tests run from the top of the checkout, which may be on another machine than the build.
 target_compile_definitions(unit_tests PRIVATE FIXTURES="tests/fixtures" CORPUS="tests/reports/corpus")
@@ -87,7 +87,7 @@ endforeach()
 gtest_discover_tests(kernel_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 add_executable(case_tests
-  cases/collectives_test.cpp cases/planted_faults_test.cpp profile/advice_test.cpp)
+  cases/collectives_test.cpp cases/planted_faults_test.cpp profiler/advice_test.cpp)
 cubscope_compile_settings(case_tests)
 target_link_libraries(case_tests
   PRIVATE cubscope::cases cubscope::commands cubscope::recorder GTest::gmock_main)
@@ -100,13 +100,13 @@ add_executable(cubscope_faulty
 cubscope_compile_settings(cubscope_faulty)
 target_link_libraries(cubscope_faulty PRIVATE cubscope::main)
 
-add_subdirectory(checked)
-add_subdirectory(profile)
+add_subdirectory(checker/programs)
+add_subdirectory(profiler)
 add_dependencies(play fake_driver)
 
 # The Python beside pytest has pytest's modules; a version manager's shim often lacks them.
 find_program(PYTEST NAMES pytest-3 pytest)
-foreach(folder cases checked kernels profile tools)
+foreach(folder cases checker kernels profiler tools)
   add_test(NAME end_to_end.${folder}
     COMMAND "${PYTEST}" -rs -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/${folder}"
       "--build=${PROJECT_BINARY_DIR}" "--nvcc=${CMAKE_CUDA_COMPILER}")

@@ -137,7 +137,7 @@ def faulty(build, tmp_path):
 @pytest.fixture(scope="session")
 def spellings(build):
     """A checked program that has findings with a GPU and without."""
-    return build / "tests" / "checked" / "spellings"
+    return build / "tests" / "checker" / "programs" / "spellings"
 
 
 @pytest.fixture(scope="session")

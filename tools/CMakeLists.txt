@@ -1,9 +1,3 @@
-# Apart, since a test's source is made with it.
-cubscope_library(alternatives STATIC
-  SOURCES profile/advice_code.cpp profile/alternatives.cpp
-  PUBLIC cubscope::core
-  PRIVATE fmt::fmt)
-
 cubscope_library(commands STATIC
   SOURCES
     cli/alternate.cpp
@@ -32,15 +26,8 @@ cubscope_library(commands STATIC
     cli/temporary_file.cpp
     cli/terminal.cpp
     cli/user_program.cpp
-    profile/advice.cpp
-    profile/captured_call.cpp
-    profile/kernel_source.cpp
-    profile/observation.cpp
-    profile/site_spec.cpp
-    profile/site_workload.cpp
-    profile/sites.cpp
   PUBLIC cubscope::bench
-  PRIVATE cubscope::alternatives cubscope::ledger cubscope::recorder fmt::fmt $<BUILD_INTERFACE:Boost::headers>
+  PRIVATE cubscope::ledger cubscope::profiles fmt::fmt $<BUILD_INTERFACE:Boost::headers>
     $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 file(RELATIVE_PATH installed_from_program
   "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/cubscope")
@@ -65,9 +52,9 @@ if(TARGET cubscope_misuse)
 endif()
 set_target_properties(cubscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-# For gate_rates/rates.py.
+# For scripts/gate_rates/rates.py.
 if(CUBSCOPE_BUILD_TESTS AND NOT CUBSCOPE_CHECK_ONLY)
-  add_executable(cubscope_slowed gate_rates/delay.cu gate_rates/slowed.cpp)
+  add_executable(cubscope_slowed scripts/gate_rates/delay.cu scripts/gate_rates/slowed.cpp)
   cubscope_compile_settings(cubscope_slowed)
   target_link_libraries(cubscope_slowed PRIVATE cubscope::cases cubscope::commands)
 endif()

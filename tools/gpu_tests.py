@@ -23,24 +23,24 @@ GOOGLE_TESTS = ["tests/unit_tests", "tests/kernel_tests", "tests/case_tests"]
 OTHER_PROGRAMS = [
     "examples/sort_example",
     "examples/topk_example",
-    "tests/checked/libwrapped_library.so",
-    "tests/checked/other_architecture",
-    "tests/checked/plain_scenarios",
-    "tests/checked/scenarios",
+    "tests/checker/programs/libwrapped_library.so",
+    "tests/checker/programs/other_architecture",
+    "tests/checker/programs/plain_scenarios",
+    "tests/checker/programs/scenarios",
     "tests/cubscope_faulty",
     "tests/libfake_nvml.so",
-    "tests/profile/busy_host",
-    "tests/profile/pasted",
+    "tests/profiler/busy_host",
+    "tests/profiler/pasted",
     "tools/cubscope_slowed",
 ]
 # Tests look for these programs' lines.
 NOT_STRIPPED = [
-    "tests/checked/callers",
-    "tests/checked/spellings",
-    "tests/profile/lookalikes",
-    "tests/profile/pasted_python.txt",
-    "tests/profile/play",
-    "tests/profile/programs",
+    "tests/checker/programs/callers",
+    "tests/checker/programs/spellings",
+    "tests/profiler/lookalikes",
+    "tests/profiler/pasted_python.txt",
+    "tests/profiler/play",
+    "tests/profiler/programs",
 ]
 PYTEST = [shutil.which("pytest-3") or "pytest", "-q", "-p", "no:cacheprovider"]
 NO_TESTS = 5  # pytest's exit status
@@ -123,7 +123,11 @@ def run(archive: Path, folder: Path, workers: int, only: list[str]) -> bool:
     start = time.monotonic()
     folder.mkdir(parents=True, exist_ok=True)
     subprocess.run(["tar", "-xJf", archive, "-C", folder], check=True)
-    libraries = [str(folder), str(folder / "tests" / "checked"), os.getenv("LD_LIBRARY_PATH")]
+    libraries = [
+        str(folder),
+        str(folder / "tests" / "checker" / "programs"),
+        os.getenv("LD_LIBRARY_PATH"),
+    ]
     os.environ |= {
         "CUBSCOPE_REQUIRE_GPU": "1",
         "CUBSCOPE_LIBRARY": str(next(folder.rglob("libcubscope_checker.so"))),

@@ -105,7 +105,7 @@ void for_each_workload(const Family& family, const Settings& settings, Params& w
   }
 }
 
-Objection find_nonsense(const Family& family, const Params& params) {
+Objection why_invalid(const Family& family, const Params& params) {
   for (const Axis& axis : family.axes) {
     const Parameter parameter{axis.name, params.text(axis.name)};
     if (const Objection objection = axis.objection_to(parameter.value);
@@ -283,10 +283,10 @@ Work Configuration::work(const Workspace* workspace) const {
 
 Configuration configure(const Family& family, const Variant& variant, Params params,
                         std::shared_ptr<const KeyList> keys) {
-  Objection nonsense = keys ? fit_to_keys(family, params, *keys) : std::nullopt;
-  nonsense = nonsense ? nonsense : find_nonsense(family, params);
+  Objection invalid = keys ? fit_to_keys(family, params, *keys) : std::nullopt;
+  invalid = invalid ? invalid : why_invalid(family, params);
   std::string name = concat(family.name, '/', variant.name, '/', workload_name(params.values));
-  return {&family, &variant, std::move(params), std::move(name), nonsense, std::move(keys)};
+  return {&family, &variant, std::move(params), std::move(name), invalid, std::move(keys)};
 }
 
 Entry Configuration::entry(Status status, std::string reason) const {
@@ -324,9 +324,9 @@ Plan make_plan(const Registry& registry, const Request& request) {
   }
   Plan plan = std::move(planner).finish();
   mark_known_bugs(plan, registry);
-  if (std::ranges::all_of(plan, &Objection::has_value, &Configuration::nonsense)) {
+  if (std::ranges::all_of(plan, &Objection::has_value, &Configuration::invalid)) {
     throw UsageError(fmt::format("nothing is left to run: {} ({})",
-                                 plan.front().nonsense.value_or(""), plan.front().name));
+                                 plan.front().invalid.value_or(""), plan.front().name));
   }
   return plan;
 }

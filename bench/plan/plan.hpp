@@ -28,7 +28,7 @@ struct Configuration {
   const Variant* variant = nullptr;
   Params params;
   std::string name;
-  Objection nonsense;  ///< If set, `params` may hold values that the family does not have.
+  Objection invalid;  ///< If set, `params` may hold values that the family does not have.
   std::shared_ptr<const KeyList> keys;  ///< If set, they replace the first input.
   const KnownBug* known_bug = nullptr;
 

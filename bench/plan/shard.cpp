@@ -38,7 +38,7 @@ Shard parse_shard(std::string_view text) {
 Plan take_shard(Plan plan, Shard shard) {
   std::set<std::pair<double, std::string>, std::greater<>> largest_first;
   for (const Configuration& one : plan) {
-    largest_first.emplace(one.nonsense ? 0 : one.family->least_work(one.params).bytes,
+    largest_first.emplace(one.invalid ? 0 : one.family->least_work(one.params).bytes,
                           workload_of(one));
   }
   // Dealt forwards and then backwards, so that no shard always gets the larger.

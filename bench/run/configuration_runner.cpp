@@ -133,8 +133,8 @@ std::unique_ptr<Problem> make_problem(const Configuration& configuration, Worksp
 
 Outcome run_configuration(const Configuration& configuration, const RunOptions& options,
                           const Context& context, const Gpu* gpu) {
-  if (configuration.nonsense) {
-    return {configuration.entry(Status::skipped, *configuration.nonsense)};
+  if (configuration.invalid) {
+    return {configuration.entry(Status::skipped, *configuration.invalid)};
   }
   if (configuration.variant->space == Space::host) {
     return run_trial(configuration, options, context.host_bandwidth, nullptr);

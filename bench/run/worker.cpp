@@ -37,7 +37,7 @@ void measure_ceilings(std::span<const Configuration> configurations, const Gpu* 
                       Context& context) {
   const auto runs_in = [&](Space space) {
     return std::ranges::any_of(configurations, [&](const Configuration& configuration) {
-      return configuration.variant->space == space && !configuration.nonsense;
+      return configuration.variant->space == space && !configuration.invalid;
     });
   };
   const NvtxRange range("bandwidth");

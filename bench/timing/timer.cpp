@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "bench/timing/gpu.hpp"
-#include "bench/timing/graph_capture.hpp"
 #include "bench/timing/stopwatch.hpp"
 #include "bench/timing/stream_gate.hpp"
 #include "gpu/cuda_handles.hpp"
+#include "gpu/graph_capture.hpp"
 
 namespace cubscope {
 namespace {

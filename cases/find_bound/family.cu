@@ -5,7 +5,7 @@
 namespace cubscope {
 namespace {
 
-void fill_with_twins(Executor executor, Array sorted) {
+void fill_with_duplicates(Executor executor, Array sorted) {
   fill_each(executor, sorted, [] CUBSCOPE_HOST_DEVICE(std::size_t i) { return (i / 2 * 3) + 2; });
 }
 
@@ -40,7 +40,7 @@ FindBoundProblem::FindBoundProblem(const Params& params, Workspace& workspace)
   const std::uint64_t seed = workspace.seed();
   const std::size_t n = params.count("n");
   sorted = workspace.custom_input("sorted", KeyType::u32, n,
-                                  [=](Array array) { fill_with_twins(executor, array); });
+                                  [=](Array array) { fill_with_duplicates(executor, array); });
   values = workspace.custom_input("values", KeyType::u32, n,
                                   [=](Array array) { fill_with_sought(executor, array, seed); });
   bounds = workspace.output("bounds", KeyType::u32, n);

@@ -19,7 +19,7 @@ void fill_levels(Executor executor, Array levels, bool even) {
   });
 }
 
-Objection histogram_nonsense(const Params& params) {
+Objection invalid_histogram(const Params& params) {
   return byte_width(params.type()) == 1 && params.count("bins") > 64
              ? Objection("a byte has too few values for so many bins")
              : std::nullopt;
@@ -40,7 +40,7 @@ const RegisterFamily<HistogramProblem> histogram_family({
                .ci = {"type=u32,u8,i16,f32 n=2^24", "levels=range n=2^24"},
                .full = {"n=2^24", "type=u32,u8,i8,i16,i32,f32 levels=even,range n=2^16,2^26",
                         "type=u32,f32 levels=even,range bins=2048 n=2^26 dist=uniform,normal"}},
-    .nonsense = histogram_nonsense,
+    .nonsense = invalid_histogram,
     .declines = declines_past_int,
 });
 

@@ -35,7 +35,7 @@ Work topk_work(const Params& params) {
           Ceiling::read};
 }
 
-Objection topk_nonsense(const Params& params) {
+Objection invalid_topk(const Params& params) {
   return params.count("k") > params.count("n") ? Objection("k is larger than n") : std::nullopt;
 }
 
@@ -60,7 +60,7 @@ const RegisterFamily<TopKProblem> topk_family({
                      "type=f16,bf16,u64,f64 rows=1,256 n=50257,2^17 k=50"},
         },
     .work = topk_work,
-    .nonsense = topk_nonsense,
+    .nonsense = invalid_topk,
     .declines = topk_declines,
     .on_input = {"k=1,32"},
     .figures = {{.kind = FigureSpec::Kind::winners,

@@ -70,8 +70,8 @@ TEST_F(Planning, ValuesMayBeTypedLoosely) {
 TEST_F(Planning, NonsenseIsKeptAsASkipUnlessNothingElseIsLeft) {
   const Plan plan = make_plan(registry, {.filter = "pick", .axes = {"k=8,9"}});
   ASSERT_EQ(plan.size(), 2);
-  EXPECT_EQ(plan[0].nonsense, std::nullopt);
-  EXPECT_EQ(plan[1].nonsense, "k is larger than n");
+  EXPECT_EQ(plan[0].invalid, std::nullopt);
+  EXPECT_EQ(plan[1].invalid, "k is larger than n");
   expect_refusal({.filter = "pick", .axes = {"k=9"}}, "k is larger than n");
 }
 

@@ -39,7 +39,7 @@ class PlantedFaults : public OnBoth {
   }
 
   static bool is_accepted(const Configuration& one) {
-    return one.variant->space == GetParam() && !one.nonsense &&
+    return one.variant->space == GetParam() && !one.invalid &&
            !(one.variant->declines && one.variant->declines(one.params));
   }
 

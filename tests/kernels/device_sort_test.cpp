@@ -1,5 +1,5 @@
 #include "bench/data/generate.hpp"
-#include "bench/timing/graph_capture.hpp"
+#include "gpu/graph_capture.hpp"
 #include "kernels/sort/plan.hpp"
 #include "tests/kernels/sort_fixture.hpp"
 #include "validators/order.hpp"

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "bench/data/generate.hpp"
-#include "bench/timing/graph_capture.hpp"
+#include "gpu/graph_capture.hpp"
 #include "gpu/guarded_buffer.hpp"
 #include "kernels/topk/planner.hpp"
 #include "tests/kernels/kernel_fixture.hpp"

@@ -4,8 +4,8 @@
 #include <list>
 #include <map>
 
+#include "checker/runtime/checker.hpp"
 #include "gpu/cuda_error.hpp"
-#include "probe/runtime/checker.hpp"
 #include "tests/support/on_both.hpp"
 
 namespace cubscope {

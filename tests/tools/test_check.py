@@ -166,7 +166,7 @@ def test_flags_are_refused_for_a_folder_that_they_cannot_name(cubscope, name, st
 
 
 def test_a_suppression_of_a_caller_needs_lines(cubscope, build):
-    program = build / "tests" / "checked" / "callers"
+    program = build / "tests" / "checker" / "programs" / "callers"
     subprocess.run(["strip", "-o", cubscope.folder / "stripped", program], check=True)
     for path, says in ((program, False), ("./stripped", True)):
         run = cubscope.check(path, flags=["--suppress=overlap@callers.cu:999"])

@@ -13,7 +13,7 @@ def test_without_a_gpu_it_explains_and_runs_nothing(cubscope):
     assert (run.status, "None was run" in run.stdout) == (2, True)
     assert {(entry["outcome"], entry["wrong"]) for entry in entries} == {("skipped", None)}
     assert all(entry["symptom"] and entry["cause"] and entry["fix"] for entry in entries)
-    assert {ROOT / entry["file"] for entry in entries} == set(ROOT.glob("cases/misuse/*.cu"))
+    assert {ROOT / entry["file"] for entry in entries} == set(ROOT.glob("checker/catalogue/*.cu"))
 
 
 def test_entries_are_chosen_by_name_or_rule(cubscope):

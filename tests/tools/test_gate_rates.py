@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from support.made_up import profile, results, save, site, timed
 
-SCRIPT = Path(__file__).parents[2] / "tools" / "gate_rates" / "rates.py"
+SCRIPT = Path(__file__).parents[2] / "tools" / "scripts" / "gate_rates" / "rates.py"
 
 
 @pytest.mark.parametrize(("last_us", "alarms"), [(100, 0), (200, 4)])

@@ -7,24 +7,25 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-BELOW_BENCH = ["core", "gpu", "validators"]
-# What each may include, besides itself. The longest name that fits a file decides.
-LAYERS = {
+# What each uses directly. It may include those, and all that they may.
+USES = {
     "core": [],
     "gpu": ["core"],
     "kernels": ["core"],
-    "validators": ["core", "gpu"],
-    "probe/headers": [],
-    "probe/sites": ["core"],
-    "probe/rules": [*BELOW_BENCH, "probe/headers", "probe/sites"],
-    "probe/intrusions": [*BELOW_BENCH, "probe/headers", "probe/rules"],
-    "probe/inspections": [*BELOW_BENCH, "probe/headers", "probe/rules", "probe/intrusions"],
-    "probe/profile": [*BELOW_BENCH, "probe/headers", "probe/sites", "probe/rules"],
-    "probe/runtime": [*BELOW_BENCH, "probe"],
+    "validators": ["gpu"],
     "reports": ["core"],
-    "bench": [*BELOW_BENCH, "reports"],
-    "cases": [*BELOW_BENCH, "bench", "kernels"],
-    "cases/misuse": [*BELOW_BENCH, "bench", "kernels", "probe", "reports"],
+    "bench": ["validators", "reports"],
+    "cases": ["bench", "kernels"],
+    "probe": ["gpu"],
+    "checker/headers": [],
+    "checker/rules": ["checker/headers", "probe", "validators"],
+    "checker/intrusions": ["checker/rules"],
+    "checker/inspections": ["checker/intrusions"],
+    "checker/runtime": ["checker/inspections"],
+    "checker/catalogue": ["checker/runtime", "reports"],
+    "profiler/runtime": ["probe"],
+    "profiler/sites": ["profiler/runtime", "bench"],
+    "profiler/advice": ["profiler/sites"],
 }
 WITHOUT_CUDA = ("core", "reports")
 
@@ -33,13 +34,17 @@ def is_under(path, folder):
     return path.startswith(folder + "/")
 
 
+def within_reach(layer):
+    return {layer}.union(*map(within_reach, USES[layer]))
+
+
 def crossings(path, text):
-    layer = max((name for name in LAYERS if is_under(path, name)), key=len)
+    [layer] = [name for name in USES if is_under(path, name)]
     for mark, included in re.findall(r'^\s*#\s*include\s*([<"])([^">]+)', text, re.M):
         beside = os.path.normpath(Path(path).parent / included)
         target = beside if mark == '"' and (ROOT / beside).exists() else included
         if (ROOT / target).exists():
-            if not any(is_under(target, folder) for folder in [layer, *LAYERS[layer]]):
+            if not any(is_under(target, folder) for folder in within_reach(layer)):
                 yield f"{path} includes {target}"
         elif layer in WITHOUT_CUDA and re.match("cuda|cub/|thrust/|cupti", included):
             yield f"{path} includes {included}"
@@ -51,7 +56,7 @@ def sources(folder):
 
 
 def test_no_include_crosses_a_layer():
-    files = [file for folder in {name.split("/")[0] for name in LAYERS} for file in sources(folder)]
+    files = [file for folder in {name.split("/")[0] for name in USES} for file in sources(folder)]
     assert len(files) > 300
     found = [crossings(str(file.relative_to(ROOT)), file.read_text()) for file in files]
     assert [one for of_file in found for one in of_file] == []
@@ -60,8 +65,12 @@ def test_no_include_crosses_a_layer():
 @pytest.mark.parametrize(
     ("path", "include"),
     [
-        ("cases/sort/a.cu", '"probe/rules/call.hpp"'),
-        ("probe/rules/a.cpp", '"probe/inspections/inspection.hpp"'),
+        ("cases/sort/a.cu", '"checker/rules/call.hpp"'),
+        ("checker/rules/a.cpp", '"checker/inspections/inspection.hpp"'),
+        ("checker/catalogue/a.cu", '"bench/case.hpp"'),
+        ("probe/a.cpp", '"checker/rules/call.hpp"'),
+        ("profiler/runtime/a.cpp", '"validators/overlap.hpp"'),
+        ("profiler/advice/a.cpp", '"checker/rules/call.hpp"'),
         ("kernels/a.cuh", '"../gpu/array.hpp"'),
         ("validators/a.cu", "<bench/case.hpp>"),
         ("reports/model/a.cpp", "<cuda_runtime_api.h>"),
@@ -82,13 +91,13 @@ def test_all_that_can_alter_a_program_is_in_one_folder():
     def intruding(folder):
         return {file.name for file in sources(folder) if INTRUSION.search(file.read_text())}
 
-    assert intruding("probe/inspections") == set()
-    # These make the call itself, or are the profiler's.
-    others = intruding("probe/rules") | intruding("probe/runtime")
-    assert others - {"profiler.cpp"} == {"call.hpp", "checker.cpp"}
+    assert intruding("checker/inspections") == set()
+    # These make the call itself.
+    others = intruding("checker/rules") | intruding("checker/runtime")
+    assert others == {"call.hpp", "checker.cpp"}
     listed = (ROOT / "docs/checker.md").read_text()
-    assert len(intruding("probe/intrusions")) == 4
-    assert all(f"intrusions/{name}" in listed for name in intruding("probe/intrusions"))
+    assert len(intruding("checker/intrusions")) == 4
+    assert all(f"intrusions/{name}" in listed for name in intruding("checker/intrusions"))
 
 
 def test_reports_name_no_family():

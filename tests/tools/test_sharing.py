@@ -104,7 +104,7 @@ def test_what_only_looks_like_a_path_stays(cubscope):
 
 
 def test_annotations_have_no_absolute_path(cubscope, build):
-    run = cubscope.check(build / "tests" / "checked" / "callers", flags=["--github"])
+    run = cubscope.check(build / "tests" / "checker" / "programs" / "callers", flags=["--github"])
     assert run.findings[0]["callers"][0]["file"].startswith("/")
     assert "called from callers.cu:" in run.stdout
     assert not re.search(r"[= ]/\w", run.stdout)

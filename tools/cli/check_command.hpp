@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "probe/runtime/settings.hpp"
+#include "checker/runtime/settings.hpp"
 
 namespace cubscope {
 

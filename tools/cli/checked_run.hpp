@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "probe/runtime/finding_reader.hpp"
-#include "probe/runtime/ledger.hpp"
-#include "probe/runtime/settings.hpp"
+#include "checker/runtime/finding_reader.hpp"
+#include "checker/runtime/ledger.hpp"
+#include "checker/runtime/settings.hpp"
 #include "reports/model/checks.hpp"
 #include "tools/cli/temporary_file.hpp"
 

@@ -47,7 +47,7 @@ std::vector<std::string> checked_headers() {
   if (const std::optional<fs::path>& folder = installed()) {
     return {*folder / "checked"};
   }
-  return {fs::path(folders::source) / "probe" / "headers", fs::path(folders::build) / "checked"};
+  return {fs::path(folders::source) / "checker" / "headers", fs::path(folders::build) / "checked"};
 }
 
 }  // namespace cubscope::locations

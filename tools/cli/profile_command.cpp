@@ -7,8 +7,10 @@
 #include <filesystem>
 
 #include "bench/run/supervisor.hpp"
+#include "checker/runtime/settings.hpp"
 #include "core/usage_error.hpp"
-#include "probe/runtime/settings.hpp"
+#include "profiler/advice/advice.hpp"
+#include "profiler/sites/observation.hpp"
 #include "reports/files/result_file.hpp"
 #include "reports/terminal/profile_text.hpp"
 #include "tools/cli/context.hpp"
@@ -20,8 +22,6 @@
 #include "tools/cli/temporary_file.hpp"
 #include "tools/cli/terminal.hpp"
 #include "tools/cli/user_program.hpp"
-#include "tools/profile/advice.hpp"
-#include "tools/profile/observation.hpp"
 
 namespace cubscope {
 namespace {

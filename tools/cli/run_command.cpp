@@ -12,6 +12,8 @@
 #include "bench/run/rounds.hpp"
 #include "core/hash.hpp"
 #include "core/usage_error.hpp"
+#include "profiler/advice/captured_call.hpp"
+#include "profiler/sites/kernel_source.hpp"
 #include "reports/document/escape.hpp"
 #include "reports/files/result_file.hpp"
 #include "reports/terminal/table.hpp"
@@ -22,8 +24,6 @@
 #include "tools/cli/progress.hpp"
 #include "tools/cli/reproduce.hpp"
 #include "tools/cli/terminal.hpp"
-#include "tools/profile/captured_call.hpp"
-#include "tools/profile/kernel_source.hpp"
 #include "validators/contents.hpp"
 
 namespace cubscope {

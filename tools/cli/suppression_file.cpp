@@ -10,8 +10,8 @@
 #include <cstring>
 #include <fstream>
 
+#include "checker/runtime/settings.hpp"
 #include "core/usage_error.hpp"
-#include "probe/runtime/settings.hpp"
 
 namespace cubscope {
 

@@ -1,0 +1,89 @@
+# What the command shares with a checked program.
+cubscope_library(ledger STATIC
+  SOURCES
+    runtime/finding_reader.cpp
+    runtime/ledger.cpp
+    runtime/settings.cpp
+    rules/site_advice.cpp
+  PUBLIC cubscope::probe)
+
+# It reaches CUDA through a Platform, which tests replace.
+cubscope_library(rules STATIC
+  SOURCES
+    inspections/batched_copy.cu
+    inspections/by_operator.cpp
+    inspections/comparator_laws.cpp
+    inspections/elementwise.cu
+    inspections/fold.cpp
+    inspections/histogram.cu
+    inspections/indexed.cu
+    inspections/initial_value.cu
+    inspections/inspection.cu
+    inspections/keys.cu
+    inspections/merge_sort.cu
+    inspections/operator_laws.cpp
+    inspections/placement.cu
+    inspections/radix_sort.cpp
+    inspections/rounding.cpp
+    inspections/runs.cu
+    inspections/segment_list.cpp
+    inspections/selection.cu
+    inspections/sort_digest.cu
+    inspections/sorted_ranges.cu
+    inspections/ties.cu
+    inspections/top_k.cu
+    inspections/verdict.cu
+    intrusions/reruns.cpp
+    intrusions/waits.cpp
+    rules/argument_rules.cpp
+    rules/block_reports.cpp
+    rules/contracts.cpp
+    rules/kernel_pointers.cpp
+    rules/known_allocations.cpp
+    rules/memory_rules.cpp
+    rules/pool_blocks.cpp
+    rules/size_queries.cpp
+    rules/stream_order.cpp
+    rules/stream_uses.cpp
+    runtime/checked_call.cpp
+    runtime/checker.cpp
+  PUBLIC cubscope::ledger cubscope::validators)
+set_target_properties(cubscope_ledger cubscope_rules PROPERTIES POSITION_INDEPENDENT_CODE ON)
+cubscope_run_on_every_gpu(cubscope_rules)
+
+cubscope_injected_library(checker
+  SOURCES
+    intrusions/cupti_handover.cpp
+    runtime/attach.cpp
+    runtime/collective_monitor.cpp
+    runtime/cuda_platform.cpp
+    runtime/observer.cpp
+  PRIVATE cubscope::rules)
+
+# Linking cubscope::check puts the checked headers ahead of CUB's.
+set(library_path "R\"path(${PROJECT_BINARY_DIR}/libcubscope_checker.so)path\"")
+configure_file(headers/cubscope/library_path.hpp.in
+  "${PROJECT_BINARY_DIR}/checked/cubscope/library_path.hpp" @ONLY)
+cubscope_library(check INTERFACE PUBLIC ${CMAKE_DL_LIBS})
+# nvcc gives the host compiler's own options before any -I. So the checked headers come first,
+# whatever the order in which a project links this target and its CCCL.
+function(put_first interface folder)
+  target_compile_options(cubscope_check INTERFACE
+    "$<${interface}:$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=\"-I${folder}\">>")
+  # For the annotations of a pool.
+  target_include_directories(cubscope_check INTERFACE
+    "$<${interface}:$<$<COMPILE_LANGUAGE:CXX>:${folder}>>")
+endfunction()
+put_first(BUILD_INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}/headers")
+put_first(BUILD_INTERFACE "${PROJECT_BINARY_DIR}/checked")
+put_first(INSTALL_INTERFACE "$<INSTALL_PREFIX>/${installed_files}/checked")
+# For the lines of a finding's callers. A build for debugging has more than these already.
+target_compile_options(cubscope_check INTERFACE
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-optimize-sibling-calls>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<NOT:$<CONFIG:Debug,RelWithDebInfo>>>:-Xcompiler=-g1>")
+target_compile_features(cubscope_check INTERFACE cuda_std_17)
+add_dependencies(cubscope_check cubscope_checker)
+
+if(NOT CUBSCOPE_CHECK_ONLY)
+  add_subdirectory(catalogue)
+endif()

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "checker/inspections/inspection.hpp"
+
+// Rule `operator`: the laws that CUB assumes of a user's functor, tried on a sample of the input.
+
+namespace cubscope {
+
+constexpr std::size_t sampled_keys = 48;
+
+/// Up to `most` indices below `size`, from the first to the last, unevenly so as not to follow a
+/// period of the data.
+std::vector<std::size_t> spread_indices(std::size_t size, std::size_t most);
+
+/// The call's comparator is a strict weak ordering of the keys at `indices`.
+Findings check_comparator(const Inspection& inspection, Items keys,
+                          const std::vector<std::size_t>& indices);
+
+struct OperatorReport {
+  Findings findings;
+  bool adds = false;  ///< It added every pair of integers that it was given, not all of them 0.
+};
+
+/// The call's operator is associative, and commutative if it is a reduction's. `continues` is
+/// that of `Runs`, or absent.
+OperatorReport check_operator(const Inspection& inspection, Items items, Array continues);
+
+/// The call's initial value is no 0 that its operator makes of every item, as a product does.
+Findings check_absorption(Inspection& inspection, Items items);
+
+}  // namespace cubscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "checker/rules/contracts.hpp"
+#include "checker/rules/platform.hpp"
+#include "core/finding.hpp"
+
+// Rules about where a call's arguments point. None looks at the data.
+
+namespace cubscope {
+
+/// Leaves out the arrays beneath an iterator that reach out of their allocation from within or
+/// before it. A functor gets references to their items, and a stencil's reads only those that
+/// exist.
+std::vector<Buffer> without_stencils(Platform& platform, const Call& call,
+                                     std::vector<Buffer> buffers);
+
+/// Rule `overlap`: nothing that the call writes shares a byte with another argument.
+Findings check_overlaps(const Call& call, const std::vector<Buffer>& buffers);
+
+/// Whether the call uses memory of which nothing is known. The checker reads none such.
+bool is_any_unknown(Platform& platform, const std::vector<Buffer>& buffers);
+
+/// Rule `pointer`: an algorithm that runs on the host can reach the address.
+Findings check_host_address(Platform& platform, const char* name, const void* address);
+
+/// Rules `pointer` and `out-of-bounds`: the device can reach each buffer, to its last byte.
+/// Under capture, a graph's own allocations have no memory yet and look like none at all.
+Findings check_addresses(Platform& platform, const std::vector<Buffer>& buffers, bool capturing);
+
+/// Asks CUB how much scratch the call needs. It takes time, so rules ask only when in doubt.
+using ScratchNeed = std::function<std::optional<std::size_t>()>;
+
+/// Rules `pointer`, `temp-storage` and `overlap`, for the scratch.
+Findings check_scratch(Platform& platform, const Call& call, const std::vector<Buffer>& buffers,
+                       bool capturing, const ScratchNeed& need);
+
+}  // namespace cubscope

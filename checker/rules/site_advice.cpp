@@ -1,0 +1,74 @@
+#include "checker/rules/site_advice.hpp"
+
+#include "core/bit_advice.hpp"
+
+namespace cubscope {
+namespace {
+
+bool is_known(const SiteHistory& site) { return site.surveyed == site.calls && site.type; }
+
+std::string arguments_for(BitRange range) {
+  return concat("pass begin_bit = ", range.begin, " and end_bit = ", range.end);
+}
+
+std::string in_calls(const SiteHistory& site) {
+  return site.calls == 1 ? "" : concat("in all ", site.calls, " calls, ");
+}
+
+}  // namespace
+
+std::string advise_wider_range(const SiteHistory& site) {
+  constexpr const char* counting = "; bits count from 0 and end_bit is exclusive.";
+  if (!is_known(site)) {
+    return concat("sort on every bit in which the keys of any call can differ", counting);
+  }
+  return concat(in_calls(site), arguments_for(tight_range(site.needed_bits)), counting);
+}
+
+std::optional<Finding> advise_narrower_range(const SiteHistory& site, std::string_view api) {
+  if (!is_known(site) || !site.given || !site.any_is_large || site.needed_bits == 0 ||
+      (site.needed_bits & ~site.given->mask()) != 0) {
+    return std::nullopt;
+  }
+  const BitRange tight = tight_range(site.needed_bits);
+  const int passes = radix_passes(*site.given);
+  const int saved = passes - radix_passes(tight);
+  if (saved == 0) {
+    return std::nullopt;
+  }
+  // It takes whole keys, and skips whole bytes.
+  const int width = bit_width(site.type.value_or(KeyType::u8));
+  const bool skips_by_itself = !api.starts_with("DeviceSegmented") && width > 8 &&
+                               site.given->end - site.given->begin == width &&
+                               ((tight.end + 7) / 8) - (tight.begin / 8) < passes;
+  return make_finding(
+      Rule::slow_shape,
+      concat(in_calls(site), "the keys differ only in bits ", to_string(tight), " of ",
+             to_string(*site.given), ", so ", saved, " of ", passes, " passes change nothing."),
+      concat("if that always holds, ",
+             api.starts_with("thrust::")
+                 ? "use a narrower type of key; or, since Thrust takes no range, call "
+                   "cub::DeviceRadixSort and "
+                 : "",
+             arguments_for(tight), '.',
+             skips_by_itself
+                 ? " cubscope::DeviceSort skips such passes by itself, whatever the keys."
+                 : ""),
+      Severity::note);
+}
+
+std::optional<Finding> advise_allocator(std::uint64_t allocating_calls) {
+  constexpr std::uint64_t many = 50;
+  if (allocating_calls < many) {
+    return std::nullopt;
+  }
+  return make_note(
+      Rule::slow_shape,
+      concat(allocating_calls,
+             " calls have each allocated scratch with cudaMalloc and freed it, which waits for the "
+             "whole device and can take longer than the work."),
+      "pass thrust::cuda::par(allocator) with one that keeps its blocks, such as a "
+      "thrust::mr::disjoint_unsynchronized_pool_resource; or call CUB with scratch that you keep.");
+}
+
+}  // namespace cubscope

@@ -1,0 +1,73 @@
+#include "checker/runtime/finding_reader.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "checker/rules/library_files.hpp"
+#include "probe/symbolizer.hpp"
+
+namespace cubscope {
+namespace {
+
+/// The finding has the exact line of the call, unless a container or a pointer to the function made
+/// it. The stack's first frame of the user's is that same call.
+void add_callers(Finding& finding, const Attribution& attribution) {
+  finding.callers = attribution.callers;
+  if (is_library_file(finding.file) && attribution.place.line != 0) {
+    finding.file = attribution.place.file;
+    finding.line = attribution.place.line;
+  }
+}
+
+auto identity_of(const Ledger::Entry& entry) {
+  const Finding& finding = entry.finding;
+  return std::tie(finding.line, finding.rule, finding.severity, entry.condition, finding.api,
+                  finding.file, finding.callers);
+}
+
+}  // namespace
+
+void FindingReader::look_up(const std::vector<Ledger::Entry>& entries) {
+  std::vector<CallStack> unknown;
+  for (const Ledger::Entry& entry : entries) {
+    if (!attributions_.contains(entry.stack)) {
+      unknown.push_back(entry.stack);
+    }
+  }
+  const Symbolizer symbolizer(unknown);
+  if (!symbolizer.failures().empty()) {
+    lack_of_lines_ = *symbolizer.failures().begin();
+  }
+  for (const CallStack& stack : unknown) {
+    attributions_.emplace(stack, attribute(symbolizer.frames_of(stack)));
+  }
+}
+
+FindingReader::Reading FindingReader::read(std::vector<Ledger::Entry> entries) {
+  look_up(entries);
+  Reading reading;
+  for (Ledger::Entry& entry : entries) {
+    add_callers(entry.finding, attributions_.at(entry.stack));
+    const auto same = std::ranges::find(reading.entries, identity_of(entry), identity_of);
+    if (settings_.suppresses(entry.finding)) {
+      reading.suppressed += entry.count;
+      continue;
+    }
+    for (const Suppression& one : settings_.suppressions) {
+      if (one.rule == entry.finding.rule && one.line != 0 && !entry.stack.empty() &&
+          attributions_.at(entry.stack).place.line == 0) {
+        reading.remarks.insert(concat("cannot tell whether ", one.file, ':', one.line,
+                                      " is a caller, to suppress [", name_of(one.rule),
+                                      "]: ", lack_of_lines_));
+      }
+    }
+    if (same != reading.entries.end()) {
+      same->count += entry.count;
+    } else {
+      reading.entries.push_back(std::move(entry));
+    }
+  }
+  return reading;
+}
+
+}  // namespace cubscope

@@ -1,0 +1,317 @@
+#include "profiler/advice/alternatives.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "core/bit_advice.hpp"
+#include "profiler/advice/advice_code.hpp"
+
+// Each rule gives nothing if the call is not of its kind, and reads the spec's fields with
+// `need`, so that one which is unknown rules it out.
+
+namespace cubscope {
+namespace {
+
+using enum Alternative::Novelty;
+using Offer = std::optional<Alternative>;
+
+bool is_flat_sort(const CallSpec& spec) {
+  return spec.algorithm == Algorithm::radix_sort || spec.algorithm == Algorithm::merge_sort;
+}
+
+bool is_direct_radix_sort(const CallSpec& spec) {
+  return spec.algorithm == Algorithm::radix_sort && spec.library.need() == Library::cub;
+}
+
+bool sorts_whole_keys(const CallSpec& spec) {
+  return spec.bits.need().mask() == low_bits(bit_width(spec.key.need()));
+}
+
+/// Large values change which algorithm is best, and the benchmarks' have four bytes.
+bool may_change_sort(const CallSpec& spec) {
+  return spec.value_bytes.need() <= 8 && sorts_whole_keys(spec);
+}
+
+/// A comparison gives a NaN no place, and a radix sort does.
+bool compares_as_radix(const CallSpec& spec) { return !spec.has_nan.need(); }
+
+bool has_radix_order(const CallSpec& spec) {
+  return spec.algorithm == Algorithm::radix_sort || compares_as_radix(spec);
+}
+
+bool rests_on_no_nan(const CallSpec& spec) { return is_float(spec.key.need()); }
+
+std::string sort_on(BitRange bits) { return concat("sort on bits ", bits.begin, '-', bits.end); }
+
+std::optional<KeyType> narrowest_key(const CallSpec& spec) {
+  using enum KeyType;
+  const KeyType key = spec.key.need();
+  if (!is_flat_sort(spec) || is_float(key) ||
+      (spec.needed_bits.need() & ~spec.bits.need().mask()) != 0) {
+    return std::nullopt;
+  }
+  for (const KeyType other :
+       is_signed_integer(key) ? std::array{i8, i16, i32} : std::array{u8, u16, u32}) {
+    if (bit_width(other) < bit_width(key) && spec.magnitude_bits.need() <= digits(other)) {
+      return other;
+    }
+  }
+  return std::nullopt;
+}
+
+Offer tight_bits(const CallSpec& spec) {
+  const std::optional<BitRange> bits = is_direct_radix_sort(spec) ? fewer_bits(spec) : std::nullopt;
+  if (!bits) {
+    return std::nullopt;
+  }
+  return Alternative{.change = sort_on(*bits),
+                     .code = code::other_bits(spec, *bits),
+                     .rests_on_data = true,
+                     .bits = bits};
+}
+
+Offer other_count(const CallSpec& spec) {
+  if (!is_direct_radix_sort(spec) || spec.most_items.need() > INT32_MAX) {
+    return std::nullopt;
+  }
+  const bool narrows = spec.count_bits.need() == 64;
+  return Alternative{.change = concat("pass a ", narrows ? 32 : 64, "-bit count"),
+                     .code = code::other_count(spec, narrows ? "int" : "size_t"),
+                     .rests_on_data = narrows,
+                     .count_bits = narrows ? 32 : 64};
+}
+
+Offer narrower_key(const CallSpec& spec) {
+  const std::optional<KeyType> key = narrowest_key(spec);
+  if (!key) {
+    return std::nullopt;
+  }
+  return Alternative{.change = concat("keep the keys as ", name_of(*key)),
+                     .code = code::narrower_key(spec, *key),
+                     .rests_on_data = true,
+                     .key = key};
+}
+
+/// It converts the keys there and back.
+Offer narrower_key_in_python(const CallSpec& spec) {
+  const std::optional<KeyType> key = narrowest_key(spec);
+  // PyTorch does little with the wider unsigned types.
+  if (!key || !sorts_whole_keys(spec) || !is_signed_integer(*key)) {
+    return std::nullopt;
+  }
+  return Alternative{.change = concat("sort the keys as ", name_of(*key)),
+                     .code = code::narrower_key_in_python(*key),
+                     .rests_on_data = true,
+                     .key = key,
+                     .extra_copies = 1};
+}
+
+Alternative radix_sort_on(const CallSpec& spec, BitRange bits) {
+  const bool copies_back = spec.buffers.need() == Buffers::in_place && radix_passes(bits) % 2 != 0;
+  return {.change = "use cub::DeviceRadixSort",
+          .code = code::radix_sort(spec, bits),
+          .novelty = other_call,
+          .rests_on_data = spec.order_is_observed || rests_on_no_nan(spec),
+          .variant = "cub_radix",
+          .extra_copies = copies_back ? 1 : 0};
+}
+
+Offer radix_sort(const CallSpec& spec) {
+  return spec.algorithm == Algorithm::merge_sort && may_change_sort(spec) && has_radix_order(spec)
+             ? Offer(radix_sort_on(spec, spec.bits.need()))
+             : std::nullopt;
+}
+
+Offer radix_sort_on_tight_bits(const CallSpec& spec) {
+  const bool applies = is_flat_sort(spec) && !is_direct_radix_sort(spec) && may_change_sort(spec) &&
+                       has_radix_order(spec);
+  const std::optional<BitRange> bits = applies ? fewer_bits(spec) : std::nullopt;
+  if (!bits) {
+    return std::nullopt;
+  }
+  Alternative alternative = radix_sort_on(spec, *bits);
+  alternative.change += " and " + sort_on(*bits);
+  alternative.rests_on_data = true;
+  alternative.bits = bits;
+  return alternative;
+}
+
+Offer merge_sort(const CallSpec& spec) {
+  // CUB has no stable merge sort of pairs that leaves its input.
+  if (spec.algorithm != Algorithm::radix_sort || !may_change_sort(spec) ||
+      !compares_as_radix(spec) || (spec.has_values && spec.buffers.need() == Buffers::separate)) {
+    return std::nullopt;
+  }
+  return Alternative{.change = "use cub::DeviceMergeSort",
+                     .code = code::merge_sort(spec),
+                     .novelty = other_call,
+                     .rests_on_data = rests_on_no_nan(spec),
+                     .variant = "cub_merge"};
+}
+
+Offer own_sort(const CallSpec& spec) {
+  if (!is_flat_sort(spec) || bit_width(spec.key.need()) == 8 || !may_change_sort(spec) ||
+      !has_radix_order(spec)) {
+    return std::nullopt;
+  }
+  // In place it evens out an odd number of passes with one more, which costs about two copies.
+  int passes = 0;
+  for (std::uint64_t bits = spec.needed_bits.known().value_or(1); bits != 0; bits >>= 8) {
+    passes += (bits & 0xff) != 0 ? 1 : 0;
+  }
+  const bool compares = spec.algorithm == Algorithm::merge_sort;
+  return Alternative{
+      .change = "use cubscope::DeviceSort",
+      .code = code::own_sort(spec),
+      .novelty = other_library,
+      .rests_on_data = spec.order_is_observed || (compares && rests_on_no_nan(spec)),
+      .variant = "fast",
+      .extra_copies = spec.buffers.need() == Buffers::in_place && passes % 2 != 0 ? 2 : 0};
+}
+
+Offer segmented_sort(const CallSpec& spec) {
+  if (spec.algorithm != Algorithm::segmented_radix_sort || !may_change_sort(spec) ||
+      !compares_as_radix(spec)) {
+    return std::nullopt;
+  }
+  return Alternative{.change = "use cub::DeviceSegmentedSort::StableSort*, which waits for the GPU",
+                     .code = code::segmented_sort(spec, "cub::DeviceSegmentedSort::StableSort"),
+                     .novelty = other_call,
+                     .variant = "cub_stable"};
+}
+
+/// `DeviceSegmentedSort` promises no order of NaNs, so there is none to keep.
+Offer segmented_radix_sort(const CallSpec& spec) {
+  if (spec.algorithm != Algorithm::segmented_sort || !may_change_sort(spec)) {
+    return std::nullopt;
+  }
+  return Alternative{
+      .change = "use cub::DeviceSegmentedRadixSort",
+      .code = code::segmented_sort(spec, "cub::DeviceSegmentedRadixSort::Sort", spec.bits.need()),
+      .novelty = other_call,
+      .variant = "cub_radix"};
+}
+
+Offer own_segmented_sort(const CallSpec& spec) {
+  const bool is_segmented = spec.algorithm == Algorithm::segmented_sort ||
+                            spec.algorithm == Algorithm::segmented_radix_sort;
+  if (!is_segmented || bit_width(spec.key.need()) == 8 || !may_change_sort(spec)) {
+    return std::nullopt;
+  }
+  return Alternative{.change = "use cubscope::DeviceSegmentedSort",
+                     .code = code::segmented_sort(spec, "cubscope::DeviceSegmentedSort::Sort"),
+                     .novelty = other_library,
+                     .variant = "fast"};
+}
+
+/// Floats that are added in another order round differently.
+bool sums_integers(const CallSpec& spec) {
+  return spec.algorithm == Algorithm::segmented_reduce && spec.is_plain_sum.need() &&
+         !is_float(spec.key.need());
+}
+
+Offer sum_by_threads(const CallSpec& spec) {
+  if (!sums_integers(spec)) {
+    return std::nullopt;
+  }
+  return Alternative{.change = "use cub::DeviceFor, a thread a segment",
+                     .code = code::sum_by_threads(spec),
+                     .novelty = other_call,
+                     .variant = "cub_for"};
+}
+
+Offer sum_by_calls(const CallSpec& spec) {
+  if (!sums_integers(spec)) {
+    return std::nullopt;
+  }
+  return Alternative{
+      .change = "use cub::DeviceReduce::Sum for each segment, after a wait for the offsets",
+      .code = code::sum_by_calls(),
+      .novelty = other_call,
+      .variant = "cub_each"};
+}
+
+/// Another call lacks an argument of this one, of which only this run's value is known.
+std::string_view condition_to_replace(const CallSpec& spec) {
+  if (spec.algorithm == Algorithm::segmented_reduce) {
+    return "// If your call never has another initial value than 0.\n";
+  }
+  return spec.algorithm == Algorithm::segmented_radix_sort || is_direct_radix_sort(spec)
+             ? "// If your call never leaves out bits of the keys.\n"
+             : "";
+}
+
+struct AdviceRule {
+  std::string_view kind;
+  Offer (*offer)(const CallSpec&);
+};
+
+constexpr auto rules_for_cpp = std::to_array<AdviceRule>({
+    {"tight_bits", tight_bits},
+    {"other_count", other_count},
+    {"narrower_key", narrower_key},
+    {"radix_sort", radix_sort},
+    {"radix_sort_on_tight_bits", radix_sort_on_tight_bits},
+    {"merge_sort", merge_sort},
+    {"own_sort", own_sort},
+    {"segmented_sort", segmented_sort},
+    {"segmented_radix_sort", segmented_radix_sort},
+    {"own_segmented_sort", own_segmented_sort},
+    {"sum_by_threads", sum_by_threads},
+    {"sum_by_calls", sum_by_calls},
+});
+constexpr auto rules_for_python = std::to_array<AdviceRule>({
+    {"narrower_key_in_python", narrower_key_in_python},
+});
+constexpr std::string_view kept_scratch = "kept_scratch";
+
+}  // namespace
+
+std::optional<BitRange> fewer_bits(const CallSpec& spec) {
+  const BitRange tight = tight_range(spec.needed_bits.need() & spec.bits.need().mask());
+  return tight.end != 0 && radix_passes(tight) < radix_passes(spec.bits.need())
+             ? std::optional(tight)
+             : std::nullopt;
+}
+
+Alternatives alternatives_to(const CallSpec& spec) {
+  using Rules = std::span<const AdviceRule>;
+  Alternatives found;
+  for (const AdviceRule& rule :
+       spec.language == Language::cpp ? Rules(rules_for_cpp) : Rules(rules_for_python)) {
+    try {
+      if (Offer offer = spec.has_callers_arrays.need() ? rule.offer(spec) : std::nullopt) {
+        offer->kind = rule.kind;
+        offer->code.insert(0, offer->novelty != same_call ? condition_to_replace(spec) : "");
+        found.offered.push_back(std::move(*offer));
+      }
+    } catch (const UnknownField& unknown) {
+      found.unknowns.insert(unknown.what());
+    }
+  }
+  return found;
+}
+
+std::optional<Alternative> with_kept_scratch(const CallSpec& spec) {
+  if (spec.language != Language::cpp || !spec.allocates_scratch) {
+    return std::nullopt;
+  }
+  return Alternative{
+      .change = spec.library.known() == Library::thrust
+                    ? "put an allocator in the policy, for scratch that you keep"
+                    : "use scratch that you keep, in place of allocating it each time",
+      .code = code::kept_scratch(spec),
+      .kind = kept_scratch};
+}
+
+std::vector<std::string_view> alternative_kinds() {
+  std::vector<std::string_view> kinds{kept_scratch};
+  std::ranges::transform(rules_for_cpp, std::back_inserter(kinds), &AdviceRule::kind);
+  std::ranges::transform(rules_for_python, std::back_inserter(kinds), &AdviceRule::kind);
+  return kinds;
+}
+
+}  // namespace cubscope

@@ -1,0 +1,394 @@
+#include "profiler/runtime/recorder.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace cubscope {
+namespace {
+
+using enum Argument;
+
+/// Keeps memory bounded where times never come, or graphs are made without end.
+template <class Map>
+void forget_oldest(Map& launches) {
+  constexpr std::size_t most_launches = 1 << 17;
+  if (launches.size() > most_launches) {
+    launches.erase(launches.begin());
+  }
+}
+
+bool continues(const ObservedCall& call, const LibraryKernel& kernel, const Arguments& arguments) {
+  const LibraryKernel& last = *call.last_kernel;
+  switch (kernel.step) {
+    case Step::main:
+      return last.step == Step::set_up || last.step == Step::clear;
+    case Step::clear:
+      return last.api == kernel.api && arguments[cleared_bins] == 0;
+    case Step::later:
+    case Step::last:
+      return last.api == kernel.api && last.step != Step::last;
+    case Step::pass:
+      return last.api == kernel.api && call.next_bit != 0 &&
+             arguments[begin_bit] == call.next_bit && arguments[begins] == call.arguments[begins];
+    case Step::last_tile:
+      return last.api == kernel.api && last.step == Step::first;
+    default:
+      return false;
+  }
+}
+
+void add_sizes_and_bits(ObservedCall& call, const Arguments& arguments) {
+  StackRecord& record = *call.record;
+  for (auto [role, span] : {std::pair(count, &record.counts), {segments, &record.segments}}) {
+    if (const auto size = arguments[role]; size && !call.arguments[role]) {
+      span->add({*size, *size});
+    }
+  }
+  if (const auto begin = arguments[begin_bit]) {
+    call.next_bit = arguments[end_bit].value_or(*begin + arguments[pass_bits].value_or(0));
+    record.bits.add({*begin, call.next_bit});
+    record.sorted_bits += call.next_bit - *begin;
+  }
+}
+
+/// A radix sort's passes go by turns into the caller's output and into a second buffer.
+void add_sort_output(ObservedCall& call, const Arguments& arguments, const OperandTypes& types) {
+  const std::optional<std::uint64_t> out = arguments[keys_out];
+  if (!out || call.last_kernel->algorithm != Algorithm::radix_sort) {
+    return;
+  }
+  const bool is_in_scratch =
+      *out > arguments[scratch_before].value_or(0) && *out < arguments[scratch_after].value_or(0);
+  if (!is_in_scratch && !std::exchange(call.knows_output, true)) {
+    const AliasedSort sort{
+        .count = call.arguments[count].value_or(0),
+        .addresses = {call.arguments[keys_in].value_or(0), *out,
+                      call.arguments[values_in].value_or(0), arguments[values_out].value_or(0)}};
+    AliasedSort& aliased = call.record->aliased;
+    if (!sort.overlaps(types).empty()) {
+      aliased = aliased.calls == 0 ? sort : aliased;
+      ++aliased.calls;
+    }
+  }
+}
+
+/// A merge sort's first kernel has all its arrays. A radix sort's second pass writes over the input
+/// only if that is half of a `DoubleBuffer`.
+void add_buffers(ObservedCall& call, const Arguments& arguments) {
+  if (!arguments[keys_out] || call.knows_buffers) {
+    return;
+  }
+  const auto add = [&](bool writes_input, Buffers if_so) {
+    const auto buffers = static_cast<std::uint64_t>(writes_input ? if_so : Buffers::separate);
+    call.record->buffers.add({buffers, buffers});
+    call.knows_buffers = true;
+  };
+  const Algorithm algorithm = call.last_kernel->algorithm;
+  if (algorithm == Algorithm::merge_sort) {
+    add(arguments[keys_out] == arguments[keys_in], Buffers::in_place);
+    if (call.record->types.value_bytes != 0) {
+      add(arguments[values_out] == arguments[values_in], Buffers::in_place);
+    }
+  } else if (algorithm == Algorithm::radix_sort &&
+             arguments[keys_out] != call.arguments[keys_out]) {
+    add(arguments[keys_out] == call.arguments[keys_in], Buffers::double_buffer);
+  }
+}
+
+std::optional<std::uint64_t> keys_after(const ObservedCall& call, const Arguments& arguments,
+                                        bool has_input, std::uint32_t blocks) {
+  const Algorithm algorithm = call.last_kernel->algorithm;
+  if (algorithm == Algorithm::radix_sort && has_input) {
+    return arguments[keys_in];
+  }
+  // A merge follows each partition.
+  const std::uint64_t merged_items =
+      call.arguments[merged_tiles].value_or(0) * call.arguments[tile_items].value_or(0);
+  const bool is_last = call.last_kernel->step == Step::first
+                           ? blocks == 1
+                           : !arguments[merged_tiles] && merged_items >= call.size();
+  return algorithm == Algorithm::merge_sort && is_last ? call.arguments[keys_out] : std::nullopt;
+}
+
+/// The part of a `cudaFree` during which the call still ran was a wait.
+void settle_release(ObservedCall& call) {
+  ObservedCall::Release& release = call.release;
+  const Nanoseconds waited = std::clamp(call.last_end, release.begin, release.end) - release.begin;
+  for (StackRecord* record : release.records) {
+    if (record != nullptr) {
+      record->allocating -= waited;
+      record->waiting += waited;
+    }
+  }
+  release.begin += waited;
+}
+
+}  // namespace
+
+/// Some calls show their scratch to no kernel, or only among their arrays. It is then known by its
+/// size: CUB asks for one byte if it needs none, and else for whole blocks and room to align them.
+bool Recorder::Allocation::is_unshown_scratch_of(const ObservedCall& call) const {
+  constexpr std::size_t alignment = 256;
+  const Arguments& arguments = call.arguments;
+  // A segmented radix sort's first output may be in its scratch.
+  const bool may_write_scratch = call.last_kernel->step == Step::pass;
+  // These use none, and their functors hide what they write, such as a flag of one byte.
+  const std::string_view api = call.last_kernel->api;
+  const bool is_elementwise = api.ends_with("DeviceFor") || api.ends_with("DeviceTransform");
+  return precedes_call && !is_elementwise && !call.shows_scratch &&
+         (bytes == 1 || (bytes + 1) % alignment == 0) && !holds(arguments[keys_in]) &&
+         !holds(arguments[values_in]) && (may_write_scratch || !holds(arguments[keys_out]));
+}
+
+void Recorder::open_call(Thread& thread, const LibraryKernel& kernel, std::uintptr_t stream) {
+  StackRecord* record = record_for(find_stack_(&kernel), &kernel);
+  thread.call = std::make_shared<ObservedCall>(ObservedCall{.record = record, .stream = stream});
+  ++(record != nullptr ? record->made_calls : table_.unrecorded_calls);
+  for (Allocation& allocation : thread.allocations) {
+    allocation.precedes_call = true;
+  }
+}
+
+LaunchData Recorder::launching(std::uint32_t correlation, const LibraryKernel& kernel,
+                               const Arguments& arguments, std::uintptr_t stream,
+                               std::uint32_t blocks) {
+  Thread& thread = threads_[std::this_thread::get_id()];
+  const bool is_first =
+      !thread.call || thread.call->stream != stream || !continues(*thread.call, kernel, arguments);
+  if (is_first) {
+    open_call(thread, kernel, stream);
+  }
+  ObservedCall& call = *thread.call;
+  const bool names_call = is_first || call.last_kernel->step == Step::set_up;
+  call.last_kernel = &kernel;
+  if (call.record == nullptr) {
+    return {};
+  }
+  StackRecord& record = *call.record;
+  if (names_call && (record.api == 0 || kernel.step != Step::set_up)) {
+    record.api = text_of(kernel.api);
+    record.algorithm = kernel.algorithm;
+  }
+  thread.launch = {thread.call, slot_for(record, kernel), is_first, correlation};
+  thread.waits_to_record = 3;
+  // The input of a reduction's last tile is the caller's, or else the first kernel's results.
+  const bool is_last_tile = kernel.step == Step::last_tile;
+  if (arguments[scratch] && !(is_last_tile && is_first)) {
+    call.shows_scratch = true;
+    for (Allocation& allocation : thread.allocations) {
+      if (allocation.user == nullptr && allocation.holds(arguments[scratch])) {
+        allocation.user = &record;
+      }
+    }
+  }
+  if (is_last_tile && !is_first) {
+    return {};
+  }
+  thread.launch->gave_count = arguments[count] && !call.arguments[count];
+  record.types.complete(kernel.types);
+
+  const bool has_input = arguments[keys_in] && !call.arguments[keys_in];
+  add_sizes_and_bits(call, arguments);
+  for (std::size_t i = 0; i < arguments.values.size(); ++i) {
+    auto& known = call.arguments.values.at(i);
+    const auto& given = arguments.values.at(i);
+    known = given && (!known || static_cast<Argument>(i) == merged_tiles) ? given : known;
+  }
+  add_sort_output(call, arguments, kernel.types);
+  add_buffers(call, arguments);
+  record.has_initial_value |= arguments[initial].value_or(0) != 0;
+  return {thread.call, has_input, keys_after(call, arguments, has_input, blocks)};
+}
+
+void Recorder::node_created(std::uint64_t node) {
+  if (const std::optional<Launch>& launch = threads_[std::this_thread::get_id()].launch) {
+    launch->call->is_in_graph = true;
+    nodes_[node] = *launch;
+    forget_oldest(nodes_);
+  }
+}
+
+void Recorder::node_cloned(std::uint64_t original, std::uint64_t clone) {
+  if (const auto found = nodes_.find(original); found != nodes_.end()) {
+    nodes_[clone] = found->second;
+    forget_oldest(nodes_);
+  }
+}
+
+void Recorder::launched(bool has_succeeded, Nanoseconds now) {
+  std::optional<Launch> launch =
+      std::exchange(threads_[std::this_thread::get_id()].launch, std::nullopt);
+  if (launch && has_succeeded && !launch->call->is_in_graph) {
+    await(std::move(*launch), now);
+  }
+}
+
+void Recorder::await(Launch launch, Nanoseconds queued_at) {
+  launch.call->record->calls += launch.is_first ? 1U : 0U;
+  ++launch.call->launches;
+  ++table_.awaited_launches;
+  launch.queued_at = std::exchange(launch.call->follows_copy, false) ? UINT64_MAX : queued_at;
+  const std::uint32_t correlation = launch.correlation;
+  awaited_[correlation] = std::move(launch);
+  forget_oldest(awaited_);
+}
+
+/// Another thread may collect a kernel's time before its launch has returned.
+void Recorder::await_if_under_way(const KernelRun& run) {
+  for (auto& [id, thread] : threads_) {
+    if (std::optional<Launch>& launch = thread.launch;
+        launch && launch->correlation == run.correlation) {
+      await(std::move(*launch), run.start);
+      launch.reset();
+    }
+  }
+}
+
+bool Recorder::ran(const KernelRun& run) {
+  const bool is_replay = run.graph_node != 0;
+  auto& launches = is_replay ? nodes_ : awaited_;
+  auto found = launches.find(is_replay ? run.graph_node : run.correlation);
+  if (!is_replay && found == awaited_.end()) {
+    await_if_under_way(run);
+    found = awaited_.find(run.correlation);
+  }
+  if (found == launches.end()) {
+    return false;
+  }
+  const Launch& launch = found->second;
+  if (is_replay && launch.is_first) {
+    ++launch.call->record->calls;
+    ++launch.call->record->graph_calls;
+  }
+  add_time(launch, run);
+  if (!is_replay) {
+    --table_.awaited_launches;
+    awaited_.erase(found);
+  }
+  return true;
+}
+
+void Recorder::ran_unannounced(const LibraryKernel& kernel, const KernelRun& run) {
+  static const CallStack unknown;
+  StackRecord* record = record_for(unknown, &kernel);
+  if (record == nullptr) {
+    ++table_.unrecorded_calls;
+    return ran_other(run);
+  }
+  record->api = text_of(kernel.api);
+  ++record->calls;
+  ++record->graph_calls;
+  add_time({std::make_shared<ObservedCall>(ObservedCall{record}), slot_for(*record, kernel), true},
+           run);
+}
+
+void Recorder::ran_other(const KernelRun& run) {
+  ++table_.timed_kernels;
+  table_.kernel_time += run.end - run.start;
+}
+
+void Recorder::add_time(const Launch& launch, const KernelRun& run) {
+  if (run.end == 0) {
+    return;
+  }
+  ObservedCall& call = *launch.call;
+  StackRecord& record = *call.record;
+  // The gap before a kernel is the call's, with its memsets, from when the kernel was queued. With
+  // dependent launches a kernel may also start before the one before it ends.
+  const Nanoseconds free_from = launch.is_first || call.last_end == 0
+                                    ? run.start
+                                    : std::max(call.last_end, own_ends_[run.stream]);
+  const Nanoseconds from = std::max(free_from, std::min(run.start, launch.queued_at));
+  const Nanoseconds time = run.end - std::min(from, run.end);
+  record.time_by_size.at(std::bit_width(call.size())) += time;
+  record.timed_calls += launch.is_first ? 1 : 0;
+  record.timed_items += launch.gave_count ? call.arguments[count].value_or(0) : 0;
+  ++launch.kernel->launches;
+  launch.kernel->time += std::min(time, run.end - run.start);
+  ++table_.timed_kernels;
+  table_.kernel_time += time;
+  call.last_end = run.end;
+  ++call.timed_launches;
+  settle_release(call);
+}
+
+void Recorder::allocated(std::uintptr_t address, std::size_t bytes, Nanoseconds begin,
+                         Nanoseconds end) {
+  constexpr std::size_t most_kept = 16;
+  std::vector<Allocation>& allocations = threads_[std::this_thread::get_id()].allocations;
+  if (allocations.size() == most_kept) {
+    allocations.erase(allocations.begin());
+  }
+  allocations.push_back({address, bytes, end - begin});
+  if (StackRecord* record = record_of_host()) {
+    record->allocating += end - begin;
+  }
+}
+
+void Recorder::released(std::uintptr_t address, Nanoseconds begin, Nanoseconds end) {
+  Thread& thread = threads_[std::this_thread::get_id()];
+  Allocation freed;
+  if (const auto found = std::ranges::find(thread.allocations, address, &Allocation::address);
+      found != thread.allocations.end()) {
+    freed = *found;
+    thread.allocations.erase(found);
+  }
+  if (freed.user == nullptr && thread.call && freed.is_unshown_scratch_of(*thread.call)) {
+    freed.user = thread.call->record;
+  }
+  StackRecord* record = record_of_host();
+  if (record != nullptr) {
+    record->allocating += end - begin;
+  }
+  if (freed.user != nullptr) {
+    freed.user->allocating += freed.took + (end - begin);
+    ++freed.user->allocating_calls;
+  }
+  if (thread.call && thread.call->release.end == 0) {
+    thread.call->release = {{record, freed.user}, begin, end};
+    settle_release(*thread.call);
+  }
+}
+
+void Recorder::waited(Nanoseconds begin, Nanoseconds end) {
+  int& left = threads_[std::this_thread::get_id()].waits_to_record;
+  if (StackRecord* record = left != 0 ? record_of_host() : nullptr) {
+    --left;
+    record->waiting += end - begin;
+  }
+}
+
+StackRecord* Recorder::record_of_host() { return record_for(find_stack_(this), nullptr); }
+
+StackRecord* Recorder::record_for(const CallStack& stack, const LibraryKernel* first_kernel) {
+  const auto [found, is_new] = records_.try_emplace({&stack, first_kernel});
+  // Any code may allocate, and must leave room for CUB's calls.
+  if (!is_new || table_.record_count == ProfileTable::max_records ||
+      (first_kernel == nullptr && ++host_records_ > ProfileTable::max_records / 2)) {
+    return found->second;
+  }
+  StackRecord& record = table_.records.at(table_.record_count) = {};
+  for (const ModuleAddress& frame : stack) {
+    record.frames.at(record.depth++) = {text_of(frame.module),
+                                        static_cast<std::uint32_t>(frame.offset)};
+  }
+  ++table_.record_count;
+  return found->second = &record;
+}
+
+StackRecord::Kernel* Recorder::slot_for(StackRecord& record, const LibraryKernel& kernel) {
+  const TextOffset name = text_of(kernel.name);
+  // No algorithm has so many kernels as to share the last.
+  auto* const slot =
+      std::find_if(record.kernels.begin(), record.kernels.end() - 1,
+                   [&](const auto& one) { return one.name == name || one.name == 0; });
+  slot->name = name;
+  return slot;
+}
+
+TextOffset Recorder::text_of(const std::string& words) {
+  const auto [found, is_new] = texts_.try_emplace(words);
+  return is_new ? found->second = table_.add_text(words) : found->second;
+}
+
+}  // namespace cubscope

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <thread>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "probe/call_stacks.hpp"
+#include "profiler/runtime/signatures.hpp"
+#include "profiler/runtime/table.hpp"
+
+// Groups launches into calls, joins them with their times, and sums them up by call stack. It makes
+// no CUDA call, and takes no lock.
+
+namespace cubscope {
+
+/// One call of CUB, while its kernels are launched and their times come in.
+struct ObservedCall {
+  StackRecord* record = nullptr;
+  const LibraryKernel* last_kernel = nullptr;
+  std::uintptr_t stream = 0;
+  Arguments arguments;  ///< Each as the first kernel to have it gave it.
+  std::uint64_t next_bit = 0;
+  bool is_in_graph = false;
+  bool knows_output = false;
+  bool knows_buffers = false;
+  bool shows_scratch = false;
+  bool follows_copy = false;  ///< Its next launch does, so the gap before it is not the call's.
+  std::uint32_t launches = 0;
+  std::uint32_t timed_launches = 0;
+  Nanoseconds last_end = 0;
+
+  /// A `cudaFree` that followed it, and so may have waited for it.
+  struct Release {
+    std::array<StackRecord*, 2> records{};  ///< Its own stack's, and that of the scratch's user.
+    Nanoseconds begin = 0;
+    Nanoseconds end = 0;
+  } release;
+
+  /// Its segments, or else its items.
+  [[nodiscard]] std::uint64_t size() const {
+    return arguments[Argument::segments].value_or(arguments[Argument::count].value_or(0));
+  }
+};
+
+/// What there is to see of users' data at a launch.
+struct LaunchData {
+  std::shared_ptr<ObservedCall> call;
+  bool has_input = false;  ///< Before the launch, as the caller gave it.
+  /// After the launch all the keys are here: a merge sort's in their order.
+  std::optional<std::uint64_t> keys_after;
+};
+
+struct KernelRun {
+  std::uint32_t correlation = 0;
+  std::uint64_t graph_node = 0;  ///< 0 outside a graph.
+  std::uint32_t stream = 0;
+  Nanoseconds start = 0;  ///< Both are 0 for a kernel that never ended.
+  Nanoseconds end = 0;
+};
+
+class Recorder {
+ public:
+  /// Gives the same object for the same stack. Its argument is what is being called.
+  using FindStack = std::function<const CallStack&(const void* callee)>;
+
+  Recorder(ProfileTable& table, FindStack find_stack)
+      : table_(table), find_stack_(std::move(find_stack)) {}
+
+  /// Before the driver takes a launch of this thread. `kernel` outlives the recorder.
+  LaunchData launching(std::uint32_t correlation, const LibraryKernel& kernel,
+                       const Arguments& arguments, std::uintptr_t stream, std::uint32_t blocks);
+  /// Between those two, if the launch goes into a graph.
+  void node_created(std::uint64_t node);
+  /// After it.
+  void launched(bool has_succeeded, Nanoseconds now);
+  void node_cloned(std::uint64_t original, std::uint64_t clone);
+
+  /// False if it was no launch that this was told of.
+  bool ran(const KernelRun& run);
+  /// A kernel of CUB's that came into a graph in another way than by capture.
+  void ran_unannounced(const LibraryKernel& kernel, const KernelRun& run);
+  void ran_other(const KernelRun& run);
+  void ran_own(const KernelRun& run) { own_ends_[run.stream] = run.end; }
+
+  void allocated(std::uintptr_t address, std::size_t bytes, Nanoseconds begin, Nanoseconds end);
+  void released(std::uintptr_t address, Nanoseconds begin, Nanoseconds end);
+  void waited(Nanoseconds begin, Nanoseconds end);
+
+ private:
+  struct Launch {
+    std::shared_ptr<ObservedCall> call;
+    StackRecord::Kernel* kernel = nullptr;
+    bool is_first = false;
+    std::uint32_t correlation = 0;
+    bool gave_count = false;
+    Nanoseconds queued_at = 0;
+  };
+
+  /// One that a call has for scratch tells of that call's cost even where Thrust was inlined past
+  /// recognition, and for CUB's two phases too.
+  struct Allocation {
+    std::uintptr_t address = 0;
+    std::size_t bytes = 0;
+    Nanoseconds took = 0;
+    bool precedes_call = false;   ///< The thread's latest.
+    StackRecord* user = nullptr;  ///< The first whose kernel showed it as its scratch.
+
+    [[nodiscard]] bool holds(std::optional<std::uint64_t> place) const {
+      return place && *place - address < bytes;
+    }
+    [[nodiscard]] bool is_unshown_scratch_of(const ObservedCall& call) const;
+  };
+
+  struct Thread {
+    std::shared_ptr<ObservedCall> call;  ///< Its latest.
+    std::optional<Launch> launch;
+    std::vector<Allocation> allocations;  ///< Its latest that are not freed.
+    /// A Thrust call waits at most this often after its last launch.
+    int waits_to_record = 0;
+  };
+
+  void open_call(Thread& thread, const LibraryKernel& kernel, std::uintptr_t stream);
+  void await(Launch launch, Nanoseconds queued_at);
+  void await_if_under_way(const KernelRun& run);
+  StackRecord* record_of_host();
+  StackRecord* record_for(const CallStack& stack, const LibraryKernel* first_kernel);
+  StackRecord::Kernel* slot_for(StackRecord& record, const LibraryKernel& kernel);
+  TextOffset text_of(const std::string& words);
+  void add_time(const Launch& launch, const KernelRun& run);
+
+  ProfileTable& table_;
+  FindStack find_stack_;
+  std::unordered_map<std::thread::id, Thread> threads_;
+  std::map<std::pair<const CallStack*, const LibraryKernel*>, StackRecord*> records_;
+  std::size_t host_records_ = 0;
+  std::unordered_map<std::string, TextOffset> texts_;
+  std::map<std::uint64_t, Launch> awaited_;  ///< By correlation.
+  std::map<std::uint64_t, Launch> nodes_;
+  std::map<std::uint32_t, Nanoseconds> own_ends_;  ///< By stream.
+};
+
+}  // namespace cubscope

@@ -1,0 +1,387 @@
+#include "profiler/runtime/signatures.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <string_view>
+
+#include "probe/kernel_names.hpp"
+#include "probe/type_names.hpp"
+
+namespace cubscope {
+namespace {
+
+struct Signature {
+  std::string_view kernel;
+  std::string_view api;
+  Step step = Step::first;
+  Algorithm algorithm = Algorithm::other;
+  /// An `Argument`'s name, or _, for each parameter. Those past a | are in some versions only.
+  /// Alternatives stand between commas.
+  std::string_view parameters;
+  int order = -1;  ///< Which template argument says whether it descends.
+  bool has_segment_a_block = false;
+};
+
+// CUB 2.3 to 3.5.
+constexpr auto signatures = [] {
+  using enum Step;
+  using enum Algorithm;
+  constexpr std::string_view radix = "DeviceRadixSort";
+  constexpr std::string_view merge = "DeviceMergeSort";
+  constexpr std::string_view segmented = "DeviceSegmentedSort";
+  return std::to_array<Signature>({
+      {"DeviceRadixSortInitKernel", radix, clear, radix_sort, "_ _ _ cleared_bins"},
+      {"DeviceRadixSortHistogramKernel", radix, main, radix_sort,
+       "_ keys_in count begin_bit end_bit decomposer", 1},
+      {"DeviceRadixSortExclusiveSumKernel", radix, later, radix_sort},
+      {"DeviceRadixSortOnesweepKernel", radix, later, radix_sort,
+       "scratch_before scratch_after _ _ keys_out keys_in values_out values_in _ _ _ decomposer",
+       1},
+      {"DeviceRadixSortSingleTileKernel", radix, first, radix_sort,
+       "keys_in keys_out values_in values_out count begin_bit end_bit decomposer", 1},
+      {"DeviceRadixSortUpsweepKernel", radix, pass, radix_sort,
+       "keys_in _ count begin_bit pass_bits _ decomposer", 2},
+      {"RadixSortScanBinsKernel", radix, later, radix_sort},
+      {"DeviceRadixSortDownsweepKernel", radix, later, radix_sort,
+       "keys_in keys_out values_in values_out _ _ _ _ _ decomposer", 2},
+
+      {"DeviceMergeSortBlockSortKernel", merge, first, merge_sort,
+       "_ keys_in values_in keys_out values_out count _ _ comparator _"},
+      {"DeviceMergeSortPartitionKernel", merge, later, merge_sort,
+       "_ _ _ _ _ _ _ merged_tiles tile_items"},
+      {"DeviceMergeSortMergeKernel", merge, later, merge_sort},
+
+      {"DeviceSegmentedRadixSortKernel", "DeviceSegmentedRadixSort", pass, segmented_radix_sort,
+       "keys_in keys_out values_in values_out begins ends _ begin_bit pass_bits decomposer, "
+       "keys_in keys_out values_in values_out begins ends begin_bit pass_bits decomposer",
+       2, true},
+      {"DeviceSegmentedSortFallbackKernel", segmented, first, segmented_sort,
+       "keys_in _ _ values_in _ _ begins ends", 0, true},
+      {"DeviceSegmentedSortKernelLarge", segmented, later, segmented_sort,
+       "_ keys_in _ _ values_in _ _ begins ends", 0},
+      {"DeviceSegmentedSortKernelSmall", segmented, later, segmented_sort,
+       "_ _ _ _ _ keys_in _ values_in _ begins ends", 0},
+      {"DeviceSegmentedReduceKernel", "DeviceSegmentedReduce", first, segmented_reduce,
+       "keys_in keys_out begins ends _ op initial, keys_in keys_out begins ends op initial, "
+       "keys_in keys_out begins ends segments op initial _",
+       -1, true},
+      {"DeviceFixedSizeSegmentedReduceKernel", "DeviceSegmentedReduce"},
+
+      {"DeviceReduceKernel", "DeviceReduce", first, reduce,
+       "keys_in keys_out count _ op | decomposer, keys_in keys_out count _ op _ decomposer"},
+      {"DeviceReduceSingleTileKernel", "DeviceReduce", last_tile, reduce,
+       "keys_in keys_out count op _ | decomposer"},
+      {"DeviceReduceDeferredSingleTileKernel", "DeviceReduce", last_tile},
+      {"DeterministicDeviceReduceKernel", "DeviceReduce"},
+      {"DeterministicDeviceReduceDeferredSingleTileKernel", "DeviceReduce", last_tile},
+      {"DeterministicDeviceReduceSingleTileKernel", "DeviceReduce", last_tile},
+      {"NondeterministicDeviceReduceAtomicKernel", "DeviceReduce"},
+
+      {"DeviceScanInitKernel", "DeviceScan", set_up},
+      {"DeviceScanKernel", "DeviceScan", main, scan, "keys_in keys_out _ _ op _ count | _"},
+      {"DeviceScanByKeyInitKernel", "DeviceScan", set_up},
+      {"DeviceScanByKeyKernel", "DeviceScan", main, other, "keys_in _ values_in _ _ _ _ _ _ count"},
+      {"DeviceCompactInitKernel", "DeviceSelect", set_up},
+      {"DeviceSelectSweepKernel", "DeviceSelect", main, other, "keys_in _ _ _ _ _ _ count _ | _ _"},
+      {"DeviceUniqueByKeySweepKernel", "DeviceSelect", main, other,
+       "keys_in values_in _ _ _ _ _ count _ | _"},
+      {"DeviceReduceByKeyKernel", "DeviceReduce", main, other,
+       "keys_in _ values_in _ _ _ _ _ _ count | _ _"},
+      {"DeviceRleSweepKernel", "DeviceRunLengthEncode", main, other,
+       "keys_in _ _ _ _ _ count _ | _"},
+      {"DeviceThreeWayPartitionInitKernel", "DevicePartition", set_up},
+      {"DeviceThreeWayPartitionKernel", "DevicePartition", main, other,
+       "keys_in _ _ _ _ _ _ _ count _ | _"},
+
+      {"DeviceHistogramInitKernel", "DeviceHistogram", set_up},
+      {"DeviceHistogramSweepKernel", "DeviceHistogram", main},
+      {"DeviceHistogramSweepDeviceInitKernel", "DeviceHistogram", main},
+      {"DeviceAdjacentDifferenceInitKernel", "DeviceAdjacentDifference", set_up},
+      {"DeviceAdjacentDifferenceDifferenceKernel", "DeviceAdjacentDifference", main, other,
+       "keys_in _ _ _ count"},
+      {"device_partition_merge_path_kernel", "DeviceMerge"},
+      {"device_merge_kernel", "DeviceMerge", later},
+      {"InitTileStateKernel", "DeviceMemcpy"},
+      {"BatchMemcpyKernel", "DeviceMemcpy", later},
+      {"MultiBlockBatchMemcpyKernel", "DeviceMemcpy", later},
+      {"static_kernel", "DeviceFor", first, other, "count _"},
+      {"dynamic_kernel", "DeviceFor", first, other, "count _"},
+      {"transform_kernel", "DeviceTransform"},
+
+      {"DeviceTopKHistogramKernel", "DeviceTopK"},
+      {"DeviceTopKKernel", "DeviceTopK", later},
+      {"DeviceTopKLastFilterKernel", "DeviceTopK", last},
+      {"device_segmented_topk_kernel", "DeviceBatchedTopK"},
+      {"device_segmented_scan_kernel", "DeviceSegmentedScan"},
+      {"init_found_pos_pointer", "DeviceFind", set_up},
+      {"find_kernel", "DeviceFind", main},
+      {"copy_final_result_to_output_iterator", "DeviceFind", last},
+      {"device_partition_find_bound_sorted_values_kernel", "DeviceFind"},
+      {"device_find_bound_sorted_values_kernel", "DeviceFind", last},
+  });
+}();
+
+/// A segmented sort starts by sorting its segments into classes by length.
+constexpr Signature segment_classes{"DeviceThreeWayPartitionKernel", "DeviceSegmentedSort",
+                                    Step::main, Algorithm::segmented_sort,
+                                    "_ _ _ _ _ _ _ _ segments _ | _"};
+
+/// The parameter whose first word points into the call's scratch.
+constexpr auto scratch_parameters = std::to_array<std::pair<std::string_view, std::size_t>>({
+    {"DeviceRadixSortHistogramKernel", 0},
+    {"DeviceRadixSortUpsweepKernel", 1},
+    {"DeviceMergeSortBlockSortKernel", 6},
+    {"DeviceReduceSingleTileKernel", 0},
+    {"DeviceReduceDeferredSingleTileKernel", 0},
+    {"DeterministicDeviceReduceDeferredSingleTileKernel", 0},
+    {"DeterministicDeviceReduceSingleTileKernel", 0},
+    {"DeviceScanInitKernel", 0},
+    {"DeviceScanByKeyInitKernel", 0},
+    {"DeviceCompactInitKernel", 0},
+    {"DeviceThreeWayPartitionInitKernel", 0},
+    {"DeviceHistogramInitKernel", 2},
+    {"DeviceAdjacentDifferenceInitKernel", 1},
+    {"device_partition_merge_path_kernel", 5},
+    {"InitTileStateKernel", 0},
+    {"DeviceTopKHistogramKernel", 4},
+    {"device_partition_find_bound_sorted_values_kernel", 5},
+    {"InitAgent", 0},
+});
+
+void place_scratch(LibraryKernel& kernel, std::span<const std::size_t> parameter_bytes) {
+  const std::string_view name = std::string_view(kernel.name).substr(kernel.name.rfind(':') + 1);
+  for (const auto& [known, index] : scratch_parameters) {
+    if (name == known && index < parameter_bytes.size() &&
+        parameter_bytes[index] >= sizeof(void*)) {
+      kernel.places[Argument::scratch] = {index, sizeof(void*)};
+    }
+  }
+}
+
+const Signature* signature_of(std::string_view symbol) {
+  const std::string_view kernel = name_parts(symbol).back();
+  if (kernel == segment_classes.kernel && symbol.find("SegmentsSelector") != std::string::npos) {
+    return &segment_classes;
+  }
+  const auto* const found = std::ranges::find(signatures, kernel, &Signature::kernel);
+  return found == signatures.end() ? nullptr : found;
+}
+
+/// Empty if no alternative has that many parameters.
+std::vector<std::string_view> roles_for(const Signature& signature, std::size_t parameters) {
+  for (const std::string_view form : split_outside_brackets(signature.parameters, ',')) {
+    std::vector<std::string_view> roles = split_outside_brackets(form, ' ');
+    const auto least = static_cast<std::size_t>(std::ranges::find(roles, "|") - roles.begin());
+    std::erase(roles, "|");
+    if (parameters >= least && parameters <= roles.size()) {
+      roles.resize(parameters);
+      return roles;
+    }
+  }
+  return {};
+}
+
+void set_name(OperandTypes::Name& name, std::string_view type) {
+  const std::optional<KeyType> known = key_type_named(type);
+  (known ? name_of(*known) : class_name_of(type)).copy(name.data(), name.size() - 1);
+}
+
+void set_value_type(OperandTypes& types, std::string_view type) {
+  if (class_name_of(type) == "NullType") {
+    return;
+  }
+  if (class_name_of(type) == "OpaqueType") {
+    // PyTorch sorts all values of one size as one type.
+    types.value_bytes =
+        static_cast<std::uint32_t>(std::stoul(std::string(first_template_argument(type))));
+    return set_name(types.value_name, concat(types.value_bytes, " bytes"));
+  }
+  set_name(types.value_name, type);
+  if (const std::optional<KeyType> known = key_type_named(type)) {
+    types.value_bytes = static_cast<std::uint32_t>(byte_width(*known));
+  }
+}
+
+bool is_libraries(std::string_view type, std::initializer_list<std::string_view> names) {
+  const std::string_view scope = type.substr(0, type.find('<'));
+  const bool is_cccl = scope.starts_with("cuda::std::") || scope.starts_with("std::") ||
+                       scope.find("cub::") != std::string::npos ||
+                       scope.find("thrust::") != std::string::npos;
+  return is_cccl && std::ranges::count(names, class_name_of(type)) != 0;
+}
+
+/// `plus<short>` or `less<int>` would convert other keys first.
+bool is_operator_on(std::optional<KeyType> key, std::string_view type,
+                    std::initializer_list<std::string_view> names) {
+  const std::string_view operand = first_template_argument(type);
+  return key && is_libraries(type, names) &&
+         (operand.empty() || operand == "void" || key_type_named(operand) == key);
+}
+
+/// Gives each argument that can be read its place. False if a size is not its type's.
+bool place_arguments(LibraryKernel& kernel, const ByArgument<std::string_view>& types,
+                     const ByArgument<LibraryKernel::Place>& places) {
+  for (std::size_t i = 0; i < static_cast<std::size_t>(Argument::op); ++i) {
+    const auto role = static_cast<Argument>(i);
+    const std::string_view type = types[role].value_or("");
+    const bool is_number = role >= Argument::count;
+    const std::optional<KeyType> number = key_type_named(type);
+    if (type.empty() || (!is_number && !pointee_of(type))) {
+      continue;
+    }
+    if (is_number && (!number || is_float(*number))) {
+      return false;
+    }
+    if (places[role].value_or(LibraryKernel::Place{}).bytes !=
+        (number ? byte_width(*number) : sizeof(void*))) {
+      return false;
+    }
+    kernel.places[role] = places[role];
+  }
+  return true;
+}
+
+OperandTypes operand_types(const ByArgument<std::string_view>& types) {
+  using enum Argument;
+  const auto element = [&](Argument role) {
+    return pointee_of(types[role].value_or("")).value_or("");
+  };
+  OperandTypes found;
+  set_name(found.key_name, element(keys_in));
+  // The same place holds a reduction's transform.
+  const bool takes_keys_whole =
+      !types[decomposer] || is_libraries(types[decomposer].value_or(""),
+                                         {"identity_decomposer_t", "__identity", "identity"});
+  found.key = takes_keys_whole ? key_type_named(element(keys_in)) : std::nullopt;
+  if (types[values_in]) {
+    set_value_type(found, element(values_in).empty() ? "iterator" : element(values_in));
+  }
+  found.offset = element(begins) == element(ends) ? key_type_named(element(begins)) : std::nullopt;
+  if (const std::optional<KeyType> counted = key_type_named(types[count].value_or(""))) {
+    found.count_bits = static_cast<std::uint8_t>(bit_width(*counted));
+  }
+  found.is_sum = found.key && found.key == key_type_named(element(keys_out)) &&
+                 is_operator_on(found.key, types[op].value_or(""), {"plus", "Sum"}) &&
+                 (!types[initial] || key_type_named(types[initial].value_or("")) == found.key);
+  return found;
+}
+
+/// Its outputs may be of other types than its inputs, and its order is in its comparator.
+void describe_merge_sort(OperandTypes& found, const ByArgument<std::string_view>& types,
+                         std::size_t comparator_bytes) {
+  using enum Argument;
+  const auto differ = [&](Argument in, Argument out) {
+    return pointee_of(types[in].value_or("")) != pointee_of(types[out].value_or(""));
+  };
+  if (differ(keys_in, keys_out)) {
+    found.key.reset();
+  }
+  found.value_bytes = differ(values_in, values_out) ? 0 : found.value_bytes;
+  const std::string_view order = types[comparator].value_or("");
+  found.descending = is_operator_on(found.key, order, {"greater"});
+  if (found.descending || is_operator_on(found.key, order, {"less"})) {
+    found.comparator = Comparator::by_value;
+  } else if (comparator_bytes == 1) {
+    found.comparator = Comparator::stateless;
+  }
+}
+
+void decode(LibraryKernel& kernel, const Signature& signature, const TemplateFunction& function,
+            std::span<const std::size_t> parameter_bytes) {
+  const std::vector<std::string_view> roles = roles_for(signature, function.parameters.size());
+  if (roles.empty() || roles.size() != parameter_bytes.size()) {
+    return;
+  }
+  ByArgument<std::string_view> types;
+  ByArgument<LibraryKernel::Place> places;
+  for (std::size_t i = 0; i < roles.size(); ++i) {
+    if (const std::optional<Argument> role = from_name<Argument>(roles[i])) {
+      types[*role] = function.parameters[i];
+      places[*role] = {i, parameter_bytes[i]};
+    }
+  }
+  const auto index = static_cast<std::size_t>(signature.order);
+  const std::string_view order =
+      index < function.template_arguments.size() ? function.template_arguments[index] : "";
+  const bool descends = order == "true" || order.ends_with("SortOrder)1");
+  const bool knows_order = descends || order == "false" || order.ends_with("SortOrder)0");
+  if ((signature.order >= 0 && !knows_order) || !place_arguments(kernel, types, places)) {
+    kernel.places = {};
+    return;
+  }
+  kernel.types = operand_types(types);
+  kernel.types.descending = descends;
+  const auto bytes_of = [&](Argument role) {
+    return places[role].value_or(LibraryKernel::Place{}).bytes;
+  };
+  if (types[Argument::comparator]) {
+    describe_merge_sort(kernel.types, types, bytes_of(Argument::comparator));
+  }
+  if (kernel.types.is_sum && types[Argument::initial]) {
+    kernel.types.is_sum =
+        bytes_of(Argument::initial) == byte_width(kernel.types.key.value_or(KeyType::u8));
+    kernel.places[Argument::initial] =
+        kernel.types.is_sum ? places[Argument::initial] : std::nullopt;
+  }
+  kernel.has_segment_a_block = signature.has_segment_a_block;
+}
+
+/// Thrust's own kernels all have one name, and the class that does the work as their first
+/// argument.
+void name_by_agent(LibraryKernel& kernel, std::string_view symbol) {
+  symbol.remove_prefix(symbol.find("_kernel_agent"));
+  if (const std::size_t end = symbol.find("Agent"); end != std::string_view::npos) {
+    const std::size_t begin = symbol.find_last_of("0123456789", end) + 1;
+    kernel.api = kernel.name = concat("thrust::", symbol.substr(begin, end - begin), "Agent");
+    kernel.step = kernel.name == "thrust::InitAgent" ? Step::set_up : Step::main;
+  }
+}
+
+}  // namespace
+
+void OperandTypes::complete(const OperandTypes& more) {
+  if (key_name.front() == 0 && more.key_name.front() != 0) {
+    *this = more;
+  } else if (value_name.front() == 0) {
+    value_name = more.value_name;
+    value_bytes = more.value_bytes;
+  }
+}
+
+Arguments LibraryKernel::read(const void* const* parameters, std::uint32_t blocks) const {
+  Arguments arguments;
+  for (std::size_t i = 0; parameters != nullptr && i < places.values.size(); ++i) {
+    if (const std::optional<Place>& place = places.values.at(i)) {
+      std::memcpy(&arguments.values.at(i).emplace(), parameters[place->index], place->bytes);
+    }
+  }
+  if (has_segment_a_block) {
+    arguments[Argument::segments] = arguments[Argument::segments].value_or(blocks);
+  }
+  return arguments;
+}
+
+std::optional<LibraryKernel> identify_kernel(const std::string& symbol,
+                                             std::span<const std::size_t> parameter_bytes) {
+  const std::optional<std::string> name = library_kernel_name(symbol);
+  if (!name) {
+    return std::nullopt;
+  }
+  // CUB launches some of its kernels through Thrust's types, whoever calls it.
+  LibraryKernel kernel{name->substr(0, name->find(' '))};
+  kernel.api = kernel.name;
+  if (const Signature* signature = name->starts_with("cub") ? signature_of(symbol) : nullptr) {
+    kernel.api = concat("cub::", signature->api);
+    kernel.algorithm = signature->algorithm;
+    kernel.step = signature->step;
+    // With -rdc, a kernel on local types has a prefix.
+    const std::string function = demangled(symbol.substr(symbol.find("_ZN")));
+    decode(kernel, *signature, parse_template_function(function), parameter_bytes);
+  } else if (kernel.name.find("_kernel_agent") != std::string::npos) {
+    name_by_agent(kernel, symbol);
+  }
+  place_scratch(kernel, parameter_bytes);
+  return kernel;
+}
+
+}  // namespace cubscope

@@ -1,0 +1,146 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+#include "probe/call_stacks.hpp"
+#include "probe/key_facts.hpp"
+#include "profiler/runtime/aliased_sort.hpp"
+#include "profiler/runtime/signatures.hpp"
+
+// All that one profiled process records. It is a mapped file of a fixed size, so a crash loses
+// nothing in it, and a long run takes no more memory than a short one.
+
+namespace cubscope {
+
+/// Of a string in the table.
+using TextOffset = std::uint32_t;
+using Nanoseconds = std::uint64_t;
+
+/// Of users' input, in all, by one process.
+constexpr std::size_t max_copied_bytes = std::size_t{1} << 30;
+
+struct ReturnAddress {
+  TextOffset module = 0;
+  std::uint32_t offset = 0;  ///< As the module's file counts addresses.
+};
+
+struct Span {
+  std::uint64_t least = UINT64_MAX;
+  std::uint64_t most = 0;
+
+  [[nodiscard]] bool empty() const { return least > most; }
+
+  void add(Span other) {
+    least = std::min(least, other.least);
+    most = std::max(most, other.most);
+  }
+};
+
+/// A copy of one call's input, in files beside the table.
+struct CopiedInput {
+  enum class State : std::uint8_t { none, saved, too_large, no_memory, unreadable };
+
+  State state = State::none;
+  std::uint64_t size = 0;  ///< The call's items, or its segments.
+};
+
+/// What was done from one call stack: the calls that start with one kernel, or the host's waits.
+struct StackRecord {
+  struct Kernel {
+    TextOffset name = 0;
+    std::uint64_t launches = 0;
+    Nanoseconds time = 0;
+  };
+
+  std::array<ReturnAddress, max_stack_frames> frames{};  ///< From the innermost.
+  std::uint32_t depth = 0;
+
+  TextOffset api = 0;
+  Algorithm algorithm = Algorithm::other;
+  OperandTypes types;
+
+  std::uint64_t made_calls = 0;  ///< By the host, where a capture counts once.
+  std::uint64_t calls = 0;
+  std::uint64_t graph_calls = 0;  ///< Those that were replays of a graph.
+  std::uint64_t timed_calls = 0;
+  /// By the `std::bit_width` of the call's items, or of its segments.
+  std::array<Nanoseconds, 65> time_by_size{};
+  std::array<Kernel, 12> kernels{};
+  std::uint64_t allocating_calls = 0;  ///< Whose scratch was allocated before, and freed after.
+  Nanoseconds allocating = 0;
+  Nanoseconds waiting = 0;
+
+  Span counts;
+  Span segments;
+  std::uint64_t timed_items = 0;
+  Span bits;                       ///< The least `begin_bit` and the largest `end_bit`.
+  std::uint64_t sorted_bits = 0;   ///< Summed over the `made_calls`.
+  Span buffers;                    ///< Of the `Buffers` of the sorts whose launches show them.
+  bool has_initial_value = false;  ///< Some sum started from another value than 0.
+  AliasedSort aliased;
+
+  std::uint64_t surveyed_calls = 0;
+  KeyFacts keys;
+  CopiedInput copy;
+};
+
+struct ProfileTable {
+  static constexpr std::size_t max_records = 2048;
+
+  TextOffset failure = 0;  ///< Why this process could not be watched.
+  bool has_ended = false;  ///< In order, with every time that CUPTI had.
+  std::uint32_t device = 0;
+  Nanoseconds kernel_time = 0;  ///< Of all the program's kernels.
+  std::uint64_t timed_kernels = 0;
+  std::uint64_t awaited_launches = 0;  ///< Of CUB and Thrust, that have no time yet.
+  std::uint64_t unrecorded_calls = 0;  ///< From stacks that found no room.
+
+  std::uint32_t record_count = 0;
+  std::array<StackRecord, max_records> records;
+  TextOffset text_bytes = 0;
+  std::array<char, 1 << 18> text;
+
+  /// The empty string's, if there is no room.
+  TextOffset add_text(std::string_view words);
+  [[nodiscard]] std::string_view text_at(TextOffset offset) const;
+};
+
+/// A table in a file. All that is unused is zero. These throw `std::system_error`.
+class TableFile {
+ public:
+  static constexpr const char* extension = ".table";
+
+  static TableFile create_in(const std::filesystem::path& folder);
+  explicit TableFile(std::filesystem::path path);
+
+  [[nodiscard]] ProfileTable& table() const { return *table_; }
+
+  /// Where the keys of a record's `copy` go: raw, and packed if they are in segments.
+  [[nodiscard]] std::filesystem::path keys_path(const StackRecord& record) const;
+  /// The segments' lengths, as raw u64.
+  [[nodiscard]] std::filesystem::path lengths_path(const StackRecord& record) const;
+
+ private:
+  struct Unmap {
+    void operator()(ProfileTable* table) const;
+  };
+
+  std::filesystem::path path_;
+  std::unique_ptr<ProfileTable, Unmap> table_;
+};
+
+/// How `cubscope profile` tells a process what to do.
+namespace variables {
+constexpr const char* profile_folder = "CUBSCOPE_PROFILE_FOLDER";
+constexpr const char* profile_surveys = "CUBSCOPE_PROFILE_SURVEYS";
+constexpr const char* profile_copies = "CUBSCOPE_PROFILE_COPIES";
+/// For developers: a file that gets a line for each launch and time, as in `tests/profiler/`.
+constexpr const char* profile_trace = "CUBSCOPE_PROFILE_TRACE";
+}  // namespace variables
+
+}  // namespace cubscope

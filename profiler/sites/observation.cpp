@@ -1,0 +1,108 @@
+#include "profiler/sites/observation.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <span>
+
+#include "probe/symbolizer.hpp"
+#include "reports/model/checks.hpp"
+
+namespace cubscope {
+namespace {
+
+CallStack stack_of(const AttributedRecord& one) {
+  CallStack stack;
+  for (std::size_t i = 0; i < one.record->depth; ++i) {
+    const ReturnAddress frame = one.record->frames.at(i);
+    stack.push_back({std::string(one.file->table().text_at(frame.module)), frame.offset});
+  }
+  return stack;
+}
+
+std::optional<std::string> find_obstacle(const std::deque<TableFile>& files,
+                                         const std::vector<ObservedSite>& sites) {
+  std::uint64_t kernels = 0;
+  for (const TableFile& file : files) {
+    const ProfileTable& table = file.table();
+    if (table.failure != 0) {
+      return concat("a process could not be watched: ", table.text_at(table.failure));
+    }
+    if (table.has_ended && table.awaited_launches != 0) {
+      return concat("another tool, such as torch.profiler, took the times of ",
+                    counted(table.awaited_launches, "launch", "es"), " from CUPTI");
+    }
+    kernels += table.timed_kernels;
+  }
+  if (sites.empty()) {
+    return concat("no kernel of CUB or Thrust ran, among ", counted(kernels, "kernel"));
+  }
+  if (std::ranges::all_of(sites, [](const ObservedSite& one) { return one.site.rounds.empty(); })) {
+    return "the program ended before any call had a time";
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> find_gaps(const std::deque<TableFile>& files,
+                                   const std::vector<ObservedSite>& sites) {
+  std::uint64_t unrecorded = 0;
+  for (const TableFile& file : files) {
+    unrecorded += file.table().unrecorded_calls;
+  }
+  std::uint64_t untimed = 0;
+  for (const ObservedSite& one : sites) {
+    untimed += one.total.calls - one.total.timed_calls;
+  }
+  std::vector<std::string> gaps;
+  if (untimed != 0) {
+    gaps.push_back(concat("The times leave out ", counted(untimed, "call"),
+                          ", whose process ended before they were known."));
+  }
+  if (unrecorded != 0) {
+    gaps.push_back(concat("No site has ", counted(unrecorded, "call"), ": a process had over ",
+                          ProfileTable::max_records, " call stacks."));
+  }
+  return gaps;
+}
+
+}  // namespace
+
+Observation read_observation(const std::vector<std::filesystem::path>& rounds) {
+  Observation observation;
+  std::deque<TableFile> files;
+  std::vector<AttributedRecord> records;
+  Nanoseconds kernel_time = 0;
+  Nanoseconds busiest = 0;
+  for (std::size_t round = 0; round < rounds.size(); ++round) {
+    for (const auto& entry : std::filesystem::directory_iterator(rounds[round])) {
+      if (entry.path().extension() != TableFile::extension) {
+        continue;
+      }
+      const TableFile& file = files.emplace_back(entry.path());
+      const ProfileTable& table = file.table();
+      kernel_time += table.kernel_time;
+      if (table.kernel_time > busiest) {
+        busiest = table.kernel_time;
+        observation.device = static_cast<int>(table.device);
+      }
+      for (std::size_t i = 0; i < table.record_count; ++i) {
+        records.push_back({&file, &table.records.at(i), static_cast<int>(round)});
+      }
+    }
+  }
+  std::vector<CallStack> stacks(records.size());
+  std::ranges::transform(records, stacks.begin(), stack_of);
+  const Symbolizer symbolizer(stacks);
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    records[i].attribution = attribute(symbolizer.frames_of(stacks[i]));
+  }
+
+  observation.sites = gather_sites(records, static_cast<int>(rounds.size()), kernel_time);
+  observation.processes = files.size();
+  observation.gpu_us = static_cast<double>(kernel_time) / 1e3 / static_cast<double>(rounds.size());
+  observation.obstacle = find_obstacle(files, observation.sites);
+  observation.gaps = find_gaps(files, observation.sites);
+  std::ranges::copy(symbolizer.failures(), std::back_inserter(observation.gaps));
+  return observation;
+}
+
+}  // namespace cubscope

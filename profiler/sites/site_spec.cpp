@@ -1,0 +1,151 @@
+#include "profiler/sites/site_spec.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/bit_advice.hpp"
+
+namespace cubscope {
+namespace {
+
+Language language_of(const ObservedSite& observed) {
+  const auto is_in = [&](const char* folder) {
+    return observed.site.place.module.find(folder) != std::string::npos;
+  };
+  if (observed.attribution.is_torch_sort) {
+    return Language::torch;
+  }
+  // Conda keeps a package's code among all other libraries. A user's own is told by its lines.
+  const bool may_be_installed =
+      observed.attribution.is_under_python && observed.site.place.line == 0;
+  return may_be_installed || is_in("-packages/") || is_in("/libtorch") ? Language::other_package
+                                                                       : Language::cpp;
+}
+
+std::optional<Buffers> buffers_of(const StackRecord& total) {
+  return total.buffers.least == total.buffers.most
+             ? std::optional(static_cast<Buffers>(total.buffers.least))
+             : std::nullopt;
+}
+
+/// Without debug information, a call of Thrust that was inlined leaves no frame.
+std::optional<Library> library_of(const ObservedSite& observed) {
+  const Site& site = observed.site;
+  if (!observed.attribution.thrust_call.empty() || site.api.starts_with("thrust::")) {
+    return Library::thrust;
+  }
+  switch (observed.total.algorithm) {
+    case Algorithm::segmented_radix_sort:
+    case Algorithm::segmented_sort:
+    case Algorithm::segmented_reduce:
+      return Library::cub;
+    case Algorithm::radix_sort:
+      // Thrust's always has a DoubleBuffer.
+      if (buffers_of(observed.total) == Buffers::separate) {
+        return Library::cub;
+      }
+      [[fallthrough]];
+    default:
+      return site.place.line != 0 ? std::optional(Library::cub) : std::nullopt;
+  }
+}
+
+/// Thrust's radix sort works on a copy of a range that is not contiguous, such as a reversed one.
+/// It makes that with other kernels, under a function that may have been inlined.
+std::optional<bool> has_callers_arrays(const ObservedSite& observed, const CallSpec& spec) {
+  if (spec.language != Language::cpp) {
+    // CuPy's frames do not tell its `sort` from its `unique`, nor from a sort in place.
+    return spec.language == Language::torch && spec.algorithm == Algorithm::radix_sort;
+  }
+  if (spec.algorithm != Algorithm::radix_sort || spec.library.known() == Library::cub) {
+    return true;
+  }
+  constexpr auto whole_sorts = std::to_array<std::string_view>(
+      {"sort", "stable_sort", "sort_by_key", "stable_sort_by_key", "smart_sort"});
+  if (observed.has_other_calls) {
+    return false;
+  }
+  return std::ranges::count(whole_sorts, observed.attribution.thrust_function) != 0
+             ? std::optional(true)
+             : std::nullopt;
+}
+
+bool allocates_scratch(const ObservedSite& observed) {
+  // All that an algorithm of Thrust allocates is scratch.
+  const bool is_thrusts_own =
+      !observed.attribution.thrust_call.empty() && observed.total.allocating != 0;
+  return !observed.attribution.bars_policy && (observed.frees_its_scratch || is_thrusts_own);
+}
+
+std::optional<BitRange> bits_of(const StackRecord& total, KeyType key) {
+  if (total.bits.empty()) {
+    return BitRange{0, bit_width(key)};
+  }
+  if (total.sorted_bits != total.made_calls * (total.bits.most - total.bits.least)) {
+    return std::nullopt;
+  }
+  return BitRange{static_cast<int>(total.bits.least), static_cast<int>(total.bits.most)};
+}
+
+/// A comparator is code that the probe cannot read, so its results must speak for it. One with
+/// state may look its keys up, as an argsort's does, and their order then says nothing.
+std::optional<bool> observed_direction(const StackRecord& total) {
+  const KeyFacts& keys = total.keys;
+  const bool is_shown = total.types.comparator == Comparator::stateless &&
+                        total.surveyed_calls == total.calls && !keys.has(KeyFacts::minus_zero) &&
+                        keys.has(KeyFacts::rise) != keys.has(KeyFacts::fall);
+  return is_shown ? std::optional(keys.has(KeyFacts::fall)) : std::nullopt;
+}
+
+void describe_keys(CallSpec& spec, const StackRecord& total, KeyType key) {
+  spec.bits = bits_of(total, key);
+  spec.order_is_observed =
+      spec.algorithm == Algorithm::merge_sort && total.types.comparator != Comparator::by_value;
+  spec.descending = spec.order_is_observed ? observed_direction(total) : total.types.descending;
+  if (!is_float(key)) {
+    spec.has_nan = false;
+  }
+  if (total.surveyed_calls != total.calls || !spec.descending.known()) {
+    return;
+  }
+  spec.has_nan = total.keys.has(KeyFacts::nan);
+  spec.needed_bits =
+      needed_bits(key, total.keys.varying, total.keys.has(KeyFacts::zero), spec.descending.need());
+  if (!is_float(key)) {
+    spec.magnitude_bits = static_cast<int>(std::bit_width(total.keys.magnitude));
+  }
+}
+
+}  // namespace
+
+CallSpec spec_of(const ObservedSite& observed) {
+  const StackRecord& total = observed.total;
+  const OperandTypes& types = total.types;
+  CallSpec spec{total.algorithm, language_of(observed)};
+  spec.library = library_of(observed);
+  // Otherwise it may be that of a step, such as the reduction within a count.
+  if (observed.site.place.line != 0 && !observed.attribution.api.empty()) {
+    spec.name = observed.attribution.api;
+  }
+  spec.allocates_scratch = allocates_scratch(observed);
+  spec.has_callers_arrays = has_callers_arrays(observed, spec);
+  spec.buffers = spec.library.known() == Library::thrust ? Buffers::in_place : buffers_of(total);
+  spec.has_values = types.value_name.front() != 0;
+  if (!spec.has_values || types.value_bytes != 0) {
+    spec.value_bytes = types.value_bytes;
+  }
+  if (types.count_bits != 0) {
+    spec.count_bits = types.count_bits;
+  }
+  if (!total.counts.empty()) {
+    spec.most_items = total.counts.most;
+  }
+  spec.key = types.key;
+  if (types.key) {
+    spec.is_plain_sum = types.is_sum && !total.has_initial_value;
+    describe_keys(spec, total, *types.key);
+  }
+  return spec;
+}
+
+}  // namespace cubscope

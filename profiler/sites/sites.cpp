@@ -1,0 +1,323 @@
+#include "profiler/sites/sites.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <tuple>
+#include <utility>
+
+#include "probe/advice.hpp"
+#include "validators/overlap.hpp"
+
+namespace cubscope {
+namespace {
+
+using Records = std::vector<const AttributedRecord*>;
+
+Nanoseconds time_of(const StackRecord& record) {
+  return std::reduce(record.time_by_size.begin(), record.time_by_size.end());
+}
+
+std::string api_of(const AttributedRecord& one) {
+  return std::string(one.file->table().text_at(one.record->api));
+}
+
+/// The records of one call in the source. One of Thrust's may make several of CUB's, and allocate.
+struct Bundle {
+  Records main;  ///< Those of the algorithm that takes the most time, whose calls are the call's.
+  Records all;
+};
+
+std::vector<Bundle> bundle_up(const std::vector<AttributedRecord>& records) {
+  std::map<std::string, Records> by_call;
+  for (const AttributedRecord& one : records) {
+    const std::string& call = one.attribution.thrust_call;
+    by_call[call.empty() ? concat(&one - records.data()) : call].push_back(&one);
+  }
+  std::vector<Bundle> bundles;
+  for (const auto& [call, all] : by_call) {
+    std::map<std::string, std::pair<Nanoseconds, Records>> by_api;
+    for (const AttributedRecord* one : all) {
+      if (one->record->calls != 0) {
+        auto& [time, same] = by_api[api_of(*one)];
+        time += time_of(*one->record);
+        same.push_back(one);
+      }
+    }
+    if (!by_api.empty()) {
+      const auto longest =
+          std::ranges::max_element(by_api, {}, [](const auto& one) { return one.second.first; });
+      bundles.push_back({longest->second.second, all});
+    }
+  }
+  return bundles;
+}
+
+std::string api_of(const Bundle& bundle) {
+  const AttributedRecord& first = *bundle.main.front();
+  const Algorithm algorithm = first.record->algorithm;
+  if (!first.attribution.api.empty()) {
+    return first.attribution.api;
+  }
+  if (!first.attribution.thrust_call.empty() &&
+      (algorithm == Algorithm::radix_sort || algorithm == Algorithm::merge_sort)) {
+    return first.record->types.value_name.front() == 0 ? "thrust::sort" : "thrust::sort_by_key";
+  }
+  return api_of(first);
+}
+
+/// Calls that cannot be told apart in the source make one site, or advice for one could harm the
+/// other.
+std::string site_key(const Bundle& bundle) {
+  const AttributedRecord& first = *bundle.main.front();
+  const OperandTypes& types = first.record->types;
+  std::string key =
+      concat(api_of(bundle), ' ', api_of(first), ' ', types.key_name.data(), ' ',
+             types.value_name.data(), types.descending, types.is_sum, +types.count_bits,
+             static_cast<int>(types.comparator), first.attribution.is_torch_sort);
+  std::vector<CodePlace> places = first.attribution.callers;
+  places.push_back(first.attribution.place);
+  for (const CodePlace& place : places) {
+    key += concat('\n', place.module, ' ', place.function, ' ', place.file, ':', place.line);
+  }
+  return key;
+}
+
+void add_main_record(ObservedSite& observed, const AttributedRecord& one) {
+  StackRecord& total = observed.total;
+  const StackRecord& record = *one.record;
+  total.algorithm = record.algorithm;
+  total.types.complete(record.types);
+  for (const auto count : {&StackRecord::made_calls, &StackRecord::calls, &StackRecord::graph_calls,
+                           &StackRecord::timed_calls, &StackRecord::timed_items,
+                           &StackRecord::sorted_bits, &StackRecord::surveyed_calls}) {
+    total.*count += record.*count;
+  }
+  for (const auto span :
+       {&StackRecord::counts, &StackRecord::segments, &StackRecord::bits, &StackRecord::buffers}) {
+    (total.*span).add(record.*span);
+  }
+  total.has_initial_value |= record.has_initial_value;
+  total.keys.add(record.keys);
+  const std::uint64_t aliased_calls = total.aliased.calls + record.aliased.calls;
+  total.aliased = total.aliased.calls == 0 ? record.aliased : total.aliased;
+  total.aliased.calls = aliased_calls;
+  if (record.copy.state != CopiedInput::State::none && record.copy.size > total.copy.size) {
+    total.copy = record.copy;
+    observed.keys_path = one.file->keys_path(record);
+    observed.lengths_path = one.file->lengths_path(record);
+  }
+}
+
+/// By the stacks of Thrust's own calls if they are known, and else by what lay around the calls.
+void add_host_times(ObservedSite& observed, const Bundle& bundle, int rounds) {
+  StackRecord& total = observed.total;
+  StackRecord around;
+  for (const AttributedRecord* one : bundle.all) {
+    StackRecord& sum = one->record->made_calls == 0 ? total : around;
+    sum.allocating += one->record->allocating;
+    sum.waiting += one->record->waiting;
+    sum.allocating_calls += one->record->allocating_calls;
+  }
+  // Once, it may well have been kept for the whole program.
+  observed.frees_its_scratch =
+      around.allocating_calls > 1 && 2 * around.allocating_calls > total.calls && total.calls > 1;
+  if (total.allocating == 0 &&
+      (observed.frees_its_scratch || std::cmp_greater(around.allocating_calls, rounds))) {
+    total.allocating = around.allocating;
+    total.waiting += around.waiting;
+  }
+}
+
+void describe_operands(Site& site, const StackRecord& total) {
+  const auto name = [](const OperandTypes::Name& text) {
+    return text.front() == 0 ? std::nullopt : std::optional<std::string>(text.data());
+  };
+  const auto range = [](Span span) {
+    return span.empty() ? std::nullopt : std::optional(CountRange{span.least, span.most});
+  };
+  site.key_type = name(total.types.key_name);
+  site.value_type = name(total.types.value_name);
+  site.items = range(total.counts);
+  site.segments = range(total.segments);
+  if (!total.bits.empty()) {
+    site.begin_bit = static_cast<int>(total.bits.least);
+    site.end_bit = static_cast<int>(total.bits.most);
+  }
+}
+
+class SiteMaker {
+ public:
+  SiteMaker(int rounds, Nanoseconds kernel_time) : rounds_(rounds), kernel_time_(kernel_time) {}
+
+  [[nodiscard]] ObservedSite make(const Bundle& bundle) const {
+    const Attribution& whose = bundle.main.front()->attribution;
+    ObservedSite observed{
+        .site = {.api = api_of(bundle), .place = whose.place, .callers = whose.callers},
+        .attribution = whose};
+    std::map<int, std::pair<Nanoseconds, std::uint64_t>> by_round;
+    for (const AttributedRecord* one : bundle.main) {
+      add_main_record(observed, *one);
+      by_round[one->round].second += one->record->timed_calls;
+    }
+    StackRecord& total = observed.total;
+    for (const AttributedRecord* one : bundle.all) {
+      observed.has_other_calls |=
+          one->record->calls != 0 && std::ranges::count(bundle.main, one) == 0;
+      // A call that returns a result waits in a copy to the host, and still takes a policy.
+      const bool only_waits = one->record->calls == 0 && one->record->allocating == 0;
+      observed.attribution.bars_policy |= one->attribution.bars_policy && !only_waits;
+      by_round[one->round].first += time_of(*one->record);
+      std::ranges::transform(total.time_by_size, one->record->time_by_size,
+                             total.time_by_size.begin(), std::plus());
+    }
+    add_host_times(observed, bundle, rounds_);
+    Site& site = observed.site;
+    site.totals.resize(static_cast<std::size_t>(rounds_));
+    for (const auto& [round, timed] : by_round) {
+      site.totals.at(static_cast<std::size_t>(round)) = static_cast<double>(timed.first) / 1e3;
+      if (timed.first != 0 && timed.second != 0) {
+        site.rounds.push_back(static_cast<double>(timed.first) / 1e3 /
+                              static_cast<double>(timed.second));
+      }
+    }
+    site.calls = std::max<std::uint64_t>(in_a_round(total.calls), 1);
+    site.gpu_us = microseconds(time_of(total));
+    site.share = kernel_time_ != 0 ? site.gpu_us / microseconds(kernel_time_) : 0;
+    site.kernels = kernels_of(bundle.all);
+    if (total.allocating + total.waiting != 0) {
+      site.allocating_us = microseconds(total.allocating);
+      site.waiting_us = microseconds(total.waiting);
+    }
+    describe_operands(site, total);
+    return observed;
+  }
+
+ private:
+  [[nodiscard]] double microseconds(Nanoseconds in_all_rounds) const {
+    return static_cast<double>(in_all_rounds) / 1e3 / rounds_;
+  }
+
+  [[nodiscard]] std::uint64_t in_a_round(std::uint64_t count) const {
+    return static_cast<std::uint64_t>(std::llround(static_cast<double>(count) / rounds_));
+  }
+
+  [[nodiscard]] std::vector<SiteKernel> kernels_of(const Records& records) const {
+    std::map<std::string_view, StackRecord::Kernel> by_name;
+    for (const AttributedRecord* one : records) {
+      for (const StackRecord::Kernel& kernel : one->record->kernels) {
+        if (kernel.launches != 0) {
+          StackRecord::Kernel& sum = by_name[one->file->table().text_at(kernel.name)];
+          sum.launches += kernel.launches;
+          sum.time += kernel.time;
+        }
+      }
+    }
+    std::vector<SiteKernel> kernels;
+    kernels.reserve(by_name.size());
+    for (const auto& [name, sum] : by_name) {
+      kernels.push_back({std::string(name), in_a_round(sum.launches), microseconds(sum.time)});
+    }
+    std::ranges::stable_sort(kernels, std::greater(), &SiteKernel::gpu_us);
+    return kernels;
+  }
+
+  int rounds_;
+  Nanoseconds kernel_time_;
+};
+
+/// Keeps a site's first caller, and as many more as tell it from the other sites at its place.
+void trim_callers(std::vector<ObservedSite>& sites) {
+  std::vector<std::size_t> needed(sites.size(), 1);
+  for (std::size_t i = 0; i < sites.size(); ++i) {
+    const Site& site = sites[i].site;
+    for (const ObservedSite& other : sites) {
+      if (other.site.place == site.place && other.site.callers != site.callers) {
+        const auto alike = std::ranges::mismatch(site.callers, other.site.callers).in1;
+        needed[i] = std::max(needed[i], static_cast<std::size_t>(alike - site.callers.begin()) + 1);
+        sites[i].shares_place = true;
+      }
+    }
+  }
+  for (std::size_t i = 0; i < sites.size(); ++i) {
+    sites[i].site.callers.resize(std::min(needed[i], sites[i].site.callers.size()));
+  }
+}
+
+/// Sites that are alike but for their lines are numbered in the order of those.
+void give_ids(std::vector<ObservedSite>& sites) {
+  std::ranges::stable_sort(sites, {}, [](const ObservedSite& one) {
+    std::vector<int> lines{one.site.place.line};
+    std::ranges::transform(one.site.callers, std::back_inserter(lines), &CodePlace::line);
+    return std::pair(one.site.place.file, lines);
+  });
+  std::map<std::string, int> seen;
+  for (ObservedSite& one : sites) {
+    Site& site = one.site;
+    site.id = concat(site.api, site.key_type ? " " + *site.key_type : "",
+                     site.value_type ? " -> " + *site.value_type : "",
+                     site.place.function.empty() ? "" : " in " + site.place.function);
+    for (const CodePlace& caller : site.callers) {
+      site.id += " from " + caller.function;
+    }
+    if (const int number = ++seen[site.id]; number > 1) {
+      site.id += concat(" #", number);
+    }
+  }
+}
+
+}  // namespace
+
+Findings ObservedSite::findings() const {
+  Findings found;
+  for (const auto& [first, second] : total.aliased.overlaps(total.types)) {
+    append(found, check_disjoint({first, second}));
+  }
+  for (Finding& finding : found) {
+    finding.fix = use_double_buffer;
+    finding.api = concat("DeviceRadixSort::Sort", site.value_type ? "Pairs" : "Keys",
+                         total.types.descending ? "Descending" : "");
+    finding.file = site.place.line != 0 ? site.place.file : site.place.describe();
+    finding.line = site.place.line;
+  }
+  return found;
+}
+
+void ObservedSite::relate_to(const Bandwidth& ceilings) {
+  const OperandTypes& types = total.types;
+  const bool knows_values = !site.value_type || types.value_bytes != 0;
+  if (!types.key || !knows_values || total.algorithm == Algorithm::other ||
+      total.timed_items == 0) {
+    return;
+  }
+  // As for a benchmark: each input read once, and each output written once.
+  const bool only_reads = total.algorithm == Algorithm::reduce;
+  const auto bytes = static_cast<double>(total.timed_items * (only_reads ? 1 : 2) *
+                                         (byte_width(*types.key) + types.value_bytes));
+  site.bandwidth_share = bytes / (static_cast<double>(time_of(total)) * 1e-9) /
+                         (only_reads ? ceilings.read : ceilings.copy);
+}
+
+std::vector<ObservedSite> gather_sites(const std::vector<AttributedRecord>& records, int rounds,
+                                       Nanoseconds kernel_time) {
+  std::map<std::string, Bundle> by_site;
+  for (const Bundle& bundle : bundle_up(records)) {
+    Bundle& whole = by_site[site_key(bundle)];
+    whole.main.insert(whole.main.end(), bundle.main.begin(), bundle.main.end());
+    whole.all.insert(whole.all.end(), bundle.all.begin(), bundle.all.end());
+  }
+  const SiteMaker maker(rounds, kernel_time);
+  std::vector<ObservedSite> sites;
+  sites.reserve(by_site.size());
+  for (const auto& [key, bundle] : by_site) {
+    sites.push_back(maker.make(bundle));
+  }
+  trim_callers(sites);
+  give_ids(sites);
+  std::ranges::stable_sort(sites, std::greater(),
+                           [](const ObservedSite& one) { return one.site.gpu_us; });
+  return sites;
+}
+
+}  // namespace cubscope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/finding.hpp"
+#include "probe/attribution.hpp"
+#include "profiler/runtime/table.hpp"
+#include "reports/model/context.hpp"
+#include "reports/model/profile.hpp"
+
+// From the records of every process and round to the program's sites.
+
+namespace cubscope {
+
+struct AttributedRecord {
+  const TableFile* file = nullptr;
+  const StackRecord* record = nullptr;
+  int round = 0;
+  Attribution attribution;
+};
+
+struct ObservedSite {
+  Site site;
+  /// Its records summed. Only the times include what Thrust does beside the main algorithm.
+  StackRecord total;
+  Attribution attribution;
+  bool has_other_calls = false;     ///< Thrust launched more than the main algorithm.
+  bool frees_its_scratch = false;   ///< Most calls had scratch that was allocated just for them.
+  bool shares_place = false;        ///< With another site, as the users of a wrapper do.
+  std::filesystem::path keys_path;  ///< Of the largest copy, if one was saved.
+  std::filesystem::path lengths_path;
+
+  /// Rule `overlap`.
+  [[nodiscard]] Findings findings() const;
+  void relate_to(const Bandwidth& ceilings);
+};
+
+/// By falling GPU time. `kernel_time` is that of all kernels in all the rounds.
+std::vector<ObservedSite> gather_sites(const std::vector<AttributedRecord>& records, int rounds,
+                                       Nanoseconds kernel_time);
+
+}  // namespace cubscope

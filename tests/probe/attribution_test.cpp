@@ -1,0 +1,104 @@
+#include "probe/attribution.hpp"
+
+#include <gmock/gmock.h>
+
+namespace cubscope {
+namespace {
+
+SourceFrame in_app(const std::string& symbol, const std::string& file = "", int line = 0) {
+  return {symbol, file, line, "/opt/app"};
+}
+
+std::vector<SourceFrame> launch_under(std::vector<SourceFrame> frames) {
+  frames.insert(frames.begin(), {{.symbol = "cuLaunchKernel", .module = "/lib/libcuda.so.1"},
+                                 in_app("cudaLaunchKernel")});
+  frames.push_back({.symbol = "__libc_start_main", .module = "/lib/libc.so.6"});
+  return frames;
+}
+
+TEST(Attribution, TheSiteIsTheFirstFrameOutsideTheLibraries) {
+  const Attribution found = attribute(launch_under({
+      in_app("Invoke", "/cuda/include/cub/device/dispatch/dispatch_radix_sort.cuh", 9),
+      in_app("_ZN2my3cub15DeviceRadixSort8SortKeysIjEEvv"),
+      in_app("_ZN4Grid4sortEv.cold", "/src/grid.cu", 88),
+      in_app("operator()", "/usr/include/c++/12/bits/std_function.h", 591),
+      in_app("main", "/src/main.cu", 7),
+  }));
+  EXPECT_EQ(found.place, (CodePlace{"/src/grid.cu", 88, "Grid::sort", "/opt/app"}));
+  EXPECT_THAT(found.callers,
+              ::testing::ElementsAre(CodePlace{"/src/main.cu", 7, "main", "/opt/app"}));
+  EXPECT_EQ(found.api, "cub::DeviceRadixSort");
+  EXPECT_EQ(found.thrust_call, "");
+}
+
+TEST(Attribution, ACallOfThrustHasTheNameThatTheUserWrote) {
+  const auto under = [](const std::string& inner, int line) {
+    return attribute(launch_under({
+        in_app(inner),
+        in_app("_ZN6thrust23THRUST_300001_SM_900_NS11sort_by_keyIPjS2_EEvT_S3_T0_"),
+        in_app("main", "/src/main.cu", line),
+    }));
+  };
+  const Attribution sort = under("_ZN3cub15DeviceRadixSort9SortPairsIjEEvv", 7);
+  EXPECT_EQ(sort.api, "thrust::sort_by_key");
+  const SourceFrame of_later_thrust = in_app("_ZN6thrust16_V_300500_SM_9006reduceIPjEEvT_S3_");
+  EXPECT_EQ(attribute(launch_under({of_later_thrust, in_app("main")})).api, "thrust::reduce");
+  EXPECT_EQ(sort.thrust_call, under("cudaMalloc", 7).thrust_call);
+  EXPECT_NE(sort.thrust_call, under("cudaMalloc", 8).thrust_call);
+}
+
+TEST(Attribution, AContainerTakesNoPolicy) {
+  const auto under = [](const char* symbol) {
+    return attribute(launch_under({in_app(symbol), in_app("main")}));
+  };
+  EXPECT_TRUE(under("_ZN6thrust6detail11vector_baseIiE6resizeEm").bars_policy);
+  EXPECT_FALSE(under("_ZN6thrust6reduceIPjEEvT_S3_").bars_policy);
+}
+
+TEST(Attribution, ACopyThatAllocatesTakesNoPolicy) {
+  const auto under = [](const char* symbol) {
+    return attribute(launch_under({in_app(symbol), in_app("main")}));
+  };
+  EXPECT_TRUE(under("_ZN6thrust4copyIPjS1_EET0_T_S3_S2_").bars_policy);
+  EXPECT_TRUE(under("_ZN6thrust7scatterIPjEEvT_S3_").bars_policy);
+  EXPECT_FALSE(under("_ZN6thrust7copy_ifIPjEEvT_S3_").bars_policy);
+}
+
+TEST(Attribution, PyTorchSortsAUsersArrayOnlyUnderItsOwnSort) {
+  const auto under = [](const char* symbol) {
+    return attribute(launch_under({in_app("_ZN2at4_ops4sort4callEv"), in_app(symbol)}));
+  };
+  EXPECT_TRUE(under("_ZN5torch8autogradL16THPVariable_sortEP7_objectS2_S2_").is_torch_sort);
+  EXPECT_FALSE(under("_ZN5torch8autogradL24THPVariable_searchsortedEP7_object").is_torch_sort);
+  EXPECT_FALSE(under("_ZN2at4_ops24embedding_dense_backward4callEv").is_torch_sort);
+}
+
+TEST(Attribution, AnInterpreterAboveTheSiteIsNoted) {
+  const auto under = [](const char* module) {
+    return attribute(launch_under({in_app("train"), {.module = module}})).is_under_python;
+  };
+  EXPECT_TRUE(under("/env/bin/python3.12"));
+  EXPECT_TRUE(under("/env/lib/libpython3.12.so.1.0"));
+  EXPECT_FALSE(under("/python3/pythonic"));
+}
+
+TEST(Attribution, AnExampleInThrustsFolderIsAUsersProgram) {
+  EXPECT_EQ(attribute(launch_under({in_app("main", "/cccl/thrust/examples/sum.cu", 3)})).place.line,
+            3);
+}
+
+TEST(Attribution, ARecursionIsOneCaller) {
+  const SourceFrame recursion = in_app("_Z5splitv", "/src/tree.cu", 20);
+  const SourceFrame site = in_app("_Z5splitv", "/src/tree.cu", 10);
+  EXPECT_THAT(attribute(launch_under({site, recursion, recursion, recursion})).callers,
+              ::testing::SizeIs(1));
+}
+
+TEST(Attribution, AStrippedProgramIsKnownByItsModule) {
+  const SourceFrame nameless{.module = "/opt/app"};
+  EXPECT_EQ(attribute(launch_under({nameless, nameless})).place.describe(), "somewhere in app");
+  EXPECT_EQ(attribute(launch_under({})).place.describe(), "an unknown place");
+}
+
+}  // namespace
+}  // namespace cubscope

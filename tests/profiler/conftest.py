@@ -1,0 +1,25 @@
+from pathlib import Path
+
+import pytest
+
+SOURCE = Path(__file__).with_name("programs.cu")
+
+
+@pytest.fixture
+def profile(cubscope):
+    def run(*program, flags=(), **options):
+        return cubscope.with_results("profile", *flags, "--", *program, **options)
+
+    return run
+
+
+@pytest.fixture
+def programs(build, gpu):
+    return build / "tests" / "profiler" / "programs"
+
+
+@pytest.fixture(scope="session")
+def line_of():
+    """The line of programs.cu that follows a comment."""
+    lines = [line.strip() for line in SOURCE.read_text().splitlines()]
+    return lambda name: lines.index(f"// site: {name}") + 2
