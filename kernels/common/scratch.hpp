@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -13,6 +14,9 @@ namespace cubscope::kernels {
 /// The scratch of a two-phase call. Both phases take the same parts from it.
 class Scratch {
  public:
+  /// Of each part.
+  static constexpr std::size_t alignment = 128;
+
   Scratch(void* start, std::size_t& bytes) : start_(static_cast<char*>(start)), bytes_(bytes) {}
 
   /// Null in the size query.
@@ -23,6 +27,9 @@ class Scratch {
     const std::size_t lead = -reinterpret_cast<std::uintptr_t>(start_) % alignment;
     return start_ == nullptr ? nullptr : reinterpret_cast<Item*>(start_ + lead + offset);
   }
+
+  /// After the last `take`: asks for room for parts of `bytes` in all, even if fewer were taken.
+  void reserve(std::size_t bytes) { taken_ = std::max(taken_, round_up(bytes, alignment)); }
 
   /// Answers the size query, or else runs `work` if what was taken fits.
   template <class Work>
@@ -38,8 +45,6 @@ class Scratch {
   [[nodiscard]] bool overlaps(const Extent& array) const { return array.meets(start_, needed()); }
 
  private:
-  static constexpr std::size_t alignment = 128;
-
   /// Never zero, for which cudaMalloc would give a null pointer.
   [[nodiscard]] std::size_t needed() const { return taken_ + alignment; }
 

@@ -2,7 +2,6 @@
 
 #include <cuda_runtime.h>
 
-#include <algorithm>
 #include <cstddef>
 
 #include "../common/architectures.hpp"
@@ -18,10 +17,10 @@
 namespace cubscope::kernels::topk {
 inline namespace CUBSCOPE_ARCHITECTURES {
 
-/// `scratch` is aligned to a vector.
+/// Only `few_rows` uses `levels`, and only `large_k` uses `state`.
 template <class Bits, class Index>
 cudaError_t follow(const Plan& plan, const Batch<Bits, Index>& batch, const Device& device,
-                   void* scratch, cudaStream_t stream) {
+                   Bits* levels, const RadixState<Bits>& state, cudaStream_t stream) {
   switch (plan.route) {
     case Route::tiny_rows:
       return select_tiny_rows(batch, stream);
@@ -30,9 +29,9 @@ cudaError_t follow(const Plan& plan, const Batch<Bits, Index>& batch, const Devi
     case Route::long_rows:
       return select_long_rows(batch, plan, device, stream);
     case Route::few_rows:
-      return select_few_rows(batch, plan, device, scratch, stream);
+      return select_few_rows(batch, plan, device, levels, stream);
     default:
-      return select_large_k(batch, plan, scratch, stream);
+      return select_large_k(batch, plan, state, stream);
   }
 }
 
@@ -58,12 +57,16 @@ cudaError_t dispatch(Scratch scratch, const Batch<Bits, Index>& batch, bool sort
   }
   const Planner planner{batch.rows, batch.n, batch.k, sizeof(Bits), device};
   const Plan plan = planner.plan();
-  void* space = scratch.take<char>(std::max(planner.reserved_bytes(), plan.scratch_bytes));
+  Bits* const levels = scratch.take<Bits>(std::size_t{batch.rows} * plan.stored_per_row);
+  const RadixState<Bits> state = plan.route == Route::large_k
+                                     ? take_radix_state<Bits>(scratch, plan, batch.rows)
+                                     : RadixState<Bits>{};
+  scratch.reserve(planner.reserved_bytes());
   return scratch.then([&] {
     if (meets(batch, scratch)) {
       return cudaErrorInvalidValue;
     }
-    const cudaError_t status = follow(plan, batch, device, space, stream);
+    const cudaError_t status = follow(plan, batch, device, levels, state, stream);
     return status == cudaSuccess && sorted && batch.k > 1 ? sort_results(batch, stream) : status;
   });
 }

@@ -54,8 +54,7 @@ __global__ void __launch_bounds__(max_team_threads, 1)
 
 template <class Bits, class Index>
 cudaError_t select_few_rows(const Batch<Bits, Index>& batch, const Plan& plan, const Device& device,
-                            void* scratch, cudaStream_t stream) {
-  auto* levels = static_cast<Bits*>(scratch);
+                            Bits* levels, cudaStream_t stream) {
   const auto descent = descend_levels_kernel<Bits, Index>;
   if (const cudaError_t status = allow_shared_memory(descent, device.dynamic_shared_bytes())) {
     return status;

@@ -4,6 +4,7 @@
 
 #include "../common/architectures.hpp"
 #include "../common/launch.cuh"
+#include "../common/scratch.hpp"
 #include "../common/team.cuh"
 #include "marks.cuh"
 #include "plan.hpp"
@@ -255,18 +256,20 @@ __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
              std::size_t{plan.spans} * radix_threads);
 }
 
-template <class Bits, class Index>
-cudaError_t select_large_k(const Batch<Bits, Index>& batch, const Plan& plan, void* scratch,
-                           cudaStream_t stream) {
+/// `Planner::for_large_k` counts these parts.
+template <class Bits>
+RadixState<Bits> take_radix_state(Scratch& scratch, const Plan& plan, std::size_t rows) {
   using State = RadixState<Bits>;
-  const std::size_t spans = std::size_t{batch.rows} * plan.spans;
-  State state{};
-  state.of_rows = static_cast<typename State::Digit*>(scratch);
-  state.of_spans =
-      reinterpret_cast<Tally*>(state.of_rows + (std::size_t{batch.rows} * State::digits));
-  state.of_warps = state.of_spans + spans;
-  state.sieves = reinterpret_cast<SieveEntry*>(state.of_warps + (spans * radix_warps));
+  const std::size_t spans = rows * plan.spans;
+  return {scratch.take<typename State::Digit>(rows * State::digits), scratch.take<Tally>(spans),
+          scratch.take<Tally>(spans * radix_warps),
+          scratch.take<SieveEntry>(rows * plan.row_steps * radix_threads)};
+}
 
+template <class Bits, class Index>
+cudaError_t select_large_k(const Batch<Bits, Index>& batch, const Plan& plan,
+                           const RadixState<Bits>& state, cudaStream_t stream) {
+  const std::size_t spans = std::size_t{batch.rows} * plan.spans;
   cudaError_t status =
       Launch{batch.rows, radix_threads, stream}(clear_digits_kernel<Bits, Index>, batch, state);
   const Launch by_span{spans, radix_threads, stream, 0, Start::early};
@@ -274,7 +277,7 @@ cudaError_t select_large_k(const Batch<Bits, Index>& batch, const Plan& plan, vo
     status = status == cudaSuccess ? by_span(kernel, batch, plan, state, more...) : status;
   };
   then(count_first_digit_kernel<Bits, Index>);
-  for (int number = 1; number < State::digits; ++number) {
+  for (int number = 1; number < RadixState<Bits>::digits; ++number) {
     then(count_digit_kernel<Bits, Index>, number);
   }
   then(tally_spans_kernel<Bits, Index>);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "../common/scratch.hpp"
 #include "plan.hpp"
 
 namespace cubscope::kernels::topk {
@@ -247,7 +248,8 @@ struct Planner {
     const std::size_t spans = divide_up(std::size_t{4} * device.multiprocessors, rows);
     set_span(plan, std::clamp(ceil_log2(divide_up(n, spans)), tile_log2(), 30));
     plan.row_steps = as_u32(row_steps());
-    plan.scratch_bytes = rows * large_k_row_bytes(plan.spans);
+    // The digits and the spans' tallies may need padding; the other two parts never do.
+    plan.scratch_bytes = (rows * large_k_row_bytes(plan.spans)) + (2 * Scratch::alignment);
     return plan;
   }
 

@@ -116,5 +116,19 @@ TEST(Scratch, PartsAreAlignedAndApartAndFitWhatWasAskedFor) {
   EXPECT_EQ(runs, 1);
 }
 
+TEST(Scratch, AsksForTheLargerOfWhatWasTakenAndWhatWasReserved) {
+  const auto asked = [](std::size_t taken, std::size_t reserved) {
+    std::size_t bytes = 0;
+    Scratch scratch(nullptr, bytes);
+    scratch.take<char>(taken);
+    scratch.reserve(reserved);
+    EXPECT_EQ(scratch.then([] { return cudaErrorUnknown; }), cudaSuccess);
+    return bytes;
+  };
+  EXPECT_EQ(asked(300, 1000), asked(1000, 0));
+  EXPECT_EQ(asked(1000, 300), asked(1000, 0));
+  EXPECT_GT(asked(1000, 0), asked(300, 0));
+}
+
 }  // namespace
 }  // namespace cubscope::kernels::sort
