@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "extent.hpp"
+#include "overlap.hpp"
 #include "sizes.hpp"
 
 namespace cubscope::kernels {

@@ -7,8 +7,8 @@
 
 #include "../common/architectures.hpp"
 #include "../common/keys.cuh"
+#include "../common/overlap.hpp"
 #include "../common/scratch.hpp"
-#include "overlap.hpp"
 
 namespace cubscope::kernels::sort {
 inline namespace CUBSCOPE_ARCHITECTURES {

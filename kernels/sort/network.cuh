@@ -17,7 +17,6 @@ using Words = std::uint32_t[strip_keys];
 
 /// A thread's strip in shared memory. The gap keeps 16-byte accesses free of bank conflicts.
 constexpr unsigned strip_pitch = strip_keys + 4;
-constexpr unsigned tile_slots = strip_pitch * tile_threads;
 
 struct alignas(16) SharedStrip {
   Words words;

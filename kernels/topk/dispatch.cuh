@@ -6,11 +6,9 @@
 
 #include "../common/architectures.hpp"
 #include "../common/scratch.hpp"
-#include "few_rows.cuh"
+#include "descent.cuh"
 #include "large_k.cuh"
-#include "long_rows.cuh"
-#include "planner.hpp"
-#include "short_rows.cuh"
+#include "plan.hpp"
 #include "sort_results.cuh"
 #include "tiny_rows.cuh"
 

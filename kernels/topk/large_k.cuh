@@ -6,10 +6,9 @@
 #include "../common/launch.cuh"
 #include "../common/scratch.hpp"
 #include "../common/team.cuh"
-#include "marks.cuh"
 #include "plan.hpp"
+#include "select.cuh"
 #include "sieve.cuh"
-#include "window.cuh"
 
 // For a k too large for one block: a radix select over the whole GPU. It makes a pass for each
 // digit, one to tally and one to write. Only the first must read all of the input.

@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "../common/architectures.hpp"
-#include "marks.cuh"
 #include "plan.hpp"
+#include "select.cuh"
 
 // How a radix select reads a span pass after pass, leaving out the keys whose fate is known.
 

@@ -4,8 +4,8 @@
 
 #include "../common/architectures.hpp"
 #include "../common/launch.cuh"
-#include "marks.cuh"
 #include "plan.hpp"
+#include "select.cuh"
 
 // A warp a row, which it holds in registers. Lanes take the keys in turn, so that a row at any
 // address is read as fast.

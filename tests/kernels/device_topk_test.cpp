@@ -6,7 +6,7 @@
 #include "bench/data/generate.hpp"
 #include "gpu/graph_capture.hpp"
 #include "gpu/guarded_buffer.hpp"
-#include "kernels/topk/planner.hpp"
+#include "kernels/topk/plan.hpp"
 #include "tests/kernels/kernel_fixture.hpp"
 #include "tests/kernels/topk_call.hpp"
 #include "validators/order.hpp"

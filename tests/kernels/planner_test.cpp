@@ -1,10 +1,9 @@
-#include "kernels/topk/planner.hpp"
-
 #include <gtest/gtest.h>
 
 #include <functional>
 
 #include "kernels/common/ranking.hpp"
+#include "kernels/topk/plan.hpp"
 #include "tests/kernels/patterns.hpp"
 
 namespace cubscope::kernels::topk {

@@ -3,8 +3,8 @@
 #include <array>
 #include <bit>
 
+#include "kernels/common/overlap.hpp"
 #include "kernels/common/scratch.hpp"
-#include "kernels/sort/overlap.hpp"
 #include "kernels/sort/plan.hpp"
 
 namespace cubscope::kernels::sort {

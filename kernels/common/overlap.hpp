@@ -4,9 +4,33 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "../common/extent.hpp"
+namespace cubscope::kernels {
 
-namespace cubscope::kernels::sort {
+/// An array in memory: `rows` of `bytes` each, whose starts are `pitch` apart. Null is empty.
+class Extent {
+ public:
+  Extent(const void* start, std::size_t bytes) : Extent(start, bytes, 1, bytes) {}
+  Extent(const void* start, std::size_t bytes, std::size_t rows, std::size_t pitch)
+      : start_(start), bytes_(bytes), rows_(rows), pitch_(pitch) {}
+
+  /// Whether it has a byte in common with those from `other` on.
+  [[nodiscard]] bool meets(const void* other, std::size_t other_bytes) const {
+    if (start_ == nullptr || other == nullptr || bytes_ == 0 || other_bytes == 0) {
+      return false;
+    }
+    const auto first = reinterpret_cast<std::uintptr_t>(start_);
+    const auto begin = reinterpret_cast<std::uintptr_t>(other);
+    // The first that ends after the other begins.
+    const std::size_t row = begin < first + bytes_ ? 0 : ((begin - first - bytes_) / pitch_) + 1;
+    return row < rows_ && first + (row * pitch_) < begin + other_bytes;
+  }
+
+ private:
+  const void* start_;
+  std::size_t bytes_;
+  std::size_t rows_;
+  std::size_t pitch_;
+};
 
 enum class Overlap : std::uint8_t { none, in_place, other };
 
@@ -35,4 +59,4 @@ inline Overlap overlap_of(InAndOut keys, InAndOut values) {
   return across ? Overlap::other : std::max(within(keys), within(values));
 }
 
-}  // namespace cubscope::kernels::sort
+}  // namespace cubscope::kernels
