@@ -107,7 +107,7 @@ class DeviceSegmentedSort {
   static cudaError_t sort(kernels::Scratch scratch, Buffers<Key> keys, Buffers<Value> values,
                           bool descending, bool in_place, std::int64_t items, std::int64_t segments,
                           Begins begins, Ends ends, cudaStream_t stream) {
-    if (items < 0 || items > kernels::sort::most_items || segments < 0) {
+    if (items < 0 || items > kernels::sort::max_items || segments < 0) {
       return cudaErrorInvalidValue;
     }
     return kernels::sort::sort_any_segments(
@@ -124,7 +124,7 @@ class DeviceSegmentedSort {
     constexpr std::int64_t longest =
         std::is_signed_v<Index> && sizeof(Index) == 4 ? INT32_MAX : UINT32_MAX;
     if (rows < 0 || rows > INT32_MAX || n < 0 || n > longest ||
-        rows * n > kernels::sort::most_items) {
+        rows * n > kernels::sort::max_items) {
       return cudaErrorInvalidValue;
     }
     return kernels::sort::sort_equal_rows(

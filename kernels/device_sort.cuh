@@ -67,14 +67,14 @@ struct DeviceSort {
                           kernels::sort::Buffers<Value> values, std::int64_t n, bool descending,
                           cudaStream_t stream) {
     namespace sort = kernels::sort;
-    if (n < 0 || n > sort::most_items) {
+    if (n < 0 || n > sort::max_items) {
       return cudaErrorInvalidValue;
     }
     const auto count = static_cast<std::size_t>(n);
     auto arrays = sort::arrays_of(keys, values, descending);
     constexpr bool may_take_radix = sizeof(Value) <= sort::widest_radix_value;
     const sort::Route route = sort::route_for(count, sizeof(Key), sizeof(Value));
-    arrays.take_spares(scratch, count > sort::tile_keys ? count : 0);
+    arrays.take_alternates(scratch, count > sort::tile_keys ? count : 0);
     [[maybe_unused]] const sort::RadixState state =
         route == sort::Route::radix ? sort::take_radix_state(scratch, arrays, count)
                                     : sort::RadixState{};
@@ -82,7 +82,7 @@ struct DeviceSort {
       if (count == 0) {
         return cudaSuccess;
       }
-      if (arrays.overlap(count) == sort::Overlap::other || arrays.meet(scratch, count)) {
+      if (arrays.overlap(count) == sort::Overlap::other || arrays.overlap_scratch(scratch, count)) {
         return cudaErrorInvalidValue;
       }
       if constexpr (may_take_radix) {

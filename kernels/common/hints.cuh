@@ -60,7 +60,7 @@ __device__ __forceinline__ void swap_if(bool condition, Word& first, Word& secon
 /// The value, cut off from how it was worked out: the compiler can neither work it out again at
 /// each use, nor reuse what it derived from it earlier.
 template <class Value>
-__device__ __forceinline__ Value afresh(Value value) {
+__device__ __forceinline__ Value optimization_barrier(Value value) {
   if constexpr (sizeof(Value) == 8) {  // NOLINT(bugprone-branch-clone): the constraints differ.
     asm volatile("" : "+l"(value));
   } else {
@@ -70,8 +70,9 @@ __device__ __forceinline__ Value afresh(Value value) {
 }
 
 template <class Item>
-__device__ __forceinline__ Item* afresh_in_global(Item* pointer) {
-  return static_cast<Item*>(__cvta_global_to_generic(afresh(__cvta_generic_to_global(pointer))));
+__device__ __forceinline__ Item* optimization_barrier_global(Item* pointer) {
+  return static_cast<Item*>(
+      __cvta_global_to_generic(optimization_barrier(__cvta_generic_to_global(pointer))));
 }
 
 __device__ __forceinline__ std::uint32_t and_of_three(std::uint32_t a, std::uint32_t b,
@@ -86,7 +87,7 @@ class Packed {
  public:
   __device__ __forceinline__ void set(unsigned index, std::uint32_t number) {
     std::uint32_t& word = words_[index / in_word];
-    word = afresh(word + (number << (bits * (index % in_word))));
+    word = optimization_barrier(word + (number << (bits * (index % in_word))));
   }
 
   __device__ __forceinline__ std::uint32_t operator[](unsigned index) const {

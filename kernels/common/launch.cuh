@@ -29,8 +29,8 @@ inline cudaError_t describe_current(Device& device) {
 }
 
 enum class Start : std::uint8_t {
-  in_turn,
-  early,  ///< On Hopper and later, beside the kernel before. See `wait_for_previous_kernel`.
+  serialized,
+  programmatic,  ///< On Hopper and later, beside the kernel before. See `wait_for_previous_kernel`.
 };
 
 struct Launch {
@@ -38,7 +38,7 @@ struct Launch {
   unsigned threads;
   cudaStream_t stream;
   std::size_t shared_bytes = 0;
-  Start start = Start::in_turn;
+  Start start = Start::serialized;
 
   /// Unlike <<<>>>, this reports its own status and leaves an earlier error pending.
   template <class... Parameters, class... Arguments>
@@ -50,7 +50,7 @@ struct Launch {
     config.stream = stream;
     cudaLaunchAttribute attribute{};
     config.attrs = &attribute;
-    if (start == Start::early) {
+    if (start == Start::programmatic) {
       cudaFuncAttributes compiled{};
       if (const cudaError_t status = cudaFuncGetAttributes(&compiled, kernel)) {
         return status;

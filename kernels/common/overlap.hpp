@@ -14,7 +14,7 @@ class Extent {
       : start_(start), bytes_(bytes), rows_(rows), pitch_(pitch) {}
 
   /// Whether it has a byte in common with those from `other` on.
-  [[nodiscard]] bool meets(const void* other, std::size_t other_bytes) const {
+  [[nodiscard]] bool overlaps(const void* other, std::size_t other_bytes) const {
     if (start_ == nullptr || other == nullptr || bytes_ == 0 || other_bytes == 0) {
       return false;
     }
@@ -44,18 +44,19 @@ struct InAndOut {
 /// `in_place` if the keys' output, the values' or both are their inputs, and nothing else overlaps.
 /// The inputs may overlap each other.
 inline Overlap overlap_of(InAndOut keys, InAndOut values) {
-  const auto meet = [](const void* a, std::size_t a_bytes, const void* b, std::size_t b_bytes) {
-    return Extent{a, a_bytes}.meets(b, b_bytes);
+  const auto intersect = [](const void* a, std::size_t a_bytes, const void* b,
+                            std::size_t b_bytes) {
+    return Extent{a, a_bytes}.overlaps(b, b_bytes);
   };
   const auto within = [&](InAndOut one) {
-    if (!meet(one.in, one.bytes, one.out, one.bytes)) {
+    if (!intersect(one.in, one.bytes, one.out, one.bytes)) {
       return Overlap::none;
     }
     return one.in == one.out ? Overlap::in_place : Overlap::other;
   };
-  const bool across = meet(keys.out, keys.bytes, values.in, values.bytes) ||
-                      meet(keys.out, keys.bytes, values.out, values.bytes) ||
-                      meet(keys.in, keys.bytes, values.out, values.bytes);
+  const bool across = intersect(keys.out, keys.bytes, values.in, values.bytes) ||
+                      intersect(keys.out, keys.bytes, values.out, values.bytes) ||
+                      intersect(keys.in, keys.bytes, values.out, values.bytes);
   return across ? Overlap::other : std::max(within(keys), within(values));
 }
 

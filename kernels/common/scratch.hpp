@@ -42,7 +42,9 @@ class Scratch {
   }
 
   /// Once all parts are taken. What was given beyond them is not touched, and does not count.
-  [[nodiscard]] bool overlaps(const Extent& array) const { return array.meets(start_, needed()); }
+  [[nodiscard]] bool overlaps(const Extent& array) const {
+    return array.overlaps(start_, needed());
+  }
 
  private:
   /// Never zero, for which cudaMalloc would give a null pointer.

@@ -32,7 +32,7 @@ constexpr std::size_t round_up(std::size_t value, std::size_t unit) {
 }
 
 /// The most that a block can have on sm_75.
-constexpr std::size_t least_shared_bytes = 64 << 10;
+constexpr std::size_t min_shared_bytes = 64 << 10;
 
 struct Device {
   unsigned multiprocessors;

@@ -12,7 +12,7 @@ inline namespace CUBSCOPE_ARCHITECTURES {
 
 constexpr unsigned all_lanes = ~0U;
 
-__device__ inline unsigned count_of(unsigned bits) { return __popc(bits); }
+__device__ inline unsigned popcount(unsigned bits) { return __popc(bits); }
 
 struct WarpTeam {
   __device__ static unsigned size() { return warp_threads; }
@@ -21,7 +21,7 @@ struct WarpTeam {
   __device__ static void sync() { __syncwarp(); }
   __device__ static bool any(bool holds) { return __any_sync(all_lanes, holds ? 1 : 0) != 0; }
 
-  __device__ static unsigned sum_before(unsigned count) {
+  __device__ static unsigned exclusive_sum(unsigned count) {
     using Scan = CUB_NS_QUALIFIER::WarpScan<unsigned>;
     Scan::TempStorage unused_by_shuffles;
     unsigned before = 0;
@@ -33,16 +33,18 @@ struct WarpTeam {
 #if __CUDA_ARCH__ >= 800
     return __reduce_add_sync(all_lanes, count);
 #else
-    return __shfl_sync(all_lanes, sum_before(count) + count, warp_threads - 1);
+    return __shfl_sync(all_lanes, exclusive_sum(count) + count, warp_threads - 1);
 #endif
   }
 
 #if __CUDA_ARCH__ >= 800
-  __device__ static unsigned largest(unsigned rank) { return __reduce_max_sync(all_lanes, rank); }
+  __device__ static unsigned reduce_max(unsigned rank) {
+    return __reduce_max_sync(all_lanes, rank);
+  }
 #endif
 
   template <class Rank>
-  __device__ static Rank largest(Rank rank) {
+  __device__ static Rank reduce_max(Rank rank) {
     for (int distance = 1; distance < 32; distance *= 2) {
       rank = max(rank, __shfl_xor_sync(all_lanes, rank, distance));
     }
@@ -51,9 +53,9 @@ struct WarpTeam {
 
   /// Leaves every member with the least `low` and the largest `high`.
   template <class Rank>
-  __device__ static void widen(Rank& low, Rank& high) {
-    low = ~largest(~low);
-    high = largest(high);
+  __device__ static void reduce_min_max(Rank& low, Rank& high) {
+    low = ~reduce_max(~low);
+    high = reduce_max(high);
   }
 };
 
@@ -66,10 +68,10 @@ struct BlockTeam {
   /// Also a `sync`.
   __device__ static bool any(bool holds) { return __syncthreads_or(holds ? 1 : 0) != 0; }
 
-  __device__ static unsigned sum_before(unsigned count) {
+  __device__ static unsigned exclusive_sum(unsigned count) {
     __shared__ unsigned warp_sums[warp_threads];
     const unsigned lane = WarpTeam::member();
-    const unsigned before = WarpTeam::sum_before(count);
+    const unsigned before = WarpTeam::exclusive_sum(count);
     if (lane == warp_threads - 1) {
       warp_sums[warp()] = before + count;
     }
@@ -78,10 +80,10 @@ struct BlockTeam {
   }
 
   template <class Rank>
-  __device__ static void widen(Rank& low, Rank& high) {
+  __device__ static void reduce_min_max(Rank& low, Rank& high) {
     __shared__ Rank lows[warp_threads];
     __shared__ Rank highs[warp_threads];
-    WarpTeam::widen(low, high);
+    WarpTeam::reduce_min_max(low, high);
     if (WarpTeam::member() == 0) {
       lows[warp()] = low;
       highs[warp()] = high;
@@ -90,7 +92,7 @@ struct BlockTeam {
     const unsigned other = WarpTeam::member() & ((size() / warp_threads) - 1);
     low = lows[other];
     high = highs[other];
-    WarpTeam::widen(low, high);
+    WarpTeam::reduce_min_max(low, high);
   }
 };
 

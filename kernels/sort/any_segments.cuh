@@ -19,7 +19,7 @@ inline namespace CUBSCOPE_ARCHITECTURES {
 /// The class after the last team's has the pieces of the long segments.
 constexpr unsigned long_class = TeamClass::count;
 
-constexpr std::size_t most_prefetched_keys = 1 << 20;
+constexpr std::size_t max_prefetched_keys = 1 << 20;
 
 struct Lists {
   struct Counts {
@@ -49,7 +49,7 @@ struct AnySegments {
   MergeProgress* progress;  ///< Null if no segment can need merging.
 
   [[nodiscard]] __host__ __device__ bool are_listed() const {
-    return count > most_unlisted_segments;
+    return count > max_unlisted_segments;
   }
 
   /// As in CUB, one that ends before it begins is empty.
@@ -70,13 +70,13 @@ struct AnySegments {
     }
     // In a small sort only latency counts, so the keys set out while the offsets are read.
     const std::size_t index = thread * (128 / sizeof(*arrays.keys.in));
-    if (items <= most_prefetched_keys && index < items) {
+    if (items <= max_prefetched_keys && index < items) {
       prefetch(arrays.keys.in + index);
     }
   }
 
   /// Numbers the tiles group by group. A group is a segment or, if they are listed, a class.
-  [[nodiscard]] __device__ Totals survey() const {
+  [[nodiscard]] __device__ Totals count_tiles() const {
     unsigned tiles = 0;
     if (!are_listed()) {
       tiles = pieces_of(segment(threadIdx.x).length);
@@ -84,11 +84,11 @@ struct AnySegments {
       const unsigned number = class_of_group(threadIdx.x);
       tiles = divide_up(listed(number), TeamClass{min(number, long_class - 1)}.teams_in_tile());
     }
-    group_ends()[threadIdx.x] = BlockTeam::sum_before(tiles) + tiles;
+    group_ends()[threadIdx.x] = BlockTeam::exclusive_sum(tiles) + tiles;
     unsigned unused = 0;
     unsigned most = tiles;
-    BlockTeam::widen(unused, most);
-    const unsigned all = group_ends()[most_unlisted_segments - 1];
+    BlockTeam::reduce_min_max(unused, most);
+    const unsigned all = group_ends()[max_unlisted_segments - 1];
     return are_listed() ? Totals{all, listed(long_class), lists.counts->merge_passes}
                         : Totals{all, all, ceil_log2(most)};
   }
@@ -101,13 +101,13 @@ struct AnySegments {
     return {segment(found.group), found.tile};
   }
 
-  [[nodiscard]] __device__ Assignment assign(std::size_t tile, unsigned seat) const {
+  [[nodiscard]] __device__ Assignment assign(std::size_t tile, unsigned tid) const {
     if (!are_listed() || tile < group_ends()[0]) {
-      return assign_whole(piece(tile), seat);
+      return assign_whole(piece(tile), tid);
     }
     const InGroup found = locate(tile);
     const TeamClass of{class_of_group(found.group)};
-    const Place place = Place::at(of, seat);
+    const Place place = Place::at(of, tid);
     const unsigned entry = (found.tile * of.teams_in_tile()) + place.team;
     const bool has_segment = place.has_team() && entry < listed(of.number);
     return {place, {has_segment ? listed_segment(of.number, entry) : Segment{}}};
@@ -120,13 +120,13 @@ struct AnySegments {
   };
 
   __device__ static unsigned* group_ends() {
-    __shared__ unsigned ends_of_groups[most_unlisted_segments];
+    __shared__ unsigned ends_of_groups[max_unlisted_segments];
     return ends_of_groups;
   }
 
   __device__ static InGroup locate(std::size_t tile) {
     unsigned group = 0;
-    for (unsigned step = most_unlisted_segments / 2; step != 0; step /= 2) {
+    for (unsigned step = max_unlisted_segments / 2; step != 0; step /= 2) {
       group += group_ends()[group + step - 1] <= tile ? step : 0;
     }
     return {group, static_cast<unsigned>(tile) - (group == 0 ? 0 : group_ends()[group - 1])};
@@ -190,7 +190,7 @@ __global__ void __launch_bounds__(tile_threads, resident_merges)
     merge_segments_kernel(const __grid_constant__ Arrays arrays,
                           const __grid_constant__ Segments segments) {
   // The lists were complete before the tiles' kernel let this one start.
-  const Totals totals = segments.survey();
+  const Totals totals = segments.count_tiles();
   if (totals.merge_passes == 0) {
     // Or the call could end before the tiles are sorted.
     if (blockIdx.x == 0) {
@@ -210,7 +210,7 @@ inline Lists take_lists(Scratch& scratch, std::size_t items, std::size_t segment
   Lists lists{};
   for (unsigned number = 0; number < long_class; ++number) {
     lists.starts[number + 1] =
-        lists.starts[number] + std::min(segments, TeamClass{number}.most_in(items));
+        lists.starts[number] + std::min(segments, TeamClass{number}.max_segments_in(items));
   }
   // A segment of one key more than a tile has two pieces.
   const std::size_t pieces = 2 * (items / tile_keys);
@@ -230,14 +230,14 @@ cudaError_t sort_batch(const Arrays& arrays, const Segments& segments, cudaStrea
     then([&] { return cudaMemsetAsync(segments.lists.counts, 0, sizeof(Lists::Counts), stream); });
     then([&] { return by_segment(list_segments_kernel<Arrays, Segments>, arrays, segments); });
   }
-  const std::size_t most_parts = parts_of_piece * pieces_of(segments.items);
-  const std::size_t most_tiles =
-      std::max<std::size_t>(segments.are_listed() ? long_class : segments.count, most_parts);
-  const Start start = segments.are_listed() ? Start::early : Start::in_turn;
-  then([&] { return sort_tiles(arrays, segments, most_tiles, start, stream); });
+  const std::size_t max_parts = parts_of_piece * pieces_of(segments.items);
+  const std::size_t max_tiles =
+      std::max<std::size_t>(segments.are_listed() ? long_class : segments.count, max_parts);
+  const Start start = segments.are_listed() ? Start::programmatic : Start::serialized;
+  then([&] { return sort_tiles(arrays, segments, max_tiles, start, stream); });
   if (segments.progress != nullptr) {
     const auto kernel = merge_segments_kernel<Arrays, Segments>;
-    Launch by_part{most_parts, tile_threads, stream, 0, Start::early};
+    Launch by_part{max_parts, tile_threads, stream, 0, Start::programmatic};
     then([&] { return fit_to_device(by_part, kernel); });
     then([&] { return by_part(kernel, arrays, segments); });
   }
@@ -254,20 +254,20 @@ Extent extent_of_offsets([[maybe_unused]] Offsets offsets, [[maybe_unused]] std:
   }
 }
 
-/// `in_place` leaves the result in the inputs, and takes the outputs for the spare arrays.
+/// `in_place` leaves the result in the inputs, and takes the outputs for the alternate arrays.
 template <class Arrays, class Begins, class Ends>
 cudaError_t sort_any_segments(Scratch scratch, Arrays arrays, bool in_place, std::size_t items,
                               std::size_t count, Begins begins, Ends ends, cudaStream_t stream) {
-  arrays.take_spares(scratch, !in_place && items > tile_keys ? items : 0);
+  arrays.take_alternates(scratch, !in_place && items > tile_keys ? items : 0);
   auto* const progress = items > tile_keys ? scratch.take<MergeProgress>(1) : nullptr;
-  const Lists lists = count > most_unlisted_segments
+  const Lists lists = count > max_unlisted_segments
                           ? take_lists(scratch, items, std::min(count, batch_segments))
                           : Lists{};
   return scratch.then([&] {
     if (items == 0 || count == 0) {
       return cudaSuccess;
     }
-    if (arrays.overlap(items) != Overlap::none || arrays.meet(scratch, items) ||
+    if (arrays.overlap(items) != Overlap::none || arrays.overlap_scratch(scratch, items) ||
         scratch.overlaps(extent_of_offsets(begins, count)) ||
         scratch.overlaps(extent_of_offsets(ends, count))) {
       return cudaErrorInvalidValue;

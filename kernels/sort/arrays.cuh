@@ -32,33 +32,33 @@ template <class Item>
 struct Buffers {
   const Item* in = nullptr;
   Item* out = nullptr;
-  Item* spare = nullptr;
+  Item* alternate = nullptr;
 
   /// Passes write to the two by turns, so that the last writes to `out`.
   [[nodiscard]] __device__ Item* before(unsigned passes_left) const {
-    return passes_left % 2 == 0 ? out : spare;
+    return passes_left % 2 == 0 ? out : alternate;
   }
 
-  /// With the output as the spare array, so that the result is left in the input.
+  /// With the output as the alternate array, so that the result is left in the input.
   [[nodiscard]] Buffers in_place() const { return {in, const_cast<Item*>(in), out}; }
 
   template <class As>
   [[nodiscard]] __host__ __device__ Buffers<As> as() const {
     return {reinterpret_cast<const As*>(in), reinterpret_cast<As*>(out),
-            reinterpret_cast<As*>(spare)};
+            reinterpret_cast<As*>(alternate)};
   }
 };
 
 /// One call's arrays, as the kernels see them. Keys are put in the order of rising rank. With
-/// `numbers_keys`, each key's value is its index in the segment, and none is read.
-template <class KeyBits, bool is_float, class OpaqueValue, bool numbers_keys = false>
+/// `is_argsort`, each key's value is its index in the segment, and none is read.
+template <class KeyBits, bool is_float, class OpaqueValue, bool is_argsort = false>
 struct Arrays {
   using Bits = KeyBits;
   using Rank = RankOf<Bits>;
   using Value = OpaqueValue;
   static constexpr bool has_floats = is_float;
   static constexpr bool has_values = !std::is_same_v<Value, NoValues>;
-  static constexpr bool has_indices = numbers_keys;
+  static constexpr bool has_indices = is_argsort;
   static constexpr std::size_t value_bytes = has_values ? sizeof(Value) : 0;
 
   Buffers<Bits> keys;
@@ -92,22 +92,22 @@ struct Arrays {
                       {values.in, values.out, count * value_bytes});
   }
 
-  [[nodiscard]] bool meet(const Scratch& scratch, std::size_t count) const {
+  [[nodiscard]] bool overlap_scratch(const Scratch& scratch, std::size_t count) const {
     return scratch.overlaps(Extent(keys.in, count * sizeof(Bits))) ||
            scratch.overlaps(Extent(keys.out, count * sizeof(Bits))) ||
            scratch.overlaps(Extent(values.in, count * value_bytes)) ||
            scratch.overlaps(Extent(values.out, count * value_bytes));
   }
 
-  void take_spares(Scratch& scratch, std::size_t count) {
-    keys.spare = scratch.take<Bits>(count);
-    values.spare = scratch.take<Value>(has_values ? count : 0);
+  void take_alternates(Scratch& scratch, std::size_t count) {
+    keys.alternate = scratch.take<Bits>(count);
+    values.alternate = scratch.take<Value>(has_values ? count : 0);
   }
 };
 
-template <bool numbers_keys = false, class Key, class Value>
+template <bool is_argsort = false, class Key, class Value>
 auto arrays_of(Buffers<Key> keys, Buffers<Value> values, bool descending) {
-  return Arrays<BitsOf<Key>, is_float_key<Key>, OpaqueOf<Value>, numbers_keys>{
+  return Arrays<BitsOf<Key>, is_float_key<Key>, OpaqueOf<Value>, is_argsort>{
       keys.template as<BitsOf<Key>>(), values.template as<OpaqueOf<Value>>(),
       ranking_of<Key>(!descending)};
 }

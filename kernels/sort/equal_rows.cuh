@@ -18,7 +18,7 @@ struct EqualRows {
   std::size_t length;
   TeamClass teams = TeamClass::for_length(std::min<std::size_t>(length, tile_keys));
 
-  [[nodiscard]] __host__ __device__ Totals survey() const {
+  [[nodiscard]] __host__ __device__ Totals count_tiles() const {
     const std::size_t pieces = rows * pieces_of(length);
     return {divide_up(pieces, teams.teams_in_tile()), pieces, merge_passes(length)};
   }
@@ -36,11 +36,11 @@ struct EqualRows {
     return {row(short_number / pieces), short_number % pieces};
   }
 
-  [[nodiscard]] __device__ Assignment assign(std::size_t tile, unsigned seat) const {
+  [[nodiscard]] __device__ Assignment assign(std::size_t tile, unsigned tid) const {
     if (length > tile_keys) {
-      return assign_whole(piece(tile), seat);
+      return assign_whole(piece(tile), tid);
     }
-    const Place place = Place::at(teams, seat);
+    const Place place = Place::at(teams, tid);
     return {place,
             {place.has_team() ? row((tile * teams.teams_in_tile()) + place.team) : Segment{}}};
   }
@@ -62,12 +62,13 @@ __global__ void __launch_bounds__(tile_threads, resident_merges)
   merge_if_needed(arrays, rows, blockIdx.x, pass);
 }
 
-/// Rows longer than a tile need the spare arrays. The output may be the input.
+/// Rows longer than a tile need the alternate arrays. The output may be the input.
 template <class Arrays>
 cudaError_t sort_rows_in_tiles(const Arrays& arrays, EqualRows rows, cudaStream_t stream) {
-  const Totals totals = rows.survey();
-  cudaError_t status = sort_tiles(arrays, rows, totals.tiles, Start::in_turn, stream);
-  const Launch by_part{totals.pieces * parts_of_piece, tile_threads, stream, 0, Start::early};
+  const Totals totals = rows.count_tiles();
+  cudaError_t status = sort_tiles(arrays, rows, totals.tiles, Start::serialized, stream);
+  const Launch by_part{totals.pieces * parts_of_piece, tile_threads, stream, 0,
+                       Start::programmatic};
   for (int pass = 0; pass < totals.merge_passes && status == cudaSuccess; ++pass) {
     status = by_part(merge_rows_kernel<Arrays>, arrays, rows, pass);
   }
@@ -77,12 +78,13 @@ cudaError_t sort_rows_in_tiles(const Arrays& arrays, EqualRows rows, cudaStream_
 template <class Arrays>
 cudaError_t sort_equal_rows(Scratch scratch, Arrays arrays, std::size_t rows, std::size_t length,
                             cudaStream_t stream) {
-  arrays.take_spares(scratch, length > tile_keys ? rows * length : 0);
+  arrays.take_alternates(scratch, length > tile_keys ? rows * length : 0);
   return scratch.then([&] {
     if (rows == 0 || length == 0) {
       return cudaSuccess;
     }
-    if (arrays.overlap(rows * length) != Overlap::none || arrays.meet(scratch, rows * length)) {
+    if (arrays.overlap(rows * length) != Overlap::none ||
+        arrays.overlap_scratch(scratch, rows * length)) {
       return cudaErrorInvalidValue;
     }
     const EqualRows work{rows, length};

@@ -14,14 +14,14 @@
 namespace cubscope::kernels::sort {
 inline namespace CUBSCOPE_ARCHITECTURES {
 
-constexpr unsigned merged_by_thread = 16;
-constexpr unsigned part_keys = merged_by_thread * tile_threads;
+constexpr unsigned merge_items_per_thread = 16;
+constexpr unsigned part_keys = merge_items_per_thread * tile_threads;
 constexpr unsigned parts_of_piece = tile_keys / part_keys;
 
 template <class Rank>
 struct MergeMemory {
   /// The left run's, then the right's. A thread past the end reads on, and its result is not used.
-  Rank ranks[part_keys + merged_by_thread + 1];
+  Rank ranks[part_keys + merge_items_per_thread + 1];
   alignas(16) std::uint16_t sources[part_keys];
   std::size_t splits[2];
 };
@@ -29,8 +29,9 @@ struct MergeMemory {
 /// How many of the first `count` merged keys are the left run's, which wins ties. The warp tries 32
 /// answers at a time.
 template <class Arrays, class Bits>
-__device__ std::size_t split_by_warp(const Arrays& arrays, const Bits* left, std::size_t left_size,
-                                     std::size_t right_size, std::size_t count) {
+__device__ std::size_t warp_merge_path(const Arrays& arrays, const Bits* left,
+                                       std::size_t left_size, std::size_t right_size,
+                                       std::size_t count) {
   std::size_t low = count - min(count, right_size);
   std::size_t high = min(count, left_size);
   while (low < high) {
@@ -38,7 +39,7 @@ __device__ std::size_t split_by_warp(const Arrays& arrays, const Bits* left, std
     const std::size_t tried = low + (WarpTeam::member() * step) + step - 1;
     const bool is_taken = tried < high && arrays.rank_of(left[tried]) <=
                                               arrays.rank_of(left[left_size + count - 1 - tried]);
-    low += count_of(__ballot_sync(all_lanes, is_taken)) * step;
+    low += popcount(__ballot_sync(all_lanes, is_taken)) * step;
     high = min(high, low + step - 1);
   }
   return low;
@@ -48,7 +49,7 @@ __device__ std::size_t split_by_warp(const Arrays& arrays, const Bits* left, std
 template <class Rank>
 __device__ __forceinline__ void merge_in_shared(MergeMemory<Rank>& shared, unsigned left_size,
                                                 unsigned size) {
-  const unsigned before = min(threadIdx.x * merged_by_thread, size);
+  const unsigned before = min(threadIdx.x * merge_items_per_thread, size);
   unsigned left = before - min(before, size - left_size);
   for (unsigned high = min(before, left_size); left < high;) {
     const unsigned middle = (left + high) / 2;
@@ -60,7 +61,7 @@ __device__ __forceinline__ void merge_in_shared(MergeMemory<Rank>& shared, unsig
   Rank left_rank = shared.ranks[left];
   Rank right_rank = shared.ranks[right];
   struct alignas(16) Sources {
-    std::uint16_t slots[merged_by_thread];
+    std::uint16_t slots[merge_items_per_thread];
   } sources;
 #pragma unroll
   for (std::uint16_t& slot : sources.slots) {
@@ -111,8 +112,8 @@ __device__ __forceinline__ void merge_part(const Arrays& arrays,
 
   __syncthreads();
   if (const unsigned end = BlockTeam::warp(); end < 2) {
-    const std::size_t split = split_by_warp(arrays, keys, left_size, both_size - left_size,
-                                            before + (end == 0 ? 0 : size));
+    const std::size_t split = warp_merge_path(arrays, keys, left_size, both_size - left_size,
+                                              before + (end == 0 ? 0 : size));
     if (WarpTeam::member() == 0) {
       shared.splits[end] = split;
     }
@@ -122,7 +123,7 @@ __device__ __forceinline__ void merge_part(const Arrays& arrays,
   const auto from_left = static_cast<unsigned>(shared.splits[1] - left);
   const std::size_t right = left_size + before - left - from_left;
   const auto index_of = [=](unsigned slot) { return (slot < from_left ? left : right) + slot; };
-  copy_part<merged_by_thread>(
+  copy_part<merge_items_per_thread>(
       size, [&](unsigned slot) { return keys[index_of(slot)]; },
       [&](unsigned slot, auto key) { shared.ranks[slot] = arrays.rank_of(key); });
   __syncthreads();
@@ -131,7 +132,7 @@ __device__ __forceinline__ void merge_part(const Arrays& arrays,
 
   // Both runs are read in order, so the sources of neighbours lie in few cache lines.
   auto* keys_out = arrays.keys.before(passes_left - 1) + first + before;
-  copy_part<merged_by_thread>(
+  copy_part<merge_items_per_thread>(
       size,
       [&](unsigned i) {
         const unsigned slot = shared.sources[i];
@@ -143,7 +144,7 @@ __device__ __forceinline__ void merge_part(const Arrays& arrays,
   if constexpr (Arrays::has_values) {
     const auto* values = arrays.values.before(passes_left) + first;
     auto* values_out = arrays.values.before(passes_left - 1) + first + before;
-    copy_part<(sizeof(*values) <= 8 ? merged_by_thread : 2)>(
+    copy_part<(sizeof(*values) <= 8 ? merge_items_per_thread : 2)>(
         size, [&](unsigned i) { return values[index_of(shared.sources[i])]; },
         [&](unsigned i, auto value) { values_out[i] = value; });
   }
@@ -218,7 +219,7 @@ class MergeQueue {
   __device__ __forceinline__ void wait_for(unsigned parts) const {
     const cuda::atomic_ref<unsigned, cuda::thread_scope_device> made(progress_.made);
     for (unsigned tries = 0; made.load(cuda::std::memory_order_acquire) < parts; ++tries) {
-      if (tries == most_tries) {
+      if (tries == max_tries) {
         __trap();
       }
     }

@@ -38,8 +38,8 @@ struct alignas(16) SharedStrip {
 };
 
 /// Two in three comparisons, by their `number`, take the higher word from the sum.
-__device__ __forceinline__ void put_in_order(std::uint32_t& first, std::uint32_t& second,
-                                             unsigned number) {
+__device__ __forceinline__ void compare_exchange(std::uint32_t& first, std::uint32_t& second,
+                                                 unsigned number) {
   const std::uint32_t lower = min(first, second);
   second = number % 3 == 0 ? max(first, second) : other_of_two(lower, first, second);
   first = lower;
@@ -53,10 +53,10 @@ __device__ __forceinline__ void merge_odd_even(Words& words) {
     merge_odd_even<first + step, end, 2 * step>(words);
 #pragma unroll
     for (unsigned i = first + step; i + step < end; i += 2 * step) {
-      put_in_order(words[i], words[i + step], i / (2 * step));
+      compare_exchange(words[i], words[i + step], i / (2 * step));
     }
   } else {
-    put_in_order(words[first], words[first + step], first + (first / 2));
+    compare_exchange(words[first], words[first + step], first + (first / 2));
   }
 }
 
@@ -74,7 +74,7 @@ __device__ __forceinline__ void sort_bitonic_strip(Words& words) {
 #pragma unroll
   for (unsigned number = 0; number < strip_keys / 2; ++number) {
     const unsigned i = (2 * number) - (number % step);
-    put_in_order(words[i], words[i + step], number);
+    compare_exchange(words[i], words[i + step], number);
   }
   if constexpr (step > 1) {
     sort_bitonic_strip<step / 2>(words);
@@ -91,13 +91,13 @@ class Team {
         warp_has_keys(WarpTeam::any(member < strips_with_keys)),
         head_(place.of.head()),
         tail_(place.of.tail()),
-        head_seat_(place.seat_of(0)),
-        tail_seat_(place.seat_of(head_) - head_) {}
+        head_tid_(place.tid_of(0)),
+        tail_tid_(place.tid_of(head_) - head_) {}
 
-  [[nodiscard]] __device__ unsigned seat_of(unsigned other) const {
-    return other + (other < head_ ? head_seat_ : tail_seat_);
+  [[nodiscard]] __device__ unsigned tid_of(unsigned other) const {
+    return other + (other < head_ ? head_tid_ : tail_tid_);
   }
-  [[nodiscard]] __device__ unsigned seat() const { return seat_of(member); }
+  [[nodiscard]] __device__ unsigned tid() const { return tid_of(member); }
 
   /// Positions number the team's keys.
   [[nodiscard]] __device__ unsigned position(unsigned in_strip) const {
@@ -109,7 +109,7 @@ class Team {
   [[nodiscard]] __device__ unsigned slot_of(unsigned position) const {
     const unsigned strip = position / strip_keys;
     return position + (strip * (strip_pitch - strip_keys)) +
-           (strip < head_ ? head_seat_ * strip_pitch : tail_seat_ * strip_pitch);
+           (strip < head_ ? head_tid_ * strip_pitch : tail_tid_ * strip_pitch);
   }
 
   /// Bitonic merges of ever more strips. The whole block calls this.
@@ -153,11 +153,11 @@ class Team {
       const bool has_partner = part != 0 && max(member, partner) < strips_with_keys;
       __syncthreads();
       if (has_partner) {
-        strips[seat()].write(words);
+        strips[tid()].write(words);
       }
       __syncthreads();
       if (has_partner) {
-        const SharedStrip& other = strips[seat_of(partner)];
+        const SharedStrip& other = strips[tid_of(partner)];
 #pragma unroll
         for (unsigned i = 0; i < strip_keys; ++i) {
           keep(words[i], other.words[mirrored ? strip_keys - 1 - i : i]);
@@ -178,8 +178,8 @@ class Team {
 
   unsigned head_;
   unsigned tail_;
-  unsigned head_seat_;
-  unsigned tail_seat_;  ///< Less the members of the head.
+  unsigned head_tid_;
+  unsigned tail_tid_;  ///< Less the members of the head.
 };
 
 }  // namespace CUBSCOPE_ARCHITECTURES

@@ -25,17 +25,17 @@ __global__ void __launch_bounds__(tile_threads)
   using Bits = typename Arrays::Bits;
   using Key = std::conditional_t<Arrays::has_floats, FloatOf<Bits>, Bits>;
   using Value = typename Arrays::Value;
-  constexpr unsigned by_thread = one_block_keys(sizeof(Bits)) / tile_threads;
-  using Sort = CUB_NS_QUALIFIER::BlockRadixSort<Key, tile_threads, by_thread, Value, 6>;
+  constexpr unsigned items_per_thread = one_block_keys(sizeof(Bits)) / tile_threads;
+  using Sort = CUB_NS_QUALIFIER::BlockRadixSort<Key, tile_threads, items_per_thread, Value, 6>;
   __shared__ typename Sort::TempStorage storage;
   // It makes the order an ascending one of unsigned integers, or of floats.
   const auto flip = static_cast<Bits>(arrays.ranking.flip ^ arrays.ranking.fold);
 
-  Key keys[by_thread];
-  [[maybe_unused]] Value values[by_thread];  // NOLINT(misc-const-correctness)
+  Key keys[items_per_thread];
+  [[maybe_unused]] Value values[items_per_thread];  // NOLINT(misc-const-correctness)
 #pragma unroll
-  for (unsigned i = 0; i < by_thread; ++i) {
-    const unsigned index = (threadIdx.x * by_thread) + i;
+  for (unsigned i = 0; i < items_per_thread; ++i) {
+    const unsigned index = (threadIdx.x * items_per_thread) + i;
     const Bits key = index < n ? arrays.keys.in[index] : arrays.ranking.best();
     keys[i] = from_raw_bits<Key>(key ^ flip);
     if constexpr (Arrays::has_values) {
@@ -48,7 +48,7 @@ __global__ void __launch_bounds__(tile_threads)
     Sort(storage).SortBlockedToStriped(keys);
   }
 #pragma unroll
-  for (unsigned i = 0; i < by_thread; ++i) {
+  for (unsigned i = 0; i < items_per_thread; ++i) {
     if (const unsigned index = threadIdx.x + (i * tile_threads); index < n) {
       arrays.keys.out[index] = static_cast<Bits>(raw_bits(keys[i]) ^ flip);
       if constexpr (Arrays::has_values) {

@@ -13,11 +13,11 @@
 
 namespace cubscope::kernels::sort {
 
-constexpr std::int64_t most_items = std::int64_t{1} << 36;
+constexpr std::int64_t max_items = std::int64_t{1} << 36;
 
 /// Of a block that waits for another: seconds' worth. Only scratch that something else overwrites
 /// can cause so long a wait.
-constexpr unsigned most_tries = 1U << 24;
+constexpr unsigned max_tries = 1U << 24;
 
 constexpr unsigned strip_keys = 32;
 constexpr unsigned tile_threads = 256;
@@ -26,7 +26,7 @@ constexpr unsigned tile_keys = strip_keys * tile_threads;
 /// Up to this length, a key finds its place by counting the keys before it.
 constexpr unsigned longest_tiny_segment = strip_keys;
 /// Up to so many segments, every block reads all the offsets, and no lists are made.
-constexpr unsigned most_unlisted_segments = tile_threads;
+constexpr unsigned max_unlisted_segments = tile_threads;
 /// More are sorted in several batches, so that lists can have numbers of 32 bits.
 constexpr std::size_t batch_segments = std::size_t{1} << 31;
 
@@ -53,42 +53,43 @@ struct TeamClass {
   }
   [[nodiscard]] CUBSCOPE_HOST_DEVICE constexpr unsigned threads() const { return head() + tail(); }
 
-  /// The seats for heads, which fill whole warps.
-  [[nodiscard]] CUBSCOPE_HOST_DEVICE constexpr unsigned head_seats() const {
+  /// The threads of all heads, which fill whole warps.
+  [[nodiscard]] CUBSCOPE_HOST_DEVICE constexpr unsigned head_threads() const {
     const unsigned unit = head() < warp_threads ? warp_threads : head();
     return tile_threads / threads() * head() / unit * unit;
   }
   [[nodiscard]] CUBSCOPE_HOST_DEVICE constexpr unsigned teams_in_tile() const {
-    return head_seats() >> (number / 4);
+    return head_threads() >> (number / 4);
   }
 
   /// The most segments of this class that `items` can be cut into.
-  [[nodiscard]] constexpr std::size_t most_in(std::size_t items) const {
+  [[nodiscard]] constexpr std::size_t max_segments_in(std::size_t items) const {
     const unsigned smaller = number == 0 ? threads() : TeamClass{number - 1}.threads();
     return smaller == threads() ? 0 : items / ((smaller * strip_keys) + 1);
   }
 };
 
-/// Who a thread is in a tile, given its seat.
+/// Who a thread is in a tile, given its `tid`: its logical index there, which is `threadIdx.x`
+/// rotated by whole warps. All heads come first, and then all tails.
 struct Place {
   TeamClass of;
   unsigned team;  ///< From `teams_in_tile` on, for a thread that is left over.
   unsigned member;
 
-  CUBSCOPE_HOST_DEVICE static constexpr Place at(TeamClass of, unsigned seat) {
-    if (seat < of.head_seats() || of.tail() == 0) {
-      return {of, seat / of.head(), seat % of.head()};
+  CUBSCOPE_HOST_DEVICE static constexpr Place at(TeamClass of, unsigned tid) {
+    if (tid < of.head_threads() || of.tail() == 0) {
+      return {of, tid / of.head(), tid % of.head()};
     }
-    const unsigned in_tails = seat - of.head_seats();
+    const unsigned in_tails = tid - of.head_threads();
     return {of, in_tails / of.tail(), of.head() + (in_tails % of.tail())};
   }
 
   [[nodiscard]] CUBSCOPE_HOST_DEVICE constexpr bool has_team() const {
     return team < of.teams_in_tile();
   }
-  [[nodiscard]] CUBSCOPE_HOST_DEVICE constexpr unsigned seat_of(unsigned other) const {
+  [[nodiscard]] CUBSCOPE_HOST_DEVICE constexpr unsigned tid_of(unsigned other) const {
     return other < of.head() ? (team * of.head()) + other
-                             : of.head_seats() + (team * of.tail()) + other - of.head();
+                             : of.head_threads() + (team * of.tail()) + other - of.head();
   }
 };
 
@@ -116,9 +117,9 @@ constexpr Route route_for(std::size_t n, std::size_t key_bytes, std::size_t valu
   if (n <= one_block_keys(key_bytes)) {
     return Route::one_block;
   }
-  const int most_passes = std::array{0, 3, 5}[key_bytes / 4];
-  return merge_passes(n) <= most_passes || value_bytes > widest_radix_value ? Route::merge
-                                                                            : Route::radix;
+  const int max_passes = std::array{0, 3, 5}[key_bytes / 4];
+  return merge_passes(n) <= max_passes || value_bytes > widest_radix_value ? Route::merge
+                                                                           : Route::radix;
 }
 
 constexpr unsigned digit_bits = 8;
@@ -132,21 +133,20 @@ constexpr unsigned radix_items(std::size_t item_bytes, bool small_tiles) {
 }
 
 /// Large tiles would leave some of so many multiprocessors idle.
-constexpr std::size_t most_in_small_tiles(std::size_t item_bytes, unsigned multiprocessors) {
+constexpr std::size_t max_in_small_tiles(std::size_t item_bytes, unsigned multiprocessors) {
   return (std::size_t{multiprocessors} * digit_bins * radix_items(item_bytes, false)) - 1;
 }
 
 /// A larger GPU counts as one of this size, so that scratch is the same on all.
-constexpr unsigned most_multiprocessors = 192;
+constexpr unsigned max_multiprocessors = 192;
 
 constexpr bool takes_small_tiles(std::size_t n, std::size_t item_bytes, const Device& device) {
-  return n <=
-         most_in_small_tiles(item_bytes, std::min(device.multiprocessors, most_multiprocessors));
+  return n <= max_in_small_tiles(item_bytes, std::min(device.multiprocessors, max_multiprocessors));
 }
 
 /// The most tiles that any GPU cuts up to n items into.
-constexpr std::size_t most_radix_tiles(std::size_t n, std::size_t item_bytes) {
-  const std::size_t in_small = std::min(n, most_in_small_tiles(item_bytes, most_multiprocessors));
+constexpr std::size_t max_radix_tiles(std::size_t n, std::size_t item_bytes) {
+  const std::size_t in_small = std::min(n, max_in_small_tiles(item_bytes, max_multiprocessors));
   return std::max(divide_up(in_small, std::size_t{digit_bins} * radix_items(item_bytes, true)),
                   divide_up(n, std::size_t{digit_bins} * radix_items(item_bytes, false)));
 }

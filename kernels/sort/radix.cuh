@@ -16,7 +16,7 @@
 namespace cubscope::kernels::sort {
 inline namespace CUBSCOPE_ARCHITECTURES {
 
-constexpr unsigned counting_threads = 512;
+constexpr unsigned histogram_threads = 512;
 
 /// A key of one byte gets a second digit, in which all agree: a sort in place needs two passes.
 template <class Arrays>
@@ -57,15 +57,15 @@ __device__ __forceinline__ void for_each_key(const Bits* keys, std::size_t n, st
 
 /// Also clears what the tiles will publish.
 template <class Arrays>
-__global__ void __launch_bounds__(counting_threads)
-    count_digits_kernel(Arrays arrays, RadixState state) {
+__global__ void __launch_bounds__(histogram_threads)
+    histogram_kernel(Arrays arrays, RadixState state) {
   using Bits = typename Arrays::Bits;
   constexpr unsigned digits = digits_of<Arrays>;
   // Lanes that count in different copies never meet in a bank.
   constexpr unsigned copies = 32 / digits;
   __shared__ unsigned counts[digits][digit_bins][copies];
   let_next_kernel_start();
-  for (unsigned i = threadIdx.x; i < digits * digit_bins * copies; i += counting_threads) {
+  for (unsigned i = threadIdx.x; i < digits * digit_bins * copies; i += histogram_threads) {
     (&counts[0][0][0])[i] = 0;
   }
   __syncthreads();
@@ -77,15 +77,15 @@ __global__ void __launch_bounds__(counting_threads)
     }
   };
 
-  const std::size_t thread = (std::size_t{blockIdx.x} * counting_threads) + threadIdx.x;
-  const std::size_t threads = std::size_t{gridDim.x} * counting_threads;
+  const std::size_t thread = (std::size_t{blockIdx.x} * histogram_threads) + threadIdx.x;
+  const std::size_t threads = std::size_t{gridDim.x} * histogram_threads;
   for_each_key(arrays.keys.in, state.n, thread, threads, count);
   for (std::size_t i = thread; i < std::size_t{state.tiles} * digit_bins; i += threads) {
     state.of_tiles[i] = 0;
   }
 
   __syncthreads();
-  for (unsigned i = threadIdx.x; i < digits * digit_bins; i += counting_threads) {
+  for (unsigned i = threadIdx.x; i < digits * digit_bins; i += histogram_threads) {
     Count sum = 0;
     for (unsigned copy = 0; copy < copies; ++copy) {
       sum += counts[i / digit_bins][i % digit_bins][(copy + (i * copies / 32)) % copies];
@@ -98,7 +98,7 @@ __global__ void __launch_bounds__(counting_threads)
 
 /// A block a digit turns its counts into the indices at which the bins start.
 template <class = void>
-__global__ void __launch_bounds__(digit_bins) start_bins_kernel(RadixState state) {
+__global__ void __launch_bounds__(digit_bins) scan_bins_kernel(RadixState state) {
   using Scan =
       CUB_NS_QUALIFIER::BlockScan<Count, digit_bins, CUB_NS_QUALIFIER::BLOCK_SCAN_WARP_SCANS>;
   __shared__ Scan::TempStorage storage;
@@ -140,33 +140,33 @@ template <class Arrays>
 RadixState take_radix_state(Scratch& scratch, const Arrays& arrays, std::size_t n) {
   return {n, 0, arrays.overlap(n) == Overlap::in_place,
           scratch.take<DigitCounts>(digits_of<Arrays>),
-          scratch.take<Count>(most_radix_tiles(n, widest_item<Arrays>) * digit_bins)};
+          scratch.take<Count>(max_radix_tiles(n, widest_item<Arrays>) * digit_bins)};
 }
 
 template <class Tile, class Arrays>
 cudaError_t radix_sort_in(const Arrays& arrays, RadixState state, cudaStream_t stream) {
   constexpr unsigned digits = digits_of<Arrays>;
-  static_assert(sizeof(Tile) + 1024 <= least_shared_bytes);
+  static_assert(sizeof(Tile) + 1024 <= min_shared_bytes);
   state.tiles = static_cast<unsigned>(divide_up(state.n, Tile::size));
   const auto pass = radix_pass_kernel<Arrays, Tile>;
-  Launch counting{divide_up(state.n * digits, std::size_t{32} * counting_threads), counting_threads,
-                  stream};
-  const Launch by_digit{digits, digit_bins, stream, 0, Start::early};
-  Launch by_tile{state.tiles, digit_bins, stream, sizeof(Tile), Start::early};
+  Launch counting{divide_up(state.n * digits, std::size_t{32} * histogram_threads),
+                  histogram_threads, stream};
+  const Launch by_digit{digits, digit_bins, stream, 0, Start::programmatic};
+  Launch by_tile{state.tiles, digit_bins, stream, sizeof(Tile), Start::programmatic};
   cudaError_t status = cudaSuccess;
   const auto then = [&](auto step) { status = status == cudaSuccess ? step() : status; };
-  then([&] { return fit_to_device(counting, count_digits_kernel<Arrays>); });
+  then([&] { return fit_to_device(counting, histogram_kernel<Arrays>); });
   then([&] { return fit_to_device(by_tile, pass); });
   then([&] { return cudaMemsetAsync(state.digits, 0, digits * sizeof(DigitCounts), stream); });
-  then([&] { return counting(count_digits_kernel<Arrays>, arrays, state); });
-  then([&] { return by_digit(start_bins_kernel<>, state); });
+  then([&] { return counting(histogram_kernel<Arrays>, arrays, state); });
+  then([&] { return by_digit(scan_bins_kernel<>, state); });
   for (unsigned digit = 0; digit < digits; ++digit) {
     then([&] { return by_tile(pass, arrays, state, digit); });
   }
   return status;
 }
 
-/// It needs the spare arrays.
+/// It needs the alternate arrays.
 template <class Arrays>
 cudaError_t radix_sort(const Arrays& arrays, const RadixState& state, cudaStream_t stream) {
   Device device{};

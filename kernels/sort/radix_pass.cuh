@@ -55,13 +55,13 @@ struct DigitCounts {
 
 /// A tile's count for one bin, on which later tiles wait. It carries the number of its pass, so
 /// that one clearing serves all passes.
-class TileCount {
+class TileStatus {
  public:
-  __device__ static TileCount own(unsigned digit, Count count) { return {digit, 0, count}; }
-  __device__ static TileCount running(unsigned digit, Count count) { return {digit, 1, count}; }
+  __device__ static TileStatus partial(unsigned digit, Count count) { return {digit, 0, count}; }
+  __device__ static TileStatus inclusive(unsigned digit, Count count) { return {digit, 1, count}; }
 
-  __device__ static TileCount read(Count& word) {
-    return TileCount(Shared(word).load(cuda::std::memory_order_relaxed));
+  __device__ static TileStatus read(Count& word) {
+    return TileStatus(Shared(word).load(cuda::std::memory_order_relaxed));
   }
   __device__ void publish(Count& word) const {
     Shared(word).store(word_, cuda::std::memory_order_relaxed);
@@ -71,16 +71,16 @@ class TileCount {
     return word_ >> (count_bits + 1) == digit + 1;
   }
   /// Whether it includes all earlier tiles, and all lower bins.
-  [[nodiscard]] __device__ bool is_running() const { return ((word_ >> count_bits) & 1) != 0; }
+  [[nodiscard]] __device__ bool is_inclusive() const { return ((word_ >> count_bits) & 1) != 0; }
   [[nodiscard]] __device__ Count count() const { return word_ & ((Count{1} << count_bits) - 1); }
 
  private:
   using Shared = cuda::atomic_ref<Count, cuda::thread_scope_device>;
   static constexpr int count_bits = 56;
 
-  __device__ explicit TileCount(Count word) : word_(word) {}
-  __device__ TileCount(unsigned digit, unsigned running, Count count)
-      : word_(count | (Count{(2U * (digit + 1)) + running} << count_bits)) {}
+  __device__ explicit TileStatus(Count word) : word_(word) {}
+  __device__ TileStatus(unsigned digit, unsigned flag, Count count)
+      : word_(count | (Count{(2U * (digit + 1)) + flag} << count_bits)) {}
 
   Count word_;
 };
@@ -93,11 +93,11 @@ struct RadixState {
   Count* of_tiles;  ///< `digit_bins` for each.
 };
 
-template <class Arrays, unsigned items_by_thread>
+template <class Arrays, unsigned items>
 struct RadixTile {
   static constexpr unsigned warps = digit_bins / warp_threads;
-  static constexpr unsigned by_thread = items_by_thread;
-  static constexpr unsigned size = digit_bins * by_thread;
+  static constexpr unsigned items_per_thread = items;
+  static constexpr unsigned size = digit_bins * items_per_thread;
 
   union {
     typename Arrays::Bits keys[size];
@@ -111,7 +111,7 @@ struct RadixTile {
 };
 
 /// The lanes whose digit has the same `bit` as this lane's.
-__device__ __forceinline__ unsigned lanes_agreeing(unsigned digit, unsigned bit) {
+__device__ __forceinline__ unsigned match_bit(unsigned digit, unsigned bit) {
   unsigned lanes = 0;  // NOLINT(misc-const-correctness): the assembly sets it.
   asm volatile(
       "{ .reg .pred set; .reg .b32 masked;\n"
@@ -124,11 +124,11 @@ __device__ __forceinline__ unsigned lanes_agreeing(unsigned digit, unsigned bit)
 }
 
 /// As `__match_any_sync`, which takes a turn for each digit that occurs.
-__device__ __forceinline__ unsigned lanes_with(unsigned digit) {
-  unsigned lanes = lanes_agreeing(digit, 0) & lanes_agreeing(digit, 1);
+__device__ __forceinline__ unsigned match_any(unsigned digit) {
+  unsigned lanes = match_bit(digit, 0) & match_bit(digit, 1);
 #pragma unroll
   for (unsigned bit = 2; bit < digit_bits; bit += 2) {
-    lanes = and_of_three(lanes, lanes_agreeing(digit, bit), lanes_agreeing(digit, bit + 1));
+    lanes = and_of_three(lanes, match_bit(digit, bit), match_bit(digit, bit + 1));
   }
   return lanes;
 }
@@ -145,8 +145,8 @@ class RadixPass {
       : arrays_(arrays),
         state_(state),
         digit_of_{arrays.ranking, digit},
-        passes_left_(count_of(passes >> digit)),
-        is_first_(passes_left_ == count_of(passes)) {}
+        passes_left_(popcount(passes >> digit)),
+        is_first_(passes_left_ == popcount(passes)) {}
 
   /// Tiles are handed out in order, so a block waits only for blocks that are running.
   __device__ __forceinline__ void run() const {
@@ -162,13 +162,14 @@ class RadixPass {
     unsigned size;
   };
 
-  using Keys = RankOf<Bits>[Tile::by_thread];
+  using Keys = RankOf<Bits>[Tile::items_per_thread];
 
   __device__ static Tile& shared() { return shared_as<Tile>(); }
 
   /// A warp has neighbouring slots of the tile, and takes 32 at a time.
   __device__ static unsigned own_slot(unsigned step) {
-    return (((BlockTeam::warp() * Tile::by_thread) + step) * warp_threads) + WarpTeam::member();
+    return (((BlockTeam::warp() * Tile::items_per_thread) + step) * warp_threads) +
+           WarpTeam::member();
   }
 
   [[nodiscard]] __device__ Count& word_of(unsigned tile) const {
@@ -199,9 +200,9 @@ class RadixPass {
       count += of_warp[threadIdx.x];
     }
     if (tile.number != 0) {
-      TileCount::own(digit_of_.digit, count).publish(word_of(tile.number));
+      TileStatus::partial(digit_of_.digit, count).publish(word_of(tile.number));
     }
-    const unsigned first_slot = BlockTeam::sum_before(count);
+    const unsigned first_slot = BlockTeam::exclusive_sum(count);
     unsigned slot = first_slot;
 #pragma unroll
     for (auto& of_warp : shared().of_warps) {
@@ -209,11 +210,11 @@ class RadixPass {
     }
     __syncthreads();
 
-    Packed<16, Tile::by_thread> slots;
-    put_in_slots(keys, slots);
+    Packed<16, Tile::items_per_thread> slots;
+    scatter_to_shared(keys, slots);
     const Count before = tile.number == 0 ? state_.digits[digit_of_.digit].bins[threadIdx.x]
                                           : look_back(tile.number);
-    TileCount::running(digit_of_.digit, before + count).publish(word_of(tile.number));
+    TileStatus::inclusive(digit_of_.digit, before + count).publish(word_of(tile.number));
     shared().slot_to_index[threadIdx.x] = before - first_slot;
     __syncthreads();
     if (tile.size == Tile::size) {
@@ -224,12 +225,12 @@ class RadixPass {
   }
 
   template <class Held, class Item>
-  __device__ __forceinline__ void load(Held (&held)[Tile::by_thread], Buffers<Item> buffers,
+  __device__ __forceinline__ void load(Held (&held)[Tile::items_per_thread], Buffers<Item> buffers,
                                        Taken tile, Item padding) const {
     const Item* items = (is_first_ ? buffers.in : buffers.before(passes_left_)) +
                         (std::size_t{tile.number} * Tile::size) + own_slot(0);
 #pragma unroll
-    for (unsigned i = 0; i < Tile::by_thread; ++i) {
+    for (unsigned i = 0; i < Tile::items_per_thread; ++i) {
       const bool is_real = tile.size == Tile::size || own_slot(i) < tile.size;
       held[i] = is_real ? items[std::size_t{i} * warp_threads] : padding;
     }
@@ -249,18 +250,18 @@ class RadixPass {
   }
 
   /// Keys with one digit take its slots in the order of their lanes, which keeps the sort stable.
-  __device__ __forceinline__ void put_in_slots(const Keys& keys,
-                                               Packed<16, Tile::by_thread>& slots) const {
+  __device__ __forceinline__ void scatter_to_shared(
+      const Keys& keys, Packed<16, Tile::items_per_thread>& slots) const {
     // With the same operands as when counting, the compiler would keep every digit, and spill.
     const DigitOf<Arrays> digit_of = shared().digit_of;
     unsigned* next_slots = shared().of_warps[BlockTeam::warp()];
     const unsigned lower_lanes = (1U << WarpTeam::member()) - 1;
     const unsigned higher_lanes = ~lower_lanes << 1;
 #pragma unroll
-    for (unsigned i = 0; i < Tile::by_thread; ++i) {
+    for (unsigned i = 0; i < Tile::items_per_thread; ++i) {
       const unsigned bin = digit_of(keys[i]);
-      const unsigned peers = lanes_with(bin);
-      const unsigned slot = next_slots[bin] + count_of(peers & lower_lanes);
+      const unsigned peers = match_any(bin);
+      const unsigned slot = next_slots[bin] + popcount(peers & lower_lanes);
       __syncwarp();
       if ((peers & higher_lanes) == 0) {
         next_slots[bin] = slot + 1;
@@ -276,16 +277,16 @@ class RadixPass {
   /// The index of the tile's first key in this thread's bin.
   [[nodiscard]] __device__ __forceinline__ Count look_back(unsigned tile) const {
     Count before = 0;
-    for (unsigned tries = 0; tries < most_tries; ++tries) {
-      const TileCount earlier[] = {TileCount::read(word_of(tile - 1)),
-                                   TileCount::read(word_of(max(tile, 2U) - 2))};
+    for (unsigned tries = 0; tries < max_tries; ++tries) {
+      const TileStatus earlier[] = {TileStatus::read(word_of(tile - 1)),
+                                    TileStatus::read(word_of(max(tile, 2U) - 2))};
 #pragma unroll
-      for (const TileCount one : earlier) {
+      for (const TileStatus one : earlier) {
         if (!one.is_of(digit_of_.digit)) {
           break;
         }
         before += one.count();
-        if (one.is_running()) {
+        if (one.is_inclusive()) {
           return before;
         }
         --tile;
@@ -297,11 +298,11 @@ class RadixPass {
 
   /// The values arrive while the keys leave, and then take their place.
   __device__ __forceinline__ void store(Taken tile,
-                                        const Packed<16, Tile::by_thread>& slots) const {
+                                        const Packed<16, Tile::items_per_thread>& slots) const {
     if constexpr (Arrays::has_values) {
-      Value values[Tile::by_thread];
+      Value values[Tile::items_per_thread];
       load(values, arrays_.values, tile, Value{});
-      Packed<8, Tile::by_thread> bins;
+      Packed<8, Tile::items_per_thread> bins;
       store_staged(shared().keys, arrays_.keys, tile, [&](unsigned step, Bits key) {
         const unsigned bin = digit_of_(key);
         bins.set(step, bin);
@@ -309,7 +310,7 @@ class RadixPass {
       });
       __syncthreads();
 #pragma unroll
-      for (unsigned i = 0; i < Tile::by_thread; ++i) {
+      for (unsigned i = 0; i < Tile::items_per_thread; ++i) {
         shared().values[slots[i]] = values[i];
       }
       __syncthreads();
@@ -324,9 +325,9 @@ class RadixPass {
   template <class Item, class BinOf>
   __device__ __forceinline__ void store_staged(const Item* staged, Buffers<Item> buffers,
                                                Taken tile, BinOf bin_of) const {
-    Item* const out = afresh_in_global(buffers.before(passes_left_ - 1) + own_slot(0));
+    Item* const out = optimization_barrier_global(buffers.before(passes_left_ - 1) + own_slot(0));
 #pragma unroll
-    for (unsigned i = 0; i < Tile::by_thread; ++i) {
+    for (unsigned i = 0; i < Tile::items_per_thread; ++i) {
       const Item item = staged[own_slot(i)];
       const unsigned bin = bin_of(i, item);
       if (tile.size == Tile::size || own_slot(i) < tile.size) {

@@ -11,8 +11,8 @@
 // that follow it. Their `Work` says what there is to do:
 //
 //   void prepare(arrays)             each thread of the tiles' kernel calls this at its start
-//   Totals survey()                  the whole block calls this before those below
-//   Assignment assign(tile, seat)    this thread's share of a tile
+//   Totals count_tiles()                  the whole block calls this before those below
+//   Assignment assign(tile, tid)    this thread's share of a tile
 //   Piece piece(number)              one of those that may need merging
 
 namespace cubscope::kernels::sort {
@@ -48,23 +48,23 @@ __global__ void __launch_bounds__(tile_threads, resident_tiles<Arrays>)
   wait_for_previous_kernel();
   let_next_kernel_start();
   auto& shared = shared_as<TileMemory<Arrays>>();
-  const Totals totals = work.survey();
+  const Totals totals = work.count_tiles();
   bool tries_repair = true;
   for_each_of_block(totals.tiles, [&](std::size_t tile) {
     // Teams may leave a tile's last warps idle. This spreads those over the warp schedulers.
     const unsigned shuffled = (static_cast<unsigned>(tile) * 0x9E3779B9U) >> 30;
-    const unsigned seat = (threadIdx.x + (shuffled * warp_threads)) % tile_threads;
-    TileSort<Arrays>(arrays, shared, work.assign(tile, seat)).run(tries_repair);
+    const unsigned tid = (threadIdx.x + (shuffled * warp_threads)) % tile_threads;
+    TileSort<Arrays>(arrays, shared, work.assign(tile, tid)).run(tries_repair);
   });
 }
 
-/// `most_tiles` is about how many there can be.
+/// `max_tiles` is about how many there can be.
 template <class Arrays, class Work>
-cudaError_t sort_tiles(const Arrays& arrays, const Work& work, std::size_t most_tiles, Start start,
+cudaError_t sort_tiles(const Arrays& arrays, const Work& work, std::size_t max_tiles, Start start,
                        cudaStream_t stream) {
-  static_assert(sizeof(TileMemory<Arrays>) + 2048 <= least_shared_bytes);
+  static_assert(sizeof(TileMemory<Arrays>) + 2048 <= min_shared_bytes);
   const auto kernel = sort_tiles_kernel<Arrays, Work>;
-  Launch launch{most_tiles, tile_threads, stream, sizeof(TileMemory<Arrays>), start};
+  Launch launch{max_tiles, tile_threads, stream, sizeof(TileMemory<Arrays>), start};
   const cudaError_t status = fit_to_device(launch, kernel);
   return status == cudaSuccess ? launch(kernel, arrays, work) : status;
 }
@@ -84,8 +84,8 @@ __device__ __forceinline__ void merge_if_needed(const Arrays& arrays, const Work
 }
 
 /// A block's only team takes the piece.
-__device__ inline Assignment assign_whole(const Piece& piece, unsigned seat) {
-  const Place place = Place::at(TeamClass::for_length(piece.length()), seat);
+__device__ inline Assignment assign_whole(const Piece& piece, unsigned tid) {
+  const Place place = Place::at(TeamClass::for_length(piece.length()), tid);
   return {place, place.team == 0 ? piece : Piece{}, merge_passes(piece.segment.length)};
 }
 

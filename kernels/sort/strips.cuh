@@ -52,14 +52,14 @@ class WarpStrips {
   /// The whole block makes these.
   __device__ WarpStrips(StripMemory& shared, const Team& team, const Piece& piece)
       : shared_(shared),
-        first_(team.seat() - lane()),
+        first_(team.tid() - lane()),
         count_(team.warp_has_keys ? warp_threads : 0) {
     const unsigned before = team.member * strip_keys;
     const std::size_t column = piece.column() + before;
     __syncthreads();
-    shared.strips[team.seat()] = {piece.segment.begin + column,
-                                  min(max(piece.length(), before) - before, strip_keys),
-                                  static_cast<std::uint32_t>(column)};
+    shared.strips[team.tid()] = {piece.segment.begin + column,
+                                 min(max(piece.length(), before) - before, strip_keys),
+                                 static_cast<std::uint32_t>(column)};
     __syncwarp();
   }
 
@@ -68,7 +68,7 @@ class WarpStrips {
   __device__ __forceinline__ void read(const Item* items, unsigned stride, Item past_end,
                                        WordOf word_of) const {
     constexpr unsigned in_flight = sizeof(Item) == 8 ? 16 : 32;
-    const Item* of_lane = afresh_in_global(items + (lane() * stride));
+    const Item* of_lane = optimization_barrier_global(items + (lane() * stride));
 #pragma unroll 1
     for (unsigned done = 0; done != count_; done += in_flight) {
       Item loaded[in_flight];
@@ -88,7 +88,7 @@ class WarpStrips {
   template <class Item, class ItemAt>
   __device__ __forceinline__ void write(Item* items, unsigned stride, ItemAt item_at) const {
     constexpr unsigned in_flight = 8;
-    Item* of_lane = afresh_in_global(items + (lane() * stride));
+    Item* of_lane = optimization_barrier_global(items + (lane() * stride));
 #pragma unroll 1
     for (unsigned done = 0; done != count_; done += in_flight) {
       Item found[in_flight];
@@ -113,7 +113,7 @@ class WarpStrips {
   /// In one load, whether or not the lane turns out to need its begin.
   [[nodiscard]] __device__ Strip strip(unsigned number) const {
     const auto words = reinterpret_cast<const ulonglong2*>(shared_.strips)[first_ + number];
-    return {afresh(words.x), static_cast<std::uint32_t>(words.y), 0};
+    return {optimization_barrier(words.x), static_cast<std::uint32_t>(words.y), 0};
   }
 
   StripMemory& shared_;

@@ -25,7 +25,7 @@ inline namespace CUBSCOPE_ARCHITECTURES {
 // stable, and r rounds settle any stretch of up to 2r keys.
 
 /// More would take about as long as a pass of the network.
-constexpr int most_repair_rounds = 10;
+constexpr int max_repair_rounds = 10;
 
 /// For each of a strip's keys, the slot that it was staged in.
 struct alignas(8) Sources {
@@ -38,7 +38,7 @@ template <class Rank>
 __device__ __forceinline__ bool repair(Rank (&ranks)[strip_keys], Words& slots, const Team& team,
                                        SharedStrip* staged, Sources* sources) {
   constexpr unsigned last = strip_keys - 1;
-  const auto edges_of = [&](unsigned seat) { return reinterpret_cast<Rank*>(staged[seat].gap); };
+  const auto edges_of = [&](unsigned tid) { return reinterpret_cast<Rank*>(staged[tid].gap); };
   const auto swap_from = [&](unsigned first) {
 #pragma unroll
     for (unsigned i = first; i < last; i += 2) {
@@ -50,7 +50,7 @@ __device__ __forceinline__ bool repair(Rank (&ranks)[strip_keys], Words& slots, 
   const bool has_keys = team.member < team.strips_with_keys;
 #pragma unroll 1
   for (int round = 0;; ++round) {
-    const unsigned own = team.seat();
+    const unsigned own = team.tid();
     edges_of(own)[0] = ranks[0];
     edges_of(own)[1] = ranks[last];
     sources[own].edges[0] = slots[0];
@@ -58,16 +58,16 @@ __device__ __forceinline__ bool repair(Rank (&ranks)[strip_keys], Words& slots, 
     __syncthreads();
 
     bool is_unsorted = false;
-    if (const unsigned seat = team.seat_of(team.member - 1);
-        has_keys && team.member != 0 && ranks[0] < edges_of(seat)[1]) {
-      ranks[0] = edges_of(seat)[1];
-      slots[0] = sources[seat].edges[1];
+    if (const unsigned tid = team.tid_of(team.member - 1);
+        has_keys && team.member != 0 && ranks[0] < edges_of(tid)[1]) {
+      ranks[0] = edges_of(tid)[1];
+      slots[0] = sources[tid].edges[1];
       is_unsorted = true;
     }
-    if (const unsigned seat = team.seat_of(team.member + 1);
-        team.member + 1 < team.strips_with_keys && edges_of(seat)[0] < ranks[last]) {
-      ranks[last] = edges_of(seat)[0];
-      slots[last] = sources[seat].edges[0];
+    if (const unsigned tid = team.tid_of(team.member + 1);
+        team.member + 1 < team.strips_with_keys && edges_of(tid)[0] < ranks[last]) {
+      ranks[last] = edges_of(tid)[0];
+      slots[last] = sources[tid].edges[0];
       is_unsorted = true;
     }
 #pragma unroll
@@ -76,7 +76,7 @@ __device__ __forceinline__ bool repair(Rank (&ranks)[strip_keys], Words& slots, 
     }
     is_unsorted &= has_keys;
     const bool is_done = !BlockTeam::any(is_unsorted);
-    if (is_done || round == most_repair_rounds) {
+    if (is_done || round == max_repair_rounds) {
       return is_done;
     }
     if (is_unsorted) {
@@ -144,7 +144,7 @@ class TileSort {
  private:
   static constexpr unsigned key_words = sizeof(Key) / sizeof(typename Key::Word);
 
-  [[nodiscard]] __device__ SharedStrip& own_strip() const { return shared_.staged[team_.seat()]; }
+  [[nodiscard]] __device__ SharedStrip& own_strip() const { return shared_.staged[team_.tid()]; }
 
   /// False if the tile has a -0, whose rank is that of +0.
   [[nodiscard]] __device__ __forceinline__ bool sort_ranks() const {
@@ -179,7 +179,7 @@ class TileSort {
           own_strip().read(keys);
         });
     if constexpr (Arrays::has_values && !Arrays::has_indices) {
-      if (const Strip own = shared_.strips[team_.seat()]; own.length != 0) {
+      if (const Strip own = shared_.strips[team_.tid()]; own.length != 0) {
         prefetch(arrays_.values.in + own.begin);
         prefetch(arrays_.values.in + own.begin + own.length - 1);
       }
@@ -195,7 +195,7 @@ class TileSort {
         end = max(end, static_cast<Rank>(static_cast<Bits>(rank + 1)));
       }
     }
-    BlockTeam::widen(least, end);
+    BlockTeam::reduce_min_max(least, end);
     const int bits = team_.position_bits();
     const int shift = max(static_cast<int>(cuda::std::bit_width(end - least)) + bits - 32, 0);
     Words words;
@@ -236,7 +236,7 @@ class TileSort {
       if (shift == 0) {
         own_strip().read(words);
       } else {
-        const Sources sources = shared_.sources[team_.seat()];
+        const Sources sources = shared_.sources[team_.tid()];
         gather(words, sources.slots);
       }
 #pragma unroll
@@ -352,7 +352,7 @@ class TileSort {
     for (unsigned i = 0; i < strip_keys; ++i) {
       sources.slots[i] = slots[i];
     }
-    shared_.sources[team_.seat()] = sources;
+    shared_.sources[team_.tid()] = sources;
     __syncwarp();
   }
 

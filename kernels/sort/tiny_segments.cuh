@@ -96,12 +96,12 @@ __device__ void sort_tiny_segments(const Arrays& arrays, Segment own) {
   Memory& shared = of_warps[BlockTeam::warp()];
   const unsigned lane = WarpTeam::member();
   const auto length = static_cast<unsigned>(own.length);
-  const unsigned longest = WarpTeam::largest(length);
+  const unsigned longest = WarpTeam::reduce_max(length);
   if (longest == 0) {
     return;
   }
   const unsigned room = length == 0 ? 0 : length | 1;
-  const unsigned first_slot = WarpTeam::sum_before(room);
+  const unsigned first_slot = WarpTeam::exclusive_sum(room);
   const unsigned slots = WarpTeam::sum(room);
   shared.owners[lane] = {own.begin, first_slot, length};
   for (unsigned i = 0; i < room; ++i) {

@@ -19,15 +19,15 @@ extern __shared__ Bins dynamic_shared[];
 template <class Team, class Rank>
 struct TeamMemory {
   Bins* histogram;
-  Crossing* crossing;
+  ThresholdBin* threshold;
   Rank* ranks;
   std::uint32_t* lists;
 
   __device__ TeamMemory(const Plan& plan, unsigned team_in_block)
       : histogram(dynamic_shared + (team_in_block * (plan.team_bytes / sizeof(Bins)))),
-        crossing(reinterpret_cast<Crossing*>(histogram + Team::size())),
-        ranks(reinterpret_cast<Rank*>(crossing + 1)),
-        lists(reinterpret_cast<std::uint32_t*>(ranks + plan.most_runs)) {}
+        threshold(reinterpret_cast<ThresholdBin*>(histogram + Team::size())),
+        ranks(reinterpret_cast<Rank*>(threshold + 1)),
+        lists(reinterpret_cast<std::uint32_t*>(ranks + plan.max_runs)) {}
 };
 
 /// Leaves the ranks of a stage's runs in `ranks`. Those of any stage but the first are the parts of
@@ -108,7 +108,7 @@ __device__ void descend(const Batch<Bits, Index>& batch, const Plan& plan, std::
       bounds = selection.bounds(batch.k);
     }
     Window<Rank> window = bounds;
-    selection.settle(window, memory.histogram, *memory.crossing);
+    selection.settle(window, memory.histogram, *memory.threshold);
     selection.list(window, kept);
     bounds.low = window.low;
     Team::sync();
@@ -248,7 +248,7 @@ cudaError_t select_few_rows(const Batch<Bits, Index>& batch, const Plan& plan, c
   if (const cudaError_t status = by_span(store_levels_kernel<Bits, Index>, batch, plan, levels)) {
     return status;
   }
-  const Launch by_row{batch.rows, plan.threads, stream, plan.team_bytes, Start::early};
+  const Launch by_row{batch.rows, plan.threads, stream, plan.team_bytes, Start::programmatic};
   return by_row(descent, batch, plan, levels);
 }
 

@@ -17,8 +17,8 @@ inline namespace CUBSCOPE_ARCHITECTURES {
 
 /// Only `few_rows` uses `levels`, and only `large_k` uses `state`.
 template <class Bits, class Index>
-cudaError_t follow(const Plan& plan, const Batch<Bits, Index>& batch, const Device& device,
-                   Bits* levels, const RadixState<Bits>& state, cudaStream_t stream) {
+cudaError_t launch_route(const Plan& plan, const Batch<Bits, Index>& batch, const Device& device,
+                         Bits* levels, const RadixState<Bits>& state, cudaStream_t stream) {
   switch (plan.route) {
     case Route::tiny_rows:
       return select_tiny_rows(batch, stream);
@@ -34,7 +34,7 @@ cudaError_t follow(const Plan& plan, const Batch<Bits, Index>& batch, const Devi
 }
 
 template <class Bits, class Index>
-bool meets(const Batch<Bits, Index>& batch, const Scratch& scratch) {
+bool overlaps(const Batch<Bits, Index>& batch, const Scratch& scratch) {
   const std::size_t results = std::size_t{batch.rows} * batch.k;
   return scratch.overlaps(Extent(batch.keys, batch.n * sizeof(Bits), batch.rows,
                                  batch.row_stride * sizeof(Bits))) ||
@@ -61,10 +61,10 @@ cudaError_t dispatch(Scratch scratch, const Batch<Bits, Index>& batch, bool sort
                                      : RadixState<Bits>{};
   scratch.reserve(planner.reserved_bytes());
   return scratch.then([&] {
-    if (meets(batch, scratch)) {
+    if (overlaps(batch, scratch)) {
       return cudaErrorInvalidValue;
     }
-    const cudaError_t status = follow(plan, batch, device, levels, state, stream);
+    const cudaError_t status = launch_route(plan, batch, device, levels, state, stream);
     return status == cudaSuccess && sorted && batch.k > 1 ? sort_results(batch, stream) : status;
   });
 }

@@ -8,7 +8,7 @@
 #include "../common/team.cuh"
 #include "plan.hpp"
 #include "select.cuh"
-#include "sieve.cuh"
+#include "span_filter.cuh"
 
 // For a k too large for one block: a radix select over the whole GPU. It makes a pass for each
 // digit, one to tally and one to write. Only the first must read all of the input.
@@ -51,8 +51,8 @@ struct RadixState {
 
   Digit* of_rows;  ///< `digits` for each.
   Tally* of_spans;
-  Tally* of_warps;  ///< What each has found in the pieces that are no longer open.
-  SieveEntry* sieves;
+  Tally* of_warps;  ///< What each has found in the chunks that are already decided.
+  FilterEntry* filter_entries;
 
   [[nodiscard]] __device__ Tally* of_block() const {
     return of_warps + (std::size_t{blockIdx.x} * radix_warps);
@@ -65,14 +65,14 @@ struct RadixState {
   /// The window once `known` digits are counted. Every block works it out, which is faster than a
   /// kernel in between. Leaves `histogram` clear, unless the window was settled already.
   __device__ Window<Rank> window_after(int known, std::uint32_t row, Bins* histogram) const {
-    __shared__ Crossing crossing;
+    __shared__ ThresholdBin threshold;
     const Digit& last = digit(row, known - 1);
     Window<Rank> window = last.window;
     histogram[threadIdx.x] = last.histogram[threadIdx.x];
     // An empty row wants nothing.
     if (window.wanted != 0 && !window.settled()) {
       window.template narrow<BlockTeam>(window.template bin_shift<BlockTeam>(), histogram,
-                                        crossing);
+                                        threshold);
     }
     __syncthreads();
     return window;
@@ -94,15 +94,15 @@ __global__ void __launch_bounds__(radix_threads)
 
 /// Padding is left out, as it could take a count to 2^32.
 template <class Bits>
-__device__ void count_piece(const Piece<Bits>& piece, const Window<RankOf<Bits>>& window,
+__device__ void count_chunk(const Chunk<Bits>& chunk, const Window<RankOf<Bits>>& window,
                             Bins* histogram) {
   const int shift = window.template bin_shift<BlockTeam>();
-  if (piece.real == piece.whole) {
-    return window.template count<BlockTeam>(piece.ranks, shift, histogram);
+  if (chunk.real == chunk.whole) {
+    return window.template count<BlockTeam>(chunk.ranks, shift, histogram);
   }
-  for (unsigned i = 0; i < piece.size; ++i) {
-    if (((piece.real >> i) & 1) != 0) {
-      window.template count<BlockTeam>({piece.ranks[i]}, shift, histogram);
+  for (unsigned i = 0; i < chunk.size; ++i) {
+    if (((chunk.real >> i) & 1) != 0) {
+      window.template count<BlockTeam>({chunk.ranks[i]}, shift, histogram);
     }
   }
 }
@@ -124,15 +124,15 @@ __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
   histogram[threadIdx.x] = {};
   __syncthreads();
   // It reads only what was there before the call, so it need not wait for the clearing yet.
-  const Sieve<Bits> sieve(batch, plan, state.sieves);
+  const SpanFilter<Bits> filter(batch, plan, state.filter_entries);
   const Window<RankOf<Bits>> everything{0, static_cast<Bits>(~Bits{0}), 0};
-  sieve.read_all([&](const Piece<Bits>& piece) { count_piece(piece, everything, histogram); });
+  filter.read_all([&](const Chunk<Bits>& chunk) { count_chunk(chunk, everything, histogram); });
   if (threadIdx.x < radix_warps) {
     state.of_block()[threadIdx.x] = {};
   }
   wait_for_previous_kernel();
   let_next_kernel_start();
-  add_histogram(state.digit(sieve.row, 0).histogram, histogram);
+  add_histogram(state.digit(filter.row, 0).histogram, histogram);
 }
 
 template <class Bits, class Index>
@@ -141,25 +141,25 @@ __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
   __shared__ Bins histogram[radix_threads];
   wait_for_previous_kernel();
   let_next_kernel_start();
-  const Sieve<Bits> sieve(batch, plan, state.sieves);
-  const auto window = state.window_after(number, sieve.row, histogram);
-  auto& digit = state.digit(sieve.row, number);
-  if (sieve.span == 0 && threadIdx.x == 0) {
+  const SpanFilter<Bits> filter(batch, plan, state.filter_entries);
+  const auto window = state.window_after(number, filter.row, histogram);
+  auto& digit = state.digit(filter.row, number);
+  if (filter.span == 0 && threadIdx.x == 0) {
     digit.window = window;
   }
-  // The second pass always runs, since it turns the peaks into fates.
+  // The second pass always runs, since it turns the chunks' prefixes into masks.
   if (window.settled() && number != 1) {
     return;
   }
 
   unsigned sure = 0;
-  sieve.sift(number == 1, window.low, [&](const Piece<Bits>& piece) -> Fates {
-    if (window.holds_any(piece.ranks)) {
-      count_piece(piece, window, histogram);
+  filter.read_undecided(number == 1, window.low, [&](const Chunk<Bits>& chunk) -> ChunkMasks {
+    if (window.holds_any(chunk.ranks)) {
+      count_chunk(chunk, window, histogram);
       return {1, 0};
     }
     unsigned above = 0;
-    for (const auto rank : piece.ranks) {
+    for (const auto rank : chunk.ranks) {
       above += rank > window.high ? 1 : 0;
     }
     sure += above;
@@ -194,13 +194,13 @@ __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
   __shared__ Bins histogram[radix_threads];
   wait_for_previous_kernel();
   let_next_kernel_start();
-  const Sieve<Bits> sieve(batch, plan, state.sieves);
+  const SpanFilter<Bits> filter(batch, plan, state.filter_entries);
   Tally& of_warp = state.of_block()[BlockTeam::warp()];
   Tally tally = WarpTeam::member() == 0 ? of_warp : Tally{};
-  const auto window = state.window_after(state.digits, sieve.row, histogram);
-  sieve.sift(false, window.low, [&](const Piece<Bits>& piece) -> Fates {
-    const Marks marks = piece.marks(window);
-    tally.add({count_of(marks.sure), count_of(marks.tied)});
+  const auto window = state.window_after(state.digits, filter.row, histogram);
+  filter.read_undecided(false, window.low, [&](const Chunk<Bits>& chunk) -> ChunkMasks {
+    const Marks marks = chunk.marks(window);
+    tally.add({popcount(marks.sure), popcount(marks.tied)});
     return {0, marks.counts() != 0};
   });
   if (const Tally sum = tally.over_warp(); WarpTeam::member() == 0) {
@@ -216,17 +216,17 @@ template <class Bits, class Index>
 __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
     write_taken_kernel(Batch<Bits, Index> batch, Plan plan, RadixState<Bits> state) {
   __shared__ Bins histogram[radix_threads];
-  __shared__ std::uint32_t of_warps[radix_warps][Sieve<Bits>::step_keys];
+  __shared__ std::uint32_t of_warps[radix_warps][SpanFilter<Bits>::step_keys];
   const unsigned lane = WarpTeam::member();
   wait_for_previous_kernel();
-  const Sieve<Bits> sieve(batch, plan, state.sieves);
+  const SpanFilter<Bits> filter(batch, plan, state.filter_entries);
   const Tally of_earlier_warp = lane < BlockTeam::warp() ? state.of_block()[lane] : Tally{};
   Tally earlier{};
-  for (unsigned other = blockIdx.x - sieve.span + threadIdx.x; other < blockIdx.x;
+  for (unsigned other = blockIdx.x - filter.span + threadIdx.x; other < blockIdx.x;
        other += radix_threads) {
     earlier.add(state.of_spans[other]);
   }
-  auto window = state.window_after(state.digits, sieve.row, histogram);
+  auto window = state.window_after(state.digits, filter.row, histogram);
   earlier = block_total(earlier);
   earlier.add(of_earlier_warp.over_warp());
 
@@ -237,21 +237,22 @@ __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
   };
   std::uint32_t slot = count_taken(earlier);
   std::uint32_t* positions = of_warps[BlockTeam::warp()];
-  sieve.mark_winners(window, [&](std::uint32_t first, Marks marks) {
+  filter.mark_winners(window, [&](std::uint32_t first, Marks marks) {
     // Going by a list makes neighbouring lanes write neighbouring results.
     const unsigned counts = __shfl_sync(
-        all_lanes, list_taken<WarpTeam>(window, marks, Piece<Bits>::size, first, positions),
+        all_lanes, list_taken<WarpTeam>(window, marks, Chunk<Bits>::size, first, positions),
         warp_threads - 1);
     WarpTeam::sync();
     const unsigned taken = count_taken({counts & 0xFFFF, counts >> 16});
 #pragma unroll 2
     for (unsigned i = lane; i < taken; i += warp_threads) {
-      batch.write(sieve.row, slot + i, __ldg(sieve.source.keys + positions[i]), positions[i]);
+      batch.write(filter.row, slot + i, __ldg(filter.source.keys + positions[i]), positions[i]);
     }
     WarpTeam::sync();
     slot += taken;
   });
-  batch.fill(sieve.row, std::size_t{sieve.source.size} + (sieve.span * radix_threads) + threadIdx.x,
+  batch.fill(filter.row,
+             std::size_t{filter.source.size} + (filter.span * radix_threads) + threadIdx.x,
              std::size_t{plan.spans} * radix_threads);
 }
 
@@ -262,7 +263,7 @@ RadixState<Bits> take_radix_state(Scratch& scratch, const Plan& plan, std::size_
   const std::size_t spans = rows * plan.spans;
   return {scratch.take<typename State::Digit>(rows * State::digits), scratch.take<Tally>(spans),
           scratch.take<Tally>(spans * radix_warps),
-          scratch.take<SieveEntry>(rows * plan.row_steps * radix_threads)};
+          scratch.take<FilterEntry>(rows * plan.row_steps * radix_threads)};
 }
 
 template <class Bits, class Index>
@@ -271,7 +272,7 @@ cudaError_t select_large_k(const Batch<Bits, Index>& batch, const Plan& plan,
   const std::size_t spans = std::size_t{batch.rows} * plan.spans;
   cudaError_t status =
       Launch{batch.rows, radix_threads, stream}(clear_digits_kernel<Bits, Index>, batch, state);
-  const Launch by_span{spans, radix_threads, stream, 0, Start::early};
+  const Launch by_span{spans, radix_threads, stream, 0, Start::programmatic};
   const auto then = [&](auto kernel, auto... more) {
     status = status == cudaSuccess ? by_span(kernel, batch, plan, state, more...) : status;
   };

@@ -23,7 +23,7 @@ constexpr int max_stages = 10;
 /// With four bins a thread, a digit has 11 bits.
 constexpr unsigned radix_threads = 512;
 constexpr unsigned radix_warps = radix_threads / warp_threads;
-constexpr std::size_t sieve_entry_bytes = 2;
+constexpr std::size_t filter_entry_bytes = 2;
 constexpr std::size_t radix_digit_bytes = (std::size_t{16} * radix_threads) + 32;
 
 constexpr int radix_digits(std::size_t key_bytes) {
@@ -45,7 +45,7 @@ struct Plan {
   Route route;
   unsigned threads;          ///< In a team.
   std::uint32_t team_bytes;  ///< Of shared memory.
-  std::uint32_t most_runs;   ///< In any stage.
+  std::uint32_t max_runs;    ///< In any stage.
   Stage stages[max_stages];  ///< Up to the one whose runs are single keys.
 
   int stored_stages;
@@ -70,7 +70,7 @@ struct Planner {
   /// A second kernel costs about as long as one multiprocessor takes to read this.
   static constexpr std::size_t longest_unsplit_bytes = 128 << 10;
   /// A thread marks at most 32 ranks.
-  static constexpr std::size_t most_marked_runs = std::size_t{32} * max_team_threads;
+  static constexpr std::size_t max_marked_runs = std::size_t{32} * max_team_threads;
 
   [[nodiscard]] Plan plan() const {
     // A warp is slow on the longer ones, unless there are rows for every warp.
@@ -105,22 +105,22 @@ struct Planner {
   /// The scratch that a call asks for: enough for the plan of this shape and of every smaller one,
   /// which may take another route. It never falls as rows, n or k grows.
   [[nodiscard]] std::size_t reserved_bytes() const {
-    const std::size_t split_rows = n * key_bytes > longest_unsplit_bytes ? most_split_rows() : 0;
-    const std::size_t needy_rows = one_block_suffices() ? std::min(rows, split_rows) : rows;
+    const std::size_t split_rows = n * key_bytes > longest_unsplit_bytes ? max_split_rows() : 0;
+    const std::size_t rows_with_scratch = one_block_suffices() ? std::min(rows, split_rows) : rows;
     // Stored maxima are of runs of 8 keys or more, unless a stage has no room for 8 k of them.
-    const std::size_t of_short_runs = std::min({n / vector_keys(), 8 * k, most_marked_runs});
+    const std::size_t of_short_runs = std::min({n / vector_keys(), 8 * k, max_marked_runs});
     std::size_t row_bytes = std::max(n / 8, of_short_runs) * key_bytes;
     if (k > largest_small_k || runs_that_fit(2) < std::max<std::size_t>(vector_keys(), 4) * k) {
       row_bytes = std::max(row_bytes, large_k_row_bytes(row_steps()));
     }
-    return needy_rows == 0 ? 0 : (needy_rows * row_bytes) + (63 << 10);
+    return rows_with_scratch == 0 ? 0 : (rows_with_scratch * row_bytes) + (63 << 10);
   }
 
   /// Whether a block needs no stored levels, for any row of up to n keys and any k up to this one.
   [[nodiscard]] bool one_block_suffices() const {
-    const int run_log2 = std::min(floor_log2(most_in_stage() / k), longest_read_log2());
+    const int run_log2 = std::min(floor_log2(max_in_stage() / k), longest_read_log2());
     return n <= runs_that_fit(1) || (run_log2 >= floor_log2(vector_keys()) &&
-                                     n <= std::min<std::size_t>(most_in_stage(), 8192) << run_log2);
+                                     n <= std::min<std::size_t>(max_in_stage(), 8192) << run_log2);
   }
 
   [[nodiscard]] std::size_t vector_keys() const { return 16 / key_bytes; }
@@ -128,7 +128,8 @@ struct Planner {
   /// The longest run whose maximum one load by a warp gives.
   [[nodiscard]] int longest_read_log2() const { return floor_log2(32 * vector_keys()); }
 
-  /// A histogram, a crossing, the ranks and lists of k: one for a single stage, and else two.
+  /// A histogram, its threshold bin, the ranks and lists of k: one for a single stage, and else
+  /// two.
   [[nodiscard]] std::size_t team_bytes(std::size_t threads, std::size_t runs,
                                        std::size_t lists) const {
     return round_up((16 * (threads + 1)) + (runs * rank_bytes()) + (lists * 4 * k), 16);
@@ -137,7 +138,7 @@ struct Planner {
   [[nodiscard]] std::size_t runs_that_fit(std::size_t lists) const {
     const std::size_t room = device.dynamic_shared_bytes();
     const std::size_t fixed = std::min(room, team_bytes(max_team_threads, 0, lists));
-    return std::min((room - fixed) / rank_bytes() / 8 * 8, most_marked_runs);
+    return std::min((room - fixed) / rank_bytes() / 8 * 8, max_marked_runs);
   }
 
   /// The threads that each row can have while all rows are on the GPU at once.
@@ -150,20 +151,20 @@ struct Planner {
   [[nodiscard]] bool worth_grouping() const { return n >= 8 * k && n > 12 * spare_threads(); }
 
   /// One multiprocessor reads at about three times its share of the bandwidth.
-  [[nodiscard]] std::size_t most_split_rows() const { return (device.multiprocessors - 1) / 3; }
+  [[nodiscard]] std::size_t max_split_rows() const { return (device.multiprocessors - 1) / 3; }
 
   [[nodiscard]] bool too_few_to_stream() const {
-    return rows <= most_split_rows() && n * key_bytes > longest_unsplit_bytes;
+    return rows <= max_split_rows() && n * key_bytes > longest_unsplit_bytes;
   }
 
   /// Smaller stages leave room for a second block, which reads while the first selects.
-  [[nodiscard]] std::size_t most_in_stage() const {
+  [[nodiscard]] std::size_t max_in_stage() const {
     return std::min(runs_that_fit(2), std::max<std::size_t>(16384, 8 * k));
   }
 
   /// Stages of about equal size, if that many are enough.
   [[nodiscard]] std::optional<Plan> in_stages(int stages) const {
-    const std::size_t limit = most_in_stage();
+    const std::size_t limit = max_in_stage();
     const std::size_t top_limit = std::min(limit, std::max<std::size_t>(8192, 128 * k));
     const int below = stages - 1;
     const int least = below * floor_log2(vector_keys());
@@ -200,13 +201,13 @@ struct Planner {
   [[nodiscard]] Plan with_top_run(int stages, int run_log2) const {
     Plan plan{};
     plan.route = Route::long_rows;
-    plan.most_runs = as_u32(round_up(runs_in_row(run_log2), vector_keys()));
-    plan.stages[0] = {run_log2, 0, plan.most_runs, 0, 0};
+    plan.max_runs = as_u32(round_up(runs_in_row(run_log2), vector_keys()));
+    plan.stages[0] = {run_log2, 0, plan.max_runs, 0, 0};
     for (int index = 1; index < stages; ++index) {
       const int fan_log2 = (run_log2 + stages - index - 1) / (stages - index);
       run_log2 -= fan_log2;
       plan.stages[index] = {run_log2, fan_log2, as_u32(k << fan_log2), 0, 0};
-      plan.most_runs = std::max(plan.most_runs, plan.stages[index].runs);
+      plan.max_runs = std::max(plan.max_runs, plan.stages[index].runs);
     }
     return plan;
   }
@@ -241,7 +242,7 @@ struct Planner {
 
   [[nodiscard]] std::size_t team_threads(const Plan& plan) const {
     const std::size_t streamed = plan.route == Route::few_rows ? 0 : n / vector_keys();
-    const std::size_t runs = plan.most_runs;
+    const std::size_t runs = plan.max_runs;
     std::size_t threads =
         std::min(std::max({runs / 8, streamed / 8, std::size_t{256}}), spare_threads());
     if (spare_threads() < 64 || 32 * spare_threads() < runs) {
@@ -256,7 +257,7 @@ struct Planner {
   void set_team(Plan& plan, std::size_t threads) const {
     plan.threads = as_u32(threads);
     plan.team_bytes =
-        as_u32(team_bytes(threads, plan.most_runs, plan.stages[0].run_log2 == 0 ? 1 : 2));
+        as_u32(team_bytes(threads, plan.max_runs, plan.stages[0].run_log2 == 0 ? 1 : 2));
     if (threads == 32 && plan.route == Route::long_rows && plan.team_bytes <= (12 << 10)) {
       plan.route = Route::short_rows;
     }
@@ -286,7 +287,7 @@ struct Planner {
     const auto digits = static_cast<std::size_t>(radix_digits(key_bytes));
     const std::size_t tally_bytes = std::size_t{8} * (1 + radix_warps) * spans;
     return (digits * radix_digit_bytes) + tally_bytes +
-           (sieve_entry_bytes * radix_threads * row_steps());
+           (filter_entry_bytes * radix_threads * row_steps());
   }
 
   [[nodiscard]] Plan for_large_k() const {

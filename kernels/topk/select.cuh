@@ -15,7 +15,7 @@ inline namespace CUBSCOPE_ARCHITECTURES {
 using Bins = Vector<unsigned>;
 
 /// The bin in which the k-th best lies, with the counts before it and in it.
-struct alignas(16) Crossing {
+struct alignas(16) ThresholdBin {
   unsigned bin;
   unsigned before;
   unsigned inside;
@@ -34,12 +34,12 @@ struct Window {
 
   /// `count_all(shift)` counts this member's ranks. `histogram` is clear before and after.
   template <class Team, class CountAll>
-  __device__ void settle(Bins* histogram, Crossing& crossing, CountAll count_all) {
+  __device__ void settle(Bins* histogram, ThresholdBin& threshold, CountAll count_all) {
     while (!settled()) {
       const int shift = bin_shift<Team>();
       count_all(shift);
       Team::sync();
-      narrow<Team>(shift, histogram, crossing);
+      narrow<Team>(shift, histogram, threshold);
     }
   }
 
@@ -52,7 +52,7 @@ struct Window {
 
   /// How far the best rank that is not above the window lies below its top.
   template <unsigned size>
-  [[nodiscard]] __device__ Rank least_depth(const Rank (&ranks)[size]) const {
+  [[nodiscard]] __device__ Rank min_depth(const Rank (&ranks)[size]) const {
     Rank least = ~Rank{0};
     for (const Rank rank : ranks) {
       least = min(least, high - rank);
@@ -62,7 +62,7 @@ struct Window {
 
   template <unsigned size>
   [[nodiscard]] __device__ bool holds_any(const Rank (&ranks)[size]) const {
-    return least_depth(ranks) <= high - low;
+    return min_depth(ranks) <= high - low;
   }
 
   /// Ranks outside the window are counted too, which spares a branch for each. They land in or
@@ -79,32 +79,32 @@ struct Window {
   /// Shrinks to the bin of the k-th best, and clears the histogram. Returns that bin's count.
   /// `shared` is the team's.
   template <class Team>
-  __device__ unsigned narrow(int shift, Bins* histogram, Crossing& shared) {
+  __device__ unsigned narrow(int shift, Bins* histogram, ThresholdBin& shared) {
     const Bins bins = histogram[Team::member()];
     histogram[Team::member()] = {};
     const unsigned total = bins.items[0] + bins.items[1] + bins.items[2] + bins.items[3];
-    unsigned before = Team::sum_before(total);
+    unsigned before = Team::exclusive_sum(total);
     if (wanted - 1 - before < total) {
       // The last bin that starts before the k-th is the one.
-      Crossing crossing{Team::member() * Bins::size, before, bins.items[0]};
+      ThresholdBin threshold{Team::member() * Bins::size, before, bins.items[0]};
       for (unsigned i = 1; i < Bins::size; ++i) {
         before += bins.items[i - 1];
         if (before < wanted) {
-          crossing = {(Team::member() * Bins::size) + i, before, bins.items[i]};
+          threshold = {(Team::member() * Bins::size) + i, before, bins.items[i]};
         }
       }
-      shared = crossing;
+      shared = threshold;
     }
     Team::sync();
-    const Crossing crossing = shared;
-    high -= Rank{crossing.bin} << shift;
+    const ThresholdBin threshold = shared;
+    high -= Rank{threshold.bin} << shift;
     // The last bin also has all that a `shift` too small for the window left over.
-    if (crossing.bin != (Team::size() * Bins::size) - 1) {
+    if (threshold.bin != (Team::size() * Bins::size) - 1) {
       low = high - min(high - low, (Rank{1} << shift) - 1);
     }
-    wanted -= crossing.before;
-    all_wanted = wanted == crossing.inside;
-    return crossing.inside;
+    wanted -= threshold.before;
+    all_wanted = wanted == threshold.inside;
+    return threshold.inside;
   }
 };
 
@@ -127,7 +127,7 @@ struct Extremes {
     if (Team::member() >= holders) {
       window.low = ~Rank{0};
     }
-    Team::widen(window.low, window.high);
+    Team::reduce_min_max(window.low, window.high);
     if (k == 1) {
       window.low = window.high;
     }
@@ -167,13 +167,13 @@ struct Marks {
 
   /// Both counts in one word, for one scan. A team marks fewer than 2^16 ranks at a time.
   [[nodiscard]] __device__ unsigned counts() const {
-    return count_of(sure) + (count_of(tied) << 16);
+    return popcount(sure) + (popcount(tied) << 16);
   }
 
   /// The sure ones, and the first `room` of the tied.
   [[nodiscard]] __device__ unsigned taken(unsigned room) const {
     unsigned ties = room == 0 ? 0 : tied;
-    while (count_of(ties) > room) {
+    while (popcount(ties) > room) {
       ties ^= 1U << highest_bit(ties);
     }
     return sure | ties;
@@ -185,7 +185,7 @@ struct Marks {
 template <class Team, class Rank>
 __device__ unsigned list_taken(const Window<Rank>& window, Marks marks, unsigned width,
                                std::uint32_t first, std::uint32_t* positions) {
-  const unsigned before = Team::sum_before(marks.counts());
+  const unsigned before = Team::exclusive_sum(marks.counts());
   const unsigned ties_before = min(before >> 16, window.wanted);
   const unsigned taken = marks.taken(window.wanted - ties_before);
   std::uint32_t* slots = positions + (before & 0xFFFF) + ties_before;
@@ -193,7 +193,7 @@ __device__ unsigned list_taken(const Window<Rank>& window, Marks marks, unsigned
   const unsigned start = WarpTeam::member() * width / warp_threads;
   for (unsigned rest = __funnelshift_r(taken, taken, start); rest != 0; rest &= rest - 1) {
     const unsigned mark = (__ffs(static_cast<int>(rest)) - 1 + start) % 32;
-    slots[count_of(taken & ((1U << mark) - 1))] = first + mark;
+    slots[popcount(taken & ((1U << mark) - 1))] = first + mark;
   }
   return before + marks.counts();
 }
@@ -217,8 +217,8 @@ struct Selection {
     return extremes.template window<Team>(k, min(Team::size(), vectors));
   }
 
-  __device__ void settle(Window<Rank>& window, Bins* histogram, Crossing& crossing) const {
-    window.template settle<Team>(histogram, crossing, [&](int shift) {
+  __device__ void settle(Window<Rank>& window, Bins* histogram, ThresholdBin& threshold) const {
+    window.template settle<Team>(histogram, threshold, [&](int shift) {
       for_each([&](const Vector<Rank>& vector) {
         if (window.holds_any(vector.items)) {
           window.template count<Team>(vector.items, shift, histogram);

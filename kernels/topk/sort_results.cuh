@@ -15,9 +15,9 @@
 namespace cubscope::kernels::topk {
 inline namespace CUBSCOPE_ARCHITECTURES {
 
-constexpr int least_tile_log2 = 8;
-constexpr int most_tile_log2 = 11;
-constexpr unsigned most_sort_threads = 1U << (most_tile_log2 - 1);
+constexpr int min_tile_log2 = 8;
+constexpr int max_tile_log2 = 11;
+constexpr unsigned max_sort_threads = 1U << (max_tile_log2 - 1);
 
 /// The results as one list of slots, in which each row is padded to 2^`row_log2`. Every comparison
 /// puts the better first, so padding never moves and needs no memory.
@@ -79,10 +79,10 @@ struct Network {
 /// Every step that stays within a tile, of the merges from `first_log2` to `last_log2`. A thread
 /// takes a pair.
 template <class Bits, class Index>
-__global__ void __launch_bounds__(most_sort_threads)
+__global__ void __launch_bounds__(max_sort_threads)
     sort_tiles_kernel(Network<Bits, Index> network, int first_log2, int last_log2) {
   using Result = decltype(network.read(0));
-  __shared__ Result tile[2 * most_sort_threads];
+  __shared__ Result tile[2 * max_sort_threads];
   const std::size_t start = std::size_t{blockIdx.x} * 2 * blockDim.x;
   const unsigned own[] = {threadIdx.x, threadIdx.x + blockDim.x};
   wait_for_previous_kernel();
@@ -90,7 +90,7 @@ __global__ void __launch_bounds__(most_sort_threads)
     tile[i] = network.holds(start + i) ? network.read(start + i) : network.padding();
   }
   for (int merged_log2 = first_log2; merged_log2 <= last_log2; ++merged_log2) {
-    for (int step_log2 = min(merged_log2, most_tile_log2) - 1; step_log2 >= 0; --step_log2) {
+    for (int step_log2 = min(merged_log2, max_tile_log2) - 1; step_log2 >= 0; --step_log2) {
       __syncthreads();
       const auto [first, second] = network.pair(threadIdx.x, merged_log2, step_log2);
       const Result a = tile[first];
@@ -110,7 +110,7 @@ __global__ void __launch_bounds__(most_sort_threads)
 }
 
 template <class Bits, class Index>
-__global__ void __launch_bounds__(most_sort_threads)
+__global__ void __launch_bounds__(max_sort_threads)
     sort_across_tiles_kernel(Network<Bits, Index> network, int merged_log2, int step_log2) {
   const std::size_t number = (std::size_t{blockIdx.x} * blockDim.x) + threadIdx.x;
   const auto [first, second] = network.pair(number, merged_log2, step_log2);
@@ -127,10 +127,10 @@ __global__ void __launch_bounds__(most_sort_threads)
 template <class Bits, class Index>
 cudaError_t sort_results(const Batch<Bits, Index>& batch, cudaStream_t stream) {
   const Network<Bits, Index> network{batch, ceil_log2(batch.k)};
-  const int tile_log2 = std::clamp(network.row_log2, least_tile_log2, most_tile_log2);
+  const int tile_log2 = std::clamp(network.row_log2, min_tile_log2, max_tile_log2);
   const unsigned tile = 1U << tile_log2;
   const std::size_t tiles = divide_up(std::size_t{batch.rows} << network.row_log2, tile);
-  const Launch within{tiles, tile / 2, stream, 0, Start::early};
+  const Launch within{tiles, tile / 2, stream, 0, Start::programmatic};
   const Launch across{tiles, tile / 2, stream};
 
   cudaError_t status =

@@ -18,23 +18,23 @@ constexpr unsigned tiny_rows_per_block = 4;
 /// Settles a window that has few keys left, in different lanes, by taking the best again and again.
 /// That is a quarter of the work of another histogram. It leaves any other window as it is.
 template <class Rank, unsigned size>
-__device__ void settle_by_peeling(Window<Rank>& window, const Rank (&ranks)[size],
-                                  unsigned inside) {
-  constexpr unsigned most_wanted = 8;
-  const Rank depth = window.least_depth(ranks);
+__device__ void settle_by_warp_max(Window<Rank>& window, const Rank (&ranks)[size],
+                                   unsigned inside) {
+  constexpr unsigned max_wanted = 8;
+  const Rank depth = window.min_depth(ranks);
   const unsigned holders = __ballot_sync(all_lanes, depth <= window.high - window.low);
-  if (window.wanted > most_wanted || count_of(holders) != inside) {
+  if (window.wanted > max_wanted || popcount(holders) != inside) {
     return;
   }
   Rank left = ~depth;
   Rank last_taken = 0;
 #pragma unroll 1
   for (unsigned taken = 0; taken < window.wanted; ++taken) {
-    last_taken = WarpTeam::largest(left);
+    last_taken = WarpTeam::reduce_max(left);
     left = left == last_taken ? 0 : left;
   }
   // Equal keys leave together, and so make the count too high.
-  if (count_of(__ballot_sync(all_lanes, depth <= ~last_taken)) == window.wanted) {
+  if (popcount(__ballot_sync(all_lanes, depth <= ~last_taken)) == window.wanted) {
     window.low = window.high - ~last_taken;
     window.all_wanted = true;
   }
@@ -42,15 +42,15 @@ __device__ void settle_by_peeling(Window<Rank>& window, const Rank (&ranks)[size
 
 /// A bit for each of the lane's keys that a settled window takes.
 template <class Rank, unsigned size>
-__device__ unsigned taken_in_turns(const Window<Rank>& window, const Rank (&ranks)[size]) {
+__device__ unsigned taken_striped(const Window<Rank>& window, const Rank (&ranks)[size]) {
   Marks marks = Marks::of(window, ranks);
   if (!window.all_wanted) {
     const unsigned lower_lanes = (1U << WarpTeam::member()) - 1;
 #pragma unroll 1
     for (unsigned bit = 1, before = 0; bit != 0 && before < window.wanted; bit *= 2) {
       const unsigned tied = __ballot_sync(all_lanes, (marks.tied & bit) != 0);
-      marks.sure |= before + count_of(tied & lower_lanes) < window.wanted ? marks.tied & bit : 0;
-      before += count_of(tied);
+      marks.sure |= before + popcount(tied & lower_lanes) < window.wanted ? marks.tied & bit : 0;
+      before += popcount(tied);
     }
   }
   return marks.sure;
@@ -60,7 +60,7 @@ __device__ unsigned taken_in_turns(const Window<Rank>& window, const Rank (&rank
 template <unsigned keys_per_lane>
 struct TinyMemory {
   Bins histogram[warp_threads];
-  Crossing crossing;
+  ThresholdBin threshold;
   std::uint16_t positions[warp_threads * keys_per_lane];
 };
 
@@ -80,8 +80,8 @@ __device__ __forceinline__ RankOf<Bits> rank_by_multiplying(Ranking<Bits> rankin
 
 /// Padded past the row's end.
 template <class Bits, unsigned size>
-__device__ __forceinline__ void read_in_turns(const Source<Bits>& input,
-                                              RankOf<Bits> (&ranks)[size]) {
+__device__ __forceinline__ void load_striped(const Source<Bits>& input,
+                                             RankOf<Bits> (&ranks)[size]) {
   const Bits* of_lane = input.keys + WarpTeam::member();
   const unsigned rest = max(input.size, WarpTeam::member()) - WarpTeam::member();
   const auto read = [&](unsigned surely_real) {
@@ -118,7 +118,7 @@ __device__ __forceinline__ void select_tiny_row(const Batch<Bits, Index>& batch,
     }
   }
   RankOf<Bits> ranks[keys_per_lane];
-  read_in_turns(input, ranks);
+  load_striped(input, ranks);
 
   Extremes<RankOf<Bits>> extremes;
 #pragma unroll
@@ -126,20 +126,20 @@ __device__ __forceinline__ void select_tiny_row(const Batch<Bits, Index>& batch,
     extremes.add(rank);
   }
   auto window = extremes.template window<WarpTeam>(k, min(input.size, warp_threads));
-  for (int most_shift = first_shift; !window.settled(); most_shift = INT_MAX) {
-    const int shift = min(window.template bin_shift<WarpTeam>(), most_shift);
+  for (int max_shift = first_shift; !window.settled(); max_shift = INT_MAX) {
+    const int shift = min(window.template bin_shift<WarpTeam>(), max_shift);
     WarpTeam::sync();
     window.template count<WarpTeam>(ranks, shift, shared.histogram);
     WarpTeam::sync();
     const unsigned inside =
-        window.template narrow<WarpTeam>(shift, shared.histogram, shared.crossing);
+        window.template narrow<WarpTeam>(shift, shared.histogram, shared.threshold);
     if (!window.settled()) {
-      settle_by_peeling(window, ranks, inside);
+      settle_by_warp_max(window, ranks, inside);
     }
   }
 
-  unsigned taken = taken_in_turns(window, ranks);
-  std::uint16_t* position = shared.positions + WarpTeam::sum_before(count_of(taken));
+  unsigned taken = taken_striped(window, ranks);
+  std::uint16_t* position = shared.positions + WarpTeam::exclusive_sum(popcount(taken));
   WarpTeam::sync();
   while (taken != 0) {
     const unsigned last = highest_bit(taken);

@@ -33,7 +33,7 @@ void expect_scratch_never_falls(std::size_t most_first, std::size_t most_second,
   }
 }
 
-constexpr std::size_t half_of_most = kernels::sort::most_items / 2;
+constexpr std::size_t half_of_most = kernels::sort::max_items / 2;
 
 TEST(SortScratch, NeverFallsAsTheArrayGrows) {
   expect_scratch_never_falls(half_of_most, 1,

@@ -8,7 +8,7 @@
 namespace cubscope {
 namespace {
 
-using kernels::sort::most_unlisted_segments;
+using kernels::sort::max_unlisted_segments;
 using kernels::sort::strip_keys;
 using kernels::sort::TeamClass;
 using kernels::sort::tile_keys;
@@ -98,16 +98,15 @@ TEST_P(DeviceSegmentedSort, IsRightOnBothSidesOfEachBoundary) {
   const Lengths boundaries = lengths_at_boundaries();
   for (const std::size_t length : boundaries) {
     // More than a tile of them, unlisted and then, among empty ones, listed.
-    Lengths lengths(std::min<std::size_t>((tile_keys / length) + 2, most_unlisted_segments),
-                    length);
+    Lengths lengths(std::min<std::size_t>((tile_keys / length) + 2, max_unlisted_segments), length);
     expect_segments_sorted(any_types(), lengths, any_pattern());
-    lengths.resize(most_unlisted_segments + 1);
+    lengths.resize(max_unlisted_segments + 1);
     expect_segments_sorted(any_types(), lengths, any_pattern());
     expect_segments_sorted({KeyType::u32, 4}, lengths, Pattern::any_bits);
     expect_rows_sorted((tile_keys / length) + 2, length, any_pattern());
   }
   for (const SortTypes types : sort_types()) {
-    for (const unsigned count : {most_unlisted_segments, most_unlisted_segments + 1}) {
+    for (const unsigned count : {max_unlisted_segments, max_unlisted_segments + 1}) {
       Lengths lengths = boundaries;
       while (lengths.size() < count) {
         lengths.push_back(below(strip_keys + 1));
@@ -214,7 +213,7 @@ TEST_P(DeviceSegmentedSort, EachRouteTakesEachPattern) {
   for (unsigned number = 0; number < sort_types().size(); ++number) {
     const auto pattern = static_cast<Pattern>(number % pattern_count);
     Lengths lengths{5, 32, 70, 1030, 2100, tile_keys + 900};
-    lengths.resize(number % 2 == 0 ? lengths.size() : most_unlisted_segments + 1, 3);
+    lengths.resize(number % 2 == 0 ? lengths.size() : max_unlisted_segments + 1, 3);
     expect_segments_sorted(sort_types()[number], lengths, pattern);
   }
   expect_segments_sorted({KeyType::u32, 4}, {2100}, Pattern::winners_together);

@@ -116,7 +116,7 @@ TEST_P(DeviceSort, RunsOnTheStreamOfAGreenContext) {
 }
 
 TEST_P(DeviceSort, TakesScratchThatWasSizedForMoreKeys) {
-  const std::size_t most = plan::most_in_small_tiles(4, current_device().multiprocessors) + 1;
+  const std::size_t most = plan::max_in_small_tiles(4, current_device().multiprocessors) + 1;
   const SortCall largest{{KeyType::u32, 0}, static_cast<std::int64_t>(most)};
   ASSERT_EQ(largest.whole(nullptr, kept_scratch_bytes), cudaSuccess);
   for (const std::size_t n : {most, most - 1, std::size_t{50'000}, std::size_t{10}}) {

@@ -48,7 +48,7 @@ TEST(Planner, StagesKeepWhatTheKernelsAssume) {
       ASSERT_LT(index, max_stages);
       const Stage& stage = plan.stages[index];
       EXPECT_EQ(stage.runs % shape.vector_keys(), 0);
-      EXPECT_LE(stage.runs, plan.most_runs);
+      EXPECT_LE(stage.runs, plan.max_runs);
       if (stage.run_log2 == 0) {
         EXPECT_EQ(stage.stored, 0);
         break;
@@ -70,7 +70,7 @@ TEST(Planner, TeamsAndGridsFitTheDevice) {
       EXPECT_GE(plan.span_log2, plan.stages[0].run_log2);
     }
     if (plan.route != Route::tiny_rows && plan.route != Route::large_k) {
-      EXPECT_LE(plan.most_runs, 32 * plan.threads);
+      EXPECT_LE(plan.max_runs, 32 * plan.threads);
       EXPECT_LE(plan.threads, max_team_threads);
       EXPECT_LE(plan.team_bytes,
                 plan.route == Route::short_rows ? 12 << 10 : shape.device.dynamic_shared_bytes());

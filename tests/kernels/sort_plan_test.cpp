@@ -16,23 +16,23 @@ TEST(SortPlan, EachLengthGetsTheSmallestTeamThatHoldsIt) {
     ASSERT_LT(team.number, TeamClass::count);
     ASSERT_GE(team.threads() * strip_keys, length);
     ASSERT_LT(TeamClass{team.number - 1}.threads() * strip_keys, length);
-    ASSERT_GE(team.most_in(std::size_t{1000} * length), 1000);
+    ASSERT_GE(team.max_segments_in(std::size_t{1000} * length), 1000);
   }
 }
 
-TEST(SortPlan, EachMemberHasItsOwnSeatAndNoWarpMixesHeadsWithTails) {
+TEST(SortPlan, EachMemberHasItsOwnThreadAndNoWarpMixesHeadsWithTails) {
   for (unsigned number = 0; number < TeamClass::count; ++number) {
     const TeamClass of{number};
-    unsigned seated = 0;
-    for (unsigned seat = 0; seat < tile_threads; ++seat) {
-      const Place place = Place::at(of, seat);
-      const Place first_of_warp = Place::at(of, seat - (seat % warp_threads));
-      ASSERT_EQ(place.seat_of(place.member), seat);
+    unsigned in_teams = 0;
+    for (unsigned tid = 0; tid < tile_threads; ++tid) {
+      const Place place = Place::at(of, tid);
+      const Place first_of_warp = Place::at(of, tid - (tid % warp_threads));
+      ASSERT_EQ(place.tid_of(place.member), tid);
       ASSERT_EQ(place.member < of.head(), first_of_warp.member < of.head());
-      seated += place.has_team() ? 1U : 0U;
+      in_teams += place.has_team() ? 1U : 0U;
     }
-    EXPECT_EQ(seated, of.teams_in_tile() * of.threads());
-    EXPECT_GT(2 * seated, tile_threads);
+    EXPECT_EQ(in_teams, of.teams_in_tile() * of.threads());
+    EXPECT_GT(2 * in_teams, tile_threads);
   }
 }
 
@@ -71,23 +71,23 @@ TEST(SortPlan, OnlyAnOutputThatIsItsOwnInputMayOverlap) {
 TEST(SortPlan, EveryGpuHasScratchForItsRadixTiles) {
   for (const std::size_t item_bytes : {1U, 4U, 8U, 24U, 128U}) {
     for (const unsigned multiprocessors : {4U, 132U, 192U, 300U}) {
-      const std::size_t last_small = most_in_small_tiles(item_bytes, multiprocessors);
+      const std::size_t last_small = max_in_small_tiles(item_bytes, multiprocessors);
       for (const std::size_t n : {last_small / 2, last_small, last_small + 1, 9 * last_small}) {
         const bool is_small = takes_small_tiles(n, item_bytes, {multiprocessors, 0});
-        EXPECT_GE(most_radix_tiles(n, item_bytes) * digit_bins * radix_items(item_bytes, is_small),
+        EXPECT_GE(max_radix_tiles(n, item_bytes) * digit_bins * radix_items(item_bytes, is_small),
                   n);
       }
     }
   }
 }
 
-TEST(Extent, MeetsWhatHasAByteOfARow) {
+TEST(Extent, OverlapsWhatHasAByteOfARow) {
   const std::array<char, 64> memory{};
   const Extent rows(&memory[10], 3, 4, 9);
   for (std::size_t begin = 0; begin < 50; ++begin) {
     bool has_a_byte = false;
     for (std::size_t end = begin; end < memory.size(); ++end) {
-      EXPECT_EQ(rows.meets(&memory[begin], end - begin), has_a_byte) << begin << ' ' << end;
+      EXPECT_EQ(rows.overlaps(&memory[begin], end - begin), has_a_byte) << begin << ' ' << end;
       has_a_byte |= end >= 10 && end < 40 && (end - 10) % 9 < 3;
     }
   }

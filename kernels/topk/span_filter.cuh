@@ -7,14 +7,14 @@
 #include "plan.hpp"
 #include "select.cuh"
 
-// How a radix select reads a span pass after pass, leaving out the keys whose fate is known.
+// How a radix select reads a span pass after pass, leaving out the keys that are already decided.
 
 namespace cubscope::kernels::topk {
 inline namespace CUBSCOPE_ARCHITECTURES {
 
 /// A thread's neighbouring keys in one step.
 template <class Bits>
-struct Piece {
+struct Chunk {
   using Rank = RankOf<Bits>;
   static constexpr unsigned width = Vector<Bits>::size;
   static constexpr unsigned size = 2 * width;
@@ -24,7 +24,7 @@ struct Piece {
   unsigned real = whole;  ///< A bit for each key; the rest is padding.
 
   /// `first` is aligned to a vector, and may lie before the row.
-  __device__ Piece(const Source<Bits>& row, std::int64_t first) {
+  __device__ Chunk(const Source<Bits>& row, std::int64_t first) {
     Vector<Bits> keys[2];
     if (first >= 0 && first + size <= row.size) {
       keys[0] = reinterpret_cast<const Vector<Bits>*>(row.keys + first)[0];
@@ -57,33 +57,33 @@ struct Piece {
   }
 };
 
-/// A bit for each of a thread's pieces in a group of steps.
-struct alignas(2) Fates {
-  std::uint8_t open;  ///< It may have keys within the window.
-  std::uint8_t wins;  ///< It has none there, and some above.
+/// A bit for each of a thread's chunks in a group of steps.
+struct alignas(2) ChunkMasks {
+  std::uint8_t undecided;  ///< It may have keys within the window.
+  std::uint8_t selected;   ///< It has none there, and some above.
 };
 
 constexpr unsigned steps_in_group = 8;
 
-/// A piece's place in scratch. The first pass leaves the leading 16 bits of its best rank there,
-/// and later ones the fates of its group in the place of the group's first.
-union SieveEntry {
-  std::uint16_t peak;
-  Fates fates;
+/// A chunk's place in scratch. The first pass leaves the leading 16 bits of its best rank there,
+/// and later ones the masks of its group in the place of the group's first.
+union FilterEntry {
+  std::uint16_t max_prefix;
+  ChunkMasks masks;
 };
-static_assert(sizeof(SieveEntry) == sieve_entry_bytes);
+static_assert(sizeof(FilterEntry) == filter_entry_bytes);
 
-/// Each warp of a block has a stretch of its span, and takes a piece a lane in each step. Spans
+/// Each warp of a block has a stretch of its span, and takes a chunk a lane in each step. Spans
 /// start at aligned addresses, so the first may start before its row.
 template <class Bits>
-class Sieve {
+class SpanFilter {
   using Rank = RankOf<Bits>;
 
  public:
-  static constexpr unsigned step_keys = warp_threads * Piece<Bits>::size;
+  static constexpr unsigned step_keys = warp_threads * Chunk<Bits>::size;
 
   template <class Index>
-  __device__ Sieve(const Batch<Bits, Index>& batch, const Plan& plan, SieveEntry* entries)
+  __device__ SpanFilter(const Batch<Bits, Index>& batch, const Plan& plan, FilterEntry* entries)
       : row(blockIdx.x / plan.spans), span(blockIdx.x % plan.spans), source(batch.row(row)) {
     const std::int64_t lead = reinterpret_cast<std::uintptr_t>(source.keys) % 16 / sizeof(Bits);
     const std::int64_t begin = (std::int64_t{span} << plan.span_log2) - lead;
@@ -94,59 +94,60 @@ class Sieve {
     const std::uint32_t share = divide_up(all_steps, radix_warps);
     const std::uint32_t first_step = min(BlockTeam::warp() * share, all_steps);
     steps_ = min(share, all_steps - first_step);
-    first_key_ = begin + ((first_step * step_keys) + (WarpTeam::member() * Piece<Bits>::size));
+    first_key_ = begin + ((first_step * step_keys) + (WarpTeam::member() * Chunk<Bits>::size));
     const std::size_t steps_before = (std::size_t{row} * plan.row_steps) +
                                      ((span << plan.span_log2) / (radix_warps * step_keys));
     own_ = entries + (steps_before * radix_threads) + threadIdx.x;
   }
 
-  /// The first pass: `see(piece)` for all of this thread's.
+  /// The first pass: `see(chunk)` for all of this thread's.
   template <class See>
   __device__ void read_all(See see) const {
 #pragma unroll 2
     for (std::uint32_t step = 0; step < steps_; ++step) {
-      const Piece<Bits> piece(source, first_of(step));
-      see(piece);
-      entry(step).peak = peak_of(piece.best());
+      const Chunk<Bits> chunk(source, first_of(step));
+      see(chunk);
+      entry(step).max_prefix = prefix_of(chunk.best());
     }
   }
 
-  /// A later pass: `judge(piece)` gives the `Fates` of each that is still open, in their lowest
-  /// bits. In the second pass, those are the pieces whose peaks reach `low`.
+  /// A later pass: `classify(chunk)` gives the `ChunkMasks` of each that is still undecided, in
+  /// their lowest bits. In the second pass, those are the chunks whose best may reach `low`.
   template <class Judge>
-  __device__ void sift(bool is_second_pass, Rank low, Judge judge) const {
-    const auto fates_of = [&](std::uint32_t group) {
+  __device__ void read_undecided(bool is_second_pass, Rank low, Judge classify) const {
+    const auto masks_of = [&](std::uint32_t group) {
       return is_second_pass && has(group) ? reaching(group, low) : stored(group);
     };
     // Each group is loaded a turn early, so that the keys do not wait for it.
-    Fates next = fates_of(0);
+    ChunkMasks next = masks_of(0);
     for (std::uint32_t group = 0; has(group); ++group) {
-      const Fates before = next;
-      next = fates_of(group + 1);
-      Fates after{0, before.wins};
-      for (unsigned open = before.open; open != 0; open &= open - 1) {
-        const unsigned bit = __ffs(static_cast<int>(open)) - 1;
-        const Fates fate = judge(Piece<Bits>(source, first_of((group * steps_in_group) + bit)));
-        after.open |= fate.open << bit;
-        after.wins |= fate.wins << bit;
+      const ChunkMasks before = next;
+      next = masks_of(group + 1);
+      ChunkMasks after{0, before.selected};
+      for (unsigned undecided = before.undecided; undecided != 0; undecided &= undecided - 1) {
+        const unsigned bit = __ffs(static_cast<int>(undecided)) - 1;
+        const ChunkMasks one =
+            classify(Chunk<Bits>(source, first_of((group * steps_in_group) + bit)));
+        after.undecided |= one.undecided << bit;
+        after.selected |= one.selected << bit;
       }
-      entry(group * steps_in_group).fates = after;
+      entry(group * steps_in_group).masks = after;
     }
   }
 
-  /// The whole warp calls `visit(the lane's first key, its marks)` for each step in which a piece
+  /// The whole warp calls `visit(the lane's first key, its marks)` for each step in which a chunk
   /// wins, in the order of the keys.
   template <class Visit>
   __device__ void mark_winners(const Window<Rank>& window, Visit visit) const {
-    Fates next = stored(0);
+    ChunkMasks next = stored(0);
     for (std::uint32_t group = 0; has(group); ++group) {
-      unsigned wins = next.wins;
+      unsigned selected = next.selected;
       next = stored(group + 1);
-      for (std::uint32_t step = group * steps_in_group; WarpTeam::any(wins != 0);
-           ++step, wins >>= 1) {
-        if (WarpTeam::any((wins & 1) != 0)) {
+      for (std::uint32_t step = group * steps_in_group; WarpTeam::any(selected != 0);
+           ++step, selected >>= 1) {
+        if (WarpTeam::any((selected & 1) != 0)) {
           visit(static_cast<std::uint32_t>(first_of(step)),
-                (wins & 1) != 0 ? Piece<Bits>(source, first_of(step)).marks(window) : Marks{});
+                (selected & 1) != 0 ? Chunk<Bits>(source, first_of(step)).marks(window) : Marks{});
         }
       }
     }
@@ -157,7 +158,7 @@ class Sieve {
   Source<Bits> source;  ///< The whole row.
 
  private:
-  __device__ static std::uint16_t peak_of(Rank rank) { return rank >> ((8 * sizeof(Bits)) - 16); }
+  __device__ static std::uint16_t prefix_of(Rank rank) { return rank >> ((8 * sizeof(Bits)) - 16); }
 
   [[nodiscard]] __device__ bool has(std::uint32_t group) const {
     return group * steps_in_group < steps_;
@@ -167,28 +168,28 @@ class Sieve {
     return first_key_ + std::uint32_t{step * step_keys};
   }
 
-  [[nodiscard]] __device__ SieveEntry& entry(std::uint32_t step) const {
+  [[nodiscard]] __device__ FilterEntry& entry(std::uint32_t step) const {
     return own_[std::size_t{step} * radix_threads];
   }
 
-  [[nodiscard]] __device__ Fates stored(std::uint32_t group) const {
-    return has(group) ? entry(group * steps_in_group).fates : Fates{};
+  [[nodiscard]] __device__ ChunkMasks stored(std::uint32_t group) const {
+    return has(group) ? entry(group * steps_in_group).masks : ChunkMasks{};
   }
 
-  [[nodiscard]] __device__ Fates reaching(std::uint32_t group, Rank low) const {
-    unsigned open = 0;
+  [[nodiscard]] __device__ ChunkMasks reaching(std::uint32_t group, Rank low) const {
+    unsigned undecided = 0;
 #pragma unroll
     for (unsigned bit = 0; bit < steps_in_group; ++bit) {
       const std::uint32_t step = (group * steps_in_group) + bit;
-      const bool reaches = entry(min(step, steps_ - 1)).peak >= peak_of(low);
-      open |= reaches && step < steps_ ? 1U << bit : 0;
+      const bool reaches = entry(min(step, steps_ - 1)).max_prefix >= prefix_of(low);
+      undecided |= reaches && step < steps_ ? 1U << bit : 0;
     }
-    return {static_cast<std::uint8_t>(open), 0};
+    return {static_cast<std::uint8_t>(undecided), 0};
   }
 
   std::int64_t first_key_;
   std::uint32_t steps_;
-  SieveEntry* own_;
+  FilterEntry* own_;
 };
 
 }  // namespace CUBSCOPE_ARCHITECTURES
