@@ -82,7 +82,8 @@ struct DeviceSort {
       if (count == 0) {
         return cudaSuccess;
       }
-      if (arrays.overlap(count) == sort::Overlap::other || arrays.overlap_scratch(scratch, count)) {
+      if (arrays.overlap(count) == kernels::Overlap::other ||
+          arrays.overlap_scratch(scratch, count)) {
         return cudaErrorInvalidValue;
       }
       if constexpr (may_take_radix) {
