@@ -1,14 +1,125 @@
 #include "reports/trends/ratio.hpp"
 
 #include <algorithm>
+#include <boost/math/special_functions/digamma.hpp>
+#include <boost/math/special_functions/trigamma.hpp>
 #include <cmath>
+#include <cstddef>
 #include <map>
+#include <numbers>
+#include <span>
 #include <utility>
+#include <vector>
 
-#include "reports/trends/estimate.hpp"
+#include "reports/model/statistics.hpp"
+
+// Estimates how far rounds lie apart, and from that whether a time has changed. Times are taken as
+// logarithms, so differences are ratios.
 
 namespace cubscope {
 namespace {
+
+/// Of the rounds of one configuration in one run.
+struct Deviation {
+  double variance = 0;
+  double freedom = 0;        ///< Its degrees of freedom; none from one round.
+  std::size_t outliers = 0;  ///< Rounds that were left out of it.
+  double slowest = 0;        ///< Of the others.
+};
+
+struct Moments {
+  double count = 0;
+  double mean = 0;
+  double squares = 0;  ///< About the mean.
+
+  explicit Moments(std::span<const double> values) {
+    for (const double value : values) {
+      const double deviation = value - mean;
+      mean += deviation / ++count;
+      squares += deviation * (value - mean);
+    }
+  }
+
+  [[nodiscard]] double variance() const { return squares / std::max(count - 1, 1.0); }
+};
+
+std::vector<double> logarithms_of(std::vector<double> times) {
+  std::ranges::transform(times, times.begin(), [](double time) { return std::log(time); });
+  return times;
+}
+
+/// By how much the logarithm of a sample's variance falls short of that of the true one, on
+/// average.
+double log_variance_bias(double freedom) {
+  return std::log(freedom / 2) - boost::math::digamma(freedom / 2);
+}
+
+/// One disturbed process would widen it enough to hide a regression. At most one round in five is
+/// left out, and only if it lies far outside the spread of the others. `times` is not empty.
+Deviation deviation_of(const std::vector<double>& times) {
+  constexpr double far_in_deviations = 10;
+  constexpr double least_distance = 0.005;
+  std::vector<double> values = logarithms_of(times);
+  const double middle = median(values);
+  std::ranges::stable_sort(values, {}, [&](double value) { return std::abs(value - middle); });
+
+  const std::size_t kept = values.size() - (values.size() / 5);
+  const Moments core{std::span(values).first(kept)};
+  const double far = std::max(far_in_deviations * std::sqrt(core.variance()), least_distance);
+  while (values.size() > kept && std::abs(values.back() - core.mean) > far) {
+    values.pop_back();
+  }
+  const Moments moments(values);
+  return {moments.variance(), moments.count - 1, times.size() - values.size(),
+          std::exp(std::ranges::max(values))};
+}
+
+/// Five rounds say little of their own spread. As far as the configurations spread alike, each
+/// gains degrees of freedom from the others. No variance is made smaller.
+/// An empirical Bayes estimate: the true variances are taken to follow one scaled inverse
+/// chi-squared distribution, which is fitted to the moments of their logarithms.
+void share_spread(std::vector<Deviation>& deviations) {
+  constexpr std::size_t fewest_configurations = 10;
+  constexpr double least_variance = 1e-10;
+  constexpr double most_gained = 20;
+  std::vector<double> logarithms;
+  double by_chance = 0;
+  for (const Deviation& one : deviations) {
+    if (one.freedom > 0) {
+      logarithms.push_back(std::log(std::max(one.variance, least_variance)) +
+                           log_variance_bias(one.freedom));
+      by_chance += boost::math::trigamma(one.freedom / 2);
+    }
+  }
+  if (logarithms.size() < fewest_configurations) {
+    return;
+  }
+  const Moments moments(logarithms);
+  const double unlike = std::max(moments.variance() - (by_chance / moments.count), 1e-3);
+  // Solves trigamma(gained / 2) = unlike by the first two terms of its series, which errs low.
+  const double gained = std::min((1 + std::sqrt(1 + (2 * unlike))) / unlike, most_gained);
+  const double typical = std::exp(moments.mean - log_variance_bias(gained));
+
+  for (Deviation& one : deviations) {
+    // One that is plainly noisier than the rest has nothing to learn from them.
+    if (one.freedom > 0 && one.variance < 4 * typical) {
+      const double shared = std::lerp(one.variance, typical, gained / (gained + one.freedom));
+      one.variance = std::max(one.variance, shared);
+      one.freedom += gained;
+    }
+  }
+}
+
+/// `times` is not empty.
+double geometric_mean(const std::vector<double>& times) {
+  return std::exp(Moments(logarithms_of(times)).mean);
+}
+
+/// The variance of the median of so many rounds, over that of one.
+double variance_of_median(double rounds) {
+  // Exact for one round and in the limit, and a little too large between them.
+  return std::lerp(std::numbers::pi / 2, 1, 1 / rounds) / rounds;
+}
 
 /// Fewer rounds say little of their spread.
 constexpr std::size_t enough_rounds = 3;
@@ -76,7 +187,7 @@ class Judge {
       return std::nullopt;
     }
     if (has_interval() && std::log(after / before_) > reach(risk_, of_base_.variance) &&
-        median_interval(times).low > before_) {
+        median_interval(times).low > before_ && !may_be_the_host(contest_.base, contest_.latest)) {
       return Basis::interval;
     }
     const double least = times[base_.size() < enough_rounds ? (times.size() - 1) / 2 : 0];
@@ -87,6 +198,18 @@ class Judge {
       return Basis::pairs;
     }
     return tolerance_.is_gross(before_, after) ? std::optional(Basis::size) : std::nullopt;
+  }
+
+  /// A busy host slows every round of a run alike, so the interval does not allow for it. But it
+  /// has quiet moments, and a call that has really become slower is slower in those too.
+  [[nodiscard]] bool may_be_the_host(const std::vector<Round>& faster,
+                                     const std::vector<Round>& slower) const {
+    if (!tolerance_.is_host_time) {
+      return false;
+    }
+    const double before = median(medians_of(faster));
+    return median(medians_of(slower)) / before < 1 + tolerance_.measured.share_of(before) &&
+           !tolerance_.is_past_quiet_host(fastest_sample(faster), fastest_sample(slower));
   }
 
   /// What ran earlier can move a time by 2%, and does so every time. That widens the interval, but
@@ -146,13 +269,17 @@ class Judge {
     const double after = after_ + contest_.excuse.from_gain;
     const double slowest = latest_.back() + contest_.excuse.from_gain;
     if (result.interval && result.interval->high * after / after_ < 1 &&
-        tolerance_.is_exceeded(before_, after)) {
+        tolerance_.is_exceeded(before_, after) &&
+        !may_be_the_host(contest_.latest, contest_.base)) {
       result.speed = Speed::faster;
     } else if (slowest < base_.front() && tolerance_.is_past_allowance(base_.front(), slowest)) {
       result.speed = Speed::faster;
       result.basis = Basis::allowance;
     } else if (is_same(has_interval() ? reach(false_alarm_risk, widest_variance()) : 0)) {
       result.speed = Speed::same;
+    } else if (result.interval && (result.interval->low > 1 || result.interval->high < 1)) {
+      result.may_be_the_host = after_ > before_ ? may_be_the_host(contest_.base, contest_.latest)
+                                                : may_be_the_host(contest_.latest, contest_.base);
     }
   }
 
@@ -209,6 +336,15 @@ class Judge {
 };
 
 }  // namespace
+
+double fastest_sample(const std::vector<Round>& rounds) {
+  double fastest = HUGE_VAL;
+  for (const Round& round : rounds) {
+    fastest =
+        std::min(fastest, round.samples.empty() ? round.median : std::ranges::min(round.samples));
+  }
+  return fastest;
+}
 
 std::vector<TimeRatio> compare_rounds(const std::vector<Contest>& contests) {
   constexpr double quiet_deviation = 0.005;

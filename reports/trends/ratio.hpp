@@ -39,7 +39,8 @@ struct TimeRatio {
   double not_excluded = 0;           ///< The largest ratio that the rounds leave possible.
   Basis basis = Basis::interval;
   Doubt doubt = Doubt::none;
-  std::size_t outliers = 0;          ///< Rounds that do not widen the interval.
+  std::size_t outliers = 0;      ///< Rounds that do not widen the interval.
+  bool may_be_the_host = false;  ///< It is outside its interval, as a busier host would make it.
   std::optional<int> rounds_needed;  ///< On each side, to settle an inconclusive one.
 
   [[nodiscard]] double ratio() const { return new_time / base_time; }
@@ -62,6 +63,9 @@ struct Contest {
   Excuse excuse;
   std::optional<double> latest_run_of_base;
 };
+
+/// Of all the samples of these rounds, which are not none.
+double fastest_sample(const std::vector<Round>& rounds);
 
 /// One for each. Their intervals hold together with the confidence of `false_alarm_risk`.
 std::vector<TimeRatio> compare_rounds(const std::vector<Contest>& contests);

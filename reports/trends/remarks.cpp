@@ -4,6 +4,8 @@
 
 #include "reports/model/units.hpp"
 
+// Says why a time got its verdict, and what else changed beside it.
+
 namespace cubscope {
 namespace {
 
@@ -61,6 +63,8 @@ std::string remark_on(const TimeRatio& times, const Contest& contest, Origin ori
     remark = "the rise in allocating may be noise";
   } else if (contest.excuse.from_gain != 0 && times.doubt == Doubt::none && times.ratio() < 1) {
     remark = "the fall in allocating may be noise";
+  } else if (times.may_be_the_host) {
+    remark = "its fastest samples hardly moved, so one run may have had a busier host";
   } else if (!times.interval && times.doubt == Doubt::none) {
     remark = fmt::format("within the {:.2g}% allowed to single rounds; use {}", allowance,
                          how_to_get_rounds(origin, 5));

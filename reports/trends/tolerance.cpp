@@ -1,7 +1,12 @@
 #include "reports/trends/tolerance.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "core/text.hpp"
 #include "reports/model/results.hpp"
+
+// The spread to allow for each kind of time, and the tests of a change against it.
 
 namespace cubscope {
 namespace {
@@ -33,6 +38,11 @@ bool Tolerance::is_large(double before, double after) const {
   return is_exceeded(before, after) && is_at_least(least, before, after);
 }
 
+bool Tolerance::is_past_quiet_host(double before, double after) const {
+  return is_exceeded(before, after) &&
+         is_at_least(is_users_threshold ? 0 : large_slowdown, before, after);
+}
+
 std::string ToleranceOptions::describe() const {
   return concat("A change counts above ", 100 * threshold, "% and",
                 floor ? " " : ", for a launch on a GPU, ", launch_floor(), " us.");
@@ -56,8 +66,9 @@ Tolerance ToleranceOptions::for_time(const Measurement& measured) const {
     // All the rounds of a run share that, so their spread does not show it.
     const bool allocates = measured.device_allocations != 0;
     tolerance.floor *= 10;
-    tolerance.measured = allocates ? Spread{0.18, 165} : Spread{tolerance.measured.share, 12};
-    tolerance.allowance = allocates ? Spread{0.2, 200, 0.9} : Spread{tolerance.allowance.share, 15};
+    tolerance.measured = allocates ? Spread{0.2, 165} : Spread{tolerance.measured.share, 12};
+    tolerance.allowance =
+        allocates ? Spread{0.22, 200, 0.9} : Spread{tolerance.allowance.share, 15};
     tolerance.is_host_time = true;
   } else if (mode == "observed") {
     // A site's total. Its first call is cold, and so is less steady than the others.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <optional>
 #include <string>
 
@@ -52,6 +51,8 @@ struct Tolerance {
 
   /// Whether an estimate of `after` is too slow to pass.
   [[nodiscard]] bool is_large(double before, double after) const;
+  /// Whether the fastest sample of a call that blocks has become slower than the host explains.
+  [[nodiscard]] bool is_past_quiet_host(double before, double after) const;
 };
 
 /// `--threshold` and `--floor`.

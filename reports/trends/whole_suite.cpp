@@ -5,6 +5,8 @@
 #include <functional>
 #include <numeric>
 
+// Combines all the configurations of a comparison into one time a round.
+
 namespace cubscope {
 namespace {
 
@@ -43,6 +45,8 @@ class Weights {
         return std::log(median(times));
       }));
     }
+    rounds.front().samples = {
+        std::exp(mean([&](const Contest& one) { return std::log(fastest_sample(one.*side)); }))};
     return rounds;
   }
 

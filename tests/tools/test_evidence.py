@@ -120,3 +120,34 @@ def test_a_call_that_blocks_is_allowed_what_the_host_was_seen_to_wander(
         return results(timed("f/v", [time], timing_mode="blocking", device_allocations=allocations))
 
     assert gate(cubscope, side(base), side(new)).status == status
+
+
+@pytest.mark.parametrize(
+    ("median", "fastest", "allocations", "flags", "verdict", "backwards"),
+    [
+        (230, 166, 1, [], "inconclusive", "inconclusive"),
+        (230, 220, 1, [], "slower", "faster"),
+        (190, 180, 1, [], "slower", "faster"),
+        (300, 166, 1, [], "slower", "faster"),
+        (230, 171, 1, ["--threshold=5"], "slower", "faster"),
+        (180, 166, 0, [], "inconclusive", "inconclusive"),
+        (184, 166, 0, [], "slower", "faster"),
+    ],
+)
+@pytest.mark.parametrize("names", [["f/v"], ["f/v", "f/w"]])
+def test_rounds_that_share_a_busy_host_are_told_by_their_fastest_sample(
+    cubscope, names, median, fastest, allocations, flags, verdict, backwards
+):
+    def side(time, least):
+        fields = {"timing_mode": "blocking", "device_allocations": allocations}
+        entries = [timed(name, time, **fields) for name in names]
+        for entry in entries:
+            entry["rounds"][2]["samples"].append(least)
+        return results(*entries)
+
+    sides = side(170, 161), side(median, fastest)
+    for pair, expected in ((sides, verdict), (sides[::-1], backwards)):
+        run = gate(cubscope, *pair, *flags)
+        case = run.results["cases"][0]
+        assert (run.status, case["verdict"]) == (int(expected == "slower"), expected)
+        assert ("a busier host" in case["remark"]) == (expected == "inconclusive")

@@ -86,7 +86,7 @@ def test_ten_per_cent_is_named_wherever_the_docs_say(cubscope):
         (1.8, 1.9, {"timing_mode": "net"}, 1),
         ([1.8], [1.83], {"timing_mode": "net"}, 0),
         ([1.8], [2.27], {}, 0),
-        ([2000], [2380], {"timing_mode": "blocking", "device_allocations": 1}, 2),
+        ([2000], [2420], {"timing_mode": "blocking", "device_allocations": 1}, 2),
     ],
 )
 def test_a_large_slowdown_fails_or_asks_for_rounds(cubscope, base, new, fields, status):
