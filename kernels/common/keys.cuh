@@ -10,6 +10,8 @@
 #include "architectures.hpp"
 #include "ranking.hpp"
 
+// What the kernels need to know of a key's type.
+
 namespace cubscope::kernels {
 inline namespace CUBSCOPE_ARCHITECTURES {
 

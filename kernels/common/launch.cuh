@@ -9,6 +9,9 @@
 #include "architectures.hpp"
 #include "sizes.hpp"
 
+// Launching kernels: the device's limits, grids that fit the GPU, and programmatic dependent
+// launch.
+
 namespace cubscope::kernels {
 inline namespace CUBSCOPE_ARCHITECTURES {
 
@@ -30,7 +33,8 @@ inline cudaError_t describe_current(Device& device) {
 
 enum class Start : std::uint8_t {
   serialized,
-  programmatic,  ///< On Hopper and later, beside the kernel before. See `wait_for_previous_kernel`.
+  /// On Hopper and later, beside the kernel before. See `wait_for_previous_kernel`.
+  programmatic,
 };
 
 struct Launch {
@@ -97,12 +101,15 @@ __device__ Layout& shared_as() {
   return *reinterpret_cast<Layout*>(shared_words);
 }
 
+/// A programmatic launch may begin once every block has called this or ended.
 __device__ inline void let_next_kernel_start() {
 #if __CUDA_ARCH__ >= 900
   cudaTriggerProgrammaticLaunchCompletion();
 #endif
 }
 
+/// After a programmatic launch: returns once the kernel before has ended and its writes are
+/// visible.
 __device__ inline void wait_for_previous_kernel() {
 #if __CUDA_ARCH__ >= 900
   cudaGridDependencySynchronize();

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+// Whether a call's arrays overlap, which the host checks before it launches anything.
+
 namespace cubscope::kernels {
 
 /// An array in memory: `rows` of `bytes` each, whose starts are `pitch` apart. Null is empty.

@@ -7,7 +7,8 @@
 
 namespace cubscope::kernels {
 
-/// The kernels see a key as `Bits`, the unsigned integer of its width, and compare its rank.
+/// The kernels see a key as `Bits`, the unsigned integer of its width, and compare its rank. A rank
+/// is what CUB calls a twiddled key: an unsigned integer in the keys' order, and not a position.
 template <class Bits>
 using RankOf = std::conditional_t<sizeof(Bits) == 8, std::uint64_t, std::uint32_t>;
 

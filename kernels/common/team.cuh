@@ -5,7 +5,8 @@
 #include "architectures.hpp"
 #include "sizes.hpp"
 
-// A team is the threads that work together: a warp, or a block of a power of two.
+// A team is the threads that work together: a warp, or a block of a power of two. Both have
+// the same collectives, which all members call, so that an algorithm is written once for either.
 
 namespace cubscope::kernels {
 inline namespace CUBSCOPE_ARCHITECTURES {

@@ -21,6 +21,8 @@ constexpr unsigned long_class = TeamClass::count;
 
 constexpr std::size_t max_prefetched_keys = 1 << 20;
 
+/// In scratch: the numbers of the segments in each class. A long segment has an entry for each
+/// piece.
 struct Lists {
   struct Counts {
     unsigned of_class[long_class + 1];
@@ -38,6 +40,7 @@ struct Lists {
   }
 };
 
+/// The `Work` of segments_kernel.cuh, from offsets.
 template <class Begins, class Ends>
 struct AnySegments {
   Begins begins;
@@ -124,6 +127,7 @@ struct AnySegments {
     return ends_of_groups;
   }
 
+  /// A binary search of the ends that `count_tiles` has left.
   __device__ static InGroup locate(std::size_t tile) {
     unsigned group = 0;
     for (unsigned step = max_unlisted_segments / 2; step != 0; step /= 2) {
@@ -159,6 +163,7 @@ __global__ void __launch_bounds__(tiny_threads)
     of_block[threadIdx.x] = 0;
   }
   if (BlockTeam::any(!is_tiny)) {
+    // Count within the block first, so that a class takes one global atomic a block.
     const bool is_long = segment.length > tile_keys;
     const unsigned number =
         is_long || is_tiny ? long_class : TeamClass::for_length(segment.length).number;
@@ -170,6 +175,7 @@ __global__ void __launch_bounds__(tiny_threads)
           atomicAdd(&lists.counts->of_class[threadIdx.x], of_block[threadIdx.x]);
     }
     __syncthreads();
+    // `of_block` now has where the block's entries start in each list.
     const unsigned first = of_block[number] + in_block;
     for (unsigned i = 0; i < entries && first + i < lists.capacity(number); ++i) {
       lists.segments[lists.starts[number] + first + i] = own;
@@ -184,7 +190,8 @@ __global__ void __launch_bounds__(tiny_threads)
   sort_tiny_segments(arrays, is_tiny ? segment : Segment{});
 }
 
-/// All passes in one kernel, since only the device knows how many there are.
+/// All passes in one kernel, since only the device knows how many there are. Its blocks take parts
+/// from a `MergeQueue`, whose progress the tiles' kernel has cleared.
 template <class Arrays, class Segments>
 __global__ void __launch_bounds__(tile_threads, resident_merges)
     merge_segments_kernel(const __grid_constant__ Arrays arrays,
@@ -206,6 +213,7 @@ __global__ void __launch_bounds__(tile_threads, resident_merges)
   }
 }
 
+/// Each class gets room for as many segments as it could have, since the host cannot know them.
 inline Lists take_lists(Scratch& scratch, std::size_t items, std::size_t segments) {
   Lists lists{};
   for (unsigned number = 0; number < long_class; ++number) {
@@ -221,6 +229,7 @@ inline Lists take_lists(Scratch& scratch, std::size_t items, std::size_t segment
   return lists;
 }
 
+/// Up to three kernels: one lists the segments, one sorts the tiles, and one merges.
 template <class Arrays, class Segments>
 cudaError_t sort_batch(const Arrays& arrays, const Segments& segments, cudaStream_t stream) {
   cudaError_t status = cudaSuccess;

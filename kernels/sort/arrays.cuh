@@ -10,6 +10,8 @@
 #include "../common/overlap.hpp"
 #include "../common/scratch.hpp"
 
+// The keys and values of a call, reduced to their sizes so that many types share one kernel.
+
 namespace cubscope::kernels::sort {
 inline namespace CUBSCOPE_ARCHITECTURES {
 
@@ -28,13 +30,15 @@ template <class T>
 using OpaqueOf =
     std::conditional_t<std::is_same_v<T, NoValues>, NoValues, Opaque<sizeof(T), alignof(T)>>;
 
+/// An input, its output, and a second array to write to, as in `cub::DoubleBuffer`.
 template <class Item>
 struct Buffers {
   const Item* in = nullptr;
   Item* out = nullptr;
   Item* alternate = nullptr;
 
-  /// Passes write to the two by turns, so that the last writes to `out`.
+  /// Where the items lie before the last `passes_left` passes. Passes write to `out` and
+  /// `alternate` by turns, so that the last writes to `out`.
   [[nodiscard]] __device__ Item* before(unsigned passes_left) const {
     return passes_left % 2 == 0 ? out : alternate;
   }

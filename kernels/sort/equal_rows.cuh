@@ -13,6 +13,7 @@
 namespace cubscope::kernels::sort {
 inline namespace CUBSCOPE_ARCHITECTURES {
 
+/// The `Work` of segments_kernel.cuh, by arithmetic alone.
 struct EqualRows {
   std::size_t rows;
   std::size_t length;
@@ -46,13 +47,14 @@ struct EqualRows {
   }
 };
 
+/// A thread a row, of at most `longest_tiny_segment` keys.
 template <class Arrays>
 __global__ void __launch_bounds__(tiny_threads)
     sort_tiny_rows_kernel(Arrays arrays, EqualRows rows) {
   sort_tiny_segments(arrays, rows.row((std::size_t{blockIdx.x} * tiny_threads) + threadIdx.x));
 }
 
-/// A block a part.
+/// One pass, with a block a part. Each pass is a launch, so no block waits for another.
 template <class Arrays>
 __global__ void __launch_bounds__(tile_threads, resident_merges)
     merge_rows_kernel(const __grid_constant__ Arrays arrays, const __grid_constant__ EqualRows rows,

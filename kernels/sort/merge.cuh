@@ -9,7 +9,8 @@
 #include "tile.cuh"
 
 // One pass over a long segment merges its sorted runs in pairs. A block makes one part of the
-// output, and finds where that begins and ends in both runs along the merge path.
+// output, and finds where that begins and ends in both runs along the merge path. The left run wins
+// ties, which keeps the sort stable.
 
 namespace cubscope::kernels::sort {
 inline namespace CUBSCOPE_ARCHITECTURES {
@@ -50,6 +51,7 @@ template <class Rank>
 __device__ __forceinline__ void merge_in_shared(MergeMemory<Rank>& shared, unsigned left_size,
                                                 unsigned size) {
   const unsigned before = min(threadIdx.x * merge_items_per_thread, size);
+  // A binary search along this thread's diagonal of the merge path.
   unsigned left = before - min(before, size - left_size);
   for (unsigned high = min(before, left_size); left < high;) {
     const unsigned middle = (left + high) / 2;
@@ -57,6 +59,7 @@ __device__ __forceinline__ void merge_in_shared(MergeMemory<Rank>& shared, unsig
     left = is_taken ? middle + 1 : left;
     high = is_taken ? high : middle;
   }
+  // Then a serial merge, with the head of each run in a register.
   unsigned right = left_size + before - left;
   Rank left_rank = shared.ranks[left];
   Rank right_rank = shared.ranks[right];
@@ -102,6 +105,7 @@ __device__ __forceinline__ void merge_part(const Arrays& arrays,
                                            MergeMemory<typename Arrays::Rank>& shared,
                                            Segment segment, std::size_t column, int pass) {
   const int passes_left = merge_passes(segment.length) - pass;
+  // The pair of runs that holds `column` starts at `first`, and has `before` keys ahead of it.
   const std::size_t run = std::size_t{tile_keys} << pass;
   const std::size_t before = column & ((2 * run) - 1);
   const std::size_t both_size = min(segment.length - (column - before), 2 * run);
@@ -110,6 +114,7 @@ __device__ __forceinline__ void merge_part(const Arrays& arrays,
   const auto size = static_cast<unsigned>(min(both_size - before, std::size_t{part_keys}));
   const auto* keys = arrays.keys.before(passes_left) + first;
 
+  // Two warps search the merge path, one for each end of the part.
   __syncthreads();
   if (const unsigned end = BlockTeam::warp(); end < 2) {
     const std::size_t split = warp_merge_path(arrays, keys, left_size, both_size - left_size,
@@ -119,6 +124,7 @@ __device__ __forceinline__ void merge_part(const Arrays& arrays,
     }
   }
   __syncthreads();
+  // Stage the ranks that lie between the two splits, and merge them.
   const std::size_t left = shared.splits[0];
   const auto from_left = static_cast<unsigned>(shared.splits[1] - left);
   const std::size_t right = left_size + before - left - from_left;
@@ -150,15 +156,15 @@ __device__ __forceinline__ void merge_part(const Arrays& arrays,
   }
 }
 
-// Hands the parts of all merge passes to the blocks of one kernel. They go out in order, so a block
-// waits only for parts that running blocks have taken, however few blocks the GPU has room for.
-
 /// In scratch, and zero at first. Parts are numbered through all passes, and are fewer than 2^30.
 struct MergeProgress {
   alignas(128) unsigned taken;
   alignas(128) unsigned made;
 };
 
+/// Hands the parts of all merge passes to the blocks of one kernel. They go out in order, so a
+/// block waits only for parts that running blocks have taken, however few blocks the GPU has room
+/// for.
 class MergeQueue {
  public:
   struct Part {
@@ -202,6 +208,8 @@ class MergeQueue {
   __device__ __forceinline__ void advance() {
     State& state = shared();
     const Part part{static_cast<int>(next_ / state.parts), next_ % state.parts};
+    // On leaving a pass, report the block's parts of it, and wait for all parts of the passes
+    // before the new one. Nothing waits for the last pass.
     if (part.pass != state.current.pass && state.current.pass + 1 < state.passes) {
       const cuda::atomic_ref<unsigned, cuda::thread_scope_device> made(progress_.made);
       made.fetch_add(state.unreported, cuda::std::memory_order_release);

@@ -7,8 +7,9 @@
 #include "../common/team.cuh"
 #include "plan.hpp"
 
-// A sorting network for 32-bit words in registers. Every comparison puts the lower word first, so
-// the threads that would fill a team up to a power of two need not exist.
+// A sorting network for 32-bit words in registers: each thread sorts its strip by Batcher's
+// odd-even merge sort, and the team joins the strips by bitonic merges. Every comparison puts the
+// lower word first, so the threads that would fill a team up to a power of two need not exist.
 
 namespace cubscope::kernels::sort {
 inline namespace CUBSCOPE_ARCHITECTURES {
@@ -37,7 +38,8 @@ struct alignas(16) SharedStrip {
   }
 };
 
-/// Two in three comparisons, by their `number`, take the higher word from the sum.
+/// Two in three comparisons, by their `number`, take the higher word from the sum, which moves work
+/// from the integer pipe to the multiply-add pipe.
 __device__ __forceinline__ void compare_exchange(std::uint32_t& first, std::uint32_t& second,
                                                  unsigned number) {
   const std::uint32_t lower = min(first, second);
@@ -69,6 +71,7 @@ __device__ __forceinline__ void sort_strip(Words& words) {
   }
 }
 
+/// The last steps of a bitonic merge, whose pairs lie within one thread.
 template <unsigned step = strip_keys / 2>
 __device__ __forceinline__ void sort_bitonic_strip(Words& words) {
 #pragma unroll
@@ -106,6 +109,7 @@ class Team {
   [[nodiscard]] __device__ int position_bits() const {
     return 32 - __clz(static_cast<int>(((head_ + tail_) * strip_keys) - 1));
   }
+  /// Where a position lies among the tile's words in shared memory.
   [[nodiscard]] __device__ unsigned slot_of(unsigned position) const {
     const unsigned strip = position / strip_keys;
     return position + (strip * (strip_pitch - strip_keys)) +
@@ -122,6 +126,7 @@ class Team {
     }
 #pragma unroll 1
     for (unsigned half = 1; half < head_ + tail_; half *= 2) {
+      // Mirrored pairs turn two sorted runs of `half` strips into two bitonic ones.
       compare_across<true>(words, (2 * half) - 1, part, strips);
       // A tail is sorted early, and then waits for the last merge.
       const unsigned merging = half < part || half == head_ ? part : 0;
@@ -150,6 +155,7 @@ class Team {
       copy_if((own < other) != is_lower, own, other);
     };
     if (mask >= min(head_, warp_threads)) {
+      // The partner may be in another warp, so the strips go through shared memory.
       const bool has_partner = part != 0 && max(member, partner) < strips_with_keys;
       __syncthreads();
       if (has_partner) {
@@ -166,6 +172,7 @@ class Team {
     } else if (mask < part) {
 #pragma unroll
       for (unsigned i = 0; i < strip_keys / 2; ++i) {
+        // Both ends at once, so that a mirrored step sends each word before it changes.
         std::uint32_t& early = words[i];
         std::uint32_t& late = words[strip_keys - 1 - i];
         const auto others_early = __shfl_xor_sync(all_lanes, early, static_cast<int>(mask));

@@ -19,6 +19,8 @@ template <class Bits>
 using FloatOf = std::conditional_t<sizeof(Bits) == 2, __half,
                                    std::conditional_t<sizeof(Bits) == 4, float, double>>;
 
+/// All items are in registers before any is written, so the output may be the input. Padding has
+/// the highest rank and comes last, where a stable sort leaves it.
 template <class Arrays>
 __global__ void __launch_bounds__(tile_threads)
     sort_in_one_block_kernel(Arrays arrays, unsigned n) {

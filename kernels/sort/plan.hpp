@@ -7,9 +7,9 @@
 
 #include "../common/sizes.hpp"
 
-// How the sorts cut up their work. A thread holds a strip of a segment, a team of threads holds the
-// segment, and a block holds a tile of equal teams. A segment longer than a tile is sorted in
-// pieces, which are then merged.
+// How the sorts cut up their work. A thread holds a strip of a segment: neighbouring keys, as in
+// CUB's blocked arrangement. A team of threads holds the segment, and a block holds a tile of equal
+// teams. A segment longer than a tile is sorted in pieces, which are then merged.
 
 namespace cubscope::kernels::sort {
 
@@ -35,7 +35,7 @@ constexpr std::size_t batch_segments = std::size_t{1} << 31;
 struct TeamClass {
   static constexpr unsigned count = (4 * floor_log2(tile_threads)) + 1;
 
-  unsigned number;
+  unsigned number;  ///< Four times the head's exponent, plus which of the four tails it has.
 
   /// That of the smallest team that holds 1 to `tile_keys` keys.
   CUBSCOPE_HOST_DEVICE static constexpr TeamClass for_length(unsigned length) {
@@ -160,6 +160,7 @@ CUBSCOPE_HOST_DEVICE constexpr unsigned digits_with_passes(unsigned differing, b
   for (unsigned rest = needed; rest != 0; rest &= rest - 1) {
     is_odd = !is_odd;
   }
+  // `needed + 1` has the lowest digit that is not needed.
   return in_place && is_odd ? needed | (needed + 1) : needed;
 }
 

@@ -10,8 +10,9 @@
 #include "plan.hpp"
 #include "radix_pass.cuh"
 
-// A radix sort of a whole array. One read counts every digit; a digit in which all keys agree then
-// gets no pass.
+// A least-significant-digit radix sort of a whole array. One read makes the histograms of all
+// digits, and a scan turns them into the bins' starts. A kernel is then launched for each digit,
+// and returns at once if its digit needs no pass, as where all keys agree in it.
 
 namespace cubscope::kernels::sort {
 inline namespace CUBSCOPE_ARCHITECTURES {
@@ -50,12 +51,14 @@ __device__ __forceinline__ void for_each_key(const Bits* keys, std::size_t n, st
       }
     }
   }
+  // The keys before the first whole vector and after the last.
   if (thread < n - (vectors * width)) {
     visit(keys[thread < head ? thread : thread + (vectors * width)]);
   }
 }
 
-/// Also clears what the tiles will publish.
+/// Each block counts all digits of its keys in shared memory, and adds them to `state.digits`,
+/// which starts as zeros. It also clears the tiles' status words.
 template <class Arrays>
 __global__ void __launch_bounds__(histogram_threads)
     histogram_kernel(Arrays arrays, RadixState state) {
@@ -86,6 +89,7 @@ __global__ void __launch_bounds__(histogram_threads)
 
   __syncthreads();
   for (unsigned i = threadIdx.x; i < digits * digit_bins; i += histogram_threads) {
+    // Threads start at different copies, to avoid bank conflicts.
     Count sum = 0;
     for (unsigned copy = 0; copy < copies; ++copy) {
       sum += counts[i / digit_bins][i % digit_bins][(copy + (i * copies / 32)) % copies];
@@ -112,6 +116,8 @@ __global__ void __launch_bounds__(digit_bins) scan_bins_kernel(RadixState state)
   }
 }
 
+/// Only the device knows which digits get a pass. Every block works that out from the same flags,
+/// so all agree on which array each pass reads and writes.
 template <class Arrays, class Tile>
 __global__ void __launch_bounds__(digit_bins, 2)
     radix_pass_kernel(const __grid_constant__ Arrays arrays,

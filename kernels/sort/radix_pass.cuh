@@ -14,13 +14,11 @@
 #include "plan.hpp"
 
 // One pass of a radix sort, by the method of Onesweep (arXiv 2206.01784): a block puts a tile in
-// the order of one digit, and learns where each bin goes by looking back at the tiles before it. A
-// block has a thread for each bin.
+// the order of one digit, and learns where each bin goes by a decoupled look-back at the tiles
+// before it. A block has a thread for each bin.
 
 namespace cubscope::kernels::sort {
 inline namespace CUBSCOPE_ARCHITECTURES {
-
-// What the kernels of a radix sort tell each other through scratch.
 
 using Count = unsigned long long;
 
@@ -53,8 +51,8 @@ struct DigitCounts {
   bool all_agree;
 };
 
-/// A tile's count for one bin, on which later tiles wait. It carries the number of its pass, so
-/// that one clearing serves all passes.
+/// A tile's count for one bin, on which later tiles wait. Count and flags share a word, so relaxed
+/// accesses suffice. It carries the number of its pass, so that one clearing serves all passes.
 class TileStatus {
  public:
   __device__ static TileStatus partial(unsigned digit, Count count) { return {digit, 0, count}; }
@@ -85,6 +83,7 @@ class TileStatus {
   Count word_;
 };
 
+/// What the kernels of a radix sort tell each other through scratch.
 struct RadixState {
   std::size_t n;
   unsigned tiles;
@@ -93,6 +92,7 @@ struct RadixState {
   Count* of_tiles;  ///< `digit_bins` for each.
 };
 
+/// A block's shared memory.
 template <class Arrays, unsigned items>
 struct RadixTile {
   static constexpr unsigned warps = digit_bins / warp_threads;
@@ -194,6 +194,7 @@ class RadixPass {
     count_by_warp(keys);
     __syncthreads();
 
+    // Publish the tile's count of this thread's bin early, so that later tiles need not wait.
     unsigned count = 0;
 #pragma unroll
     for (const auto& of_warp : shared().of_warps) {
@@ -202,6 +203,7 @@ class RadixPass {
     if (tile.number != 0) {
       TileStatus::partial(digit_of_.digit, count).publish(word_of(tile.number));
     }
+    // Scan over the bins, and within each over the warps, for each warp's first slot in each bin.
     const unsigned first_slot = BlockTeam::exclusive_sum(count);
     unsigned slot = first_slot;
 #pragma unroll
@@ -210,6 +212,7 @@ class RadixPass {
     }
     __syncthreads();
 
+    // Sort the tile in shared memory before looking back, which gives earlier tiles time.
     Packed<16, Tile::items_per_thread> slots;
     scatter_to_shared(keys, slots);
     const Count before = tile.number == 0 ? state_.digits[digit_of_.digit].bins[threadIdx.x]
@@ -217,6 +220,7 @@ class RadixPass {
     TileStatus::inclusive(digit_of_.digit, before + count).publish(word_of(tile.number));
     shared().slot_to_index[threadIdx.x] = before - first_slot;
     __syncthreads();
+    // With a constant size, a full tile needs no bounds checks.
     if (tile.size == Tile::size) {
       store({tile.number, Tile::size}, slots);
     } else {
@@ -263,6 +267,7 @@ class RadixPass {
       const unsigned peers = match_any(bin);
       const unsigned slot = next_slots[bin] + popcount(peers & lower_lanes);
       __syncwarp();
+      // The last of the peers moves the bin on.
       if ((peers & higher_lanes) == 0) {
         next_slots[bin] = slot + 1;
       }
@@ -274,7 +279,8 @@ class RadixPass {
     }
   }
 
-  /// The index of the tile's first key in this thread's bin.
+  /// The index of the tile's first key in this thread's bin. It adds the partial counts of earlier
+  /// tiles, reading two at a time, until one is inclusive, as the first tile's always is.
   [[nodiscard]] __device__ __forceinline__ Count look_back(unsigned tile) const {
     Count before = 0;
     for (unsigned tries = 0; tries < max_tries; ++tries) {

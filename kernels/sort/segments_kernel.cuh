@@ -11,8 +11,8 @@
 // that follow it. Their `Work` says what there is to do:
 //
 //   void prepare(arrays)             each thread of the tiles' kernel calls this at its start
-//   Totals count_tiles()                  the whole block calls this before those below
-//   Assignment assign(tile, tid)    this thread's share of a tile
+//   Totals count_tiles()             the whole block calls this before those below
+//   Assignment assign(tile, tid)     this thread's share of a tile
 //   Piece piece(number)              one of those that may need merging
 
 namespace cubscope::kernels::sort {
@@ -41,6 +41,9 @@ __device__ __forceinline__ void for_each_of_block(std::size_t count, Visit visit
   }
 }
 
+/// The grid fits the GPU, and its blocks loop over the tiles; none waits for another. A segment of
+/// one piece is then done. The pieces of a longer one are left in the array from which its merge
+/// passes end in the output.
 template <class Arrays, class Work>
 __global__ void __launch_bounds__(tile_threads, resident_tiles<Arrays>)
     sort_tiles_kernel(const __grid_constant__ Arrays arrays, const __grid_constant__ Work work) {

@@ -55,6 +55,7 @@ class WarpStrips {
         first_(team.tid() - lane()),
         count_(team.warp_has_keys ? warp_threads : 0) {
     const unsigned before = team.member * strip_keys;
+    // Each thread publishes where its strip lies, since the whole warp moves it.
     const std::size_t column = piece.column() + before;
     __syncthreads();
     shared.strips[team.tid()] = {piece.segment.begin + column,
@@ -117,8 +118,8 @@ class WarpStrips {
   }
 
   StripMemory& shared_;
-  unsigned first_;
-  unsigned count_;
+  unsigned first_;  ///< The warp's first strip.
+  unsigned count_;  ///< The strips to move: none if the warp has no keys.
 };
 
 }  // namespace CUBSCOPE_ARCHITECTURES

@@ -21,9 +21,6 @@
 namespace cubscope::kernels::sort {
 inline namespace CUBSCOPE_ARCHITECTURES {
 
-// Finishes a sort that is nearly done, by swapping neighbours that are out of order. That is
-// stable, and r rounds settle any stretch of up to 2r keys.
-
 /// More would take about as long as a pass of the network.
 constexpr int max_repair_rounds = 10;
 
@@ -33,7 +30,9 @@ struct alignas(8) Sources {
   std::uint16_t edges[strip_pitch - strip_keys];  ///< The first and last, during a repair.
 };
 
-/// The whole block calls this. False if it gave up.
+/// Finishes a sort that is nearly done, by odd-even transposition: neighbours that are out of order
+/// swap. That is stable, and r rounds settle any stretch of up to 2r keys. The whole block calls
+/// this. False if it gave up.
 template <class Rank>
 __device__ __forceinline__ bool repair(Rank (&ranks)[strip_keys], Words& slots, const Team& team,
                                        SharedStrip* staged, Sources* sources) {
@@ -50,6 +49,7 @@ __device__ __forceinline__ bool repair(Rank (&ranks)[strip_keys], Words& slots, 
   const bool has_keys = team.member < team.strips_with_keys;
 #pragma unroll 1
   for (int round = 0;; ++round) {
+    // Publish the strip's two ends, in the gaps between the staged strips.
     const unsigned own = team.tid();
     edges_of(own)[0] = ranks[0];
     edges_of(own)[1] = ranks[last];
@@ -57,6 +57,7 @@ __device__ __forceinline__ bool repair(Rank (&ranks)[strip_keys], Words& slots, 
     sources[own].edges[1] = slots[last];
     __syncthreads();
 
+    // Across two strips, each thread makes its own half of the swap.
     bool is_unsorted = false;
     if (const unsigned tid = team.tid_of(team.member - 1);
         has_keys && team.member != 0 && ranks[0] < edges_of(tid)[1]) {
@@ -146,7 +147,7 @@ class TileSort {
 
   [[nodiscard]] __device__ SharedStrip& own_strip() const { return shared_.staged[team_.tid()]; }
 
-  /// False if the tile has a -0, whose rank is that of +0.
+  /// Way 1. False if the tile has a -0, whose rank is that of +0.
   [[nodiscard]] __device__ __forceinline__ bool sort_ranks() const {
     bool has_minus_zero = false;
     strips_.read(arrays_.keys.in, 1, arrays_.ranking.best(), [&](Bits key) {
@@ -168,7 +169,7 @@ class TileSort {
     return true;
   }
 
-  /// False if the repair gave up. Leaves the keys' last word staged.
+  /// Way 2. False if the repair gave up. Leaves the keys' last word staged.
   [[nodiscard]] __device__ __forceinline__ bool order_by_leading_bits() const {
     Rank ranks[strip_keys];
     Words keys;
@@ -197,6 +198,7 @@ class TileSort {
     }
     BlockTeam::reduce_min_max(least, end);
     const int bits = team_.position_bits();
+    // Drop as few low bits as make room for the position, which keeps the sort stable.
     const int shift = max(static_cast<int>(cuda::std::bit_width(end - least)) + bits - 32, 0);
     Words words;
 #pragma unroll
@@ -223,6 +225,7 @@ class TileSort {
     return is_sorted;
   }
 
+  /// Way 3. The keys stay where they are, and each pass refines `sources`.
   __device__ __forceinline__ void order_by_digits() const {
     const int bits = team_.position_bits();
 #pragma unroll 1
@@ -233,6 +236,7 @@ class TileSort {
       });
       __syncthreads();
       Words words;
+      // Take this digit in the order that the lower digits have left.
       if (shift == 0) {
         own_strip().read(words);
       } else {
@@ -245,6 +249,7 @@ class TileSort {
       }
       team_.sort(words, shared_.staged);
       to_slots(words);
+      // Compose the two orders, so that each slot again names a key of the input.
       if (shift != 0 && team_.warp_has_keys) {
 #pragma unroll
         for (std::uint32_t& slot : words) {
@@ -256,7 +261,8 @@ class TileSort {
     }
   }
 
-  /// Word by word, so that an item of any size fits, and the output may be the input.
+  /// Moves keys and values as `sources` says. It goes word by word, so that an item of any size
+  /// fits, and the output may be the input.
   __device__ __forceinline__ void follow_order() const {
 #pragma unroll 1
     for (unsigned word = key_words - 1;; stage_key_word(--word)) {
@@ -336,7 +342,7 @@ class TileSort {
     }
   }
 
-  /// From the positions that the words end in.
+  /// Replaces each word with the slot of the position in its low bits.
   __device__ __forceinline__ void to_slots(Words& words) const {
     if (team_.warp_has_keys) {
 #pragma unroll

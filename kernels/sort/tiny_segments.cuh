@@ -31,13 +31,15 @@ struct TinyMemory {
   std::uint8_t places[slots];
 };
 
-/// A key's place is the number of those that come before it.
+/// An enumeration sort: a key's place is the number of those that come before it. Only a lower rank
+/// overtakes, so it is stable. `longest` is the same in all lanes, which keeps the warp together.
 template <class Arrays, class Bits>
 __device__ __forceinline__ void find_places(const Arrays& arrays, const Bits* keys,
                                             std::uint8_t* places, unsigned length,
                                             unsigned longest) {
   using Rank = typename Arrays::Rank;
   Rank ranks[longest_tiny_segment];
+  // A byte for each place.
   std::uint32_t packed[longest_tiny_segment / 4] = {};
 #pragma unroll
   for (unsigned later = 0; later < longest_tiny_segment; ++later) {
@@ -100,6 +102,7 @@ __device__ void sort_tiny_segments(const Arrays& arrays, Segment own) {
   if (longest == 0) {
     return;
   }
+  // Lay the segments end to end, and note which lane owns each slot.
   const unsigned room = length == 0 ? 0 : length | 1;
   const unsigned first_slot = WarpTeam::exclusive_sum(room);
   const unsigned slots = WarpTeam::sum(room);
@@ -126,6 +129,7 @@ __device__ void sort_tiny_segments(const Arrays& arrays, Segment own) {
         const unsigned slot = first + (i * warp_threads) + lane;
         const auto owner = shared.owners[shared.owner_of[min(slot, slots - 1)]];
         const unsigned column = slot - owner.first_slot;
+        // A slot without a key loads the segment's last, so that no load needs a branch.
         const unsigned nearest = min(column, owner.length - 1);
         round.is_key[i] = column == nearest;
         round.begins[i] = owner.begin;
@@ -144,6 +148,7 @@ __device__ void sort_tiny_segments(const Arrays& arrays, Segment own) {
     };
     load_ahead_and_use(slots, round_slots, load_round, use_round);
   };
+  // Stage the keys, find their places, and scatter them with their values.
   for_each_key([&](std::size_t index, unsigned) { return arrays.keys.in[index]; },
                [&](unsigned slot, std::size_t, auto key) { shared.keys[slot] = key; });
   __syncwarp();

@@ -7,6 +7,8 @@
 #include "../common/ranking.hpp"
 #include "../common/vector.cuh"
 
+// A call's rows and results, and how the kernels load and store them.
+
 namespace cubscope::kernels::topk {
 inline namespace CUBSCOPE_ARCHITECTURES {
 

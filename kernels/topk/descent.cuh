@@ -10,6 +10,14 @@
 #include "plan.hpp"
 #include "select.cuh"
 
+// Top-k by the maxima of runs, as in Dr. Top-k (arXiv 2109.08219). Each stage keeps the k runs with
+// the best maxima, and the next looks only at their parts; the last stage's runs are single keys.
+// This is exact, since a key outside those runs loses to each of their k maxima. Runs stay in the
+// order of the row, so ties go to the lowest index.
+//
+// Three routes share `descend`: a warp a row, a block a row, and a block a row after the whole GPU
+// has stored the maxima.
+
 namespace cubscope::kernels::topk {
 inline namespace CUBSCOPE_ARCHITECTURES {
 
@@ -37,6 +45,7 @@ __device__ void read_stage(const Stage& stage, const Source<Bits>& input, const 
                            const std::uint32_t* parents, RankOf<Bits>* ranks) {
   constexpr int width_log2 = floor_log2(Vector<Bits>::size);
   const bool stored = levels != nullptr && stage.stored != 0;
+  // Stored maxima and single keys need only be read. Other maxima are taken from the keys.
   if (stored || stage.run_log2 == 0) {
     const Source<Bits> source =
         stored ? Source<Bits>{levels + stage.offset, stage.stored, {}} : input;
@@ -81,9 +90,7 @@ __device__ void write_kept(const Batch<Bits, Index>& batch, std::uint32_t row,
   }
 }
 
-/// Finds a row's k best. Each stage keeps the k runs with the best maxima, and the next looks only
-/// at their parts; the last stage's runs are single keys. This is exact, since a key outside those
-/// runs loses to each of their k maxima. `levels` has the row's stored maxima, if any.
+/// Finds a row's k best. `levels` has the row's stored maxima, if any.
 template <class Team, class Bits, class Index>
 __device__ void descend(const Batch<Bits, Index>& batch, const Plan& plan, std::uint32_t row,
                         const Bits* levels, unsigned team_in_block) {
@@ -102,6 +109,7 @@ __device__ void descend(const Batch<Bits, Index>& batch, const Plan& plan, std::
     read_stage<Team>(stage, input, levels, parents, memory.ranks);
     Team::sync();
 
+    // List the k best of this stage's runs in `kept`.
     const Selection<Team, Rank> selection{reinterpret_cast<const Vector<Rank>*>(memory.ranks),
                                           stage.runs / Vector<Rank>::size};
     if (index == 0) {
@@ -110,6 +118,7 @@ __device__ void descend(const Batch<Bits, Index>& batch, const Plan& plan, std::
     Window<Rank> window = bounds;
     selection.settle(window, memory.histogram, *memory.threshold);
     selection.list(window, kept);
+    // Each kept run has a part with its maximum, so the next stage's k-th best is no lower.
     bounds.low = window.low;
     Team::sync();
 
@@ -119,6 +128,7 @@ __device__ void descend(const Batch<Bits, Index>& batch, const Plan& plan, std::
         return index == 0 ? place : in_row(place);
       });
     }
+    // From places among the parents' parts to runs of the row.
     if (index != 0) {
 #pragma unroll 1
       for (unsigned slot = Team::member(); slot < batch.k; slot += Team::size()) {
@@ -130,10 +140,9 @@ __device__ void descend(const Batch<Bits, Index>& batch, const Plan& plan, std::
   }
 }
 
-// A warp a row, with no barrier between warps.
-
 constexpr unsigned short_rows_per_block = 4;
 
+/// A warp a row. Each warp has its own part of shared memory, so there is no barrier between them.
 template <class Bits, class Index>
 __global__ void __launch_bounds__(short_rows_per_block* warp_threads, 8)
     short_rows_kernel(const __grid_constant__ Batch<Bits, Index> batch,
@@ -154,8 +163,7 @@ cudaError_t select_short_rows(const Batch<Bits, Index>& batch, const Plan& plan,
   return launch(short_rows_kernel<Bits, Index>, batch, plan);
 }
 
-// A block a row.
-
+/// A block a row, which it reads once in the first stage. It needs no scratch.
 template <class Bits, class Index>
 __global__ void __launch_bounds__(max_team_threads, 1)
     long_rows_kernel(const __grid_constant__ Batch<Bits, Index> batch,
@@ -193,9 +201,8 @@ struct Span {
   }
 };
 
-// The whole GPU reads the rows and stores levels of maxima. A block a row then descends them.
-
-/// A block takes one span of a row, from the input up through every level.
+/// The first kernel for few rows. A block takes one span of a row, from the input up through every
+/// level of maxima. A span is a whole number of the longest runs, so no block needs another's.
 template <class Bits, class Index>
 __global__ void __launch_bounds__(span_threads)
     store_levels_kernel(const __grid_constant__ Batch<Bits, Index> batch,
@@ -226,6 +233,7 @@ __global__ void __launch_bounds__(span_threads)
   }
 }
 
+/// The second: a block a row, whose first stages read the stored maxima in place of the keys.
 template <class Bits, class Index>
 __global__ void __launch_bounds__(max_team_threads, 1)
     descend_levels_kernel(const __grid_constant__ Batch<Bits, Index> batch,

@@ -12,6 +12,9 @@
 #include "sort_results.cuh"
 #include "tiny_rows.cuh"
 
+// The host's side of a top-k: it plans, takes scratch, launches the plan's route, and sorts the
+// results if asked.
+
 namespace cubscope::kernels::topk {
 inline namespace CUBSCOPE_ARCHITECTURES {
 
@@ -59,6 +62,7 @@ cudaError_t dispatch(Scratch scratch, const Batch<Bits, Index>& batch, bool sort
   const RadixState<Bits> state = plan.route == Route::large_k
                                      ? take_radix_state<Bits>(scratch, plan, batch.rows)
                                      : RadixState<Bits>{};
+  // So that the size does not depend on the route, and serves all smaller shapes.
   scratch.reserve(planner.reserved_bytes());
   return scratch.then([&] {
     if (overlaps(batch, scratch)) {

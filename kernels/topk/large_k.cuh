@@ -10,8 +10,14 @@
 #include "select.cuh"
 #include "span_filter.cuh"
 
-// For a k too large for one block: a radix select over the whole GPU. It makes a pass for each
-// digit, one to tally and one to write. Only the first must read all of the input.
+// For a k too large for one block: a radix select over the whole GPU, with a block for each span of
+// a row.
+//
+// 1. A kernel for each digit adds up the row's histogram, which narrows its window.
+// 2. One counts the sure and the tied keys of each span and warp, once the window is settled.
+// 3. One turns those counts into offsets, and writes the results in the order of the row.
+//
+// Only the first pass must read all of the input. No block waits for another of its kernel.
 
 namespace cubscope::kernels::topk {
 inline namespace CUBSCOPE_ARCHITECTURES {
@@ -23,6 +29,7 @@ constexpr int resident_radix_blocks = 4;
 constexpr int resident_radix_blocks = 2;
 #endif
 
+/// Counts of keys: those that are taken for sure, and those that tie with the k-th best.
 struct Tally {
   unsigned sure;
   unsigned tied;
@@ -79,6 +86,7 @@ struct RadixState {
   }
 };
 
+/// A block a row clears its histograms, and opens its first window to all ranks.
 template <class Bits, class Index>
 __global__ void __launch_bounds__(radix_threads)
     clear_digits_kernel(Batch<Bits, Index> batch, RadixState<Bits> state) {
@@ -117,6 +125,7 @@ __device__ inline void add_histogram(Bins* of_row, const Bins* of_block) {
   }
 }
 
+/// Reads every key, counts its leading digit, and notes each chunk's best for the next pass.
 template <class Bits, class Index>
 __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
     count_first_digit_kernel(Batch<Bits, Index> batch, Plan plan, RadixState<Bits> state) {
@@ -135,6 +144,8 @@ __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
   add_histogram(state.digit(filter.row, 0).histogram, histogram);
 }
 
+/// Counts the undecided chunks' keys within the window that the digits before `number` leave. A
+/// chunk that has none there is decided, and its keys above the window join the warp's tally.
 template <class Bits, class Index>
 __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
     count_digit_kernel(Batch<Bits, Index> batch, Plan plan, RadixState<Bits> state, int number) {
@@ -188,6 +199,8 @@ __device__ inline Tally block_total(Tally own) {
   return total;
 }
 
+/// The window is settled after the last digit. This decides the chunks that are left, and completes
+/// the tally of each warp and span.
 template <class Bits, class Index>
 __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
     tally_spans_kernel(Batch<Bits, Index> batch, Plan plan, RadixState<Bits> state) {
@@ -212,6 +225,8 @@ __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
   }
 }
 
+/// Each warp writes its results after those of all earlier warps of the row. Ties are taken in that
+/// order too, so they go to the lowest indices.
 template <class Bits, class Index>
 __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
     write_taken_kernel(Batch<Bits, Index> batch, Plan plan, RadixState<Bits> state) {
@@ -220,6 +235,7 @@ __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
   const unsigned lane = WarpTeam::member();
   wait_for_previous_kernel();
   const SpanFilter<Bits> filter(batch, plan, state.filter_entries);
+  // Add up what the row's earlier spans, and this span's earlier warps, have found.
   const Tally of_earlier_warp = lane < BlockTeam::warp() ? state.of_block()[lane] : Tally{};
   Tally earlier{};
   for (unsigned other = blockIdx.x - filter.span + threadIdx.x; other < blockIdx.x;
@@ -230,6 +246,7 @@ __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
   earlier = block_total(earlier);
   earlier.add(of_earlier_warp.over_warp());
 
+  // Ties count only while the window wants more.
   const auto count_taken = [&](Tally tally) {
     const unsigned ties = min(tally.tied, window.wanted);
     window.wanted -= ties;
@@ -251,6 +268,7 @@ __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
     WarpTeam::sync();
     slot += taken;
   });
+  // The slots that a row of fewer than k keys leaves.
   batch.fill(filter.row,
              std::size_t{filter.source.size} + (filter.span * radix_threads) + threadIdx.x,
              std::size_t{plan.spans} * radix_threads);

@@ -8,7 +8,8 @@
 #include "../common/scratch.hpp"
 #include "../common/sizes.hpp"
 
-// What the host decides for a call, and the kernels follow.
+// What the host decides for a call, and the kernels follow: a `Plan`, and the `Planner` that makes
+// it.
 
 namespace cubscope::kernels::topk {
 
@@ -53,8 +54,8 @@ struct Plan {
   /// Where the whole GPU reads a row, a block takes a span of 2^`span_log2` keys.
   int span_log2;
   std::uint32_t spans;
-  std::uint32_t row_steps;  ///< Of a block over a whole row, for a large k.
-  std::size_t scratch_bytes;
+  std::uint32_t row_steps;    ///< Of a block over a whole row, for a large k.
+  std::size_t scratch_bytes;  ///< At least what the route takes.
 };
 
 /// Chooses the route, the stages and the team. It needs 1 <= k <= n < 2^32, and rows >= 1.
@@ -80,6 +81,7 @@ struct Planner {
       plan.route = Route::tiny_rows;
       return plan;
     }
+    // The fewest stages that fit, from two where grouping pays. If none do, a radix select is left.
     std::optional<Plan> plan;
     for (int stages = worth_grouping() ? 2 : 1; stages <= max_stages && !plan; ++stages) {
       plan = in_stages(stages);
@@ -90,6 +92,8 @@ struct Planner {
     if (!plan) {
       return for_large_k();
     }
+    // The whole GPU must read the rows if the top runs are too long for a warp, and should if a
+    // block a row would leave it idle.
     const bool split = plan->stages[0].run_log2 > longest_read_log2() ||
                        (plan->stages[0].run_log2 != 0 && too_few_to_stream());
     if (split) {

@@ -8,6 +8,10 @@
 #include "../common/team.cuh"
 #include "batch.cuh"
 
+// A team's radix select. A `Window` of ranks holds the k-th best, and each histogram narrows it to
+// one bin. Once it is settled, `Marks` say which ranks are taken, and one scan lists them by
+// position, so that ties go to the earliest. No buffer's size depends on the data.
+
 namespace cubscope::kernels::topk {
 inline namespace CUBSCOPE_ARCHITECTURES {
 
@@ -69,6 +73,7 @@ struct Window {
   /// after the window's last bin, so they can only make that bin look too full to be all wanted.
   template <class Team, unsigned size>
   __device__ void count(const Rank (&ranks)[size], int shift, Bins* histogram) const {
+    // Bins run from the best rank down.
     const Rank last_bin = (Team::size() * Bins::size) - 1;
     for (const Rank rank : ranks) {
       const Rank bin = min(high - rank, last_bin << shift) >> shift;
@@ -84,6 +89,7 @@ struct Window {
     histogram[Team::member()] = {};
     const unsigned total = bins.items[0] + bins.items[1] + bins.items[2] + bins.items[3];
     unsigned before = Team::exclusive_sum(total);
+    // Only the member whose bins hold the k-th passes: for later ones the difference wraps round.
     if (wanted - 1 - before < total) {
       // The last bin that starts before the k-th is the one.
       ThresholdBin threshold{Team::member() * Bins::size, before, bins.items[0]};
@@ -186,6 +192,7 @@ template <class Team, class Rank>
 __device__ unsigned list_taken(const Window<Rank>& window, Marks marks, unsigned width,
                                std::uint32_t first, std::uint32_t* positions) {
   const unsigned before = Team::exclusive_sum(marks.counts());
+  // Earlier members use up the wanted ties first.
   const unsigned ties_before = min(before >> 16, window.wanted);
   const unsigned taken = marks.taken(window.wanted - ties_before);
   std::uint32_t* slots = positions + (before & 0xFFFF) + ties_before;

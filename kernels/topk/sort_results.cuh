@@ -109,6 +109,8 @@ __global__ void __launch_bounds__(max_sort_threads)
   }
 }
 
+/// One step whose pairs lie in different tiles, in global memory. A thread takes a pair, and no two
+/// pairs share a slot.
 template <class Bits, class Index>
 __global__ void __launch_bounds__(max_sort_threads)
     sort_across_tiles_kernel(Network<Bits, Index> network, int merged_log2, int step_log2) {
@@ -135,6 +137,7 @@ cudaError_t sort_results(const Batch<Bits, Index>& batch, cudaStream_t stream) {
 
   cudaError_t status =
       within(sort_tiles_kernel<Bits, Index>, network, 1, std::min(network.row_log2, tile_log2));
+  // A merge longer than a tile takes a launch for each long step, and one for all the short ones.
   for (int merged = tile_log2 + 1; merged <= network.row_log2; ++merged) {
     for (int step = merged - 1; step >= tile_log2 && status == cudaSuccess; --step) {
       status = across(sort_across_tiles_kernel<Bits, Index>, network, merged, step);

@@ -7,7 +7,9 @@
 #include "plan.hpp"
 #include "select.cuh"
 
-// How a radix select reads a span pass after pass, leaving out the keys that are already decided.
+// How a radix select reads a span pass after pass, leaving out the chunks of keys that are already
+// decided. The window only narrows, so a chunk with no key in it never has one again. A thread has
+// the same chunks in every pass, so no other touches its entries in scratch.
 
 namespace cubscope::kernels::topk {
 inline namespace CUBSCOPE_ARCHITECTURES {
@@ -57,7 +59,7 @@ struct Chunk {
   }
 };
 
-/// A bit for each of a thread's chunks in a group of steps.
+/// A bit for each of a thread's chunks in a group of steps. A chunk with neither has lost.
 struct alignas(2) ChunkMasks {
   std::uint8_t undecided;  ///< It may have keys within the window.
   std::uint8_t selected;   ///< It has none there, and some above.
@@ -85,16 +87,19 @@ class SpanFilter {
   template <class Index>
   __device__ SpanFilter(const Batch<Bits, Index>& batch, const Plan& plan, FilterEntry* entries)
       : row(blockIdx.x / plan.spans), span(blockIdx.x % plan.spans), source(batch.row(row)) {
+    // The block's keys. The last span also takes those that the alignment has pushed past its end.
     const std::int64_t lead = reinterpret_cast<std::uintptr_t>(source.keys) % 16 / sizeof(Bits);
     const std::int64_t begin = (std::int64_t{span} << plan.span_log2) - lead;
     const std::int64_t rest = max(source.size - begin, std::int64_t{0});
     const auto keys = static_cast<std::uint32_t>(
         span + 1 == plan.spans ? rest : min(rest, std::int64_t{1} << plan.span_log2));
+    // The warp's stretch of them.
     const std::uint32_t all_steps = divide_up(keys, step_keys);
     const std::uint32_t share = divide_up(all_steps, radix_warps);
     const std::uint32_t first_step = min(BlockTeam::warp() * share, all_steps);
     steps_ = min(share, all_steps - first_step);
     first_key_ = begin + ((first_step * step_keys) + (WarpTeam::member() * Chunk<Bits>::size));
+    // The entries of one step lie side by side, so that accesses to them coalesce.
     const std::size_t steps_before = (std::size_t{row} * plan.row_steps) +
                                      ((span << plan.span_log2) / (radix_warps * step_keys));
     own_ = entries + (steps_before * radix_threads) + threadIdx.x;
@@ -113,8 +118,8 @@ class SpanFilter {
 
   /// A later pass: `classify(chunk)` gives the `ChunkMasks` of each that is still undecided, in
   /// their lowest bits. In the second pass, those are the chunks whose best may reach `low`.
-  template <class Judge>
-  __device__ void read_undecided(bool is_second_pass, Rank low, Judge classify) const {
+  template <class Classify>
+  __device__ void read_undecided(bool is_second_pass, Rank low, Classify classify) const {
     const auto masks_of = [&](std::uint32_t group) {
       return is_second_pass && has(group) ? reaching(group, low) : stored(group);
     };
@@ -176,6 +181,8 @@ class SpanFilter {
     return has(group) ? entry(group * steps_in_group).masks : ChunkMasks{};
   }
 
+  /// From the first pass's prefixes. It may keep a chunk that lies just below `low`, but drops none
+  /// that reaches it.
   [[nodiscard]] __device__ ChunkMasks reaching(std::uint32_t group, Rank low) const {
     unsigned undecided = 0;
 #pragma unroll

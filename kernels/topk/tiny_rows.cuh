@@ -7,8 +7,8 @@
 #include "plan.hpp"
 #include "select.cuh"
 
-// A warp a row, which it holds in registers. Lanes take the keys in turn, so that a row at any
-// address is read as fast.
+// A warp a row, which it holds in registers and selects from as in select.cuh. Keys are striped
+// over the lanes, so that a row at any address is read as fast.
 
 namespace cubscope::kernels::topk {
 inline namespace CUBSCOPE_ARCHITECTURES {
@@ -40,7 +40,8 @@ __device__ void settle_by_warp_max(Window<Rank>& window, const Rank (&ranks)[siz
   }
 }
 
-/// A bit for each of the lane's keys that a settled window takes.
+/// A bit for each of the lane's keys that a settled window takes. Ties are taken a stripe at a
+/// time, which is the order of their indices.
 template <class Rank, unsigned size>
 __device__ unsigned taken_striped(const Window<Rank>& window, const Rank (&ranks)[size]) {
   Marks marks = Marks::of(window, ranks);
@@ -120,6 +121,7 @@ __device__ __forceinline__ void select_tiny_row(const Batch<Bits, Index>& batch,
   RankOf<Bits> ranks[keys_per_lane];
   load_striped(input, ranks);
 
+  // Bound the k-th best by the lanes' extremes, and narrow that window until it is settled.
   Extremes<RankOf<Bits>> extremes;
 #pragma unroll
   for (const auto rank : ranks) {
@@ -138,6 +140,7 @@ __device__ __forceinline__ void select_tiny_row(const Batch<Bits, Index>& batch,
     }
   }
 
+  // Compact the taken positions in shared memory, so that the stores coalesce.
   unsigned taken = taken_striped(window, ranks);
   std::uint16_t* position = shared.positions + WarpTeam::exclusive_sum(popcount(taken));
   WarpTeam::sync();
@@ -154,6 +157,7 @@ __device__ __forceinline__ void select_tiny_row(const Batch<Bits, Index>& batch,
   }
 }
 
+/// n is at most 32 times `keys_per_lane`. Warps share nothing, so there is no barrier between them.
 /// The first histogram's bins are at most 2^`first_shift` ranks wide.
 template <class Bits, class Index, unsigned keys_per_lane>
 __global__ void __launch_bounds__(tiny_rows_per_block* warp_threads)
@@ -177,6 +181,7 @@ int first_shift_for(const Batch<Bits, Index>& batch) {
                     : INT_MAX;
 }
 
+/// Takes the kernel with the fewest keys a lane that holds a row.
 template <class Bits, class Index, unsigned size_class = 0>
 cudaError_t select_tiny_rows(const Batch<Bits, Index>& batch, cudaStream_t stream) {
   constexpr unsigned keys_per_lane = tiny_keys_per_lane[size_class];
