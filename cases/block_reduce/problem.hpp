@@ -4,7 +4,7 @@
 
 namespace cubscope {
 
-struct BlockReduceProblem : OnTiles<TileSums, BlockTiles> {
+struct BlockReduceProblem : OnTiles<TileSums<Summed::total>, BlockTiles> {
   static constexpr const char* family = "block_reduce";
   using OnTiles::OnTiles;
 };

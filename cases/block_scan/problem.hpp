@@ -4,7 +4,7 @@
 
 namespace cubscope {
 
-struct BlockScanProblem : OnTiles<TileScans, BlockTiles> {
+struct BlockScanProblem : OnTiles<TileSums<Summed::prefixes>, BlockTiles> {
   static constexpr const char* family = "block_scan";
   using OnTiles::OnTiles;
 };

@@ -56,6 +56,9 @@ __device__ T after(T earlier, T item, unsigned zero) {
   return item;
 }
 
+/// Each group of threads takes one tile, and applies the collective to it `repeats.count` times.
+/// Every repetition has the same input, so the result is that of one. `padding` fills a partial
+/// tile and must not change its result: 0 for a sum, the largest value for a sort.
 template <class Collective, class T, class Tile, bool is_reduction, int unrolled>
 __global__ void __launch_bounds__(Groups<Tile>::block_threads)
     repeat_collective(const T* in, T* out, std::size_t n, T padding, Repeats repeats) {
@@ -63,6 +66,7 @@ __global__ void __launch_bounds__(Groups<Tile>::block_threads)
   __shared__ typename Collective::Storage storage[Group::in_block];
   const unsigned group = threadIdx.x / Group::stride;
   const unsigned thread = threadIdx.x % Group::stride;
+  // The lanes that a logical warp of no power of two leaves over.
   if (thread >= Tile::threads) {
     return;
   }
@@ -83,7 +87,7 @@ __global__ void __launch_bounds__(Groups<Tile>::block_threads)
       items[i] = after(is_reduction ? sum : items[i], loaded[i], repeats.zero);
     }
     Collective::apply(storage[group], items);
-    Group::synchronize();
+    Group::synchronize();  // The next repetition uses the same storage.
   }
 
   if constexpr (is_reduction) {
@@ -103,7 +107,7 @@ __global__ void __launch_bounds__(Groups<Tile>::block_threads)
 template <template <class, class> class Collective, class P>
 void measure(P& problem, Trial& trial) {
   constexpr bool sorts = std::is_base_of_v<TileSorts, P>;
-  constexpr bool reduces = std::is_base_of_v<TileSums, P>;
+  constexpr bool reduces = std::is_base_of_v<TileSums<Summed::total>, P>;
   constexpr int in_baseline = sorts ? 4 : 64;
   constexpr int repetitions = sorts ? 8 : 128;
   P::Types::visit(problem.input.type, [&]<class T>(T) {

@@ -13,11 +13,6 @@ namespace {
 /// A thread adds at most 16 items in a row, and the rest is a tree or a short rake.
 constexpr Summation in_a_tile{128};
 
-Segments tiles_of(const TiledProblem& problem, Workspace& workspace) {
-  return make_segments(workspace, problem.input.size,
-                       LengthRange{problem.tile_size, problem.tile_size});
-}
-
 /// "tile=128x4,256x8"
 std::string every_value(const Axis& axis) {
   std::string sweep = axis.name;
@@ -34,23 +29,24 @@ TiledProblem::TiledProblem(const Params& params, Workspace& workspace, std::size
       tile_size(items_a_tile),
       input(workspace.input("input", params.type(), params.count("n"), Distribution::uniform)) {}
 
-TileSums::TileSums(const Params& params, Workspace& workspace, std::size_t items_a_tile)
-    : TiledProblem(params, workspace, items_a_tile), segments_(tiles_of(*this, workspace)) {
-  output = workspace.sums("sums", input.type, tiles());
+template <Summed summed>
+TileSums<summed>::TileSums(const Params& params, Workspace& workspace, std::size_t items_a_tile)
+    : TiledProblem(params, workspace, items_a_tile),
+      segments_(make_segments(workspace, input.size, LengthRange{tile_size, tile_size})) {
+  output = workspace.sums("sums", input.type, summed == Summed::total ? tiles() : input.size);
 }
 
-void TileSums::check(Executor executor, Verdict& verdict) const {
-  verdict.add("segment-sums", check_segment_sums(executor, input, segments_, output, in_a_tile));
+template <Summed summed>
+void TileSums<summed>::check(Executor executor, Verdict& verdict) const {
+  if constexpr (summed == Summed::total) {
+    verdict.add("segment-sums", check_segment_sums(executor, input, segments_, output, in_a_tile));
+  } else {
+    verdict.add("prefix-sums", check_inclusive_sums(executor, input, segments_, output, in_a_tile));
+  }
 }
 
-TileScans::TileScans(const Params& params, Workspace& workspace, std::size_t items_a_tile)
-    : TiledProblem(params, workspace, items_a_tile), segments_(tiles_of(*this, workspace)) {
-  output = workspace.sums("sums", input.type, input.size);
-}
-
-void TileScans::check(Executor executor, Verdict& verdict) const {
-  verdict.add("prefix-sums", check_inclusive_sums(executor, input, segments_, output, in_a_tile));
-}
+template class TileSums<Summed::total>;
+template class TileSums<Summed::prefixes>;
 
 TileSorts::TileSorts(const Params& params, Workspace& workspace, std::size_t items_a_tile)
     : TiledProblem(params, workspace, items_a_tile) {

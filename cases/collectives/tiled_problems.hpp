@@ -17,8 +17,6 @@ using BlockTiles = TileList<Tile<128, 4>, Tile<128, 16>, Tile<256, 8>, Tile<512,
 using WarpSumTiles = TileList<Tile<32, 1>, Tile<32, 4>, Tile<8, 4>, Tile<24, 4>>;
 using WarpSortTiles = TileList<Tile<32, 1>, Tile<32, 4>, Tile<32, 16>, Tile<8, 4>>;
 
-using CollectiveTypes = TypeList<std::uint32_t, float, std::uint64_t>;
-
 class TiledProblem : public Problem {
  public:
   TiledProblem(const Params& params, Workspace& workspace, std::size_t items_a_tile);
@@ -31,24 +29,16 @@ class TiledProblem : public Problem {
   Array output;
 };
 
-/// `output` has the sum of each tile.
+/// Which sums of a tile are written: its total, or the inclusive sum at each of its items.
+enum class Summed : std::uint8_t { total, prefixes };
+
+/// `output` has those sums, tile after tile.
+template <Summed summed>
 class TileSums : public TiledProblem {
  public:
-  using Types = CollectiveTypes;
+  using Types = TypeList<std::uint32_t, float, std::uint64_t>;
 
   TileSums(const Params& params, Workspace& workspace, std::size_t items_a_tile);
-  void check(Executor executor, Verdict& verdict) const override;
-
- private:
-  Segments segments_;
-};
-
-/// `output` has the inclusive sums within each tile.
-class TileScans : public TiledProblem {
- public:
-  using Types = CollectiveTypes;
-
-  TileScans(const Params& params, Workspace& workspace, std::size_t items_a_tile);
   void check(Executor executor, Verdict& verdict) const override;
 
  private:

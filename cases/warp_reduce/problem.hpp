@@ -4,7 +4,7 @@
 
 namespace cubscope {
 
-struct WarpReduceProblem : OnTiles<TileSums, WarpSumTiles> {
+struct WarpReduceProblem : OnTiles<TileSums<Summed::total>, WarpSumTiles> {
   static constexpr const char* family = "warp_reduce";
   using OnTiles::OnTiles;
 };

@@ -4,7 +4,7 @@
 
 namespace cubscope {
 
-struct WarpScanProblem : OnTiles<TileScans, WarpSumTiles> {
+struct WarpScanProblem : OnTiles<TileSums<Summed::prefixes>, WarpSumTiles> {
   static constexpr const char* family = "warp_scan";
   using OnTiles::OnTiles;
 };
