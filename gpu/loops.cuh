@@ -35,6 +35,7 @@ __device__ void stride_over_grid(std::size_t count, Body body) {
   }
 }
 
+/// A grid-stride loop: each index is visited once, whatever the size of the grid.
 template <class Body>
 __global__ void for_each_kernel(std::size_t count, Body body) {
   stride_over_grid(count, body);
@@ -44,6 +45,8 @@ __global__ void for_each_kernel(std::size_t count, Body body) {
 template <class Total>
 constexpr unsigned fold_threads = sizeof(Total) <= 192 ? loop_threads : loop_threads / 2;
 
+/// Folds each block's share of the terms into `block_totals[blockIdx.x]`, which the host combines.
+/// `Total::add` must commute. A block has exactly `fold_threads<Total>` threads, a power of two.
 template <class Total, class Term>
 __global__ void fold_kernel(std::size_t count, Term term, Total* block_totals) {
   // Shared memory cannot run Total's member initialisers.
@@ -53,6 +56,7 @@ __global__ void fold_kernel(std::size_t count, Term term, Total* block_totals) {
   Total mine;
   stride_over_grid(count, [&](std::size_t i) { mine.add(term(i)); });
   totals[threadIdx.x] = mine;
+  // A tree: at each level the lower half of the threads takes in the upper half.
   for (unsigned half = fold_threads<Total> / 2; half > 0; half /= 2) {
     __syncthreads();
     if (threadIdx.x < half) {

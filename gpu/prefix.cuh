@@ -6,6 +6,9 @@
 
 // A scan for the validators, which must not use CUB's. `State::add` appends a later part of the
 // sequence, and a default-constructed `State` is the empty one.
+//
+// It reduces, then scans. One thread walks each chunk in order, so `add` need not commute, and no
+// thread waits for another. Terms are computed twice, and only a state a chunk is stored.
 
 namespace cubscope {
 namespace detail {
@@ -39,6 +42,7 @@ static Memory states_before_chunks(Executor executor, std::size_t count, Term te
                    [=] CUBSCOPE_HOST_DEVICE(std::size_t i) { states[i] = State{}; });
     return memory;
   }
+  // Reduce each chunk to its own state.
   for_each_index(executor, chunks, [=] CUBSCOPE_HOST_DEVICE(std::size_t chunk) {
     State state;
     for (std::size_t i = chunk * prefix_chunk; i < chunk_end(chunk, count); ++i) {
@@ -46,8 +50,10 @@ static Memory states_before_chunks(Executor executor, std::size_t count, Term te
     }
     states[chunk] = state;
   });
+  // Those states are a shorter sequence: find what precedes each group of them in the same way.
   const Memory coarse = states_before_chunks<State>(executor, chunks, Stored<State>{states});
   const auto* before = coarse.as<State>();
+  // From there, replace each chunk's own state by that of all before it.
   for_each_index(executor, chunks_in(chunks), [=] CUBSCOPE_HOST_DEVICE(std::size_t group) {
     State state = before[group];
     // NOLINTNEXTLINE(readability-suspicious-call-argument): a group is a chunk of chunks.

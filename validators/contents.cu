@@ -4,6 +4,9 @@
 #include "gpu/loops.cuh"
 #include "validators/differences.cuh"
 
+// Each check is one or two folds over the elements. Only the first wrong one is fetched to the
+// host, to word the finding.
+
 namespace cubscope {
 namespace {
 

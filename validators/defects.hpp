@@ -8,6 +8,8 @@
 #include "gpu/array.hpp"
 #include "gpu/number.hpp"
 
+// What a fold over an output collects about its wrong items, and the findings that say so.
+
 namespace cubscope {
 
 /// How many items of an output have some defect, and what the first of them should be.

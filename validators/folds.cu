@@ -3,6 +3,10 @@
 #include "gpu/prefix.cuh"
 #include "validators/folds.hpp"
 
+// Every shape of result is read off one segmented scan. Its state, a `Partial`, holds the exact or
+// compensated sum and the extremum of the run so far, and `Judge` compares the output with it
+// wherever a result is due: at each item for a scan, and else at the last of each run.
+
 namespace cubscope {
 namespace {
 
@@ -24,12 +28,14 @@ struct Partial {
 
   CUBSCOPE_HOST_DEVICE void add(const Partial& later) {
     const std::size_t all_starts = starts + later.starts;
+    // A run starts in the later part, so only the count of starts carries over.
     if (later.starts != 0) {
       *this = later;
       starts = all_starts;
       return;
     }
     whole += later.whole;
+    // Knuth's two-sum, which gives exactly what this addition rounds away.
     const double total = sum + later.sum;
     const double part = total - sum;
     rounding += (sum - (total - part)) + (later.sum - part) + later.rounding;
@@ -50,6 +56,8 @@ CUBSCOPE_HOST_DEVICE double least_normal(KeyType type) {
   return Number::of(type, std::uint64_t{1} << (digits(type) - 1)).real;
 }
 
+/// Both halves of `fold_prefixes`: with one argument an item's term, and with three the verdict on
+/// the result that ends at that item.
 struct Judge {
   Arithmetic arithmetic;
   Array output;
@@ -223,6 +231,17 @@ bool looks_like_hashes(Executor executor, const Arithmetic& arithmetic) {
   constexpr std::uint64_t both_far_from_zero = 0b0110;
   const auto seen = fold<BitUnion>(executor, segments.items_in(items.size), top_bits);
   return (seen.bits & both_far_from_zero) == both_far_from_zero;
+}
+
+Findings check_extreme(Executor executor, Array keys, bool largest, Array value, Array index) {
+  const Arithmetic search{
+      .operation = largest ? Arithmetic::Operation::max : Arithmetic::Operation::min,
+      .accumulator = keys.type,
+      .items = keys};
+  Findings findings =
+      explain_wrong(executor, index, judge_arithmetic(executor, search, index, true).wrong);
+  append(findings, explain_wrong(executor, value, judge_arithmetic(executor, search, value).wrong));
+  return findings;
 }
 
 }  // namespace cubscope

@@ -9,7 +9,7 @@
 #include "validators/sums.hpp"
 
 // The one judge of sums, minima and maxima, whether of all items, of prefixes, of runs or of
-// segments. sums.hpp and extremes.hpp put its verdicts into words for the benchmarks.
+// segments. sums.hpp and `check_extreme` put its verdicts into words for the benchmarks.
 
 namespace cubscope {
 
@@ -37,5 +37,9 @@ Defects judge_arithmetic(Executor executor, const Arithmetic& arithmetic, Array 
 
 /// Whether integers of both signs fill their type, as hashes do, whose sums are meant to wrap.
 bool looks_like_hashes(Executor executor, const Arithmetic& arithmetic);
+
+/// Rule `value`: `value[0]` is the least of `keys`, or the largest, and `index[0]` the first place
+/// that has it. `keys` is not empty, and has no NaN.
+Findings check_extreme(Executor executor, Array keys, bool largest, Array value, Array index);
 
 }  // namespace cubscope

@@ -5,6 +5,10 @@
 #include "gpu/prefix.cuh"
 #include "validators/defects.hpp"
 
+// Counts the samples again with atomics. A sample on a floating edge may fall in several bins, so a
+// counter has no single right value. Instead, the unsure samples counted up to each bin must be no
+// fewer than those that cannot come later, and no more than those that can have come by then.
+
 namespace cubscope {
 namespace {
 
@@ -67,9 +71,11 @@ Miscounts find_miscounts(Executor executor, const Candidates* of_bins, Array his
   const auto judge = [=] CUBSCOPE_HOST_DEVICE(std::size_t bin, const Unsure& before,
                                               const Unsure& through) {
     const Whole extra = through.counted - before.counted;
+    // The bin alone: it has its sure samples, and at most the unsure ones that reach it.
     if (extra < 0 || extra > through.first - before.last) {
       return Miscounts{Defects::on_integer(histogram, bin, of_bins[bin].sure), {}};
     }
+    // All bins up to this one.
     if (through.last <= through.counted && through.counted <= through.first) {
       return Miscounts{};
     }

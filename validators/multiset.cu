@@ -7,6 +7,9 @@
 #include "core/hash.hpp"
 #include "gpu/loops.cuh"
 
+// Compares multisets without sorting them. A sum of hashes tells whether they differ, and a hash
+// table of balances tells how.
+
 namespace cubscope {
 namespace {
 
@@ -44,6 +47,7 @@ struct BalanceTable {
     return id < before.size() ? item_at(before, id) : item_at(after, id - before.size());
   }
 
+  /// Linear probing. A slot's owner may change, but only to an id of the same item.
   CUBSCOPE_HOST_DEVICE void count(std::uint64_t id) const {
     constexpr auto relaxed = cuda::memory_order_relaxed;
     const Item mine = item(id);
@@ -69,6 +73,7 @@ struct Excess {
 
   CUBSCOPE_HOST_DEVICE void add(const Excess& other) {
     copies += other.copies;
+    // An insertion sort that drops the largest.
     for (std::uint64_t index : other.indices) {
       for (std::uint64_t& mine : indices) {
         if (index < mine) {

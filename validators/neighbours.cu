@@ -3,6 +3,8 @@
 #include "validators/differences.cuh"
 #include "validators/neighbours.hpp"
 
+// Finds an overrun by comparing all the other arrays of one allocation with an earlier copy.
+
 namespace cubscope {
 namespace {
 

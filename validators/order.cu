@@ -2,6 +2,9 @@
 
 #include "gpu/loops.cuh"
 
+// A segment is in order if each two neighbours are, so every key is compared with the one before
+// it.
+
 namespace cubscope {
 namespace {
 

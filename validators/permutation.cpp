@@ -4,6 +4,9 @@
 
 #include "gpu/cuda_error.hpp"
 
+// Compares fingerprints first, and only where they differ counts what was lost, duplicated or made
+// up.
+
 namespace cubscope {
 namespace {
 

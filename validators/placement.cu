@@ -3,6 +3,9 @@
 #include "gpu/prefix.cuh"
 #include "validators/defects.hpp"
 
+// An item's slot is the number of its part's items before it, so a scan of the labels tells where
+// each must stand.
+
 namespace cubscope {
 
 std::size_t count_part(Executor executor, Part part) {

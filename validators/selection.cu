@@ -3,6 +3,9 @@
 #include "gpu/loops.cuh"
 #include "validators/gather.cuh"
 
+// Judges a selection without making one: the right number of distinct items, each above the
+// threshold, can only be all of them.
+
 namespace cubscope {
 
 std::size_t count_above(Executor executor, Array input, std::uint64_t threshold) {
@@ -11,7 +14,6 @@ std::size_t count_above(Executor executor, Array input, std::uint64_t threshold)
   return find_all(executor, input.size, above).count;
 }
 
-// The right number of distinct items, each above the threshold, can only be all of them.
 Findings check_selection(Executor executor, Array input, std::uint64_t threshold,
                          Selection selection) {
   constexpr const char* predicate_fix = "select with >, over exactly the input's items.";
@@ -39,6 +41,7 @@ Findings check_selection(Executor executor, Array input, std::uint64_t threshold
                      predicate_fix));
   }
 
+  // Indices that increase strictly are both distinct and in input order.
   const Hits backwards = find_all(executor, count, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
     return i > 0 && indices.raw(i) <= indices.raw(i - 1);
   });

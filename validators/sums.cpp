@@ -5,6 +5,8 @@
 #include "core/declined.hpp"
 #include "validators/folds.hpp"
 
+// Asks the judge of folds.hpp about each kind of sum, and puts its verdict into words.
+
 namespace cubscope {
 namespace {
 

@@ -6,6 +6,9 @@
 #include "gpu/loops.cuh"
 #include "validators/gather.cuh"
 
+// Judges a top-k without computing one: k distinct items of a row are its largest if none that is
+// left out exceeds the least of them.
+
 namespace cubscope {
 namespace {
 
@@ -47,6 +50,7 @@ Findings check_topk(Executor executor, Array input, Array values, Array indices,
   executor.fill(taken.marks, 0, mark_bytes);
   executor.fill(taken.least, 0xFF, shape.rows * sizeof(std::uint64_t));
 
+  // Mark what was taken, and find each row's least.
   const Hits repeats = find_all(executor, indices.size, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
     const std::size_t row = i / shape.k;
     return !taken.take(row, (row * shape.n) + indices.raw(i), values.ordered(i));

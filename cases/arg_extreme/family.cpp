@@ -1,6 +1,6 @@
 #include "cases/arg_extreme/problem.hpp"
 #include "validators/contents.hpp"
-#include "validators/extremes.hpp"
+#include "validators/folds.hpp"
 
 namespace cubscope {
 namespace {

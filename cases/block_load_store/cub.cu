@@ -6,6 +6,9 @@
 namespace cubscope::block_load_store_cub {
 namespace {
 
+/// A block copies one tile, and adds to each item the position in the tile at which the load should
+/// have put it. A load and a store that misplace items alike would pass as a plain copy, but not
+/// so. Only the last tile can be partial.
 template <cub::BlockLoadAlgorithm load, cub::BlockStoreAlgorithm store, class T, class Tile>
 __global__ void __launch_bounds__(Tile::threads) load_and_store(T* in, T* out, std::size_t n) {
   using Load = cub::BlockLoad<T, Tile::threads, Tile::items, load>;
@@ -28,7 +31,7 @@ __global__ void __launch_bounds__(Tile::threads) load_and_store(T* in, T* out, s
     items[i] += load == cub::BLOCK_LOAD_STRIPED ? (i * Tile::threads) + threadIdx.x
                                                 : (threadIdx.x * Tile::items) + i;
   }
-  __syncthreads();
+  __syncthreads();  // The store takes over the load's storage.
   if (is_whole) {
     Store(storage.storing).Store(out + first, items);
   } else {

@@ -2,6 +2,8 @@
 #include "validators/order.hpp"
 #include "validators/permutation.hpp"
 
+// The family `block_sort`: BlockRadixSort on many tiles, by where the keys and its storage lie.
+
 namespace cubscope {
 namespace {
 

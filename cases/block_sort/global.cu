@@ -10,7 +10,8 @@ using Key = BlockSortProblem::Key;
 template <class Tile>
 using Sort = cub::BlockRadixSort<Key, Tile::threads, Tile::items>;
 
-/// Each block needs storage of its own. __syncthreads orders its use in global memory too.
+/// A block sorts one whole tile in place, with no shared memory, so a tile may be larger than that
+/// holds. Each block needs storage of its own. __syncthreads orders its use in global memory too.
 template <class Tile>
 __global__ void __launch_bounds__(Tile::threads)
     sort_tiles(Key* keys, typename Sort<Tile>::TempStorage* storage) {

@@ -7,6 +7,8 @@ using Key = BlockSortProblem::Key;
 
 constexpr int repetitions = 16;
 
+/// A block loads one whole tile, sorts it `sorts` times and stores the last result. With no sorts
+/// it is the baseline, whose time is that of the load and the store.
 template <class Tile>
 __global__ void __launch_bounds__(Tile::threads) sort_tiles(const Key* in, Key* out, int sorts) {
   using Block = OnChip<Tile>;

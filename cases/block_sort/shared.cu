@@ -5,6 +5,8 @@ namespace {
 
 using Key = BlockSortProblem::Key;
 
+/// A block loads, sorts and stores one whole tile. The three steps share their storage, so a
+/// barrier stands between each two.
 template <class Tile>
 __global__ void __launch_bounds__(Tile::threads) sort_tiles(const Key* in, Key* out) {
   using Block = OnChip<Tile>;

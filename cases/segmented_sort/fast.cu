@@ -2,6 +2,8 @@
 #include "kernels/device_segmented_sort.cuh"
 #include "validators/each.cuh"
 
+// The project's own segmented sort, given offsets or equally long rows.
+
 namespace cubscope::segmented_sort_fast {
 namespace {
 

@@ -25,6 +25,9 @@ __device__ Index item_index(unsigned owner) {
   return (blockIdx.x * tile) + ((threadIdx.x - lane() + owner) * warp_size) + lane();
 }
 
+/// Sets bit i % 32 of `marks[i / 32]` for each selected item i, and counts those of each tile. A
+/// warp reads 32 neighbours at a time, and its lanes take turns to keep the ballot. Places past `n`
+/// read as the threshold, so they are never marked.
 __global__ void __launch_bounds__(threads)
     mark(const float* input, Index n, float threshold, unsigned* marks, Index* tile_counts) {
   // Load everything first: a ballot after each load would wait for it.
@@ -45,7 +48,8 @@ __global__ void __launch_bounds__(threads)
   }
 }
 
-/// One block replaces each tile's count by the sum of those before it.
+/// One block replaces each tile's count by the sum of those before it, `scan_threads` tiles a step.
+/// Every thread holds the same `before`, the sum of the earlier steps.
 __global__ void __launch_bounds__(scan_threads)
     count_to_offsets(Index* tile_counts, unsigned tiles, Index* total) {
   using Scan = cub::BlockScan<Index, scan_threads, cub::BLOCK_SCAN_WARP_SCANS>;
@@ -60,21 +64,26 @@ __global__ void __launch_bounds__(scan_threads)
       tile_counts[i] = before + offset;
     }
     before += sum;
-    __syncthreads();
+    __syncthreads();  // The next step uses the same storage.
   }
   if (threadIdx.x == 0) {
     *total = before;
   }
 }
 
+/// Writes the marked items and their indices in input order: an item's slot is the number of marks
+/// before it. The grid is that of `mark`, so each thread finds its own word again.
 __global__ void __launch_bounds__(threads)
     write_marked(const float* input, const unsigned* marks, const Index* tile_offsets,
                  float* values, Index* indices) {
   const unsigned mine = marks[(blockIdx.x * threads) + threadIdx.x];
+  // The slot of the first mark in this thread's word.
   Index my_offset = 0;
   cub::BlockScan<Index, threads>().ExclusiveSum(__popc(mine), my_offset);
   my_offset += tile_offsets[blockIdx.x];
 
+  // The warp takes its words in turn, a lane a bit, so that reads and writes coalesce. All loads
+  // come before the first store, so that they overlap.
   float items[warp_size];
   for (unsigned owner = 0; owner < warp_size; ++owner) {
     const unsigned word = __shfl_sync(whole_warp, mine, static_cast<int>(owner));

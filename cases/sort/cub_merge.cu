@@ -1,11 +1,17 @@
 #include <cub/device/device_merge_sort.cuh>
+#include <cuda/std/functional>
+#include <type_traits>
 
-#include "cases/sort/comparator.cuh"
 #include "cases/sort/problem.hpp"
 #include "validators/contents.hpp"
 
 namespace cubscope::sort_cub_merge {
 namespace {
+
+/// The standard comparator for a `TypedSort`'s direction.
+template <class Sort>
+using ComparatorFor = std::conditional_t<Sort::descending, cuda::std::greater<typename Sort::Key>,
+                                         cuda::std::less<typename Sort::Key>>;
 
 template <class Sort>
 void measure(Sort sort, Trial& trial) {

@@ -3,6 +3,8 @@
 #include "validators/overlap.hpp"
 #include "validators/permutation.hpp"
 
+// The family `sort`: its axes and suites, its inputs, and the checks of a sorted result.
+
 namespace cubscope {
 
 SortProblem::SortProblem(const Params& params, Workspace& workspace)

@@ -99,11 +99,14 @@ struct Wave {
   }
 };
 
+/// One thread a row, once `sorted` holds the row in descending order. It selects the items above
+/// the k-th key, and fills the remaining slots with the first of those that equal it. k is not 0.
 template <class Key>
 __global__ void select_rows(Wave<Key> wave) {
   const std::size_t row = blockIdx.x;
   const Key* sorted = wave.sorted + (row * wave.n);
   const std::uint64_t kth = ordered_bits(sorted[wave.k - 1]);
+  // Step back over the ties, to count the keys above the k-th.
   int above_kth = wave.k - 1;
   while (above_kth > 0 && ordered_bits(sorted[above_kth - 1]) == kth) {
     --above_kth;
@@ -114,6 +117,8 @@ __global__ void select_rows(Wave<Key> wave) {
   wave.report(wave.select(row, scratch, wave.scratch_bytes, kth, false, above_kth));
 }
 
+/// One thread a row launches that row's sort, and the first also queues `select_rows`. A wave has
+/// so few rows that their launches fit the device's limit on pending ones.
 template <class Key>
 __global__ void sort_rows(Wave<Key> wave) {
   const std::size_t row = blockIdx.x;

@@ -10,6 +10,7 @@ using Index = TopKProblem::Index;
 
 constexpr unsigned threads = 256;
 
+/// Packs the first k of each sorted row of n into rows of k, a thread an output.
 template <class Key>
 __global__ void take_first_k(const Key* keys, const Index* positions, TopKShape shape, Key* values,
                              Index* indices) {

@@ -4,6 +4,8 @@
 #include "validators/contents.hpp"
 #include "validators/order.hpp"
 
+// The family `topk`: its axes and suites, its inputs, and the check of each row's k largest.
+
 namespace cubscope {
 
 TopKProblem::TopKProblem(const Params& params, Workspace& workspace)
