@@ -24,23 +24,18 @@ cubscope_library(bench STATIC
     plan/nearest.cpp
     plan/plan.cpp
     plan/registry.cpp
-    plan/shard.cpp
     run/build_info.cpp
     run/checked_trial.cpp
     run/configuration_runner.cpp
     run/cub_version.cu
     run/google_benchmark.cpp
     run/interrupts.cpp
-    run/kernel_pass.cpp
     run/orphans.cpp
     run/process.cpp
     run/rounds.cpp
     run/shrink.cpp
-    run/smaller_keys.cpp
     run/supervisor.cpp
-    run/worker.cpp
     timing/bandwidth.cpp
-    timing/clock_monitor.cpp
     timing/gpu.cpp
     timing/kernel_trace.cpp
     timing/sampler.cpp

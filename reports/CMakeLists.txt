@@ -8,7 +8,6 @@ cubscope_library(reports STATIC
     document/html.cpp
     document/junit.cpp
     document/markdown.cpp
-    document/paths.cpp
     document/sheet.cpp
     document/text.cpp
     document/text_table.cpp
@@ -18,9 +17,7 @@ cubscope_library(reports STATIC
     files/json_text.cpp
     files/nvbench_json.cpp
     files/output_file.cpp
-    files/output_guard.cpp
     files/read.cpp
-    files/references.cpp
     files/result_file.cpp
     model/checks.cpp
     model/diagnosis.cpp
@@ -48,12 +45,10 @@ cubscope_library(reports STATIC
     terminal/annotations.cpp
     terminal/diagnosis_text.cpp
     terminal/profile_text.cpp
-    terminal/scorecard_text.cpp
     terminal/table.cpp
     trends/comparison.cpp
     trends/conditions.cpp
     trends/counterparts.cpp
-    trends/estimate.cpp
     trends/history.cpp
     trends/kernel_changes.cpp
     trends/level_changes.cpp

@@ -6,6 +6,9 @@
 #include "gpu/cuda_error.hpp"
 #include "gpu/guarded_buffer.hpp"
 
+// The functions that the linker puts in place of cudaMalloc and its kin. Outside a watched launch
+// they allocate as CUDA's own do.
+
 namespace cubscope {
 namespace {
 

@@ -6,7 +6,9 @@
 #include "bench/data/random.cuh"
 #include "gpu/loops.cuh"
 
-// The functions here return raw bits, of which the array keeps as many as its type has.
+// An element follows from the seed and its index alone, so any number of threads, on the host or
+// the device, make the same data. The functions here return raw bits, of which the array keeps as
+// many as its type has.
 
 namespace cubscope {
 namespace {

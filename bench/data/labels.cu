@@ -7,6 +7,9 @@
 #include "gpu/number.hpp"
 #include "validators/each.cuh"
 
+// Limits that select a given share of some keys, and a byte for each key that says where it
+// belongs.
+
 namespace cubscope {
 
 std::uint64_t key_at_share(Executor executor, Array keys, double share) {

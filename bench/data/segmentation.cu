@@ -6,6 +6,8 @@
 #include "bench/data/random.cuh"
 #include "validators/each.cuh"
 
+// Draws the lengths of segments on the host, and makes offsets or run keys of them on the executor.
+
 namespace cubscope {
 namespace {
 

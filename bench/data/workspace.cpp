@@ -7,6 +7,9 @@
 #include "gpu/cuda_error.hpp"
 #include "validators/contents.hpp"
 
+// Allocates a configuration's buffers by role, and checks after a launch that guards and inputs are
+// intact.
+
 namespace cubscope {
 
 Array Workspace::allocate(Role role, const char* name, KeyType type, std::size_t size) {

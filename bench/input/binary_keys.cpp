@@ -10,6 +10,9 @@
 #include "bench/input/key_text.hpp"
 #include "core/usage_error.hpp"
 
+// Reads an array of binary keys in either byte order and index order, for raw files and NumPy's
+// alike.
+
 namespace cubscope {
 namespace {
 

@@ -16,6 +16,8 @@
 #include "reports/document/escape.hpp"
 #include "reports/model/units.hpp"
 
+// Tells which format a user's file of keys has, and hands it to that format's reader.
+
 namespace cubscope {
 namespace {
 

@@ -11,6 +11,8 @@
 #include "core/usage_error.hpp"
 #include "reports/document/escape.hpp"
 
+// Parses one number into a key's bits, and guesses the type of many.
+
 namespace cubscope {
 namespace {
 

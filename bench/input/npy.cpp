@@ -8,6 +8,8 @@
 #include "core/usage_error.hpp"
 #include "reports/document/escape.hpp"
 
+// Parses the header of a `.npy` file, and writes such files.
+
 namespace cubscope {
 namespace {
 

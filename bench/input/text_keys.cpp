@@ -7,6 +7,8 @@
 #include "bench/input/key_text.hpp"
 #include "core/usage_error.hpp"
 
+// Turns the values that a table's or a list's reader found into keys of one type.
+
 namespace cubscope {
 namespace {
 

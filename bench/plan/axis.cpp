@@ -12,6 +12,8 @@
 #include "bench/data/distribution.hpp"
 #include "core/usage_error.hpp"
 
+// Parses the values typed for an axis, and gives each one spelling.
+
 namespace cubscope {
 namespace {
 

@@ -3,10 +3,13 @@
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "bench/plan/registry.hpp"
 #include "reports/model/results.hpp"
+
+// From what the user asked for to the list of configurations to run.
 
 namespace cubscope {
 
@@ -55,5 +58,12 @@ Plan make_plan(const Registry& registry, const Request& request);
 
 /// Those whose names have a match of the pattern. Throws `UsageError` if there is none.
 Plan keep_matching(Plan plan, const std::string& filter);
+
+/// Reads "I/N", or throws `UsageError`.
+Shard parse_shard(std::string_view text);
+
+/// The shard's part of a plan, which may be nothing. A workload's variants stay together, so that
+/// they are ranked on one GPU, and the shards get about as many workloads of each size.
+Plan take_shard(Plan plan, Shard shard);
 
 }  // namespace cubscope

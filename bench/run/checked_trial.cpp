@@ -5,10 +5,14 @@
 #include <utility>
 #include <vector>
 
+#include "bench/data/allocation_watch.hpp"
 #include "bench/run/build_info.hpp"
 #include "bench/run/google_benchmark.hpp"
 #include "bench/run/nvtx_range.hpp"
+#include "bench/timing/sampler.hpp"
 #include "validators/contents.hpp"
+
+// The steps of one trial: poison, launch and validate, then time, and validate the last sample too.
 
 namespace cubscope {
 namespace {

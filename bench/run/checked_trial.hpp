@@ -4,12 +4,10 @@
 #include <cstdint>
 #include <optional>
 
-#include "bench/data/allocation_watch.hpp"
 #include "bench/plan/plan.hpp"
 #include "bench/problem.hpp"
 #include "bench/run/options.hpp"
 #include "bench/timing/gpu.hpp"
-#include "bench/timing/sampler.hpp"
 #include "bench/trial.hpp"
 #include "reports/model/results.hpp"
 

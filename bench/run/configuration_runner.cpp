@@ -14,6 +14,9 @@
 #include "bench/run/nvtx_range.hpp"
 #include "reports/model/units.hpp"
 
+// Takes one configuration from its objections, through its problem and its trial, to an entry of
+// the results.
+
 namespace cubscope {
 namespace {
 

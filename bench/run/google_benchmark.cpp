@@ -8,6 +8,8 @@
 #include <stdexcept>
 #include <vector>
 
+// All use of the Google Benchmark library: it reports a round's rates, and describes the host.
+
 namespace cubscope {
 namespace {
 

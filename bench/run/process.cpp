@@ -23,6 +23,8 @@
 
 #include "core/usage_error.hpp"
 
+// Child processes, whether forked workers or other programs: starting, reading and ending them.
+
 namespace cubscope {
 namespace {
 

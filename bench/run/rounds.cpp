@@ -5,9 +5,11 @@
 #include <set>
 #include <utility>
 
-#include "bench/run/process.hpp"
+#include "bench/run/interrupts.hpp"
 #include "core/hash.hpp"
 #include "reports/model/merge.hpp"
+
+// Passes over a plan: the timed rounds, whose entries are pooled, and the one that traces kernels.
 
 namespace cubscope {
 namespace {
@@ -89,6 +91,44 @@ SupervisedRun run_rounds(const Plan& plan, const RunOptions& options, const Roun
     signal = supervise(order, of_round, pool.results.context, absorb).signal;
   }
   return {std::move(pool.results), signal};
+}
+
+KernelPass add_kernels(Results& results, Plan plan, RunOptions options, KernelSource source,
+                       const std::function<void(const Position&)>& on_progress) {
+  std::map<std::string, Entry*> timed;
+  for (Entry& entry : results.entries) {
+    if (entry.measurement && entry.measurement->timing_mode != name_of(TimingMode::host)) {
+      timed[entry.name] = &entry;
+    }
+  }
+  std::erase_if(plan, [&](const Configuration& one) { return !timed.contains(one.name); });
+  if (plan.empty()) {
+    return {};
+  }
+
+  options.kernel_source = std::move(source);
+  Context context = results.context;
+  context.complete = false;
+  auto [traced, signal] = supervise(plan, options, context, [&](const Results& so_far) {
+    const std::size_t done = so_far.entries.size();
+    on_progress(
+        {.done = done, .total = plan.size(), .next = done < plan.size() ? plan[done].name : ""});
+  });
+
+  KernelPass pass{signal};
+  for (Entry& again : traced.entries) {
+    Entry& entry = *timed.at(again.name);
+    if (again.measurement && entry.measurement) {
+      entry.measurement->kernels = std::move(again.measurement->kernels);
+      entry.measurement->kernel_time = again.measurement->kernel_time;
+    } else if (is_failure(again.status)) {
+      entry = std::move(again);
+    } else {
+      pass.obstacle = again.reason;
+    }
+  }
+  add_findings(results.findings, traced.findings);
+  return pass;
 }
 
 }  // namespace cubscope

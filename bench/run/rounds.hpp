@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "bench/run/supervisor.hpp"
@@ -29,5 +30,15 @@ struct Position {
 SupervisedRun run_rounds(const Plan& plan, const RunOptions& options, const Rounds& rounds,
                          const Context& context,
                          const std::function<void(const Results&, const Position&)>& on_progress);
+
+struct KernelPass {
+  std::optional<int> signal;
+  std::optional<std::string> obstacle;  ///< Why some configurations got no kernels.
+};
+
+/// Adds the kernels to each of `results` that was timed on a GPU. It runs them again in processes
+/// of their own, so that CUPTI is never loaded where times are taken. A failure there stands.
+KernelPass add_kernels(Results& results, Plan plan, RunOptions options, KernelSource source,
+                       const std::function<void(const Position&)>& on_progress);
 
 }  // namespace cubscope

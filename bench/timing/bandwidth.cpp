@@ -1,6 +1,5 @@
 #include "bench/timing/bandwidth.hpp"
 
-#include <cstdint>
 #include <stdexcept>
 #include <vector>
 

@@ -9,6 +9,8 @@
 #include "reports/model/ranking.hpp"
 #include "reports/model/statistics.hpp"
 
+// Sums traced launches up by kernel, with their times and occupancy.
+
 namespace cubscope {
 namespace {
 

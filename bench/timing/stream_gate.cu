@@ -7,6 +7,8 @@
 namespace cubscope {
 namespace {
 
+/// One thread spins on a flag in pinned memory until the host sets it. It ends by `limit_ns` at the
+/// latest, and then says so.
 __global__ void wait_until_open(StreamGate::Flags* flags, std::uint64_t limit_ns) {
   const std::uint64_t start = nanoseconds_now();
   while (flags->open == 0) {

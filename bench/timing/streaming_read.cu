@@ -13,12 +13,15 @@ constexpr unsigned threads = 256;
 constexpr unsigned loads_per_thread = 4;
 constexpr unsigned tile = threads * loads_per_thread;
 
-/// A sum for each block, so that nothing needs clearing and no atomics queue up.
+/// Reads every byte once, a tile of 16-byte vectors a block. The sum keeps the loads alive and lets
+/// them be checked. Each block writes its own, so that nothing needs clearing and no atomics queue
+/// up; blocks past `last_sum` overwrite that one.
 template <Eviction eviction>
 __global__ void __launch_bounds__(threads)
     sum_words(const uint4* vectors, std::size_t bytes, std::uint32_t* sums, unsigned last_sum) {
   const std::size_t count = bytes / sizeof(uint4);
   const std::size_t first = (std::size_t{blockIdx.x} * tile) + threadIdx.x;
+  // Issue all loads before using any, so that they are in flight together.
   uint4 loaded[loads_per_thread];
   for (unsigned load = 0; load < loads_per_thread; ++load) {
     const std::size_t i = first + (std::size_t{load} * threads);
@@ -29,6 +32,7 @@ __global__ void __launch_bounds__(threads)
     }
   }
   std::uint32_t sum = 0;
+  // The first threads of the grid take the bytes after the last whole vector, one each.
   if (first < bytes % sizeof(uint4)) {
     sum = reinterpret_cast<const std::uint8_t*>(vectors + count)[first] << (8 * (first % 4));
   }

@@ -8,6 +8,8 @@
 #include "gpu/cuda_handles.hpp"
 #include "gpu/graph_capture.hpp"
 
+// Takes one sample of a launch: by the host's clock, or between two events on the GPU.
+
 namespace cubscope {
 namespace {
 

@@ -9,6 +9,8 @@
 #include "core/text.hpp"
 #include "reports/model/results.hpp"
 
+// The ways to time one launch.
+
 namespace cubscope {
 
 class Gpu;

@@ -8,6 +8,8 @@
 
 #include "reports/document/escape.hpp"
 
+// Lays out each kind of chart, with its axes and legend, in the shapes of `Svg`.
+
 namespace cubscope {
 namespace {
 

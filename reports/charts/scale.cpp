@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+// Chooses the extent and the ticks of an axis.
+
 namespace cubscope {
 namespace {
 

@@ -33,4 +33,13 @@ std::size_t width_of(std::string_view text);
 /// At most `width` characters, ending in an ellipsis if cut.
 std::string shortened(std::string_view text, std::size_t width);
 
+// Absolute paths name users and their projects, so nothing that is made for sharing has one.
+
+/// An absolute path becomes one from the current folder if it lies under that, or else its last
+/// part.
+std::string relative_or_name(const std::string& path);
+
+/// The same for each word of a text that is such a path.
+std::string without_absolute_paths(std::string_view text);
+
 }  // namespace cubscope

@@ -3,6 +3,8 @@
 #include "reports/document/document.hpp"
 #include "reports/document/escape.hpp"
 
+// Renders a `Document` as Markdown that fits in a comment on GitHub.
+
 namespace cubscope {
 namespace {
 

@@ -10,6 +10,8 @@
 
 #include "core/usage_error.hpp"
 
+// Replaces a file by writing another beside it and renaming that.
+
 namespace cubscope {
 namespace {
 

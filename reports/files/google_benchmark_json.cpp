@@ -8,6 +8,8 @@
 #include "reports/files/foreign.hpp"
 #include "reports/model/merge.hpp"
 
+// Reads Google Benchmark's JSON into our results.
+
 namespace cubscope {
 namespace {
 

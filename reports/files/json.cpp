@@ -8,6 +8,9 @@
 #include "reports/files/json_codec.hpp"
 #include "reports/files/json_fields.hpp"
 
+// Writes and reads our own result files. json_fields.hpp lists the keys; this has what a list
+// cannot say.
+
 namespace cubscope {
 namespace {
 

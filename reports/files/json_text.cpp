@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+// Parses JSON that anyone may have written, within limits on its nesting and size.
+
 namespace cubscope {
 namespace {
 

@@ -1,13 +1,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <map>
 #include <set>
 #include <stdexcept>
 #include <string>
 
 #include "reports/files/foreign.hpp"
 #include "reports/model/merge.hpp"
+
+// Reads NVBench's JSON into our results.
 
 namespace cubscope {
 namespace {

@@ -13,9 +13,14 @@
 #include <system_error>
 
 #include "core/usage_error.hpp"
+#include "generated/reference_texts.hpp"
 #include "reports/document/escape.hpp"
 #include "reports/files/foreign.hpp"
+#include "reports/files/json.hpp"
 #include "reports/files/json_text.hpp"
+
+// Loads results from files and folders, tells which harness wrote each, and refuses what makes no
+// sense. The compiled-in references are here too.
 
 namespace cubscope {
 namespace {
@@ -212,6 +217,13 @@ std::vector<NamedResults> read_results(const std::vector<std::string>& paths, De
     read_results(path, detail, [&](NamedResults run) { runs.push_back(std::move(run)); });
   }
   return runs;
+}
+
+const std::vector<NamedResults>& reference_results() {
+  static const std::vector<NamedResults> references{
+      {"H100", results_from_json(reference_texts::h100)},
+      {"H200", results_from_json(reference_texts::h200)}};
+  return references;
 }
 
 }  // namespace cubscope

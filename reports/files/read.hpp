@@ -31,4 +31,7 @@ void read_results(const std::filesystem::path& path, Detail detail,
 
 std::vector<NamedResults> read_results(const std::vector<std::string>& paths, Detail detail);
 
+/// The results in reports/reference/, which are compiled in. Each is named for its card: "H100".
+const std::vector<NamedResults>& reference_results();
+
 }  // namespace cubscope

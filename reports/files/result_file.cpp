@@ -14,6 +14,8 @@
 #include "reports/files/output_file.hpp"
 #include "reports/files/read.hpp"
 
+// Saves a run as it goes, without losing an earlier one at the same path.
+
 namespace cubscope {
 namespace {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/files/output_guard.hpp"
+#include "reports/files/output_file.hpp"
 #include "reports/model/results.hpp"
 
 namespace cubscope {

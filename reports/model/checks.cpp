@@ -6,6 +6,8 @@
 
 #include "core/check_reasons.hpp"
 
+// Puts a check's summary into words: what was checked, what was not, and whether that is a pass.
+
 namespace cubscope {
 namespace {
 

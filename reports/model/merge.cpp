@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <set>
 #include <utility>
 
 #include "core/usage_error.hpp"
 #include "reports/model/setup.hpp"
+
+// Pools rounds, shards and repeats into one run, where their times belong together.
 
 namespace cubscope {
 namespace {

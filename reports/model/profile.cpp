@@ -4,11 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "reports/model/checks.hpp"
 #include "reports/model/statistics.hpp"
 #include "reports/model/units.hpp"
+
+// Describes a profile and its sites, and pools the rounds of several.
 
 namespace cubscope {
 namespace {

@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+// Gives the benchmarks of other harnesses unique names, where several programs share one.
+
 namespace cubscope {
 namespace {
 

@@ -7,6 +7,8 @@
 #include <ctime>
 #include <numeric>
 
+// Lists the facts of a run's setup, tells how two runs differ in them, and puts runs in order.
+
 namespace cubscope {
 namespace {
 

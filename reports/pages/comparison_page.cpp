@@ -7,12 +7,14 @@
 #include <map>
 
 #include "reports/charts/charts.hpp"
+#include "reports/document/escape.hpp"
 #include "reports/document/junit.hpp"
-#include "reports/document/paths.hpp"
 #include "reports/document/sheet.hpp"
 #include "reports/files/json_codec.hpp"
 #include "reports/files/json_fields.hpp"
 #include "reports/model/units.hpp"
+
+// A comparison as a page, and as CSV, JUnit and JSON.
 
 namespace cubscope {
 

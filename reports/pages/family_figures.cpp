@@ -11,6 +11,8 @@
 #include "reports/model/units.hpp"
 #include "reports/pages/plotted.hpp"
 
+// Draws the charts that families describe in their `FigureSpec`s.
+
 namespace cubscope {
 namespace {
 

@@ -9,6 +9,8 @@
 
 #include "reports/charts/charts.hpp"
 
+// A report's tables of findings, of the catalogue and of its investigations.
+
 namespace cubscope {
 namespace {
 

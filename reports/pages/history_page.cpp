@@ -9,12 +9,13 @@
 
 #include "reports/charts/charts.hpp"
 #include "reports/document/escape.hpp"
-#include "reports/document/paths.hpp"
 #include "reports/document/sheet.hpp"
 #include "reports/files/json_codec.hpp"
 #include "reports/model/ranking.hpp"
 #include "reports/model/setup.hpp"
 #include "reports/model/units.hpp"
+
+// A history as a page, and as CSV and JSON.
 
 namespace cubscope {
 namespace {

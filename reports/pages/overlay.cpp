@@ -5,7 +5,10 @@
 #include <ranges>
 #include <set>
 
+#include "reports/files/read.hpp"
 #include "reports/model/setup.hpp"
+
+// Chooses the runs that a report shows together, and gives each its label and its scorecard.
 
 namespace cubscope {
 namespace {
@@ -62,6 +65,12 @@ Overlay choose_overlay(const std::vector<NamedResults>& runs) {
   }
   std::ranges::reverse(overlay);
   label_layers(overlay);
+  for (Layer& layer : overlay) {
+    // A reference is not held against itself.
+    layer.scorecard = layer.results().context.is_reference
+                          ? make_scorecard(layer.results(), {})
+                          : make_scorecard(layer.results(), reference_results());
+  }
   return overlay;
 }
 

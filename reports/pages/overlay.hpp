@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "reports/model/merge.hpp"
+#include "reports/trends/scorecard.hpp"
 
 namespace cubscope {
 
@@ -11,6 +12,7 @@ namespace cubscope {
 struct Layer {
   const NamedResults* run = nullptr;
   std::string label;  ///< What sets it apart from the others; empty if it is alone.
+  Scorecard scorecard;
 
   [[nodiscard]] const Results& results() const { return run->results; }
 

@@ -9,6 +9,8 @@
 
 #include "reports/model/ranking.hpp"
 
+// Turns the entries of several runs into one chart's lines or bars.
+
 namespace cubscope {
 namespace {
 

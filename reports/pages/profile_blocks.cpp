@@ -8,6 +8,8 @@
 #include "reports/charts/charts.hpp"
 #include "reports/model/units.hpp"
 
+// A report's part on a profile: where the time goes, and what each change saves.
+
 namespace cubscope {
 namespace {
 

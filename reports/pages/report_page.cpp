@@ -1,12 +1,9 @@
 #include "reports/pages/report_page.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <map>
 
-#include "reports/files/references.hpp"
 #include "reports/model/ranking.hpp"
 #include "reports/model/units.hpp"
 #include "reports/pages/comparison_page.hpp"
@@ -16,6 +13,9 @@
 #include "reports/pages/profile_blocks.hpp"
 #include "reports/pages/scorecard_blocks.hpp"
 #include "reports/pages/throughput_figures.hpp"
+
+// The page of `cubscope report`: its conclusions, its own tables, and the order of all its
+// sections.
 
 namespace cubscope {
 namespace {
@@ -72,7 +72,7 @@ void add_conclusions(std::vector<Text>& conclusions, const Layer& layer) {
     conclusions.emplace_back(
         fmt::format("The GPU's clock was throttled during {} of them.", throttled), Tone::doubtful);
   }
-  std::ranges::move(scorecard_conclusions(make_scorecard(results, reference_results()), context),
+  std::ranges::move(scorecard_conclusions(layer.scorecard, context),
                     std::back_inserter(conclusions));
   std::ranges::move(profile_conclusions(layer), std::back_inserter(conclusions));
   std::ranges::move(finding_conclusions(layer), std::back_inserter(conclusions));
@@ -275,7 +275,7 @@ Document report_document(const std::vector<NamedResults>& runs, const ToleranceO
         Tone::doubtful);
   }
   document.sections = {
-      {"Scorecard", scorecard_blocks(overlay, reference_results())},
+      {"Scorecard", scorecard_blocks(overlay)},
       {"Failures", failures(overlay)},
       {"Where the time goes", site_blocks(overlay)},
       {"What each change saves", advice_blocks(overlay)},

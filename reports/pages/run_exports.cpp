@@ -9,6 +9,8 @@
 #include "reports/model/setup.hpp"
 #include "reports/model/units.hpp"
 
+// Runs as the rows of a spreadsheet, and as the test cases of JUnit.
+
 namespace cubscope {
 namespace {
 

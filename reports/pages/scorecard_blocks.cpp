@@ -7,8 +7,11 @@
 #include <map>
 
 #include "reports/charts/charts.hpp"
+#include "reports/files/read.hpp"
 #include "reports/model/setup.hpp"
 #include "reports/model/units.hpp"
+
+// A scorecard in words, as a picture and as a table.
 
 namespace cubscope {
 namespace {
@@ -172,17 +175,14 @@ std::vector<Text> scorecard_conclusions(const Scorecard& card, const Context& co
   return conclusions;
 }
 
-std::vector<Block> scorecard_blocks(const Overlay& overlay,
-                                    const std::vector<NamedResults>& references) {
+std::vector<Block> scorecard_blocks(const Overlay& overlay) {
   Gallery pictures{
       .note =
           "Each primitive on its largest workload. A sort passes over its data several "
           "times, so its share is small on any card; writes that end in L2 can pass 100%."};
   std::vector<Block> tables;
-  const auto add = [&](const Results& results, const std::string& label) {
+  const auto add = [&](const Scorecard& card, const Results& results, const std::string& label) {
     const bool is_reference = results.context.is_reference.has_value();
-    const Scorecard card =
-        is_reference ? make_scorecard(results, {}) : make_scorecard(results, references);
     if (card.spans_families) {
       const std::string caption =
           (label.empty() || is_reference ? gpu_name(results.context) : label) +
@@ -192,11 +192,11 @@ std::vector<Block> scorecard_blocks(const Overlay& overlay,
     }
   };
   for (const Layer& layer : overlay) {
-    add(layer.results(), layer.label);
+    add(layer.scorecard, layer.results(), layer.label);
   }
   if (tables.empty() && std::ranges::any_of(overlay, missed_a_gpu, &Layer::results)) {
-    for (const NamedResults& reference : references) {
-      add(reference.results, "");
+    for (const NamedResults& reference : reference_results()) {
+      add(make_scorecard(reference.results, {}), reference.results, "");
     }
   }
   std::vector<Block> blocks = unless_empty(std::move(pictures));

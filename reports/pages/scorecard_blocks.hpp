@@ -12,7 +12,6 @@ namespace cubscope {
 std::vector<Text> scorecard_conclusions(const Scorecard& card, const Context& context);
 
 /// A picture and a table for each run. Where none had a GPU, those of the references.
-std::vector<Block> scorecard_blocks(const Overlay& overlay,
-                                    const std::vector<NamedResults>& references);
+std::vector<Block> scorecard_blocks(const Overlay& overlay);
 
 }  // namespace cubscope

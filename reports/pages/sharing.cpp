@@ -5,7 +5,9 @@
 #include <regex>
 #include <set>
 
-#include "reports/document/paths.hpp"
+#include "reports/document/escape.hpp"
+
+// Takes a user's data and folders out of results, before a page is made of them.
 
 namespace cubscope {
 namespace {

@@ -10,6 +10,8 @@
 #include "reports/model/units.hpp"
 #include "reports/pages/plotted.hpp"
 
+// The charts that every family gets: throughput against n, beside the bandwidth ceiling.
+
 namespace cubscope {
 namespace {
 

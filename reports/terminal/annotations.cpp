@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "reports/document/paths.hpp"
+#include "reports/document/escape.hpp"
 #include "reports/pages/sharing.hpp"
 
 namespace cubscope {

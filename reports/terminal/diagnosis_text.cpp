@@ -1,11 +1,11 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include <algorithm>
 #include <sstream>
 
 #include "reports/document/text_table.hpp"
 #include "reports/model/diagnosis.hpp"
+
+// What `cubscope diagnose` prints for one entry of the catalogue.
 
 namespace cubscope {
 namespace {

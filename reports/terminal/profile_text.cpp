@@ -14,6 +14,8 @@
 #include "reports/model/checks.hpp"
 #include "reports/model/units.hpp"
 
+// What `cubscope profile` prints: the costliest sites, each with its advice.
+
 namespace cubscope {
 namespace {
 

@@ -16,6 +16,9 @@
 #include "reports/trends/site_totals.hpp"
 #include "reports/trends/whole_suite.hpp"
 
+// Pairs the configurations or sites of two runs, rules on each, and gives the gate's answer.
+// ratio.cpp judges the times, and conditions.cpp all else.
+
 namespace cubscope {
 namespace {
 

@@ -12,6 +12,8 @@
 #include "reports/trends/kernel_changes.hpp"
 #include "reports/trends/ratio.hpp"
 
+// Two runs compared: a ruling on each configuration, and the gate's answer.
+
 namespace cubscope {
 
 /// From the gravest down.

@@ -7,6 +7,8 @@
 #include "reports/model/units.hpp"
 #include "reports/trends/site_totals.hpp"
 
+// The part of a comparison that rests on no time.
+
 namespace cubscope {
 namespace {
 

@@ -3,6 +3,8 @@
 #include <map>
 #include <utility>
 
+// Pairs configurations that only one of two runs has, where a single axis sets them apart.
+
 namespace cubscope {
 namespace {
 

@@ -9,6 +9,9 @@
 #include "reports/model/setup.hpp"
 #include "reports/trends/site_totals.hpp"
 
+// Gathers many runs into a series of times for each configuration, and finds what changed, fails or
+// is missing in each.
+
 namespace cubscope {
 namespace {
 
@@ -79,9 +82,9 @@ void HistoryBuilder::add(const NamedResults& run) {
     if (entry.measurement || entry.fails()) {
       Series& series = series_[{machine, entry.name, program}];
       series.family = entry.family;
-      Sighting& sighting = series.sightings.emplace_back(Sighting{runs_.size()});
+      Point& point = series.points.emplace_back(Point{runs_.size()});
       if (entry.measurement) {
-        sighting.time = entry.measurement->real_time;
+        point.time = entry.measurement->real_time;
         series.latest = std::move(*entry.measurement);
         series.is_reference = series.latest.timing_mode == "host" && run.results.context.gpu;
       }
@@ -101,10 +104,10 @@ void HistoryBuilder::put_in_order(History& history) {
     history.runs.push_back(std::move(runs_[run]));
   }
   for (auto& [key, series] : series_) {
-    for (Sighting& sighting : series.sightings) {
-      sighting.run = place[sighting.run];
+    for (Point& point : series.points) {
+      point.run = place[point.run];
     }
-    std::ranges::sort(series.sightings, {}, &Sighting::run);
+    std::ranges::sort(series.points, {}, &Point::run);
   }
 }
 
@@ -120,7 +123,7 @@ History HistoryBuilder::finish(const ToleranceOptions& tolerance) && {
     const bool is_shared = programs_by_family[series.family].size() > 1;
     Trend& trend =
         history.trends.emplace_back(Trend{machine, is_shared ? qualified(program, name) : name});
-    for (const auto& [run, time] : series.sightings) {
+    for (const auto& [run, time] : series.points) {
       if (time) {
         trend.runs.push_back(run);
         trend.times.push_back(*time);

@@ -10,6 +10,8 @@
 #include "reports/model/merge.hpp"
 #include "reports/trends/level_changes.hpp"
 
+// Many runs as a trend for each configuration. docs/history.md gives the method.
+
 namespace cubscope {
 
 struct PastRun {
@@ -52,13 +54,13 @@ class HistoryBuilder {
   History finish(const ToleranceOptions& tolerance) &&;
 
  private:
-  struct Sighting {
+  struct Point {
     std::size_t run = 0;
     std::optional<double> time;  ///< None for a failure.
   };
 
   struct Series {
-    std::vector<Sighting> sightings;
+    std::vector<Point> points;
     std::string family;
     Measurement latest;         ///< The last that was read, which tells the kind of time.
     bool is_reference = false;  ///< A host variant in a run on a GPU.

@@ -11,6 +11,8 @@
 
 #include "reports/model/units.hpp"
 
+// Compares the kernels of one call in two runs, to say why its time moved.
+
 namespace cubscope {
 namespace {
 

@@ -8,6 +8,9 @@
 #include "reports/model/statistics.hpp"
 #include "reports/trends/ramp.hpp"
 
+// Finds steps and drifts in a series of times: takes out spikes, cuts the rest into levels, and
+// keeps the changes that are both large enough and more than noise.
+
 namespace cubscope {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+// Fits steps and ramps by least squares, from running sums of the series.
+
 namespace cubscope {
 namespace {
 

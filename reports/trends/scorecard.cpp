@@ -13,6 +13,9 @@
 #include "core/cub_tunings.hpp"
 #include "reports/model/ranking.hpp"
 
+// Picks the workload that stands for each primitive, and holds its share of the ceiling against the
+// references'.
+
 namespace cubscope {
 namespace {
 

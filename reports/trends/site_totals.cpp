@@ -9,6 +9,9 @@
 
 #include "reports/model/merge.hpp"
 
+// Lets profiles be compared as benchmarks are: totals for their sites, the pairing of those, and
+// the allowance for time spent allocating.
+
 namespace cubscope {
 namespace {
 

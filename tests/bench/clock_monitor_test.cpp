@@ -1,8 +1,8 @@
-#include "bench/timing/clock_monitor.hpp"
-
 #include <gmock/gmock.h>
 
 #include <filesystem>
+
+#include "bench/timing/gpu.hpp"
 
 namespace cubscope {
 namespace {

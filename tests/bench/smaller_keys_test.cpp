@@ -1,9 +1,9 @@
-#include "bench/run/smaller_keys.hpp"
-
 #include <gmock/gmock.h>
 
 #include <algorithm>
 #include <span>
+
+#include "bench/run/shrink.hpp"
 
 namespace cubscope {
 namespace {

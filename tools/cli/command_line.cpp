@@ -17,9 +17,12 @@
 #include "core/usage_error.hpp"
 #include "tools/cli/completion.hpp"
 #include "tools/cli/exit_status.hpp"
+#include "tools/cli/history_command.hpp"
 #include "tools/cli/list_command.hpp"
 #include "tools/cli/options.hpp"
 #include "tools/cli/terminal.hpp"
+
+// Parses the command line, calls the subcommand, and turns what that throws into an exit status.
 
 namespace cubscope {
 namespace {

@@ -8,6 +8,8 @@
 
 #include "reports/document/escape.hpp"
 
+// `cubscope completion`: a shell script made from the program's own flags and cases.
+
 namespace cubscope {
 namespace {
 

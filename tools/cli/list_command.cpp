@@ -1,11 +1,14 @@
 #include "tools/cli/list_command.hpp"
-#include "tools/cli/terminal.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 #include <string>
+
+#include "tools/cli/terminal.hpp"
+
+// `cubscope list`: the registry as text or as JSON.
 
 namespace cubscope {
 namespace {

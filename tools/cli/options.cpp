@@ -1,17 +1,75 @@
 #include "tools/cli/options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <CLI/CLI.hpp>
 #include <array>
+#include <charconv>
 #include <cstdint>
 #include <limits>
+#include <optional>
+#include <string>
+#include <vector>
 
-#include "bench/plan/shard.hpp"
+#include "bench/plan/nearest.hpp"
+#include "bench/plan/plan.hpp"
 #include "bench/run/rounds.hpp"
-#include "tools/cli/option_types.hpp"
+#include "core/text.hpp"
+#include "core/usage_error.hpp"
+
+// Declares each subcommand's flags, with parsers whose errors say more than CLI11's would.
 
 namespace cubscope {
 namespace {
+
+template <class Enum, class Take>
+CLI::Option* add_enum(CLI::App& command, const std::string& flag, Take take,
+                      const std::string& help) {
+  const std::vector<std::string> names(EnumNames<Enum>::values.begin(),
+                                       EnumNames<Enum>::values.end());
+  const auto assign = [take, flag, names](const std::string& typed) {
+    const std::optional<Enum> value = from_name<Enum>(CLI::ignore_case(typed));
+    if (!value) {
+      throw UsageError(fmt::format("{} has no value '{}'; did you mean '{}'? It takes {}", flag,
+                                   typed, nearest(typed, names), fmt::join(names, ", ")));
+    }
+    take(*value);
+  };
+  return command.add_option_function<std::string>(flag, assign, help)
+      ->type_name(fmt::format("{}", fmt::join(names, "|")));
+}
+
+template <class Enum>
+void add_choice(CLI::App& command, const std::string& flag, Enum& target, const std::string& help) {
+  add_enum<Enum>(
+      command, flag, [&target](Enum value) { target = value; }, help)
+      ->default_str(std::string(name_of(target)));
+}
+
+/// CLI11's own conversion wraps -1 round to a huge unsigned number and reads 010 as octal.
+template <class Number>
+Number parse_number(const std::string& flag, const std::string& typed, Number min, Number max) {
+  Number number{};
+  const char* end = typed.data() + typed.size();
+  const auto [stop, error] = std::from_chars(typed.data(), end, number);
+  if (error != std::errc() || stop != end || !(number >= min && number <= max)) {
+    throw UsageError(
+        fmt::format("{} takes a number from {} to {}, not '{}'", flag, min, max, typed));
+  }
+  return number;
+}
+
+template <class Number>
+void add_number(CLI::App& command, const std::string& flag, Number& target, Number min, Number max,
+                const std::string& help) {
+  const auto assign = [&target, flag, min, max](const std::string& typed) {
+    target = parse_number(flag, typed, min, max);
+  };
+  command.add_option_function<std::string>(flag, assign, help)
+      ->type_name("N")
+      ->default_str(fmt::to_string(target));
+}
 
 CLI::Option* add_text(CLI::App& command, const std::string& flag, std::optional<std::string>& text,
                       const std::string& help) {

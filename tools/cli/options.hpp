@@ -8,7 +8,6 @@
 #include "tools/cli/check_command.hpp"
 #include "tools/cli/compare_command.hpp"
 #include "tools/cli/diagnose_command.hpp"
-#include "tools/cli/history_command.hpp"
 #include "tools/cli/profile_command.hpp"
 #include "tools/cli/report_command.hpp"
 #include "tools/cli/run_command.hpp"

@@ -10,6 +10,8 @@
 
 #include "core/usage_error.hpp"
 
+// Gives each round of a profiled program the same input, or says why it cannot.
+
 namespace cubscope {
 namespace {
 

@@ -9,13 +9,14 @@
 #include "core/usage_error.hpp"
 #include "reports/files/json.hpp"
 #include "reports/files/read.hpp"
-#include "reports/files/references.hpp"
 #include "reports/files/result_file.hpp"
 #include "reports/model/programs.hpp"
 #include "reports/pages/report_page.hpp"
 #include "reports/pages/run_exports.hpp"
 #include "reports/pages/sharing.hpp"
 #include "tools/cli/terminal.hpp"
+
+// `cubscope report`: reads runs, and writes them in each format that was asked for.
 
 namespace cubscope {
 namespace {

@@ -13,6 +13,8 @@
 #include "reports/document/escape.hpp"
 #include "tools/cli/terminal.hpp"
 
+// Gives a run's failures the commands that repeat them, on the same input or a shrunk one.
+
 namespace cubscope {
 namespace {
 

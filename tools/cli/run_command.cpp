@@ -1,14 +1,18 @@
 #include "tools/cli/run_command.hpp"
 
 #include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 #include <stdexcept>
+#include <string>
 
-#include "bench/plan/shard.hpp"
-#include "bench/run/kernel_pass.hpp"
+#include "bench/plan/plan.hpp"
 #include "bench/run/rounds.hpp"
 #include "core/hash.hpp"
 #include "core/usage_error.hpp"
@@ -21,13 +25,48 @@
 #include "tools/cli/context.hpp"
 #include "tools/cli/exit_status.hpp"
 #include "tools/cli/locations.hpp"
-#include "tools/cli/progress.hpp"
 #include "tools/cli/reproduce.hpp"
 #include "tools/cli/terminal.hpp"
 #include "validators/contents.hpp"
 
+// `cubscope run`: makes the plan, runs its rounds while saving the results, and prints them.
+
 namespace cubscope {
 namespace {
+
+std::size_t terminal_columns() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 ? size.ws_col : 80;
+}
+
+/// One line on standard error that overwrites itself. It shows only on a terminal.
+class Progress {
+ public:
+  Progress() = default;
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress() { clear(); }
+
+  void show(std::size_t done, std::size_t total, const std::string& current,
+            const std::string& stage = {}) const {
+    if (on_terminal_) {
+      // A line that wrapped could not be overwritten.
+      const std::string line = fmt::format("[{}/{}{}] {}", done + 1, total, stage, current);
+      std::fputs((erase_line + line.substr(0, terminal_columns() - 1)).c_str(), stderr);
+    }
+  }
+
+  void clear() const {
+    if (on_terminal_) {
+      std::fputs(erase_line, stderr);
+    }
+  }
+
+ private:
+  static constexpr const char* erase_line = "\r\x1b[K";
+
+  bool on_terminal_ = isatty(STDERR_FILENO) != 0;
+};
 
 class GpuRequired : public std::runtime_error {
  public:

@@ -10,6 +10,8 @@
 #include <thread>
 #include <utility>
 
+// Passes on to a user's program the signals that came to cubscope alone.
+
 namespace cubscope {
 namespace {
 

@@ -7,6 +7,8 @@
 #include <tuple>
 #include <vector>
 
+// Finds the source file that a finding names, among those under a folder.
+
 namespace cubscope {
 namespace {
 

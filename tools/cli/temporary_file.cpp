@@ -9,6 +9,8 @@
 
 #include "core/usage_error.hpp"
 
+// Temporary folders, each with a process that removes it should cubscope be killed.
+
 namespace cubscope {
 namespace {
 
