@@ -24,7 +24,7 @@ class KernelFixture : public OnBoth {
       return;
     }
     if (kernel_setting() == "compute_80" &&
-        current_device().shared_bytes == kernels::least_shared_bytes) {
+        current_device().shared_bytes == kernels::min_shared_bytes) {
       GTEST_SKIP() << "this GPU is older than sm_80";
     }
     if (kernel_setting() == "green") {
