@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include "../common/architectures.hpp"
-#include "merge.cuh"
+#include "merge_queue.cuh"
 #include "segments_kernel.cuh"
 #include "tiny_segments.cuh"
 
