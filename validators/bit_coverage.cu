@@ -1,14 +1,9 @@
 #include "validators/bit_coverage.hpp"
 
-#include "core/bit_advice.hpp"
 #include "gpu/loops.cuh"
 
 namespace cubscope {
 namespace {
-
-CUBSCOPE_HOST_DEVICE std::uint64_t against_first(Array keys, Segments::Place place) {
-  return keys.ordered(place.index) ^ keys.ordered(place.index - place.offset);
-}
 
 /// The first of the keys that differ from their segment's first in the `outside` bits.
 struct Uncovered {
@@ -20,18 +15,17 @@ struct Uncovered {
 
 }  // namespace
 
-std::uint64_t varying_bits(Executor executor, Array keys, Segments segments) {
-  const auto difference = [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
-    return BitUnion{against_first(keys, segments.locate(i))};
+KeyFacts survey_keys(Executor executor, Array keys, Segments segments) {
+  const auto facts_of = [=] CUBSCOPE_HOST_DEVICE(std::size_t item) {
+    const Segments::Place place = segments.locate(item);
+    const std::size_t before = place.offset == 0 ? place.index : place.index - 1;
+    return KeyFacts::of(keys.type, keys.raw(before), keys.raw(place.index));
   };
-  return fold<BitUnion>(executor, segments.items_in(keys.size), difference).bits;
+  return fold<KeyFacts>(executor, segments.items_in(keys.size), facts_of);
 }
 
 BitRange needed_range(Executor executor, Array keys, bool descending) {
-  const auto is_zero = [=]
-      CUBSCOPE_HOST_DEVICE(std::size_t i) { return keys.ordered(i) == ordered_bits(keys.type, 0); };
-  const bool has_zero = find_all(executor, keys.size, is_zero).any();
-  return tight_range(needed_bits(keys.type, varying_bits(executor, keys), has_zero, descending));
+  return tight_range(survey_keys(executor, keys).needed_bits(keys.type, descending));
 }
 
 Findings check_bit_bounds(BitRange range, int width, std::string_view key) {
@@ -52,15 +46,16 @@ Findings check_bit_coverage(Executor executor, Array keys, BitRange range, Segme
   const std::uint64_t outside = ~range.mask();
   const auto uncovered = [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
     const Segments::Place place = segments.locate(i);
-    return (against_first(keys, place) & outside) != 0
-               ? Uncovered{place.index, place.index - place.offset}
+    const std::size_t begin = place.index - place.offset;
+    return ((keys.ordered(place.index) ^ keys.ordered(begin)) & outside) != 0
+               ? Uncovered{place.index, begin}
                : Uncovered{};
   };
   const auto first = fold<Uncovered>(executor, segments.items_in(keys.size), uncovered);
   if (first.index == SIZE_MAX) {
     return {};
   }
-  const BitRange needed = tight_range(varying_bits(executor, keys, segments));
+  const BitRange needed = tight_range(survey_keys(executor, keys, segments).varying);
   return {make_finding(Rule::bit_range,
                        concat(describe_element(executor, keys, first.index), " differs from ",
                               describe_element(executor, keys, first.segment_begin),

@@ -1,18 +1,20 @@
 #pragma once
 
-#include <cstdint>
 #include <string_view>
 
 #include "core/bit_range.hpp"
 #include "core/finding.hpp"
+#include "core/key_facts.hpp"
 #include "gpu/array.hpp"
 #include "gpu/executor.hpp"
 #include "gpu/segments.hpp"
 
+// Whether a radix sort's `begin_bit` and `end_bit` cover the bits in which its keys differ.
+
 namespace cubscope {
 
-/// The bits of `ordered_bits` in which at least two keys of a segment differ.
-std::uint64_t varying_bits(Executor executor, Array keys, Segments segments = {});
+/// Reads each key once, and waits. A key is compared only with those of its own segment.
+KeyFacts survey_keys(Executor executor, Array keys, Segments segments = {});
 
 /// The shortest range on which a sort orders these keys as it would on all bits.
 BitRange needed_range(Executor executor, Array keys, bool descending);

@@ -10,6 +10,9 @@
 #include "reports/model/checks.hpp"
 #include "reports/model/units.hpp"
 
+// An alternative becomes advice only if its benchmark beats that of the site's own call, on a copy
+// of the site's data and by more than their spread. The gain is then scaled to the site's own time.
+
 namespace cubscope {
 namespace {
 

@@ -6,11 +6,13 @@
 #include <array>
 #include <span>
 
-#include "core/bit_advice.hpp"
+#include "probe/advice.hpp"
 #include "profiler/advice/advice_code.hpp"
 
-// Each rule gives nothing if the call is not of its kind, and reads the spec's fields with
-// `need`, so that one which is unknown rules it out.
+// A rule offers an alternative only if that gives the same result for every call of the site; how
+// fast it is, is measured later. It gives nothing if the call is not of its kind, and reads the
+// spec's fields with `need`, so that one which is unknown rules it out. The conditions that the
+// checker's notes share are in probe/advice.hpp.
 
 namespace cubscope {
 namespace {
@@ -26,31 +28,28 @@ bool is_direct_radix_sort(const CallSpec& spec) {
   return spec.algorithm == Algorithm::radix_sort && spec.library.need() == Library::cub;
 }
 
-bool sorts_whole_keys(const CallSpec& spec) {
-  return spec.bits.need().mask() == low_bits(bit_width(spec.key.need()));
-}
-
 /// Large values change which algorithm is best, and the benchmarks' have four bytes.
-bool may_change_sort(const CallSpec& spec) {
-  return spec.value_bytes.need() <= 8 && sorts_whole_keys(spec);
-}
+bool has_small_values(const CallSpec& spec) { return spec.value_bytes.need() <= 8; }
 
-/// A comparison gives a NaN no place, and a radix sort does.
-bool compares_as_radix(const CallSpec& spec) { return !spec.has_nan.need(); }
+bool may_change_sort(const CallSpec& spec) {
+  return has_small_values(spec) && sorts_whole_keys(spec);
+}
 
 bool has_radix_order(const CallSpec& spec) {
   return spec.algorithm == Algorithm::radix_sort || compares_as_radix(spec);
 }
 
+/// That there is no NaN is known of floats only from this run's keys.
 bool rests_on_no_nan(const CallSpec& spec) { return is_float(spec.key.need()); }
 
 std::string sort_on(BitRange bits) { return concat("sort on bits ", bits.begin, '-', bits.end); }
 
+/// The narrowest integer type of the same signedness that holds every key, if it is narrower. The
+/// call on it sorts all bits, so this one must not leave out any that matter.
 std::optional<KeyType> narrowest_key(const CallSpec& spec) {
   using enum KeyType;
   const KeyType key = spec.key.need();
-  if (!is_flat_sort(spec) || is_float(key) ||
-      (spec.needed_bits.need() & ~spec.bits.need().mask()) != 0) {
+  if (!is_flat_sort(spec) || is_float(key) || omits_needed_bits(spec)) {
     return std::nullopt;
   }
   for (const KeyType other :
@@ -73,6 +72,7 @@ Offer tight_bits(const CallSpec& spec) {
                      .bits = bits};
 }
 
+/// CUB picks its kernels' offset type by the count's, and either may be the faster.
 Offer other_count(const CallSpec& spec) {
   if (!is_direct_radix_sort(spec) || spec.most_items.need() > INT32_MAX) {
     return std::nullopt;
@@ -110,6 +110,7 @@ Offer narrower_key_in_python(const CallSpec& spec) {
 }
 
 Alternative radix_sort_on(const CallSpec& spec, BitRange bits) {
+  // After an odd number of passes the result lies in the spare half.
   const bool copies_back = spec.buffers.need() == Buffers::in_place && radix_passes(bits) % 2 != 0;
   return {.change = "use cub::DeviceRadixSort",
           .code = code::radix_sort(spec, bits),
@@ -141,7 +142,7 @@ Offer radix_sort_on_tight_bits(const CallSpec& spec) {
 
 Offer merge_sort(const CallSpec& spec) {
   // CUB has no stable merge sort of pairs that leaves its input.
-  if (spec.algorithm != Algorithm::radix_sort || !may_change_sort(spec) ||
+  if (spec.algorithm != Algorithm::radix_sort || !has_small_values(spec) ||
       !compares_as_radix(spec) || (spec.has_values && spec.buffers.need() == Buffers::separate)) {
     return std::nullopt;
   }
@@ -153,15 +154,12 @@ Offer merge_sort(const CallSpec& spec) {
 }
 
 Offer own_sort(const CallSpec& spec) {
-  if (!is_flat_sort(spec) || bit_width(spec.key.need()) == 8 || !may_change_sort(spec) ||
+  if (!is_flat_sort(spec) || !has_small_values(spec) || !suits_own_sorts(spec) ||
       !has_radix_order(spec)) {
     return std::nullopt;
   }
   // In place it evens out an odd number of passes with one more, which costs about two copies.
-  int passes = 0;
-  for (std::uint64_t bits = spec.needed_bits.known().value_or(1); bits != 0; bits >>= 8) {
-    passes += (bits & 0xff) != 0 ? 1 : 0;
-  }
+  const int passes = own_sort_passes(spec.needed_bits.known().value_or(1));
   const bool compares = spec.algorithm == Algorithm::merge_sort;
   return Alternative{
       .change = "use cubscope::DeviceSort",
@@ -173,7 +171,7 @@ Offer own_sort(const CallSpec& spec) {
 }
 
 Offer segmented_sort(const CallSpec& spec) {
-  if (spec.algorithm != Algorithm::segmented_radix_sort || !may_change_sort(spec) ||
+  if (spec.algorithm != Algorithm::segmented_radix_sort || !has_small_values(spec) ||
       !compares_as_radix(spec)) {
     return std::nullopt;
   }
@@ -198,7 +196,7 @@ Offer segmented_radix_sort(const CallSpec& spec) {
 Offer own_segmented_sort(const CallSpec& spec) {
   const bool is_segmented = spec.algorithm == Algorithm::segmented_sort ||
                             spec.algorithm == Algorithm::segmented_radix_sort;
-  if (!is_segmented || bit_width(spec.key.need()) == 8 || !may_change_sort(spec)) {
+  if (!is_segmented || !has_small_values(spec) || !suits_own_sorts(spec)) {
     return std::nullopt;
   }
   return Alternative{.change = "use cubscope::DeviceSegmentedSort",
@@ -269,13 +267,6 @@ constexpr auto rules_for_python = std::to_array<AdviceRule>({
 constexpr std::string_view kept_scratch = "kept_scratch";
 
 }  // namespace
-
-std::optional<BitRange> fewer_bits(const CallSpec& spec) {
-  const BitRange tight = tight_range(spec.needed_bits.need() & spec.bits.need().mask());
-  return tight.end != 0 && radix_passes(tight) < radix_passes(spec.bits.need())
-             ? std::optional(tight)
-             : std::nullopt;
-}
 
 Alternatives alternatives_to(const CallSpec& spec) {
   using Rules = std::span<const AdviceRule>;

@@ -38,9 +38,6 @@ struct Alternatives {
   std::set<std::string> unknowns;  ///< What others would have needed to know.
 };
 
-/// The range that all calls' keys need, if it saves a pass. Throws `UnknownField`.
-std::optional<BitRange> fewer_bits(const CallSpec& spec);
-
 /// Those that are measured before they are advised.
 Alternatives alternatives_to(const CallSpec& spec);
 

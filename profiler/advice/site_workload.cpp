@@ -7,9 +7,12 @@
 #include <fstream>
 #include <stdexcept>
 
-#include "profiler/advice/alternatives.hpp"
+#include "probe/advice.hpp"
 #include "profiler/sites/site_spec.hpp"
 #include "reports/model/units.hpp"
+
+// Builds the benchmark from the copy of one call's input. What the harness lacks gets a stand-in,
+// which a note names; what cannot be stood in for ends in `NoAdvice`, with the reason.
 
 namespace cubscope {
 namespace {
@@ -123,7 +126,7 @@ void choose_bits(SiteWorkload& workload) {
   const CallSpec& spec = workload.spec;
   require(spec.bits.known().has_value(), "its bit range differs from call to call");
   const BitRange given = spec.bits.need();
-  if (given.end - given.begin != bit_width(spec.key.need())) {
+  if (!sorts_whole_keys(spec)) {
     require(workload.family->find_axis("bits") != nullptr,
             "it sorts on part of the key, which the other segmented sorts cannot");
     workload.call.settings.push_back({"bits", concat(given.begin, "..", given.end)});
@@ -162,7 +165,7 @@ void note_tight_bits(SiteWorkload& workload, ObservedSite& observed) {
   const std::optional<BitRange> tight = spec.needed_bits.known() ? fewer_bits(spec) : std::nullopt;
   if (tight) {
     workload.call.tight_bits = concat(tight->begin, "..", tight->end);
-    const bool is_all = (spec.needed_bits.need() & ~spec.bits.need().mask()) == 0;
+    const bool is_all = !omits_needed_bits(spec);
     observed.site.notes.push_back(
         fmt::format("{} {} differed only in bits {}-{}. That rests on this run's data.",
                     all_calls(observed.total), is_all ? "the keys" : "the sorted part of the keys",

@@ -4,6 +4,11 @@
 #include <atomic>
 #include <utility>
 
+// Each thread gathers the facts of its keys, and each warp joins them. A record's totals stay on
+// the device from call to call, so the host's memory is written only for a bit that is new, and for
+// the count of calls. That count comes last: the host that reads it has all the bits of those
+// calls.
+
 namespace cubscope {
 namespace {
 
@@ -46,6 +51,7 @@ __global__ void __launch_bounds__(survey_threads)
   report_bits(facts.varying, &totals.words[0], bits);
   report_bits(facts.magnitude, &totals.words[1], bits + 64);
   report_bits(facts.marks, &totals.words[2], bits + 128);
+  // The last block of a call to end counts it.
   __syncthreads();
   if (threadIdx.x == 0) {
     // Every launch has the same grid.

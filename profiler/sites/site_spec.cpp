@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/bit_advice.hpp"
+// Turns a site's records into the facts that advice may rely on. A field stays unknown unless they
+// show it for every call; those about keys need a survey of each.
 
 namespace cubscope {
 namespace {
@@ -74,7 +75,9 @@ bool allocates_scratch(const ObservedSite& observed) {
   // All that an algorithm of Thrust allocates is scratch.
   const bool is_thrusts_own =
       !observed.attribution.thrust_call.empty() && observed.total.allocating != 0;
-  return !observed.attribution.bars_policy && (observed.frees_its_scratch || is_thrusts_own);
+  // A caller of cudaMallocAsync has a pool already, whose order of streams ours does not keep.
+  return !observed.attribution.bars_policy && !observed.total.allocates_in_stream &&
+         (observed.frees_its_scratch || is_thrusts_own);
 }
 
 std::optional<BitRange> bits_of(const StackRecord& total, KeyType key) {
@@ -109,8 +112,7 @@ void describe_keys(CallSpec& spec, const StackRecord& total, KeyType key) {
     return;
   }
   spec.has_nan = total.keys.has(KeyFacts::nan);
-  spec.needed_bits =
-      needed_bits(key, total.keys.varying, total.keys.has(KeyFacts::zero), spec.descending.need());
+  spec.needed_bits = total.keys.needed_bits(key, spec.descending.need());
   if (!is_float(key)) {
     spec.magnitude_bits = static_cast<int>(std::bit_width(total.keys.magnitude));
   }

@@ -93,14 +93,14 @@ TEST_P(Generate, RampsAreOrderedInEachRowForEveryType) {
     EXPECT_THAT(check_order(executor(), up, {.segment_length = 1000}), IsEmpty());
     EXPECT_THAT(check_order(executor(), down, {.descending = true, .segment_length = 1000}),
                 IsEmpty());
-    EXPECT_NE(varying_bits(executor(), up), 0) << name_of(type);
+    EXPECT_NE(survey_keys(executor(), up).varying, 0) << name_of(type);
   }
 }
 
 TEST_P(Generate, EqualSmallAndNarrowVaryInTheirBitsOnly) {
-  EXPECT_EQ(varying_bits(executor(), make(KeyType::f32, Distribution::equal)), 0);
-  EXPECT_EQ(varying_bits(executor(), make(KeyType::f32, Distribution::narrow)), 0xFFF);
-  EXPECT_EQ(varying_bits(executor(), make(KeyType::u64, Distribution::narrow)), 0xFFF);
+  EXPECT_EQ(survey_keys(executor(), make(KeyType::f32, Distribution::equal)).varying, 0);
+  EXPECT_EQ(survey_keys(executor(), make(KeyType::f32, Distribution::narrow)).varying, 0xFFF);
+  EXPECT_EQ(survey_keys(executor(), make(KeyType::u64, Distribution::narrow)).varying, 0xFFF);
   const std::vector<float> small = items<float>(Distribution::small);
   const std::set<float> distinct(small.begin(), small.end());
   EXPECT_EQ(distinct.size(), 30);

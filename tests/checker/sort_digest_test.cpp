@@ -59,7 +59,8 @@ TEST_P(Digests, PassExactlyWhatTheValidatorsPass) {
     const SortDigest before = digest_sort(executor(), in.keys, in.values, ordering);
     const SortDigest after = digest_sort(executor(), out.keys, out.values, ordering);
     ASSERT_EQ(after.is_sort_of(before, true), right) << "trial " << trial;
-    ASSERT_EQ(before.varying_bits, varying_bits(executor(), in.keys, {})) << "trial " << trial;
+    ASSERT_EQ(before.varying_bits, survey_keys(executor(), in.keys, {}).varying)
+        << "trial " << trial;
     ++outcomes.at(right ? 1 : 0);
   }
   EXPECT_THAT(outcomes, testing::Each(testing::Gt(100)));

@@ -4,7 +4,6 @@
 
 #include "probe/call_stacks.hpp"
 #include "probe/kernel_names.hpp"
-#include "probe/key_facts.hpp"
 #include "probe/type_names.hpp"
 
 namespace cubscope {
@@ -40,36 +39,12 @@ TEST(TypeNames, OnlyPointersAndThrustsWrappersOfThemAreFollowed) {
   EXPECT_EQ(pointee_of("mine::device_ptr<thrust::pair<int, int> >"), std::nullopt);
 }
 
-KeyFacts facts_of(KeyType type, const std::vector<std::uint64_t>& keys) {
-  KeyFacts facts;
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    facts.add(KeyFacts::of(type, keys[i == 0 ? 0 : i - 1], keys[i]));
-  }
-  return facts;
-}
-
 TEST(KernelNames, AnyKernelHasAShortOne) {
   EXPECT_EQ(short_kernel_name("_ZN3cub6detail4scan16DeviceScanKernelIN6thrust3ptrEEEvv"),
             "cub::DeviceScanKernel");
   EXPECT_EQ(short_kernel_name("_ZN3app12_GLOBAL__N_14blurIfEEvPT_"), "blur");
   EXPECT_EQ(short_kernel_name("_Z4blur5Image"), "blur");
   EXPECT_EQ(short_kernel_name("plain_c"), "plain_c");
-}
-
-TEST(KeyFacts, NeighboursShowEveryBitThatVaries) {
-  const KeyFacts facts = facts_of(KeyType::u32, {0x101, 0x103, 0x103, 0x181});
-  EXPECT_EQ(facts.varying, 0x82);
-  EXPECT_EQ(facts.magnitude, 0x183);
-  EXPECT_EQ(facts.marks, KeyFacts::rise);
-}
-
-TEST(KeyFacts, SignsZerosAndNansAreMarked) {
-  const KeyFacts integers = facts_of(KeyType::i16, {5, 0xff80});
-  EXPECT_EQ(integers.magnitude, 0x7f);
-  EXPECT_EQ(integers.marks, KeyFacts::fall);
-  EXPECT_EQ(facts_of(KeyType::f32, {0x80000000, 0}).marks, KeyFacts::zero | KeyFacts::minus_zero);
-  EXPECT_EQ(facts_of(KeyType::f32, {0, 0}).marks, KeyFacts::zero);
-  EXPECT_TRUE(facts_of(KeyType::f32, {0x7fc00000}).has(KeyFacts::nan));
 }
 
 [[gnu::noinline]] const CallStack* stack_at_depth(CallStacks& stacks, int depth) {

@@ -163,7 +163,7 @@ TEST_P(BitCoverage, WarnsOfOneKeyOutsideTheRangeAndGivesTheRightOne) {
 }
 
 TEST_P(BitCoverage, NegativeKeysNeedEveryBit) {
-  EXPECT_EQ(varying_bits(executor(), upload<std::int32_t>("keys", {-1, 0})), 0xFFFFFFFF);
+  EXPECT_EQ(survey_keys(executor(), upload<std::int32_t>("keys", {-1, 0})).varying, 0xFFFFFFFF);
 }
 
 TEST_P(BitCoverage, ARangeOutsideTheKeyIsAnError) {

@@ -8,32 +8,42 @@
 #include <vector>
 
 #include "bench/input/key_text.hpp"
-#include "core/bit_advice.hpp"
+#include "core/key_facts.hpp"
 #include "core/usage_error.hpp"
 #include "tools/cli/terminal.hpp"
+#include "validators/bit_coverage.hpp"
+
+// The shortest bit range on which a radix sort orders some keys, and the passes that it saves. It
+// needs no GPU.
 
 namespace cubscope {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
-struct Survey {
-  BitAdvice advice;
+/// Those of a file, or else every key within the bounds.
+struct GivenKeys {
+  KeyType type;
+  KeyBounds bounds;
+  KeyFacts facts;
   std::string subject;
   std::optional<KeyFile> file;
+
+  [[nodiscard]] BitRange range() const { return tight_range(facts.varying); }
 };
 
-Survey survey_file(const KeySource& source) {
+GivenKeys keys_of_file(const KeySource& source) {
   KeyFile file = read_keys(source);
   const Array keys = file.keys.array();
-  BitAdvice advice(keys.type, keys.raw(0));
+  KeyBounds bounds{keys.raw(0), keys.raw(0)};
   for (std::size_t i = 1; i < keys.size; ++i) {
-    advice.add(keys.raw(i));
+    bounds.widen(keys.type, keys.raw(i));
   }
-  return {advice, file.describe(), std::move(file)};
+  return {keys.type, bounds, survey_keys(Executor::host(), keys), file.describe(), std::move(file)};
 }
 
-Survey survey_bounds(const std::string& min, const std::string& max, std::optional<KeyType> given) {
+GivenKeys keys_within(const std::string& min, const std::string& max,
+                      std::optional<KeyType> given) {
   TypeGuess guess;
   guess.add(min);
   guess.add(max);
@@ -57,7 +67,10 @@ Survey survey_bounds(const std::string& min, const std::string& max, std::option
   if (ordered_bits(type, low) > ordered_bits(type, high)) {
     throw UsageError(fmt::format("--min {} is above --max {}", min, max));
   }
-  return {BitAdvice::between(type, low, high), fmt::format("Keys of {}", name_of(type))};
+  return {type,
+          {low, high},
+          KeyFacts::within(type, {low, high}),
+          fmt::format("Keys of {}", name_of(type))};
 }
 
 int passes_on_all_bits(KeyType type) { return radix_passes({0, bit_width(type)}); }
@@ -77,31 +90,31 @@ bool are_whole_floats(Array keys) {
          });
 }
 
-std::vector<std::string> notes_on(const Survey& survey) {
-  const BitAdvice& advice = survey.advice;
-  const KeyType type = advice.type();
-  const BitRange range = advice.range();
+std::vector<std::string> notes_on(const GivenKeys& given) {
+  const KeyType type = given.type;
+  const BitRange range = given.range();
+  // Keys around a power of two differ in many bits, though they lie close together.
   const BitRange shifted =
-      tight_range(ordered_bits(type, advice.max()) - ordered_bits(type, advice.min()));
+      tight_range(ordered_bits(type, given.bounds.max) - ordered_bits(type, given.bounds.min));
   std::vector<std::string> notes;
   if (range.begin == range.end) {
     notes.emplace_back("The keys are all equal, so they need no sort.");
   }
   if (!is_float(type) && radix_passes({0, shifted.end}) < radix_passes(range)) {
     notes.push_back(fmt::format("With {} subtracted from each key, bits {} would do.",
-                                key_to_string(type, advice.min()),
+                                key_to_string(type, given.bounds.min),
                                 to_string(BitRange{0, shifted.end})));
   }
-  if (advice.is_for_ascending_only()) {
+  if (given.facts.needs_more_to_descend(type)) {
     notes.emplace_back("A descending sort needs all bits, since it takes a zero for -0.");
   }
-  if (survey.file && range.end - range.begin < bit_width(type)) {
+  if (given.file && range.end - range.begin < bit_width(type)) {
     notes.emplace_back("The range holds for these keys. For others, give --min and --max.");
   }
   // numpy.savetxt writes integers as 1.7e+01.
-  if (survey.file && are_whole_floats(survey.file->keys.array())) {
+  if (given.file && are_whole_floats(given.file->keys.array())) {
     TypeGuess guess;
-    for (const std::uint64_t bound : {advice.min(), advice.max()}) {
+    for (const std::uint64_t bound : {given.bounds.min, given.bounds.max}) {
       guess.add(fmt::format("{:.0f}", Number::of(type, bound).real));
     }
     notes.push_back(fmt::format("The keys are all whole numbers; --type {} reads them as integers.",
@@ -119,41 +132,39 @@ Json json_of(KeyType type, std::uint64_t key) {
   return is_signed_integer(type) ? Json(static_cast<std::int64_t>(number.whole)) : Json(key);
 }
 
-void print_json(const Survey& survey) {
-  const BitAdvice& advice = survey.advice;
-  const KeyType type = advice.type();
-  const BitRange range = advice.range();
+void print_json(const GivenKeys& given) {
+  const KeyType type = given.type;
+  const BitRange range = given.range();
   Json skipped = Json::array();
-  if (const std::optional<KeyFile>& file = survey.file) {
+  if (const std::optional<KeyFile>& file = given.file) {
     for (const auto& [line, text] : file->skipped) {
       skipped.push_back({{"line", line}, {"text", text}});
     }
   }
   const Json json{{"type", name_of(type)},
-                  {"count", survey.file ? Json(survey.file->keys.size()) : Json()},
-                  {"min", json_of(type, advice.min())},
-                  {"max", json_of(type, advice.max())},
+                  {"count", given.file ? Json(given.file->keys.size()) : Json()},
+                  {"min", json_of(type, given.bounds.min)},
+                  {"max", json_of(type, given.bounds.max)},
                   {"begin_bit", range.begin},
                   {"end_bit", range.end},
                   {"passes", radix_passes(range)},
                   {"passes_saved", passes_on_all_bits(type) - radix_passes(range)},
                   {"call", call_to_paste(range)},
-                  {"notes", notes_on(survey)},
-                  {"read", survey.file ? Json(survey.file->place) : Json()},
+                  {"notes", notes_on(given)},
+                  {"read", given.file ? Json(given.file->place) : Json()},
                   {"skipped", skipped}};
   terminal::print_verbatim(json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n');
 }
 
-void print_text(const Survey& survey) {
-  const BitAdvice& advice = survey.advice;
-  const KeyType type = advice.type();
-  const BitRange range = advice.range();
+void print_text(const GivenKeys& given) {
+  const KeyType type = given.type;
+  const BitRange range = given.range();
   terminal::print("{}: {} to {}\n{}begin_bit {}, end_bit {}: {} of {} passes, {} saved\n\n  {}\n",
-                  survey.subject, key_to_string(type, advice.min()),
-                  key_to_string(type, advice.max()), survey.file ? survey.file->remarks() : "",
+                  given.subject, key_to_string(type, given.bounds.min),
+                  key_to_string(type, given.bounds.max), given.file ? given.file->remarks() : "",
                   range.begin, range.end, radix_passes(range), passes_on_all_bits(type),
                   passes_on_all_bits(type) - radix_passes(range), call_to_paste(range));
-  for (const std::string& note : notes_on(survey)) {
+  for (const std::string& note : notes_on(given)) {
     terminal::print("\n{}\n", note);
   }
 }
@@ -164,9 +175,9 @@ void bits_command(const BitsArguments& arguments) {
   const auto& [source, min, max, as_json] = arguments;
   const auto print = as_json ? print_json : print_text;
   if (!source.path.empty() && !min && !max) {
-    print(survey_file(source));
+    print(keys_of_file(source));
   } else if (source.path.empty() && !source.column && min && max) {
-    print(survey_bounds(*min, *max, source.type));
+    print(keys_within(*min, *max, source.type));
   } else {
     throw UsageError("bits takes either a file, or both bounds: cubscope bits --min 1 --max 30");
   }
