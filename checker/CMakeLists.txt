@@ -20,17 +20,15 @@ cubscope_library(rules STATIC
     inspections/initial_value.cu
     inspections/inspection.cu
     inspections/keys.cu
-    inspections/merge_sort.cu
+    inspections/merge_sort.cpp
     inspections/operator_laws.cpp
     inspections/placement.cu
     inspections/radix_sort.cpp
-    inspections/rounding.cpp
     inspections/runs.cu
     inspections/segment_list.cpp
     inspections/selection.cu
     inspections/sort_digest.cu
     inspections/sorted_ranges.cu
-    inspections/ties.cu
     inspections/top_k.cu
     inspections/verdict.cu
     intrusions/reruns.cpp
@@ -39,11 +37,9 @@ cubscope_library(rules STATIC
     rules/block_reports.cpp
     rules/contracts.cpp
     rules/kernel_pointers.cpp
-    rules/known_allocations.cpp
     rules/memory_rules.cpp
     rules/pool_blocks.cpp
     rules/size_queries.cpp
-    rules/stream_order.cpp
     rules/stream_uses.cpp
     runtime/checked_call.cpp
     runtime/checker.cpp

@@ -5,6 +5,10 @@
 #include "gpu/loops.cuh"
 #include "gpu/number.hpp"
 
+// Batched copies. Their addresses and sizes are data, so the rules on memory are applied here, to
+// each range. CUB copies in any order, so a target must keep clear of every other range. The
+// sources then stay as they are, and the targets are compared with them where they lie.
+
 namespace cubscope {
 namespace {
 
@@ -25,6 +29,7 @@ Findings check_range_addresses(Platform& platform, const Offsets& ranges, const 
   for (std::size_t i = 0; i < ranges.begins.size(); ++i) {
     const auto begin = static_cast<std::uintptr_t>(ranges.begins[i]);
     const auto end = static_cast<std::uintptr_t>(ranges.ends[i]);
+    // Ranges mostly share an allocation, and a look-up takes time.
     if (begin == end || (last.begin <= begin && end <= last.end())) {
       continue;
     }
@@ -35,7 +40,8 @@ Findings check_range_addresses(Platform& platform, const Offsets& ranges, const 
                         .bytes = end - begin,
                         .first_item = begin,
                         .stride = 1};
-    if (Findings findings = check_addresses(platform, {buffer}, false); !findings.empty()) {
+    if (Findings findings = check_addresses(platform, {buffer}, false).findings;
+        !findings.empty()) {
       return findings;
     }
     last = platform.locate(buffer.address());
@@ -63,6 +69,7 @@ Findings check_ranges_apart(const Offsets& sources, const Offsets& targets) {
       ranges.push_back({targets.begins[i], targets.ends[i], i, true});
     }
   }
+  // A sweep by address: a target may meet no earlier range, and a source no earlier target.
   std::ranges::sort(ranges, {}, &Range::begin);
   Range furthest;
   Range furthest_target;

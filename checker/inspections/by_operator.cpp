@@ -1,10 +1,10 @@
-#include "checker/inspections/by_operator.hpp"
-
-#include <algorithm>
-
 #include "checker/inspections/initial_value.hpp"
-#include "checker/inspections/rounding.hpp"
+#include "checker/inspections/laws.hpp"
 #include "validators/contents.hpp"
+
+// The result of a reduction or a scan by an operator of the user's, on a type without rounding. The
+// laws were tried only on a sample, so a result that differs from the one in another order is laid
+// to the operator. Only a scan's first result, which no order changes, can be plainly wrong.
 
 namespace cubscope {
 namespace {
@@ -70,9 +70,7 @@ std::optional<std::size_t> first_unlike(Inspection& inspection, const Items& out
   const std::size_t index = *byte / size;
   const std::vector<std::uint8_t> one = inspection.executor.read(output.at(index), size);
   const std::vector<std::uint8_t> other = inspection.executor.read(again + (index * size), size);
-  if (std::ranges::any_of(hidden_floats(output.type), [&](KeyType as) {
-        return differ_as_floats(as, size, one.data(), other.data());
-      })) {
+  if (differ_as_floats(output.type, one.data(), other.data())) {
     inspection.skip_validation("its operator may round, so there is no one right result");
     return std::nullopt;
   }
@@ -108,6 +106,7 @@ ResultCheck expect_prefixes_by_operator(Inspection& inspection, Items items) {
     if (first == nullptr) {
       inspection.skip_validation("its initial value cannot be read as an item");
     }
+    // Each result must follow from the one before it in CUB's own output, so no scan is needed.
     std::uint8_t* again = room_for(inspection, items, items.size);
     inspection.executor.copy(again, first != nullptr ? first : output.data, items.type.size);
     inspection.apply(inspection.combine, output.at(0), items.at(call.exclusive ? 0 : 1),

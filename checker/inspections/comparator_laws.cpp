@@ -4,6 +4,10 @@
 #include "checker/inspections/laws.hpp"
 #include "core/hash.hpp"
 
+// CUB's sorts and merges by comparison need a strict weak ordering: no key is before itself, no two
+// are before each other, and both the order and its ties are transitive. The comparator runs once
+// on every pair of the sample, and the laws are read off that table.
+
 namespace cubscope {
 namespace {
 
@@ -28,8 +32,7 @@ class Relation {
   }
 
   [[nodiscard]] std::string key(std::size_t a) const {
-    return keys_.numbers().present() ? describe_element(executor_, keys_.numbers(), indices_[a])
-                                     : concat(keys_.name, '[', indices_[a], ']');
+    return keys_.describe(executor_, indices_[a]);
   }
 
  private:

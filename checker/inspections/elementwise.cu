@@ -8,7 +8,9 @@
 #include "validators/contents.hpp"
 #include "validators/defects.hpp"
 
-// Copies, fills and differences: each item of the output can be worked out by itself.
+// Copies, fills and differences: each item of the output can be worked out by itself, and must be
+// exactly that. Left unjudged are a copy that converts its items, a sequence that either of its two
+// types would round or wrap, and an operator of the user's on floats.
 
 namespace cubscope {
 namespace {
@@ -78,6 +80,7 @@ Expectation inspect_copy(Inspection& inspection) {
     return inspection.skip_validation(has_address(call.values_out) ? call.values_in
                                                                    : call.values_out);
   }
+  // An input that the output keeps clear of needs no copy.
   const auto distance = std::abs(static_cast<const char*>(call.values_in.data) -
                                  static_cast<const char*>(call.values_out.data));
   const std::size_t count = size_of(call.items);

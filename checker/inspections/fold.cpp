@@ -1,10 +1,15 @@
-#include "checker/inspections/by_operator.hpp"
 #include "checker/inspections/initial_value.hpp"
 #include "checker/inspections/inspection.hpp"
 #include "checker/inspections/keys.hpp"
 #include "checker/inspections/laws.hpp"
 #include "checker/inspections/runs.hpp"
 #include "validators/folds.hpp"
+
+// Reductions and scans, also by key and by segment. CUB combines items in any grouping, and for a
+// reduction in any order, in the accumulator's type. A sum, minimum or maximum of numbers is worked
+// out again by validators/folds.hpp, which allows for rounding and tells an overflow from a wrong
+// result. An operator of the user's is tried for its laws, and then applied again. Left unjudged
+// are such an operator on floats, and results in which a conversion takes part.
 
 namespace cubscope {
 namespace {
@@ -56,6 +61,7 @@ bool read_initial(Inspection& inspection, KeyType output_type, Arithmetic& arith
   if (!initial) {
     return false;
   }
+  // Before CUB 3.1, a segmented reduction converts it to the type of the output first.
   const bool via_output = arithmetic.shape == Shape::per_segment && call.cub_version < 300100;
   // A 16-bit float would round it in a way that `Number` does not follow.
   const bool rounded = is_short_float(output_type) && type != output_type;
@@ -122,6 +128,7 @@ Finding explain_overflow(const Inspection& inspection, const Arithmetic& arithme
       deliberate ? Severity::note : Severity::warning);
 }
 
+/// The operator can be applied to its own results, and they must agree to the byte.
 bool can_check_by_operator(const Inspection& inspection) {
   const Call& call = inspection.call;
   const void* type = call.accumulator.identity;
@@ -182,6 +189,7 @@ Findings check_arithmetic(Inspection& inspection, const Arithmetic& arithmetic) 
   return findings;
 }
 
+/// Says why neither way to check the result applies.
 void explain_omission(Inspection& inspection, bool is_understood, Items items,
                       Operation operation) {
   const Call& call = inspection.call;
@@ -250,6 +258,7 @@ Expectation inspect_fold(Inspection& inspection) {
     inspection.skip_validation("its accumulator drops the items' fractions");
     return {lost};
   }
+  // The operator and its initial value. One of the user's that was seen to add counts as a sum.
   Operation operation = call.operation;
   if (items.readable() && operation == Operation::custom) {
     const OperatorReport report = check_operator(inspection, items, runs.continues);
@@ -266,6 +275,7 @@ Expectation inspect_fold(Inspection& inspection) {
     expectation.findings = check_precision(call);
   }
 
+  // The two ways to work the result out again. Either, both or neither may apply.
   const std::optional<Arithmetic> arithmetic =
       describe_arithmetic(inspection, operation, items.numbers(), runs.continues);
   ResultCheck by_operator;

@@ -2,6 +2,10 @@
 #include "gpu/loops.cuh"
 #include "validators/histogram.hpp"
 
+// Histograms, a channel at a time. Levels must not fall; a bin has its lower level and not its
+// upper one; samples outside all bins are dropped. The samples are counted again by
+// validators/histogram.hpp. Samples and levels must be numbers, and counters integers.
+
 namespace cubscope {
 namespace {
 
@@ -39,6 +43,7 @@ KeyType judged_as(KeyType type, int bins) {
   return is_short_float(type) && bins > 1 << digits(type) ? KeyType::f32 : type;
 }
 
+/// The fault of CUB that such samples and levels are known to meet, if any.
 const CubBug* known_bug_for(const Binning& binning) {
   if (binning.samples.type == KeyType::i8) {
     return &cub_bugs::negative_histogram_bytes;

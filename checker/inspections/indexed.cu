@@ -5,6 +5,11 @@
 #include "gpu/loops.cuh"
 #include "gpu/number.hpp"
 
+// Gathers and scatters. Each index in use must name an item of its array, that item must not be
+// part of another argument if either is written, and a scatter keeps any one of the items for an
+// index that repeats. An array's length is unknown, so its allocation stands in for it. The items
+// are compared only where they are moved as they are.
+
 namespace cubscope {
 namespace {
 
@@ -86,7 +91,7 @@ std::optional<Findings> check_bounds(const Inspection& inspection, Map map, cons
     Buffer items = array;
     items.size = Buffer::Size::at_least;
     items.begin = begin;
-    return check_addresses(inspection.platform, {items}, false);
+    return check_addresses(inspection.platform, {items}, false).findings;
   }
   return Findings{make_finding(
       Rule::precondition,
@@ -96,6 +101,7 @@ std::optional<Findings> check_bounds(const Inspection& inspection, Map map, cons
       "keep every index within the array; use gather_if or scatter_if to leave some out.")};
 }
 
+/// No index leads into `other`, whose bytes are known, if either of the two is written.
 Findings check_keeps_clear(const Inspection& inspection, Map map, const Buffer& array,
                            const Buffer& other) {
   if (other.size != Buffer::Size::exact || other.in_part || (!array.written && !other.written)) {
@@ -165,6 +171,7 @@ Findings check_moves(Inspection& inspection, Map map, Items input, Items before)
   if (!wrong.any()) {
     return {};
   }
+  // In a scatter, a mismatch is how an index that repeats shows.
   const std::string indices = describe_indices(inspection.executor, map, wrong);
   if (gathers || !is_repeated(inspection.executor, map, wrong.first)) {
     return {make_finding(Rule::value,

@@ -5,7 +5,8 @@
 #include "checker/inspections/inspection.hpp"
 #include "gpu/number.hpp"
 
-// Mistakes in the value that a reduction or a scan starts from, and in its type.
+// Mistakes in the value that a reduction or a scan starts from, and in its type, which can decide
+// the accumulator's. Such calls are legal and CUB does as it is told, so none of these is an error.
 
 namespace cubscope {
 

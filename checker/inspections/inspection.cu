@@ -6,7 +6,8 @@
 #include "gpu/number.hpp"
 #include "validators/contents.hpp"
 
-// How an inspection reaches a call's data and the user's code.
+// How an inspection reaches a call's data and the user's code. It writes only to memory of its own,
+// and runs only code that is shown to have no effects.
 
 namespace cubscope {
 namespace {
@@ -58,6 +59,10 @@ Array Items::words() const {
                  : numbers();
 }
 
+std::string Items::describe(Executor executor, std::size_t i) const {
+  return numbers().present() ? describe_element(executor, numbers(), i) : concat(name, '[', i, ']');
+}
+
 Inspection::Inspection(const Call& inspected, Platform& memory_map, Executor on)
     : call(inspected),
       platform(memory_map),
@@ -73,7 +78,9 @@ Inspection::Inspection(const Call& inspected, Platform& memory_map, Executor on)
         &call.second_values, &call.indices, &call.flags, &call.second_flags, &call.second_out,
         &call.rejected_out, &call.count_out, &call.begin_offsets, &call.end_offsets,
         &call.future_initial}) {
-    admit(operand->read);
+    if (const PureCode iterator = admit(operand->read)) {
+      iterators_[operand] = iterator;
+    }
     // Inside CUB's kernel, the same code may round otherwise, or see its item at another address.
     may_blame_cub_ = may_blame_cub_ && !is_computed(*operand);
     is_understood_ = is_understood_ && (!present(*operand) || operand->type.size != 0);
@@ -147,7 +154,7 @@ bool Inspection::compute(const PureCode& iterator, Array bytes, std::size_t coun
 Items Inspection::copy(const Operand& operand, std::size_t begin, std::size_t end) {
   Items items{operand.name, operand.type, nullptr, end};
   const std::size_t size = operand.type.size;
-  const PureCode iterator(operand.read);
+  const PureCode iterator = iterators_[&operand];
   // An iterator may be valid only within the segments.
   const bool skips_items = segments.listed() && !segment_list.covers_all_from_zero();
   if (size == 0 || (is_computed(operand) ? !iterator || skips_items || end > most_computed_items
@@ -174,6 +181,7 @@ Items Inspection::copy(const Operand& operand, std::size_t begin, std::size_t en
   if (key_type_of(operand.type) == KeyType::f32) {
     floats_.push_back({"", KeyType::f32, bytes.data, end - begin});
   }
+  // Only [begin, end) is copied, and the items keep the call's indices.
   items.data = bytes.as<std::uint8_t>() - (begin * size);
   return items;
 }
@@ -183,6 +191,7 @@ Items Inspection::input(const Operand& operand, std::size_t count) {
 }
 
 Items Inspection::result(const Operand& out, std::size_t count) {
+  // If the selector is as before the call, the result is in the half that held the input.
   const bool is_keys = &out == &call.keys_out;
   const bool stayed =
       out.selector != nullptr && *out.selector == (is_keys ? key_selector_ : value_selector_);
@@ -195,6 +204,7 @@ Items Inspection::result(const Operand& out, std::size_t count) {
     items.size = 1;
     items.data = upload(out.data, out.type.size);
   } else if (items.readable() && out.stride != out.type.size) {
+    // A member of each item, as of a `KeyValuePair`.
     items.data = allocate(out.name, KeyType::u8, count * out.type.size).as<std::uint8_t>();
     gather(executor, items.data, bytes_of(out) + out.member_offset, out.type.size, count,
            EveryStride{out.stride});

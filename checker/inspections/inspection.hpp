@@ -3,18 +3,25 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "checker/inspections/segment_list.hpp"
 #include "checker/intrusions/reruns.hpp"
 #include "checker/rules/contracts.hpp"
 #include "checker/rules/platform.hpp"
-#include "checker/rules/site_advice.hpp"
+#include "core/call_spec.hpp"
 #include "core/cub_bugs.hpp"
 #include "gpu/array.hpp"
 #include "gpu/executor.hpp"
 #include "gpu/segments.hpp"
+
+// Level `data`: what the inspectors have in common. Each judges one contract of CUB. It gets a call
+// that has items, and whose counts, offsets and addresses have passed the rules, though its buffers
+// may overlap. It reads the inputs before the call, and returns the check to run after it. Whatever
+// it cannot judge, it names with `skip_validation`, so that the call does not count as validated.
 
 namespace cubscope {
 
@@ -32,6 +39,8 @@ struct Items {
   [[nodiscard]] Array numbers() const;
   /// Also enums, pointers and small structs, for checks that only follow where items went.
   [[nodiscard]] Array words() const;
+  /// "d_keys[7]", with its value if it is a number.
+  [[nodiscard]] std::string describe(Executor executor, std::size_t i) const;
 };
 
 constexpr const char* in_unknown_memory = "it uses memory that the driver does not know";
@@ -115,7 +124,8 @@ class Inspection {
   Extents extents;
   SegmentList segment_list;
   Segments segments;  ///< The list in the executor's memory.
-  std::optional<KeySurvey> key_survey;
+  /// Of a radix sort whose keys were read: their type and number, and the bits given and needed.
+  std::optional<CallSpec> surveyed_sort;
   Findings shape_advice;  ///< For this call; it stands only if the site's others draw it too.
 
  private:
@@ -133,6 +143,7 @@ class Inspection {
   [[nodiscard]] std::optional<Finding> changed_input() const;
   bool may_have_flushed_denormals();
 
+  std::map<const Operand*, PureCode> iterators_;  ///< Empty for an operand that may not be run.
   std::vector<Memory> memory_;
   std::vector<Copy> copies_;
   std::vector<Array> floats_;  ///< The inputs that are f32.

@@ -8,8 +8,11 @@
 
 #include "checker/inspections/initial_value.hpp"
 #include "checker/inspections/laws.hpp"
-#include "checker/inspections/rounding.hpp"
 #include "gpu/number.hpp"
+
+// CUB applies an operator to partial results too, so it must be associative, and for a reduction
+// commutative. Both are tried on triples of items that the call itself may combine, converted to
+// the accumulator's type. A difference that rounding could explain is no breach.
 
 namespace cubscope {
 namespace {
@@ -58,6 +61,7 @@ Triples choose_triples(const Inspection& inspection, std::size_t size, Array con
       followers.insert(followers.end(), {last.index - 1, last.index});
     }
   }
+  // Keep those that lie in one run.
   if (continues.present()) {
     const Items flags{
         "", {checked::Kind::boolean, 1}, continues.as<std::uint8_t>(), continues.size};
@@ -79,6 +83,7 @@ Triples choose_triples(const Inspection& inspection, std::size_t size, Array con
   return triples;
 }
 
+/// The items at `indices`, as the call converts them for its operator.
 Column accumulators_at(const Inspection& inspection, Items items, const Indices& indices) {
   const Column sampled{items.type, inspection.sample(items, indices)};
   Column converted{inspection.call.accumulator, {}};
@@ -99,6 +104,63 @@ Column accumulators_at(const Inspection& inspection, Items items, const Indices&
     std::memcpy(&converted.bytes[i * converted.type.size], &raw, converted.type.size);
   }
   return converted;
+}
+
+// A struct or an unsigned integer may hold floats that the checker cannot see, as a bfloat16 often
+// lies in a uint16_t. An operator on those is associative only within rounding. A lane is the bytes
+// of one such float.
+
+double magnitude(KeyType as, const std::uint8_t* lane) {
+  return std::abs(Number::at(as, lane).real);
+}
+
+/// Small integers read as denormal or tiny floats, and small negative ones as NaN.
+bool is_ordinary(KeyType as, const std::uint8_t* lane) {
+  const double least = as == KeyType::f16 ? 0x1p-14 : 0x1p-80;
+  return magnitude(as, lane) == 0 || magnitude(as, lane) >= least;
+}
+
+/// `holds` gets the offset of each lane in which the two differ.
+bool in_unlike_lanes(KeyType as, std::size_t size, const std::uint8_t* one,
+                     const std::uint8_t* other, auto holds) {
+  for (std::size_t at = 0; at < size; at += byte_width(as)) {
+    if (std::memcmp(one + at, other + at, byte_width(as)) != 0 &&
+        !(is_ordinary(as, one + at) && is_ordinary(as, other + at) && holds(at))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// The floating types of which an item of this type could be made.
+std::vector<KeyType> hidden_floats(const checked::Type& type) {
+  std::vector<KeyType> types;
+  for (const KeyType as : {KeyType::bf16, KeyType::f16, KeyType::f32, KeyType::f64}) {
+    const bool is_carrier = type.kind == checked::Kind::unsigned_integer ||
+                            (type.kind == checked::Kind::signed_integer && type.size == 2);
+    if (type.kind == checked::Kind::plain ? type.size % byte_width(as) == 0
+                                          : is_carrier && type.size == byte_width(as)) {
+      types.push_back(as);
+    }
+  }
+  return types;
+}
+
+/// Whether two items of `size` bytes, read as floats, differ by no more than the rounding of the
+/// operands that led to them.
+bool differ_by_rounding(KeyType as, std::size_t size, const std::uint8_t* one,
+                        const std::uint8_t* other,
+                        const std::vector<const std::uint8_t*>& operands) {
+  return in_unlike_lanes(as, size, one, other, [&](std::size_t at) {
+    double scale = magnitude(as, one + at) + magnitude(as, other + at);
+    for (const std::uint8_t* operand : operands) {
+      scale += magnitude(as, operand + at);
+    }
+    // Enough for an operator that truncates, twice on each side.
+    const double allowance = std::ldexp(scale, 2 - digits(as));
+    return std::isinf(scale) ||
+           std::abs(Number::at(as, one + at).real - Number::at(as, other + at).real) <= allowance;
+  });
 }
 
 /// Floats may differ by the rounding of anything that went into them, and by much more.
@@ -136,6 +198,7 @@ std::optional<std::size_t> first_disagreement(const Column& first, const Column&
              : std::optional(*found);
 }
 
+/// Whether each is the wrapping sum of its operands. Only a pair without a 0 tells.
 bool adds(const Column& left, const Column& right, const Column& sums) {
   const std::optional<KeyType> type = key_type_of(sums.type);
   if (!type || is_float(*type) || sums.type.kind == checked::Kind::boolean) {
@@ -153,6 +216,7 @@ bool adds(const Column& left, const Column& right, const Column& sums) {
   return telling;
 }
 
+/// The conversion to a 16-bit float is not followed.
 bool needs_rounding(const Call& call, Items items) {
   const std::optional<KeyType> type = key_type_of(call.accumulator);
   return type && is_short_float(*type) && type != key_type_of(items.type);
@@ -164,6 +228,13 @@ Column combine(const Inspection& inspection, const Column& left, const Column& r
 }
 
 }  // namespace
+
+bool differ_as_floats(const checked::Type& type, const std::uint8_t* one,
+                      const std::uint8_t* other) {
+  return std::ranges::any_of(hidden_floats(type), [&](KeyType as) {
+    return in_unlike_lanes(as, type.size, one, other, [](std::size_t /*at*/) { return true; });
+  });
+}
 
 Findings check_absorption(Inspection& inspection, Items items) {
   const Call& call = inspection.call;

@@ -33,4 +33,14 @@ Findings check_counts(Inspection& inspection) {
                         fold<Defects>(inspection.executor, size, judge));
 }
 
+Findings check_same_pairs(const PairSet& written, const PairSet& expected, const char* output) {
+  if (written == expected) {
+    return {};
+  }
+  return {
+      make_finding(Rule::missing,
+                   concat(output, " does not hold the ", expected.count, " items that it should."),
+                   "mend this call's other findings, and check its arguments.")};
+}
+
 }  // namespace cubscope

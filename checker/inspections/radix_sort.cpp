@@ -3,22 +3,27 @@
 #include "checker/inspections/inspection.hpp"
 #include "checker/inspections/keys.hpp"
 #include "checker/inspections/sort_digest.hpp"
-#include "core/bit_advice.hpp"
+#include "probe/advice.hpp"
 #include "validators/bit_coverage.hpp"
 #include "validators/order.hpp"
 
-// The sorts that order keys by their bits: radix, segmented radix and segmented.
+// The sorts that order keys by their bits: radix, segmented radix and segmented. In each segment
+// the output must have the input's pairs, in order on the call's bits, and with ties in their old
+// order if the sort is stable. The order is left unjudged for a decomposer, for a NaN in a sort
+// that compares, and where a range leaves a floating zero's place to the kernel.
 
 namespace cubscope {
 namespace {
 
-KeySurvey survey_keys(Array keys, Ordering ordering, const SortDigest& digest) {
-  // Below this, a sort takes the time of its launch.
-  constexpr std::size_t worth_tuning = 512;
-  return {keys.type, ordering.bits,
-          needed_bits(keys.type, digest.varying_bits, (digest.flaws & SortDigest::has_zero) != 0,
-                      ordering.descending),
-          keys.size >= worth_tuning};
+/// What the rules of advice may rely on, of a call whose keys are numbers and were read.
+CallSpec describe_sort(const Call& call, Array keys, const SortDigest& digest) {
+  CallSpec spec;
+  spec.key = keys.type;
+  spec.bits =
+      call.has_bits ? BitRange{call.begin_bit, call.end_bit} : BitRange{0, bit_width(keys.type)};
+  spec.most_items = keys.size;
+  spec.needed_bits = digest.needed_bits(keys.type, call.descending);
+  return spec;
 }
 
 /// For a range that leaves out bits which the keys need. That can be deliberate, as when the low
@@ -60,6 +65,7 @@ Finding explain_nan(const Inspection& inspection, Array keys, std::size_t index)
                     : "remove NaNs first, or use DeviceSegmentedRadixSort.");
 }
 
+/// For a result that is sorted, and whose values do not tell whether its ties kept their order.
 Findings check_ties(Inspection& inspection, const SortInput& input, Ordering ordering) {
   const Pairs output = input.output(inspection);
   const Origins origins = trace_origins(inspection, input, output);
@@ -94,14 +100,21 @@ Findings check_sorted(Inspection& inspection, const SortInput& input, const Sort
                 : check_stability(inspection.executor, output.keys, output.values, ordering);
 }
 
-/// `are_numbers` says whether the keys are plain numbers, in the order of their bits.
-Findings advise_on_segments(Inspection& inspection, Array keys, bool are_numbers) {
+/// `spec` knows nothing of keys that have no `KeyType`, such as 128-bit integers.
+Findings advise_on_segments(Inspection& inspection, Array keys, CallSpec spec) {
   const Call& call = inspection.call;
-  const bool is_whole_key =
-      !call.has_bits || call.end_bit - call.begin_bit == static_cast<int>(8 * call.keys_in.stride);
-  const bool suits_own_sort = is_whole_key && are_numbers && byte_width(keys.type) > 1;
-  return check_segment_lengths(call, inspection.segment_list, suits_own_sort,
-                               [&] { return is_whole_key && !find_nan(inspection, keys); });
+  const bool are_numbers = spec.key.known().has_value();
+  // The search for a NaN is another pass over the keys, so it is made only if a note needs it.
+  const auto comparison_will_do = [&] {
+    if (!are_numbers) {
+      return !call.has_bits ||
+             call.end_bit - call.begin_bit == static_cast<int>(8 * call.keys_in.stride);
+    }
+    spec.has_nan = find_nan(inspection, keys).has_value();
+    return compares_as_radix(spec);
+  };
+  return check_segment_lengths(call, inspection.segment_list, are_numbers && suits_own_sorts(spec),
+                               comparison_will_do);
 }
 
 }  // namespace
@@ -127,16 +140,17 @@ Expectation inspect_radix_sort(Inspection& inspection) {
   Expectation expectation;
   bool order_is_known = has_bit_order;
 
+  // The bits that the keys need, against those that the call gives.
+  const CallSpec spec = is_digested ? describe_sort(call, input.keys, before) : CallSpec{};
   bool omits_bits = false;
   if (is_digested && call.has_bits) {
-    const KeySurvey& survey =
-        inspection.key_survey.emplace(survey_keys(input.keys, ordering, before));
-    omits_bits = (survey.needed_bits & ~ordering.bits.mask()) != 0;
-    // Where a zero goes then depends on which kernel sorts it.
-    order_is_known = !omits_bits || survey.needed_bits == before.varying_bits;
+    inspection.surveyed_sort = spec;
+    omits_bits = omits_needed_bits(spec);
+    // If it needs more for a zero's sake, where that goes depends on which kernel sorts it.
+    order_is_known = !omits_bits || spec.needed_bits.need() == before.varying_bits;
   }
   if (is_segmented(call)) {
-    inspection.shape_advice = advise_on_segments(inspection, input.keys, is_digested);
+    inspection.shape_advice = advise_on_segments(inspection, input.keys, spec);
   }
   if (const std::optional<std::size_t> nan = find_nan(inspection, input.keys, call.has_bits)) {
     expectation.findings.push_back(explain_nan(inspection, input.keys, *nan));

@@ -18,6 +18,7 @@ CUBSCOPE_HOST_DEVICE bool starts_reported_run(Array continues, std::size_t i, bo
   return !continues_at(continues, i) && (!only_long || continues_at(continues, i + 1));
 }
 
+/// Of the keys so far: how many reported runs they start, and where the last run starts.
 struct RunState {
   std::size_t reported = 0;
   std::size_t last_head = 0;
@@ -37,6 +38,7 @@ Findings check_run_numbers(Executor executor, Array continues, bool only_long, A
   };
   const auto judge = [=] CUBSCOPE_HOST_DEVICE(std::size_t i, RunState /*before*/,
                                               RunState through) {
+    // A run is judged at its last key.
     const std::size_t length = i + 1 - through.last_head;
     if (continues_at(continues, i + 1) || (only_long && length == 1)) {
       return Defects{};

@@ -3,6 +3,10 @@
 #include "checker/inspections/inspection.hpp"
 #include "checker/inspections/placement.hpp"
 
+// The calls that work on runs of adjacent equal keys: `Unique`, the run-length encodings, and the
+// folds by key. Only neighbours are compared, by `==` or by the call's functor. The number of runs,
+// and each one's key, offset and length, follow from those answers.
+
 namespace cubscope {
 
 /// The runs of equal keys in a call's input.

@@ -115,6 +115,7 @@ std::vector<Extents::Span> SegmentList::gaps(std::size_t items, std::size_t most
   if (view().items >= items && span_.end <= items) {
     return {};
   }
+  // An empty span at the end closes the last gap.
   std::vector<Extents::Span> spans{{items, items}};
   for (std::size_t segment = 0; segment + 1 < begins_.size(); ++segment) {
     if (const std::size_t length = view().length(segment);

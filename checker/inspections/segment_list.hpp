@@ -8,7 +8,8 @@
 #include "checker/rules/contracts.hpp"
 #include "gpu/segments.hpp"
 
-// A call's segments on the host, and the rules about them.
+// A call's segments on the host, and the rules about them. CUB follows offsets without a check.
+// Segments may be empty, leave gaps and come in any order, and those of a reduction may overlap.
 
 namespace cubscope {
 

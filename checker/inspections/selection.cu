@@ -1,9 +1,13 @@
 #include "checker/inspections/inspection.hpp"
-#include "checker/inspections/pair_hash.cuh"
 #include "checker/inspections/placement.hpp"
 #include "gpu/loops.cuh"
 #include "gpu/number.hpp"
 #include "validators/permutation.hpp"
+
+// Selections and partitions. The flags, or the predicate's answers, give each item a label before
+// the call. Each output must then have the items of its label, in their order, and the counts must
+// be theirs. CUB's partition writes the rejected from the back; a split that is not stable may
+// leave each part in any order.
 
 namespace cubscope {
 namespace {
@@ -82,6 +86,11 @@ PairSet set_of_part(Executor executor, Array input, Part part) {
   return fold<PairSet>(executor, input.size, term);
 }
 
+PairSet set_of_first(Executor executor, Array items, std::size_t count) {
+  const auto term = [=] CUBSCOPE_HOST_DEVICE(std::size_t i) { return PairSet::of(items, {}, i); };
+  return fold<PairSet>(executor, count, term);
+}
+
 /// The selected items and then the others, in their order if the call is stable.
 Findings check_split(Inspection& inspection, Array input, Array labels) {
   const Executor executor = inspection.executor;
@@ -90,11 +99,10 @@ Findings check_split(Inspection& inspection, Array input, Array labels) {
   for (const Label label :
        input.present() ? std::vector{selected, rejected} : std::vector<Label>()) {
     const PairSet expected = set_of_part(executor, input, {labels, label});
-    append(findings,
-           inspection.call.stable
-               ? check_placement(executor, input, rest.words(), {labels, label})
-               : check_same_pairs(fold<PairSet>(executor, expected.count, EveryPair{rest.words()}),
-                                  expected, rest.name));
+    append(findings, inspection.call.stable
+                         ? check_placement(executor, input, rest.words(), {labels, label})
+                         : check_same_pairs(set_of_first(executor, rest.words(), expected.count),
+                                            expected, rest.name));
     rest.data = rest.at(expected.count);
   }
   return findings;

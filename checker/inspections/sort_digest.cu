@@ -40,6 +40,7 @@ struct DigestOfItem {
     const Value value = values != nullptr ? values[i] : 0;
     const Value value_before = values != nullptr ? values[before] : 0;
 
+    // What the sort orders by, turned over if it descends.
     const Key rank = (ordered(key) ^ reversal) & sorted_bits;
     const Key rank_before = (ordered(key_before) ^ reversal) & sorted_bits;
     unsigned flaws = rank_before > rank ? SortDigest::keys_fall : 0U;
@@ -53,6 +54,7 @@ struct DigestOfItem {
     } else if (rank_before == rank && key_before != key) {
       flaws |= SortDigest::ties_differ_in_keys_alone;
     }
+    // An item that moves to another segment changes the fingerprint.
     const std::uint64_t salt = segments.listed() ? mix(place.segment) : 0;
     return {hash(key, value, salt), static_cast<Key>(ordered(key) ^ ordered(key_before)), flaws};
   }

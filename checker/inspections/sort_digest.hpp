@@ -3,9 +3,13 @@
 #include <cstdint>
 
 #include "core/host_device.hpp"
+#include "core/key_facts.hpp"
 #include "gpu/array.hpp"
 #include "gpu/executor.hpp"
 #include "validators/order.hpp"
+
+// A sort's result is passed by comparing two digests, of its input and of its output. Each is a sum
+// or a union over the items and their neighbours, and so takes one reading in any order.
 
 namespace cubscope {
 
@@ -27,6 +31,12 @@ struct SortDigest {
     fingerprint += other.fingerprint;
     varying_bits |= other.varying_bits;
     flaws |= other.flaws;
+  }
+
+  /// Spares an input a survey of its own.
+  [[nodiscard]] std::uint64_t needed_bits(KeyType type, bool descending) const {
+    const std::uint64_t marks = (flaws & has_zero) != 0 ? KeyFacts::zero : 0;
+    return KeyFacts{.varying = varying_bits, .marks = marks}.needed_bits(type, descending);
   }
 
   /// Stability shows only where the input's values never fall, as row numbers do not.

@@ -4,13 +4,15 @@
 #include "checker/inspections/inspection.hpp"
 #include "checker/inspections/keys.hpp"
 #include "checker/inspections/laws.hpp"
-#include "checker/inspections/pair_hash.cuh"
 #include "checker/inspections/placement.hpp"
+#include "gpu/loops.cuh"
 #include "validators/defects.hpp"
 #include "validators/permutation.hpp"
 
-// The calls that take sorted inputs. Each item's fate follows from its place among equal keys,
-// which a search of both inputs tells.
+// Merges, set operations and searches. Their inputs must be sorted by the call's comparator, which
+// is checked first. Whether an item is kept, and where, then follows from its place among equal
+// keys, which a search of both inputs tells. That needs numbers without a NaN, ordered by `<` or
+// `>`. With any other comparator only a merge's result is judged.
 
 namespace cubscope {
 namespace {
@@ -47,21 +49,6 @@ struct SortedKeys {
   }
 };
 
-Hits find_inversions(Inspection& inspection, Items keys) {
-  if (keys.size < 2) {
-    return {};
-  }
-  const bool has_functor = static_cast<bool>(inspection.compare);
-  const Array inverted = has_functor ? compare_neighbours(inspection, keys, false) : Array{};
-  const Array numbers = keys.numbers();
-  const bool descending = inspection.call.descending;
-  return find_all(inspection.executor, keys.size - 1, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
-    return has_functor ? inverted.raw(i) != 0
-                       : Number::at(numbers, descending ? i : i + 1) <
-                             Number::at(numbers, descending ? i + 1 : i);
-  });
-}
-
 bool can_be_ordered(const Inspection& inspection, Items keys) {
   return keys.size == 0 ||
          (inspection.compare ? keys.readable()
@@ -75,14 +62,11 @@ Findings check_is_sorted(Inspection& inspection, Items keys, const char* which) 
       return laws;
     }
   }
-  const Hits inversions = find_inversions(inspection, keys);
-  if (!inversions.any()) {
+  const Inversions inversions = find_inversions(inspection, keys);
+  if (inversions.count == 0) {
     return {};
   }
-  const auto key = [&](std::size_t i) {
-    return keys.numbers().present() ? describe_element(inspection.executor, keys.numbers(), i)
-                                    : concat(keys.name, '[', i, ']');
-  };
+  const auto key = [&](std::size_t i) { return keys.describe(inspection.executor, i); };
   return {
       make_finding(Rule::precondition,
                    concat("the ", which, " is not sorted: ", key(inversions.first + 1), " follows ",
@@ -140,6 +124,7 @@ struct Share {
   int shift;  ///< A pair's rank among its ties changes by so many times m.
 };
 
+/// The pairs of `own` that the result must have. If it is stable, each has its rank among its ties.
 PairSet kept_from(const Inspection& inspection, SortedInput own, SortedKeys other, Share share) {
   const bool stable = inspection.call.stable;
   const auto term = [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
@@ -155,6 +140,7 @@ PairSet kept_from(const Inspection& inspection, SortedInput own, SortedKeys othe
   return fold<PairSet>(inspection.executor, own.sorted.keys.size, term);
 }
 
+/// Of the first input and of the second. A merge keeps all, and puts the second's ties last.
 std::pair<Share, Share> shares_in(Variety variety) {
   switch (variety) {
     case Variety::set_union:
@@ -183,8 +169,8 @@ PairSet written_pairs(const Inspection& inspection, const SortedInput& output) {
 }
 
 Findings check_in_order(Inspection& inspection, Items keys) {
-  const Hits inversions = find_inversions(inspection, keys);
-  if (!inversions.any()) {
+  const Inversions inversions = find_inversions(inspection, keys);
+  if (inversions.count == 0) {
     return {};
   }
   return {make_finding(

@@ -1,8 +1,12 @@
 #include "checker/inspections/inspection.hpp"
 #include "checker/inspections/keys.hpp"
-#include "checker/inspections/pair_hash.cuh"
+#include "checker/inspections/placement.hpp"
 #include "gpu/prefix.cuh"
 #include "validators/multiset.hpp"
+
+// Top-k. CUB promises no order of the results, nor which of the keys that tie at the threshold it
+// takes. So the worst key taken sets the threshold: every pair that beats it must be taken, and
+// those at it must be some of the input's.
 
 namespace cubscope {
 namespace {
@@ -28,16 +32,17 @@ struct AroundThreshold {
   }
 };
 
-AroundThreshold split_at(Executor executor, EveryPair pairs, std::uint64_t threshold,
+AroundThreshold split_at(Executor executor, Pairs pairs, std::uint64_t threshold,
                          bool takes_largest) {
   return fold<AroundThreshold>(executor, pairs.keys.size, [=] CUBSCOPE_HOST_DEVICE(std::size_t i) {
     const std::uint64_t own = merit(pairs.keys, i, takes_largest);
-    return AroundThreshold{own > threshold ? pairs(i) : PairSet{}, own == threshold ? 1U : 0U};
+    return AroundThreshold{own > threshold ? PairSet::of(pairs.keys, pairs.values, i) : PairSet{},
+                           own == threshold ? 1U : 0U};
   });
 }
 
 /// The values of the `count` keys whose merit is `threshold`.
-Array values_of_ties(Inspection& inspection, EveryPair pairs, std::uint64_t threshold,
+Array values_of_ties(Inspection& inspection, Pairs pairs, std::uint64_t threshold,
                      std::size_t count) {
   const Array ties = inspection.allocate("", pairs.values.type, count);
   const bool takes_largest = inspection.call.descending;
@@ -56,7 +61,7 @@ Array values_of_ties(Inspection& inspection, EveryPair pairs, std::uint64_t thre
 }
 
 /// All that beats the worst key taken is taken, and the pairs with that key are the input's.
-Findings check_taken(Inspection& inspection, EveryPair input, EveryPair output) {
+Findings check_taken(Inspection& inspection, Pairs input, Pairs output) {
   const Executor executor = inspection.executor;
   const bool takes_largest = inspection.call.descending;
   const auto worst =

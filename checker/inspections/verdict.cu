@@ -5,7 +5,9 @@
 #include "gpu/loops.cuh"
 #include "validators/contents.hpp"
 
-// What an inspection concludes: what it left out, and who is to blame for a wrong result.
+// What an inspection concludes: what it left out, and who is to blame for a wrong result. CUB is
+// blamed last: only if the call is legal, its inputs stayed as they were, and no code or work of
+// the user's could explain the result.
 
 namespace cubscope {
 namespace {
@@ -91,6 +93,7 @@ bool Inspection::read_counts() {
   return true;
 }
 
+/// An input that the call does not write, and that is no longer as it was copied.
 std::optional<Finding> Inspection::changed_input() const {
   const std::vector<Buffer> buffers = buffers_of(call, extents);
   for (const Copy& copy : copies_) {
@@ -132,6 +135,7 @@ Findings Inspection::judge_result(bool legal) {
   if (!legal || std::ranges::none_of(findings, is_wrong_result)) {
     return findings;
   }
+  // The result of a legal call is wrong. Other causes go before CUB.
   if (const std::optional<Finding> race = changed_input()) {
     return {*race};
   }

@@ -71,6 +71,7 @@ Findings check_image(const Call& call) {
   return findings;
 }
 
+/// The rule under which a failure is listed, where nothing better explains it.
 Rule rule_of(const Call& call, cudaError_t status) {
   if (status == cudaErrorInvalidResourceHandle || status == cudaErrorContextIsDestroyed ||
       (status >= cudaErrorStreamCaptureUnsupported &&
@@ -95,6 +96,7 @@ std::optional<Finding> explain_architecture(const Call& call, cudaError_t status
   std::istringstream list(call.architectures);
   for (int architecture = 0; list >> architecture; list.ignore()) {
     built += concat(built.empty() ? "sm_" : ", sm_", architecture / 10);
+    // Machine code runs on its own major version, from its minor one up.
     has_code = has_code || (architecture / 100 == device / 10 && architecture / 10 <= device);
   }
   if (!may_lack_code || has_code || built.empty() || device == 0) {

@@ -5,11 +5,13 @@
 #include "checker/rules/platform.hpp"
 #include "core/finding.hpp"
 
-// Rules about a call's plain values and its status.
+// Rules about a call's plain values and its status. CUB takes counts, bits and levels on trust, and
+// tells of a failure only by a status. These rules never read the device's data, so they hold at
+// every level and under graph capture.
 
 namespace cubscope {
 
-/// Rules `overflow`, `bit-range`, `value` and `out-of-bounds`: counts, bits and bins make sense.
+/// Rules `overflow`, `bit-range` and `value`: counts, bits and bins make sense.
 Findings check_values(const Call& call);
 
 /// Rule `stream`: a graph can record the call.

@@ -1,10 +1,11 @@
 #include "checker/rules/block_reports.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <string_view>
 
-#include "checker/rules/library_files.hpp"
+#include "probe/attribution.hpp"
 
 namespace cubscope {
 namespace {
@@ -53,9 +54,39 @@ Finding describe(const checked::BlockReport& report, const std::string& team) {
 
 }  // namespace
 
+void AllocationTable::admit(Platform& platform, std::uintptr_t address) {
+  for (std::size_t i = 0; i < last_named_.size(); ++i) {
+    if (table_.ranges[i].begin <= address && address < table_.ranges[i].end) {
+      last_named_.at(i) = ++namings_;
+      return;
+    }
+  }
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it is looked up, never read.
+  const Allocation allocation = platform.locate(reinterpret_cast<const void*>(address));
+  // More may be mapped behind a reservation at any time, so its end proves nothing.
+  if (allocation.kind == Allocation::Kind::usable && !allocation.may_continue) {
+    // It takes an empty place, or else that of the least recently named.
+    forget(allocation.begin, allocation.bytes);
+    auto* const oldest = std::ranges::min_element(last_named_);
+    *oldest = ++namings_;
+    table_.ranges[oldest - last_named_.begin()] = {allocation.begin, allocation.end()};
+    ++version_;
+  }
+}
+
+void AllocationTable::forget(std::uintptr_t begin, std::size_t bytes) {
+  for (std::size_t i = 0; i < last_named_.size(); ++i) {
+    if (table_.ranges[i].begin < begin + bytes && begin < table_.ranges[i].end) {
+      table_.ranges[i] = {};
+      last_named_.at(i) = 0;
+      ++version_;
+    }
+  }
+}
+
 std::optional<CollectiveSite> site_of(const checked::BlockReport& report) {
   const std::string_view file(report.file, strnlen(report.file, sizeof(report.file)));
-  if (is_library_file(file)) {
+  if (library_of_file(file)) {
     return std::nullopt;
   }
   // In the order of `Collective`.

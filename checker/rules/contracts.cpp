@@ -14,6 +14,7 @@ std::size_t times(std::size_t count, std::size_t size) {
   return size != 0 && count > absurd / size ? absurd : count * size;
 }
 
+/// Turns operands into buffers, by how their primitive counts their items.
 class BufferList {
  public:
   BufferList(const Call& call, const Extents& extents) : call_(call), extents_(extents) {
@@ -106,6 +107,7 @@ class BufferList {
   std::vector<Buffer> buffers_;
 };
 
+/// As `d_data` is, in an overload that works in place.
 bool are_one_parameter(const Operand& in, const Operand& out) {
   return present(in) && present(out) && std::string_view(in.name) == out.name;
 }

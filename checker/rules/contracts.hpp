@@ -8,7 +8,9 @@
 
 #include "checker/rules/call.hpp"
 
-// Which bytes each primitive reads and writes, and which of them may coincide.
+// Which bytes each primitive reads and writes, and which of them may coincide. Every rule on memory
+// starts from this list. Where an extent depends on data that is not read yet, a buffer says how
+// little is known of it, and a rule may claim no more than that allows.
 
 namespace cubscope {
 

@@ -40,6 +40,7 @@ KernelPointers::KernelPointers(const std::string& symbol,
 }
 
 std::vector<Access> KernelPointers::accesses(void* const* parameters) const {
+  // Below lie counts and flags, and above lies no address of a program.
   constexpr std::uintptr_t lowest = std::uintptr_t{1} << 32;
   constexpr std::uintptr_t highest = std::uintptr_t{1} << 57;
   std::vector<Access> found;

@@ -6,6 +6,10 @@
 
 #include "checker/rules/stream_uses.hpp"
 
+// What a kernel of the user's may touch, for the rule on streams. All that can be seen of a launch
+// is its parameters, so each aligned word that could be an address counts as one. How far the
+// kernel goes from there is unknown.
+
 namespace cubscope {
 
 /// Where among a kernel's parameters there may be pointers, and what their types allow it to do.

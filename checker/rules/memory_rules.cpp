@@ -18,6 +18,7 @@ Array bytes_of(const Buffer& buffer) {
   return {buffer.name(), KeyType::u8, as_pointer(buffer.begin), buffer.bytes};
 }
 
+/// Its one item stands for a number that is not known.
 bool is_open(const Buffer& buffer) {
   return buffer.size == Size::at_least || buffer.size == Size::unknown;
 }
@@ -85,18 +86,12 @@ Findings check_kind(const char* name, std::uintptr_t address, const Allocation& 
   }
 }
 
-Findings check_address(Platform& platform, const Buffer& buffer, bool capturing) {
+/// `allocation` is what the buffer's first byte lies in.
+Findings check_extent(Platform& platform, const Buffer& buffer, const Allocation& allocation,
+                      bool capturing) {
   const Operand& operand = *buffer.operand;
-  // A buffer of no items can point anywhere, and so can one that counts from another index than 0.
-  if (buffer.size == Size::unknown || buffer.size == Size::indexed) {
-    return {};
-  }
-  if (buffer.first_item == 0) {
-    return {make_finding(Rule::pointer, concat(operand.name, " is null."),
-                         "allocate it, and check the allocation's status.")};
-  }
-  const Allocation allocation = platform.locate_range(buffer.begin, buffer.end());
   const bool is_whole = allocation.kind == Kind::usable && buffer.end() <= allocation.end();
+  // Segments may lie in several allocations, with gaps between them.
   if (!is_whole && buffer.size == Size::at_most &&
       platform.locate(as_pointer(buffer.end() - 1)).kind == Kind::usable) {
     return {};
@@ -176,18 +171,24 @@ Findings check_overlaps(const Call& call, const std::vector<Buffer>& buffers) {
   return findings;
 }
 
-bool is_any_unknown(Platform& platform, const std::vector<Buffer>& buffers) {
-  return std::ranges::any_of(buffers, [&](const Buffer& buffer) {
-    return buffer.is_surely_used() && platform.locate(buffer.address()).kind == Kind::unknown;
-  });
-}
-
-Findings check_addresses(Platform& platform, const std::vector<Buffer>& buffers, bool capturing) {
-  Findings findings;
+AddressReport check_addresses(Platform& platform, const std::vector<Buffer>& buffers,
+                              bool capturing) {
+  AddressReport report;
   for (const Buffer& buffer : buffers) {
-    append(findings, check_address(platform, buffer, capturing));
+    // A buffer of no items can point anywhere, and so can one whose indices do not start at 0.
+    if (buffer.size == Size::unknown || buffer.size == Size::indexed) {
+      continue;
+    }
+    if (buffer.first_item == 0) {
+      report.findings.push_back(make_finding(Rule::pointer, concat(buffer.name(), " is null."),
+                                             "allocate it, and check the allocation's status."));
+      continue;
+    }
+    const Allocation allocation = platform.locate_range(buffer.begin, buffer.end());
+    report.has_unknown |= buffer.is_surely_used() && allocation.kind == Kind::unknown;
+    append(report.findings, check_extent(platform, buffer, allocation, capturing));
   }
-  return findings;
+  return report;
 }
 
 Findings check_scratch(Platform& platform, const Call& call, const std::vector<Buffer>& buffers,
@@ -202,6 +203,7 @@ Findings check_scratch(Platform& platform, const Call& call, const std::vector<B
       return buffer.is_surely_used() && buffer.touches(begin, bytes);
     };
   };
+  // If all that is declared is sound, so is the part that the call needs, and CUB is not asked.
   if (findings.empty() && !too_long && std::ranges::none_of(buffers, touches(declared))) {
     return {};
   }

@@ -11,6 +11,8 @@
 #include "gpu/executor.hpp"
 #include "probe/call_stacks.hpp"
 
+// The rules' one way to CUDA, and the terms in which it answers.
+
 namespace cubscope {
 
 /// What an address points into.

@@ -9,6 +9,7 @@ void PoolBlocks::allocated(std::uintptr_t begin, std::size_t bytes, const Alloca
     return;
   }
   const std::scoped_lock lock(mutex_);
+  // The new block replaces all that share a byte with it, so blocks never overlap.
   auto first = blocks_.lower_bound(begin);
   if (first != blocks_.begin() &&
       std::prev(first)->first + std::prev(first)->second.bytes > begin) {

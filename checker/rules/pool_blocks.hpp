@@ -7,6 +7,10 @@
 
 #include "checker/rules/platform.hpp"
 
+// A pool carves its blocks from one allocation, in which the driver sees no overrun and no use
+// after a free. With its announcements, the rules on memory see both. An address in no announced
+// block keeps the driver's answer.
+
 namespace cubscope {
 
 /// The blocks that memory pools have announced, within the driver's allocations. Safe to use from

@@ -1,6 +1,6 @@
 #include "checker/rules/site_advice.hpp"
 
-#include "core/bit_advice.hpp"
+#include "probe/advice.hpp"
 
 namespace cubscope {
 namespace {
@@ -26,31 +26,32 @@ std::string advise_wider_range(const SiteHistory& site) {
 }
 
 std::optional<Finding> advise_narrower_range(const SiteHistory& site, std::string_view api) {
-  if (!is_known(site) || !site.given || !site.any_is_large || site.needed_bits == 0 ||
-      (site.needed_bits & ~site.given->mask()) != 0) {
+  if (!is_known(site) || !site.given || !site.any_is_large) {
     return std::nullopt;
   }
-  const BitRange tight = tight_range(site.needed_bits);
+  CallSpec spec;
+  spec.key = site.type;
+  spec.bits = site.given;
+  spec.needed_bits = site.needed_bits;
+  // A range that leaves out bits has a finding of its own, which asks for a wider one.
+  const std::optional<BitRange> tight = omits_needed_bits(spec) ? std::nullopt : fewer_bits(spec);
+  if (!tight) {
+    return std::nullopt;
+  }
   const int passes = radix_passes(*site.given);
-  const int saved = passes - radix_passes(tight);
-  if (saved == 0) {
-    return std::nullopt;
-  }
-  // It takes whole keys, and skips whole bytes.
-  const int width = bit_width(site.type.value_or(KeyType::u8));
-  const bool skips_by_itself = !api.starts_with("DeviceSegmented") && width > 8 &&
-                               site.given->end - site.given->begin == width &&
-                               ((tight.end + 7) / 8) - (tight.begin / 8) < passes;
+  const int saved = passes - radix_passes(*tight);
+  const bool skips_by_itself = !api.starts_with("DeviceSegmented") && suits_own_sorts(spec) &&
+                               own_sort_passes(tight->mask()) < passes;
   return make_finding(
       Rule::slow_shape,
-      concat(in_calls(site), "the keys differ only in bits ", to_string(tight), " of ",
+      concat(in_calls(site), "the keys differ only in bits ", to_string(*tight), " of ",
              to_string(*site.given), ", so ", saved, " of ", passes, " passes change nothing."),
       concat("if that always holds, ",
              api.starts_with("thrust::")
                  ? "use a narrower type of key; or, since Thrust takes no range, call "
                    "cub::DeviceRadixSort and "
                  : "",
-             arguments_for(tight), '.',
+             arguments_for(*tight), '.',
              skips_by_itself
                  ? " cubscope::DeviceSort skips such passes by itself, whatever the keys."
                  : ""),

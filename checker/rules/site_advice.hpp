@@ -5,28 +5,25 @@
 #include <string>
 #include <string_view>
 
-#include "core/bit_range.hpp"
+#include "core/call_spec.hpp"
 #include "core/finding.hpp"
-#include "core/key_type.hpp"
 
-// A user follows advice by changing one line, so it must hold for every call that the line made.
+// The advice that waits for the program's end. A user follows it by changing one line, so it must
+// hold for every call that the line made: one call whose keys were not read, or had another type,
+// leaves the site's bits unknown.
 
 namespace cubscope {
 
-/// What the keys of one radix sort need.
-struct KeySurvey {
-  KeyType type = KeyType::u8;
-  BitRange given;
-  std::uint64_t needed_bits = 0;
-  bool is_large = false;  ///< Enough for the passes to matter.
-};
+/// Whether a sort has enough keys for its passes to matter. Below that it takes the time of its
+/// launch.
+inline bool is_worth_tuning(const CallSpec& sort) { return sort.most_items.need() >= 512; }
 
 /// All the calls of a site that had work to do.
 struct SiteHistory {
   std::uint64_t calls = 0;
-  std::uint64_t surveyed = 0;
+  std::uint64_t surveyed = 0;     ///< Those whose keys were read.
   std::uint64_t needed_bits = 0;  ///< By any of those.
-  bool any_is_large = false;
+  bool any_is_large = false;      ///< By `is_worth_tuning`.
   std::optional<KeyType> type;    ///< If all had the same.
   std::optional<BitRange> given;  ///< Likewise.
 };

@@ -12,6 +12,11 @@
 
 #include "checker/rules/call.hpp"
 
+// CUB's two phases: a call with null scratch only gives the size, and succeeds. So a forgotten
+// second call, or a failed allocation, does nothing and says nothing. Each query holds a finding
+// open, and the real call withdraws it. No argument ties the two together, so they are matched by
+// their class, such as `DeviceScan`, and if possible by their output.
+
 namespace cubscope {
 
 /// Rule `temp-storage`: a size query that looks like a real call is followed by one. Otherwise the

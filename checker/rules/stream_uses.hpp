@@ -5,18 +5,81 @@
 #include <mutex>
 #include <optional>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "checker/rules/contracts.hpp"
 #include "checker/rules/platform.hpp"
-#include "checker/rules/stream_order.hpp"
 #include "core/finding.hpp"
 
-// Rules `stream` and `temp-storage`: work that shares memory with a checked call, and may write it
-// or meets its writes, is ordered with it.
+// Rules `stream` and `temp-storage`. CUB orders a call only within its own stream. So work on
+// another stream that shares memory with it, where either may write, needs an event or a wait in
+// between. `StreamOrder` follows those with a vector clock a stream. `StreamUses` keeps the
+// accesses that the host has not waited for, and holds each new one against them. Once the program
+// may have ordered its streams in a way that is not followed, a race is no finding.
 
 namespace cubscope {
 
+/// Which work comes before which, from the program's own events and waits. It takes no account of
+/// what has happened to finish, so no verdict depends on timing. It takes no lock.
+class StreamOrder {
+ public:
+  using Stream = std::uintptr_t;
+  using Event = const void*;
+
+  static constexpr Stream default_stream = 1;
+
+  /// One piece of work.
+  struct Moment {
+    Stream stream = 0;
+    std::size_t index = 0;  ///< Of the stream, in a clock.
+    std::uint64_t tick = 0;
+  };
+
+  /// `cudaStreamPerThread` stands for another stream in each thread.
+  static Stream identify(cudaStream_t stream);
+
+  /// A blocking stream is ordered with the default stream. Streams not announced are blocking.
+  void created(Stream stream, bool blocking);
+  Moment enqueued(Stream stream);
+  /// Until it is recorded, it orders nothing.
+  void created(Event event) { events_[event] = {}; }
+  [[nodiscard]] bool knows(Event event) const { return events_.contains(event); }
+  void recorded(Event event, Stream stream);
+  void recorded_after_all(Event event);
+  void awaited(Stream stream, Event event);
+  void forget(Event event);
+  void finished(Stream stream);
+  void finished(Event event);
+  void finished_all();
+
+  /// Whether the host has waited for it.
+  [[nodiscard]] bool is_over(Moment moment) const;
+  [[nodiscard]] bool all_is_over() const;
+  /// `later` is the latest work of its stream.
+  [[nodiscard]] bool precedes(Moment earlier, Moment later) const;
+
+ private:
+  /// For each stream, how much of its work comes before.
+  using Clock = std::vector<std::uint64_t>;
+
+  struct Timeline {
+    Clock clock;
+    bool blocks = true;
+  };
+
+  std::size_t index_of(Stream stream);
+  /// Brings in what the next work of the stream waits for without being told to.
+  Clock& catch_up(Stream stream);
+  void take_in_all(Clock& clock) const;
+
+  std::unordered_map<Stream, std::size_t> indices_{{default_stream, 0}};
+  std::vector<Timeline> timelines_ = std::vector<Timeline>(1);
+  std::unordered_map<Event, Clock> events_;
+  Clock host_;
+};
+
+/// Some bytes that a piece of work touches, or may.
 struct Access {
   enum class Kind : std::uint8_t { read, write, either, scratch };
 

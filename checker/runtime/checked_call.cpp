@@ -104,10 +104,10 @@ class Checker::Run {
   }
 
   Findings check_memory(const std::vector<Buffer>& buffers) {
-    uses_unknown_memory_ =
-        checker_.settings_.level == Level::data && is_any_unknown(platform_, buffers);
+    const AddressReport addresses = check_addresses(platform_, buffers, capture_.active());
+    uses_unknown_memory_ = addresses.has_unknown;
     Findings findings = check_overlaps(call_, buffers);
-    append(findings, check_addresses(platform_, buffers, capture_.active()));
+    append(findings, addresses.findings);
     if (call_.scratch != nullptr) {
       append(findings, check_scratch(platform_, call_, buffers, capture_.active(), need_));
     }
@@ -177,8 +177,8 @@ class Checker::Run {
   }
 
   void hold_advice(const Inspection& inspection) {
-    if (const std::optional<KeySurvey>& survey = inspection.key_survey) {
-      checker_.ledger_.add_survey(call_.api, call_.site.file, call_.site.line, *survey);
+    if (const std::optional<CallSpec>& sort = inspection.surveyed_sort) {
+      checker_.ledger_.add_survey(call_.api, call_.site.file, call_.site.line, *sort);
       checker_.hold(placed(make_note(Rule::slow_shape, "", ""), call_), Condition::by_key_surveys);
     }
     for (const Finding& advice : inspection.shape_advice) {

@@ -12,7 +12,6 @@
 
 #include "checker/headers/cubscope/report_buffer.hpp"
 #include "checker/rules/block_reports.hpp"
-#include "checker/rules/known_allocations.hpp"
 #include "checker/runtime/checker.hpp"
 
 namespace cubscope {

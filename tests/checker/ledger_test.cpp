@@ -17,6 +17,11 @@ Finding at(const std::string& file, int line) {
 
 TEST(Ledger, CountsEachSiteOnceAcrossThreads) {
   Ledger ledger;
+  CallSpec sort;
+  sort.key = KeyType::u8;
+  sort.bits = BitRange{0, 8};
+  sort.needed_bits = 0;
+  sort.most_items = 1;
   std::atomic<int> announced = 0;
   std::vector<std::jthread> threads(4);
   for (std::jthread& thread : threads) {
@@ -24,7 +29,7 @@ TEST(Ledger, CountsEachSiteOnceAcrossThreads) {
       for (int i = 0; i < 1000; ++i) {
         announced += ledger.record(at("a.cu", i % 100)) ? 1 : 0;
         ledger.tally(Ledger::Tally::calls, concat("Api", i % 10));
-        ledger.add_survey("Api", "a.cu", i % 100, {});
+        ledger.add_survey("Api", "a.cu", i % 100, sort);
         // The command reads while the program writes.
         if (i % 250 == 0) {
           EXPECT_LE(ledger.conclusions().size() + ledger.counts(Ledger::Tally::calls).size(), 110);

@@ -3,14 +3,18 @@
 #include "checker/inspections/inspection.hpp"
 #include "checker/inspections/keys.hpp"
 #include "checker/inspections/laws.hpp"
-#include "gpu/loops.cuh"
+
+// Sorts by a comparator. It must be a strict weak ordering; the output then has the input's pairs,
+// no key before the one it follows, and if the sort is stable, ties in their old order. The user's
+// comparator is the only judge of order, so without one that may be run again nothing is validated.
 
 namespace cubscope {
 namespace {
 
 /// A comparator that fails only on some keys would pass for a fault of CUB's, so it is tried again
 /// on those around the wrong one.
-Findings blame(const Inspection& inspection, Items keys, std::size_t index, Finding finding) {
+Findings blame_comparator_first(const Inspection& inspection, Items keys, std::size_t index,
+                                Finding finding) {
   std::vector<std::size_t> indices = spread_indices(keys.size, sampled_keys);
   const std::size_t first = index - std::min(index, sampled_keys / 2);
   for (std::size_t i = first; i < std::min(first + sampled_keys, keys.size); ++i) {
@@ -20,19 +24,17 @@ Findings blame(const Inspection& inspection, Items keys, std::size_t index, Find
   return laws.empty() ? Findings{std::move(finding)} : laws;
 }
 
-Findings check_sorted(Inspection& inspection, Items keys) {
-  const Array inverted = compare_neighbours(inspection, keys, false);
-  const Hits inversions =
-      find_all(inspection.executor, inverted.size,
-               [=] CUBSCOPE_HOST_DEVICE(std::size_t i) { return inverted.raw(i) != 0; });
-  if (!inversions.any()) {
+Findings check_comparator_order(Inspection& inspection, Items keys) {
+  const Inversions inversions = find_inversions(inspection, keys);
+  if (inversions.count == 0) {
     return {};
   }
-  return blame(inspection, keys, inversions.first,
-               make_finding(Rule::order,
-                            concat(keys.name, '[', inversions.first, "] and the next key (",
-                                   inversions.count, " such pairs) are out of order."),
-                            "mend this call's other findings."));
+  return blame_comparator_first(
+      inspection, keys, inversions.first,
+      make_finding(Rule::order,
+                   concat(keys.name, '[', inversions.first, "] and the next key (",
+                          inversions.count, " such pairs) are out of order."),
+                   "mend this call's other findings."));
 }
 
 }  // namespace
@@ -54,14 +56,15 @@ Expectation inspect_merge_sort(Inspection& inspection) {
   const SortInput input(inspection, keys);
   const auto check = [&inspection, input] {
     const Items sorted = inspection.result(inspection.call.keys_out);
-    Findings findings = check_sorted(inspection, sorted);
+    Findings findings = check_comparator_order(inspection, sorted);
     // A broken comparator also loses items.
     if (std::ranges::count(findings, Rule::operator_law, &Finding::rule) == 0) {
       append(findings, input.check_kept(inspection));
     }
     if (findings.empty() && inspection.call.stable && input.keys.present()) {
       if (const auto swapped = find_swapped_tie(inspection, input, input.output(inspection))) {
-        return blame(inspection, sorted, *swapped, explain_swap(sorted.name, *swapped));
+        return blame_comparator_first(inspection, sorted, *swapped,
+                                      explain_swap(sorted.name, *swapped));
       }
     }
     return findings;
