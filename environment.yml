@@ -14,6 +14,7 @@ dependencies:
   - ninja
   - benchmark
   - cli11
+  - elfutils
   - fmt
   - libboost-devel
   - nlohmann_json

@@ -31,7 +31,7 @@ set(package ${CMAKE_INSTALL_LIBDIR}/cmake/cubscope)
 write_basic_package_version_file(cubscopeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT cubscopeTargets NAMESPACE cubscope:: DESTINATION ${package})
 install(EXPORT cubscopeHarnessTargets NAMESPACE cubscope:: DESTINATION ${package})
-install(FILES cmake/cubscopeConfig.cmake cmake/CudaStandard.cmake
+install(FILES cmake/cubscopeConfig.cmake cmake/CudaStandard.cmake cmake/FindLibdw.cmake
   "${PROJECT_BINARY_DIR}/cubscopeConfigVersion.cmake" DESTINATION ${package})
 
 install(FILES cmake/completion.bash RENAME cubscope
@@ -48,5 +48,5 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "It reports a time only for a result that it has checked.")
 # The CUDA toolkit is left out, since it need not come from a package.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libbenchmark-dev, libfmt-dev, libstdc++6")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libbenchmark-dev, libdw-dev, libfmt-dev, libstdc++6")
 include(CPack)

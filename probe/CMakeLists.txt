@@ -3,16 +3,14 @@ cubscope_library(probe STATIC
   SOURCES
     attribution.cpp
     call_stacks.cpp
-    elf_symbols.cpp
     kernel_names.cpp
+    mapped_store.cpp
     symbolizer.cpp
-    tool_output.cpp
     type_names.cpp
-  PUBLIC cubscope::core)
+  PUBLIC cubscope::core
+  PRIVATE Libdw::Libdw $<BUILD_INTERFACE:Boost::headers>)
 
-cubscope_library(driver_calls STATIC
-  SOURCES driver_calls.cpp kernel_parameters.cpp
-  PUBLIC cubscope::gpu CUDA::cupti)
+cubscope_library(driver_calls STATIC SOURCES driver_calls.cpp PUBLIC cubscope::gpu CUDA::cupti)
 set_target_properties(cubscope_probe cubscope_driver_calls PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 # A library that users' programs load. It lies beside the command, which passes it on.

@@ -1,6 +1,7 @@
 #include "probe/attribution.hpp"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <regex>
 #include <span>
@@ -22,9 +23,6 @@ std::vector<std::string> name_of_frame(const SourceFrame& frame) {
 }
 
 Owner owner_of(const SourceFrame& frame) {
-  // Not all that is under thrust/ or cub/: their examples are users' programs.
-  static const std::regex thrust_file(R"(/thrust/((system|detail|iterator|mr)/|\w+\.h$))");
-  static const std::regex cub_file(R"(/cub/((device|detail)/|util_\w+\.cuh$))");
   static const std::regex system_file(
       R"(/(headers|checked)/cubscope/|/cuda/(std/|__)|/include/(c\+\+|crt)/|/cuda_runtime\w*\.h$|\.stub\.c$)");
   static const std::regex system_name(
@@ -34,7 +32,7 @@ Owner owner_of(const SourceFrame& frame) {
   };
   std::vector<std::string> scopes = name_of_frame(frame);
   scopes.resize(std::max<std::size_t>(scopes.size(), 1) - 1);
-  // A file says more than a name: addr2line may give an inlined lambda that of its std::function.
+  // A file says more than a name: an inlined lambda may have that of its std::function.
   // CUB launches its kernels with Thrust's triple_chevron, whoever calls it.
   if (is_system_module(frame.module) ||
       (frame.file.empty() && matches(frame.symbol.substr(0, 64), system_name)) ||
@@ -42,10 +40,11 @@ Owner owner_of(const SourceFrame& frame) {
       frame.file.find("triple_chevron") != std::string::npos || matches(frame.file, system_file)) {
     return Owner::system;
   }
-  if (std::ranges::count(scopes, "thrust") != 0 || matches(frame.file, thrust_file)) {
+  const std::optional<Library> library = library_of_file(frame.file);
+  if (std::ranges::count(scopes, "thrust") != 0 || library == Library::thrust) {
     return Owner::thrust;
   }
-  if (std::ranges::count(scopes, "cub") != 0 || matches(frame.file, cub_file)) {
+  if (std::ranges::count(scopes, "cub") != 0 || library == Library::cub) {
     return Owner::cub;
   }
   return frame.symbol.empty() && frame.file.empty() ? Owner::unknown : Owner::user;
@@ -128,6 +127,32 @@ bool binds_torch_sort(const SourceFrame& frame) {
 }
 
 }  // namespace
+
+std::optional<Library> library_of_file(std::string_view path) {
+  if (!path.ends_with(".h") && !path.ends_with(".cuh") && !path.ends_with(".inl")) {
+    return std::nullopt;
+  }
+  constexpr auto parts_of_cub =
+      std::to_array<std::string_view>({"agent/", "block/", "detail/", "device/", "warp/"});
+  constexpr auto parts_of_thrust =
+      std::to_array<std::string_view>({"detail/", "iterator/", "mr/", "system/"});
+  // Any folder of the path may be the library's root.
+  for (std::size_t end = path.find('/'); end != std::string_view::npos; end = path.find('/')) {
+    const std::string_view folder = path.substr(0, end);
+    path.remove_prefix(end + 1);
+    const bool is_at_top = path.find('/') == std::string_view::npos;
+    const auto is_in = [&](std::string_view part) { return path.starts_with(part); };
+    if (folder == "cub" &&
+        (is_at_top ? is_in("util_") : std::ranges::any_of(parts_of_cub, is_in))) {
+      return Library::cub;
+    }
+    if (folder == "thrust" &&
+        (is_at_top ? path.ends_with(".h") : std::ranges::any_of(parts_of_thrust, is_in))) {
+      return Library::thrust;
+    }
+  }
+  return std::nullopt;
+}
 
 bool is_system_module(const std::string& path) {
   static const std::regex name(

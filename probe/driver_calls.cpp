@@ -4,6 +4,8 @@
 #include <array>
 #include <span>
 
+#include "gpu/driver_api.hpp"
+
 namespace cubscope {
 namespace {
 
@@ -56,58 +58,58 @@ void* target_of(const auto& copy) {
         per_thread                                                                         \
   }
 #define CALL(...) CALL_AS(false, __VA_ARGS__)
-// A function that knows a default stream has a twin for programs with one in each thread.
-#define TWINS(name, suffix, ...) CALL(name, __VA_ARGS__), CALL_AS(true, name##suffix, __VA_ARGS__)
+// A function that knows a default stream has a second form, for programs with one in each thread.
+#define BOTH(name, suffix, ...) CALL(name, __VA_ARGS__), CALL_AS(true, name##suffix, __VA_ARGS__)
 // Of a memset in rows, the first row stands for all.
-#define MEMSETS(bits)                                                                           \
-  TWINS(cuMemsetD##bits##_v2, _ptds, set_memory, nullptr, memory(p.dstDevice), p.N*(bits) / 8), \
-      TWINS(cuMemsetD##bits##Async, _ptsz, other_work, p.hStream, memory(p.dstDevice),          \
-            p.N*(bits) / 8),                                                                    \
-      TWINS(cuMemsetD2D##bits##_v2, _ptds, set_memory, nullptr, memory(p.dstDevice),            \
-            p.Width*(bits) / 8),                                                                \
-      TWINS(cuMemsetD2D##bits##Async, _ptsz, other_work, p.hStream, memory(p.dstDevice),        \
-            p.Width*(bits) / 8)
+#define MEMSETS(bits)                                                                          \
+  BOTH(cuMemsetD##bits##_v2, _ptds, set_memory, nullptr, memory(p.dstDevice), p.N*(bits) / 8), \
+      BOTH(cuMemsetD##bits##Async, _ptsz, other_work, p.hStream, memory(p.dstDevice),          \
+           p.N*(bits) / 8),                                                                    \
+      BOTH(cuMemsetD2D##bits##_v2, _ptds, set_memory, nullptr, memory(p.dstDevice),            \
+           p.Width*(bits) / 8),                                                                \
+      BOTH(cuMemsetD2D##bits##Async, _ptsz, other_work, p.hStream, memory(p.dstDevice),        \
+           p.Width*(bits) / 8)
 
 constexpr DriverCall calls[] = {
     CALL(cuStreamCreate, create_stream, *p.phStream, nullptr, p.Flags),
     CALL(cuStreamCreateWithPriority, create_stream, *p.phStream, nullptr, p.flags),
     CALL(cuEventCreate, create_event, nullptr, *p.phEvent),
-    TWINS(cuEventRecord, _ptsz, record_event, p.hStream, p.hEvent),
+    BOTH(cuEventRecord, _ptsz, record_event, p.hStream, p.hEvent),
     // The flags make a node of a graph.
-    TWINS(cuEventRecordWithFlags, _ptsz, record_event, p.hStream, p.hEvent, 0, nullptr,
-          p.flags != 0),
-    TWINS(cuStreamWaitEvent, _ptsz, wait_for_event, p.hStream, p.hEvent, 0, nullptr, p.Flags != 0),
+    BOTH(cuEventRecordWithFlags, _ptsz, record_event, p.hStream, p.hEvent, 0, nullptr,
+         p.flags != 0),
+    BOTH(cuStreamWaitEvent, _ptsz, wait_for_event, p.hStream, p.hEvent, 0, nullptr, p.Flags != 0),
     // Another process may record it from now on.
     CALL(cuIpcGetEventHandle, destroy_event, nullptr, p.event, 0, nullptr, true),
     CALL(cuEventDestroy_v2, destroy_event, nullptr, p.hEvent),
 
-    TWINS(cuStreamSynchronize, _ptsz, finish_stream, p.hStream),
-    TWINS(cuStreamQuery, _ptsz, finish_stream, p.hStream),
-    TWINS(cuMemcpy, _ptds, copy_and_finish, nullptr, memory(p.dst), p.ByteCount, memory(p.src)),
-    TWINS(cuMemcpyDtoH_v2, _ptds, copy_and_finish, nullptr, p.dstHost, p.ByteCount,
-          memory(p.srcDevice)),
-    TWINS(cuMemcpyHtoD_v2, _ptds, copy_and_finish, nullptr, memory(p.dstDevice), p.ByteCount),
-    TWINS(cuMemcpy2D_v2, _ptds, finish_stream, nullptr),
-    TWINS(cuMemcpy2DUnaligned_v2, _ptds, finish_stream, nullptr),
-    TWINS(cuMemcpy3D_v2, _ptds, finish_stream, nullptr),
-    TWINS(cuMemcpyAsync, _ptsz, copy_to_host, p.hStream, memory(p.dst), p.ByteCount, memory(p.src)),
-    TWINS(cuMemcpyDtoHAsync_v2, _ptsz, copy_to_host, p.hStream, p.dstHost, p.ByteCount,
-          memory(p.srcDevice)),
+    BOTH(cuStreamSynchronize, _ptsz, finish_stream, p.hStream),
+    BOTH(cuStreamQuery, _ptsz, query_stream, p.hStream),
+    BOTH(cuMemcpy, _ptds, copy_and_finish, nullptr, memory(p.dst), p.ByteCount, memory(p.src)),
+    BOTH(cuMemcpyDtoH_v2, _ptds, copy_and_finish, nullptr, p.dstHost, p.ByteCount,
+         memory(p.srcDevice)),
+    BOTH(cuMemcpyHtoD_v2, _ptds, copy_and_finish, nullptr, memory(p.dstDevice), p.ByteCount),
+    BOTH(cuMemcpy2D_v2, _ptds, finish_stream, nullptr),
+    BOTH(cuMemcpy2DUnaligned_v2, _ptds, finish_stream, nullptr),
+    BOTH(cuMemcpy3D_v2, _ptds, finish_stream, nullptr),
+    BOTH(cuMemcpyAsync, _ptsz, copy_to_host, p.hStream, memory(p.dst), p.ByteCount, memory(p.src)),
+    BOTH(cuMemcpyDtoHAsync_v2, _ptsz, copy_to_host, p.hStream, p.dstHost, p.ByteCount,
+         memory(p.srcDevice)),
     CALL(cuEventSynchronize, finish_event, nullptr, p.hEvent),
-    CALL(cuEventQuery, finish_event, nullptr, p.hEvent),
+    CALL(cuEventQuery, query_event, nullptr, p.hEvent),
 #if CUDA_VERSION >= 12080
-    CALL(cuEventElapsedTime_v2, finish_event, nullptr, p.hEnd, 0, p.hStart),
+    CALL(cuEventElapsedTime_v2, query_event, nullptr, p.hEnd, 0, p.hStart),
 #endif
-    CALL(cuEventElapsedTime, finish_event, nullptr, p.hEnd, 0, p.hStart),
+    CALL(cuEventElapsedTime, query_event, nullptr, p.hEnd, 0, p.hStart),
     // It is serialised with all the work of both devices.
-    TWINS(cuMemcpyPeer, _ptds, finish_device, nullptr),
+    BOTH(cuMemcpyPeer, _ptds, finish_device, nullptr),
     DriverCall{CUPTI_DRIVER_TRACE_CBID_cuCtxSynchronize, finish_device,
                [](const void* /*none*/) { return DriverCall::Arguments{}; }},
 #if CUDA_VERSION >= 13000
     CALL(cuCtxSynchronize_v2, finish_device, nullptr),
-    TWINS(cuMemcpyBatchAsync_v2, _ptsz, other_work, p.hStream),
-    TWINS(cuMemcpy3DBatchAsync_v2, _ptsz, other_work, p.hStream),
-    TWINS(cuMemPrefetchBatchAsync, _ptsz, other_work, p.hStream),
+    BOTH(cuMemcpyBatchAsync_v2, _ptsz, other_work, p.hStream),
+    BOTH(cuMemcpy3DBatchAsync_v2, _ptsz, other_work, p.hStream),
+    BOTH(cuMemPrefetchBatchAsync, _ptsz, other_work, p.hStream),
     CALL(cuGraphAddNode_v2, add_to_graph, node_of(*p.nodeParams)),
 #endif
 #if CUDA_VERSION >= 12050
@@ -119,54 +121,80 @@ constexpr DriverCall calls[] = {
     CALL(cuMemAlloc_v2, allocate, nullptr, memory(*p.dptr), p.bytesize),
     CALL(cuMemAllocPitch_v2, allocate_otherwise, nullptr, memory(*p.dptr), *p.pPitch* p.Height),
     CALL(cuMemAllocManaged, allocate_otherwise, nullptr, memory(*p.dptr), p.bytesize),
-    TWINS(cuMemAllocAsync, _ptsz, allocate_async, p.hStream, memory(*p.dptr), p.bytesize),
-    TWINS(cuMemAllocFromPoolAsync, _ptsz, allocate_async, p.hStream, memory(*p.dptr), p.bytesize),
+    BOTH(cuMemAllocAsync, _ptsz, allocate_async, p.hStream, memory(*p.dptr), p.bytesize),
+    BOTH(cuMemAllocFromPoolAsync, _ptsz, allocate_async, p.hStream, memory(*p.dptr), p.bytesize),
     CALL(cuMemFree_v2, free, nullptr, memory(p.dptr)),
     CALL(cuMemFreeHost, free, nullptr, p.p),
-    TWINS(cuMemFreeAsync, _ptsz, free_async, p.hStream, memory(p.dptr)),
+    BOTH(cuMemFreeAsync, _ptsz, free_async, p.hStream, memory(p.dptr)),
     CALL(cuIpcCloseMemHandle, release, nullptr, memory(p.dptr)),
 
-    TWINS(cuStreamBeginCapture_v2, _ptsz, begin_capture, nullptr),
-    TWINS(cuStreamBeginCaptureToGraph, _ptsz, begin_capture, nullptr),
-    TWINS(cuStreamEndCapture, _ptsz, end_capture, nullptr),
+    BOTH(cuStreamBeginCapture_v2, _ptsz, begin_capture, nullptr),
+    BOTH(cuStreamBeginCaptureToGraph, _ptsz, begin_capture, nullptr),
+    BOTH(cuStreamEndCapture, _ptsz, end_capture, nullptr),
     CALL(cuLibraryUnload, unload_code, nullptr),
     CALL(cuModuleUnload, unload_code, nullptr),
     CALL(cuDevicePrimaryCtxReset_v2, end_context, nullptr),
     CALL(cuCtxDestroy_v2, end_context, nullptr),
 
-    TWINS(cuLaunchKernel, _ptsz, launch, p.hStream, p.f, 0, static_cast<void*>(p.kernelParams)),
-    TWINS(cuLaunchKernelEx, _ptsz, launch, p.config != nullptr ? p.config->hStream : nullptr, p.f,
-          0, static_cast<void*>(p.kernelParams), p.config != nullptr && records_event(*p.config)),
-    TWINS(cuLaunchCooperativeKernel, _ptsz, launch, p.hStream, p.f, 0,
-          static_cast<void*>(p.kernelParams)),
+    BOTH(cuLaunchKernel, _ptsz, launch, p.hStream, p.f, p.gridDimX,
+         static_cast<void*>(p.kernelParams)),
+    BOTH(cuLaunchKernelEx, _ptsz, launch, p.config != nullptr ? p.config->hStream : nullptr, p.f,
+         p.config != nullptr ? p.config->gridDimX : 0, static_cast<void*>(p.kernelParams),
+         p.config != nullptr && records_event(*p.config)),
+    BOTH(cuLaunchCooperativeKernel, _ptsz, launch, p.hStream, p.f, p.gridDimX,
+         static_cast<void*>(p.kernelParams)),
     CALL(cuGraphAddKernelNode_v2, add_to_graph, node_of(*p.nodeParams)),
     CALL(cuGraphKernelNodeSetParams_v2, add_to_graph, node_of(*p.nodeParams)),
     CALL(cuGraphExecKernelNodeSetParams_v2, add_to_graph, node_of(*p.nodeParams)),
     CALL(cuGraphAddNode, add_to_graph, node_of(*p.nodeParams)),
     CALL(cuGraphNodeSetParams, add_to_graph, node_of(*p.nodeParams)),
     CALL(cuGraphExecNodeSetParams, add_to_graph, node_of(*p.nodeParams)),
-    TWINS(cuGraphLaunch, _ptsz, launch_graph, p.hStream),
+    BOTH(cuGraphLaunch, _ptsz, launch_graph, p.hStream),
+    BOTH(cuLaunchHostFunc, _ptsz, hold_stream, p.hStream),
+    BOTH(cuStreamAddCallback, _ptsz, hold_stream, p.hStream),
+    BOTH(cuStreamWaitValue32_v2, _ptsz, hold_stream, p.stream),
+    BOTH(cuStreamWaitValue64_v2, _ptsz, hold_stream, p.stream),
+    BOTH(cuStreamBatchMemOp_v2, _ptsz, hold_stream, p.stream),
 
     MEMSETS(8),
     MEMSETS(16),
     MEMSETS(32),
-    TWINS(cuMemcpyPeerAsync, _ptsz, other_work, p.hStream, memory(p.dstDevice), p.ByteCount,
-          memory(p.srcDevice)),
-    TWINS(cuMemPrefetchAsync, _ptsz, other_work, p.hStream),
-    TWINS(cuMemPrefetchAsync_v2, _ptsz, other_work, p.hStream),
-    TWINS(cuStreamAttachMemAsync, _ptsz, other_work, p.hStream),
-    TWINS(cuGraphUpload, _ptsz, other_work, p.hStream),
+    BOTH(cuMemcpyPeerAsync, _ptsz, other_work, p.hStream, memory(p.dstDevice), p.ByteCount,
+         memory(p.srcDevice)),
+    BOTH(cuMemPrefetchAsync, _ptsz, other_work, p.hStream),
+    BOTH(cuMemPrefetchAsync_v2, _ptsz, other_work, p.hStream),
+    BOTH(cuStreamAttachMemAsync, _ptsz, other_work, p.hStream),
+    BOTH(cuGraphUpload, _ptsz, other_work, p.hStream),
     // Like any copy to the host, these wait if the target is pageable.
-    TWINS(cuMemcpy2DAsync_v2, _ptsz, copy_to_host, p.hStream, target_of(*p.pCopy)),
-    TWINS(cuMemcpy3DAsync_v2, _ptsz, copy_to_host, p.hStream, target_of(*p.pCopy)),
-    TWINS(cuMemcpyDtoD_v2, _ptds, other_work, nullptr, memory(p.dstDevice), p.ByteCount,
-          memory(p.srcDevice)),
-    TWINS(cuMemcpyDtoDAsync_v2, _ptsz, other_work, p.hStream, memory(p.dstDevice), p.ByteCount,
-          memory(p.srcDevice)),
-    TWINS(cuMemcpyHtoDAsync_v2, _ptsz, other_work, p.hStream, memory(p.dstDevice), p.ByteCount),
+    BOTH(cuMemcpy2DAsync_v2, _ptsz, copy_to_host, p.hStream, target_of(*p.pCopy)),
+    BOTH(cuMemcpy3DAsync_v2, _ptsz, copy_to_host, p.hStream, target_of(*p.pCopy)),
+    BOTH(cuMemcpyDtoD_v2, _ptds, other_work, nullptr, memory(p.dstDevice), p.ByteCount,
+         memory(p.srcDevice)),
+    BOTH(cuMemcpyDtoDAsync_v2, _ptsz, other_work, p.hStream, memory(p.dstDevice), p.ByteCount,
+         memory(p.srcDevice)),
+    BOTH(cuMemcpyHtoDAsync_v2, _ptsz, other_work, p.hStream, memory(p.dstDevice), p.ByteCount),
 };
 
+std::vector<std::size_t> sizes_from(auto ask, auto handle) {
+  std::vector<std::size_t> sizes;
+  for (std::size_t offset = 0, bytes = 0;
+       ask(handle, sizes.size(), &offset, &bytes) == CUDA_SUCCESS;) {
+    sizes.push_back(bytes);
+  }
+  return sizes;
+}
+
 }  // namespace
+
+DriverCall::Arguments DriverCall::arguments(const CUpti_CallbackData& data) const {
+  Arguments given = read(data.functionParams);
+  if (given.stream == nullptr && per_thread) {
+    given.stream = CU_STREAM_PER_THREAD;
+  }
+  return given;
+}
+
+std::span<const DriverCall> driver_calls() { return calls; }
 
 const DriverCall* driver_call(CUpti_CallbackId id) {
   static constexpr auto by_id = [] {
@@ -202,6 +230,17 @@ bool is_harmless(std::string_view name) {
   return !has("Async") && (has("Get") || std::ranges::any_of(starts, [&](std::string_view start) {
                              return name.starts_with(start);
                            }));
+}
+
+bool has_succeeded(const CUpti_CallbackData& data) {
+  return *static_cast<const CUresult*>(data.functionReturnValue) == CUDA_SUCCESS;
+}
+
+std::vector<std::size_t> parameter_sizes(CUfunction function) {
+  // A launch takes either kind of handle.
+  const std::vector<std::size_t> sizes =
+      sizes_from(CUBSCOPE_DRIVER(cuKernelGetParamInfo), reinterpret_cast<CUkernel>(function));
+  return sizes.empty() ? sizes_from(CUBSCOPE_DRIVER(cuFuncGetParamInfo), function) : sizes;
 }
 
 }  // namespace cubscope

@@ -1,123 +1,276 @@
 #include "probe/symbolizer.hpp"
 
-#include <cstdlib>
-#include <filesystem>
-#include <optional>
-#include <regex>
-#include <sstream>
+#include <dwarf.h>
+#include <elfutils/libdwfl.h>
+#include <fcntl.h>
+#include <unistd.h>
 
-#include "probe/elf_symbols.hpp"
-#include "probe/tool_output.hpp"
+#include <algorithm>
+#include <boost/crc.hpp>
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <memory>
+#include <string>
+
+// From return addresses to functions and lines, through libdw. Its look-ups of one address search a
+// module's whole symbol table or a unit's whole tree, so those are gone through once here, for all
+// the addresses together.
 
 namespace cubscope {
 namespace {
 
+namespace fs = std::filesystem;
+
+/// What is known of an address in one module.
+struct CodeAt {
+  /// Empty outside every function's symbol: in a stripped library the nearest is another's.
+  std::string symbol;
+  std::vector<Dwarf_Die> functions;  ///< From the outermost. Only while its unit is being read.
+  std::vector<SourceFrame> frames;   ///< From the innermost; none without a line.
+};
+
+using Addresses = std::map<std::uint64_t, CodeAt>;
+
 /// A return address may belong to the next line, or the next function.
 std::uint64_t call_before(const ModuleAddress& frame) { return frame.offset - 1; }
 
-/// In DWARF 5, addr2line takes a line table's file 1 for its file 0, which with nvcc is a temporary
-/// file. These are the right paths, by the name of that one.
-std::map<std::string, std::string> first_files(const std::string& module) {
-  std::istringstream lines(output_of({"readelf", "--debug-dump=rawline", module}));
-  const std::regex entry(R"(^ +(\d+)\t(?:(\d+)\t)?\(.*?\): (.*))");
-  std::map<std::string, std::string> files;
-  std::map<std::string, std::filesystem::path> folders;
-  std::string unit;
-  std::smatch parts;
-  for (std::string line; std::getline(lines, line);) {
-    if (line.find('\t') == std::string::npos || !std::regex_match(line, parts, entry)) {
-      continue;
-    }
-    if (!parts[2].matched) {
-      folders[parts[1]] = parts[3].str();
-    } else if (parts[1] == "0") {
-      unit = std::filesystem::path(parts[3].str()).filename();
-    } else if (parts[1] == "1") {
-      files[unit] = (folders["0"] / folders[parts[2]] / parts[3].str()).lexically_normal();
-    }
+std::string or_empty(const char* text) { return text != nullptr ? text : ""; }
+
+bool has_checksum(const fs::path& path, std::uint32_t checksum) {
+  std::ifstream file(path, std::ios::binary);
+  std::vector<char> chunk(1 << 16);
+  boost::crc_32_type crc;
+  while (file.read(chunk.data(), std::ssize(chunk)).gcount() != 0) {
+    crc.process_bytes(chunk.data(), static_cast<std::size_t>(file.gcount()));
   }
-  return files;
+  return file.is_open() && crc.checksum() == checksum;
 }
 
-void mend_files(const std::string& module,
-                std::map<std::uint64_t, std::vector<SourceFrame>>& found) {
-  std::optional<std::map<std::string, std::string>> files;
-  for (auto& [address, frames] : found) {
-    for (SourceFrame& frame : frames) {
-      if (frame.file.ends_with(".cudafe1.cpp")) {
-        files = files ? files : first_files(module);
-        const auto right = files->find(std::filesystem::path(frame.file).filename());
-        frame.file = right != files->end() ? right->second : frame.file;
+/// libdw's standard search ends by asking the servers in DEBUGINFOD_URLS, which may take minutes.
+int find_debug_file(Dwfl_Module* module, void** data, const char* name, Dwarf_Addr base,
+                    const char* file, const char* link, GElf_Word checksum, char** found) {
+  const int by_id =
+      dwfl_build_id_find_debuginfo(module, data, name, base, file, link, checksum, found);
+  if (by_id >= 0 || link == nullptr) {
+    return by_id;
+  }
+  const fs::path folder = fs::path(name).parent_path();
+  for (const fs::path& place :
+       {folder, folder / ".debug", "/usr/lib/debug" / folder.relative_path()}) {
+    if (has_checksum(place / link, checksum)) {
+      return open((place / link).c_str(), O_RDONLY | O_CLOEXEC);
+    }
+  }
+  return -1;
+}
+
+void add_symbols(Dwfl_Module* module, Addresses& addresses) {
+  for (int i = 0, count = dwfl_module_getsymtab(module); i < count; ++i) {
+    GElf_Sym symbol{};
+    GElf_Addr start = 0;
+    const char* name =
+        dwfl_module_getsym_info(module, i, &symbol, &start, nullptr, nullptr, nullptr);
+    if (name == nullptr || GELF_ST_TYPE(symbol.st_info) != STT_FUNC) {
+      continue;
+    }
+    for (auto at = addresses.lower_bound(start);
+         at != addresses.end() && at->first - start < symbol.st_size; ++at) {
+      at->second.symbol = name;
+    }
+  }
+}
+
+/// One compilation unit's debug information.
+class Unit {
+ public:
+  /// `tree` is `root` itself, unless the unit was split off into a .dwo file.
+  Unit(Dwarf_Die root, Dwarf_Die tree, Dwarf_Addr bias, Addresses& addresses)
+      : root_(root), tree_(tree), bias_(bias), addresses_(addresses) {}
+
+  void add_frames() {
+    // Several units may claim an inline function, of which the linker kept one copy.
+    std::vector<Addresses::iterator> own = within(root_);
+    std::erase_if(own,
+                  [&](auto at) { return !at->second.frames.empty() || at->first < shadowed_; });
+    if (own.empty()) {
+      return;
+    }
+    for (const Addresses::iterator at : own) {
+      at->second.functions.clear();
+    }
+    find_functions();
+    for (const Addresses::iterator at : own) {
+      at->second.frames = frames_at(at->first, at->second.functions);
+    }
+  }
+
+ private:
+  std::vector<Addresses::iterator> within(Dwarf_Die& die) {
+    std::vector<Addresses::iterator> found;
+    Dwarf_Addr base = 0;
+    Dwarf_Addr begin = 0;
+    Dwarf_Addr end = 0;
+    for (std::ptrdiff_t next = 0; (next = dwarf_ranges(&die, next, &base, &begin, &end)) > 0;) {
+      if (begin == 0) {
+        // Code that the linker dropped. libdw mixes its lines with those of what lies there.
+        shadowed_ = std::max(shadowed_, end + bias_);
+        continue;
+      }
+      for (auto at = addresses_.lower_bound(begin + bias_);
+           at != addresses_.end() && at->first < end + bias_; ++at) {
+        found.push_back(at);
       }
     }
+    return found;
+  }
+
+  /// Parents come before their children. No branch is skipped: a lambda's function lies in the
+  /// entry of the function that defines it, but outside that one's addresses.
+  void find_functions() {
+    for (std::vector<Dwarf_Die> pending{tree_}; !pending.empty();) {
+      Dwarf_Die die = pending.back();
+      pending.pop_back();
+      if (const int tag = dwarf_tag(&die);
+          tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) {
+        for (const Addresses::iterator at : within(die)) {
+          std::vector<Dwarf_Die>& functions = at->second.functions;
+          functions.resize(tag == DW_TAG_subprogram ? 0 : functions.size());
+          functions.push_back(die);
+        }
+      }
+      Dwarf_Die child;
+      for (int end = dwarf_child(&die, &child); end == 0; end = dwarf_siblingof(&child, &child)) {
+        pending.push_back(child);
+      }
+    }
+  }
+
+  /// The line table has the innermost function's line, and each inlined function its caller's.
+  std::vector<SourceFrame> frames_at(std::uint64_t address, std::vector<Dwarf_Die> functions) {
+    Dwarf_Line* row = dwarf_getsrc_die(&root_, address - bias_);
+    int line = 0;
+    const bool has_line = row != nullptr && dwarf_lineno(row, &line) == 0;
+    std::vector<SourceFrame> frames{has_line ? frame(dwarf_linesrc(row, nullptr, nullptr), line)
+                                             : SourceFrame{}};
+    for (; !functions.empty(); functions.pop_back()) {
+      Dwarf_Die& function = functions.back();
+      frames.back().symbol = name_of(function);
+      if (functions.size() > 1) {
+        frames.push_back(caller_of(function));
+      }
+    }
+    return frames;
+  }
+
+  SourceFrame caller_of(Dwarf_Die& inlined) {
+    Dwarf_Attribute attribute;
+    Dwarf_Word file = 0;
+    Dwarf_Word line = 0;
+    Dwarf_Files* files = nullptr;
+    if (dwarf_formudata(dwarf_attr(&inlined, DW_AT_call_file, &attribute), &file) != 0 ||
+        dwarf_formudata(dwarf_attr(&inlined, DW_AT_call_line, &attribute), &line) != 0 ||
+        dwarf_getsrcfiles(&root_, &files, nullptr) != 0) {
+      return {};
+    }
+    return frame(dwarf_filesrc(files, file, nullptr, nullptr), static_cast<int>(line));
+  }
+
+  SourceFrame frame(const char* file, int line) {
+    if (file == nullptr || line == 0) {
+      return {};
+    }
+    const fs::path folder = text_of(root_, DW_AT_comp_dir);
+    return {.file = (folder / file).lexically_normal(), .line = line};
+  }
+
+  static std::string text_of(Dwarf_Die& die, unsigned name) {
+    Dwarf_Attribute attribute;
+    return or_empty(dwarf_formstring(dwarf_attr_integrate(&die, name, &attribute)));
+  }
+
+  static std::string name_of(Dwarf_Die& function) {
+    const std::string mangled = text_of(function, DW_AT_linkage_name);
+    return mangled.empty() ? text_of(function, DW_AT_name) : mangled;
+  }
+
+  Dwarf_Die root_;
+  Dwarf_Die tree_;
+  Dwarf_Addr bias_;
+  Addresses& addresses_;
+  Dwarf_Addr shadowed_ = 0;  ///< No line below this address is certain.
+};
+
+void add_lines(Dwfl_Module* module, Addresses& addresses) {
+  Dwarf_Addr bias = 0;
+  Dwarf* dwarf = dwfl_module_getdwarf(module, &bias);
+  Dwarf_Die root;
+  Dwarf_Die split;
+  std::uint8_t type = 0;
+  for (Dwarf_CU* unit = nullptr; dwarf != nullptr && dwarf_get_units(dwarf, unit, &unit, nullptr,
+                                                                     &type, &root, &split) == 0;) {
+    // Without its .dwo file, a unit cannot tell the line of a call from that of what was inlined.
+    if (type == DW_UT_compile || (type == DW_UT_skeleton && split.cu != nullptr)) {
+      Unit(root, type == DW_UT_compile ? root : split, bias, addresses).add_frames();
+    }
+  }
+}
+
+void read_module(const std::string& path, Addresses& addresses) {
+  static constexpr Dwfl_Callbacks callbacks{.find_debuginfo = find_debug_file};
+  const std::unique_ptr<Dwfl, decltype(&dwfl_end)> session(dwfl_begin(&callbacks), dwfl_end);
+  // libdw takes the descriptor. Its own would be inherited by a child of the user's.
+  const int file = session ? open(path.c_str(), O_RDONLY | O_CLOEXEC) : -1;
+  if (file < 0) {
+    return;
+  }
+  // With a base of zero, addresses are as the file counts them.
+  Dwfl_Module* module = dwfl_report_elf(session.get(), path.c_str(), path.c_str(), file, 0, true);
+  if (module == nullptr) {
+    close(file);
+  } else if (dwfl_report_end(session.get(), nullptr, nullptr) == 0) {
+    add_symbols(module, addresses);
+    add_lines(module, addresses);
   }
 }
 
 }  // namespace
 
-Symbolizer::Symbolizer(const std::vector<CallStack>& stacks) {
-  std::map<std::string, std::set<std::uint64_t>> wanted;
+std::vector<std::vector<SourceFrame>> symbolize(const std::vector<CallStack>& stacks) {
+  std::map<std::string, Addresses> modules;
   for (const CallStack& stack : stacks) {
     for (const ModuleAddress& frame : stack) {
-      wanted[frame.module].insert(call_before(frame));
+      modules[frame.module][call_before(frame)];
     }
   }
-  for (const auto& [module, addresses] : wanted) {
-    ModuleSymbols symbols =
-        is_system_module(module) ? ModuleSymbols{} : read_symbols(module, addresses);
-    for (const std::uint64_t address : addresses) {
-      frames_[module][address] = {{symbols.functions[address], "", 0, module, address}};
+  for (auto& [path, addresses] : modules) {
+    if (!is_system_module(path)) {
+      read_module(path, addresses);
     }
-    if (symbols.may_have_lines) {
-      try {
-        add_lines(module, addresses);
-      } catch (const std::runtime_error& error) {
-        failures_.insert(concat("Sites have no lines: ", error.what(), '.'));
+    for (auto& [address, code] : addresses) {
+      if (code.frames.empty() || code.frames.back().line == 0) {
+        code.frames = {SourceFrame{}};
       }
-    }
-  }
-}
-
-void Symbolizer::add_lines(const std::string& module, const std::set<std::uint64_t>& addresses) {
-  std::vector<std::string> command{"addr2line", "--addresses", "--functions", "--inlines",
-                                   "--exe=" + module};
-  for (const std::uint64_t address : addresses) {
-    command.push_back(concat(std::hex, address));
-  }
-  // Each address is followed by a function and a place, for each function that it lies in.
-  std::map<std::uint64_t, std::vector<SourceFrame>> found;
-  std::istringstream lines(output_of(command));
-  std::uint64_t address = 0;
-  for (std::string function, place; std::getline(lines, function);) {
-    if (function.starts_with("0x")) {
-      address = std::stoull(function, nullptr, 16);
-    } else if (std::getline(lines, place)) {
-      const std::size_t colon = std::min(place.rfind(':'), place.size() - 1);
-      const auto line = static_cast<int>(std::strtol(&place[colon + 1], nullptr, 10));
-      const std::string file = std::filesystem::path(place.substr(0, colon)).lexically_normal();
-      found[address].push_back({function, line != 0 ? file : "", line, module, address});
-    }
-  }
-  mend_files(module, found);
-  for (auto& [at, frames] : found) {
-    std::vector<SourceFrame>& known = frames_[module][at];
-    if (frames.back().line != 0) {
       // The symbol table has the qualified name of a static function too.
-      if (!known.empty() && !known.back().symbol.empty()) {
-        frames.back().symbol = known.back().symbol;
+      if (!code.symbol.empty()) {
+        code.frames.back().symbol = code.symbol;
       }
-      known = std::move(frames);
+      for (SourceFrame& frame : code.frames) {
+        frame.module = path;
+        frame.address = address;
+      }
     }
   }
-}
-
-std::vector<SourceFrame> Symbolizer::frames_of(const CallStack& stack) const {
-  std::vector<SourceFrame> frames;
-  for (const ModuleAddress& frame : stack) {
-    const std::vector<SourceFrame>& inlined = frames_.at(frame.module).at(call_before(frame));
-    frames.insert(frames.end(), inlined.begin(), inlined.end());
+  std::vector<std::vector<SourceFrame>> symbolized;
+  for (const CallStack& stack : stacks) {
+    std::vector<SourceFrame>& frames = symbolized.emplace_back();
+    for (const ModuleAddress& frame : stack) {
+      std::ranges::copy(modules.at(frame.module).at(call_before(frame)).frames,
+                        std::back_inserter(frames));
+    }
   }
-  return frames;
+  return symbolized;
 }
 
 }  // namespace cubscope

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <set>
-#include <string>
 #include <vector>
 
 #include "probe/attribution.hpp"
@@ -11,22 +7,9 @@
 
 namespace cubscope {
 
-/// From return addresses to functions and lines.
-class Symbolizer {
- public:
-  explicit Symbolizer(const std::vector<CallStack>& stacks);
-
-  /// Of one of those, with the functions that were inlined.
-  [[nodiscard]] std::vector<SourceFrame> frames_of(const CallStack& stack) const;
-
-  /// Why some lines could not be looked up.
-  [[nodiscard]] const std::set<std::string>& failures() const { return failures_; }
-
- private:
-  void add_lines(const std::string& module, const std::set<std::uint64_t>& addresses);
-
-  std::map<std::string, std::map<std::uint64_t, std::vector<SourceFrame>>> frames_;
-  std::set<std::string> failures_;
-};
+/// The functions and lines of each stack, from the innermost, with the functions that were inlined.
+/// What a module's file does not say, or cannot be read, stays empty. It starts no process and asks
+/// no server, since it also runs inside users' programs.
+std::vector<std::vector<SourceFrame>> symbolize(const std::vector<CallStack>& stacks);
 
 }  // namespace cubscope

@@ -15,7 +15,6 @@ cubscope_injected_library(profiler
     runtime/kernel_times.cpp
     runtime/key_surveys.cu
     runtime/launch_reports.cpp
-    runtime/profiled_calls.cpp
     runtime/profiler.cpp
   PRIVATE cubscope::recorder)
 cubscope_run_on_every_gpu(cubscope_profiler)

@@ -22,7 +22,7 @@ cubscope_sources(unit_tests
   bench/sampler_test.cpp
   bench/smaller_keys_test.cpp
   bench/text_layouts_test.cpp
-  core/bit_advice_test.cpp
+  core/key_facts_test.cpp
   core/keys_test.cpp
   checker/accounting_test.cpp
   checker/advice_test.cpp
@@ -33,6 +33,7 @@ cubscope_sources(unit_tests
   checker/memory_tracking_test.cpp
   checker/sort_digest_test.cpp
   probe/attribution_test.cpp
+  probe/mapped_store_test.cpp
   probe/names_test.cpp
   profiler/recorder_test.cpp
   reports/diagnosis_test.cpp
@@ -106,7 +107,7 @@ add_dependencies(play fake_driver)
 
 # The Python beside pytest has pytest's modules; a version manager's shim often lacks them.
 find_program(PYTEST NAMES pytest-3 pytest)
-foreach(folder cases checker kernels profiler tools)
+foreach(folder cases checker kernels probe profiler tools)
   add_test(NAME end_to_end.${folder}
     COMMAND "${PYTEST}" -rs -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/${folder}"
       "--build=${PROJECT_BINARY_DIR}" "--nvcc=${CMAKE_CUDA_COMPILER}")

@@ -1,6 +1,5 @@
 cubscope_library(commands STATIC
   SOURCES
-    cli/alternate.cpp
     cli/bits_command.cpp
     cli/check_command.cpp
     cli/checked_run.cpp
@@ -14,8 +13,6 @@ cubscope_library(commands STATIC
     cli/locations.cpp
     cli/options.cpp
     cli/profile_command.cpp
-    cli/profile_preflight.cpp
-    cli/progress.cpp
     cli/repeated_input.cpp
     cli/report_command.cpp
     cli/reproduce.cpp

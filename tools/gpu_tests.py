@@ -65,7 +65,7 @@ def pack(build: Path, archive: Path) -> None:
             shutil.copy(build / program, folder / program)
         # The other machine may have other versions of these.
         linked = subprocess.check_output(["ldd", build / "cubscope"], text=True)
-        for path in re.findall(r"/\S+/lib(?:benchmark|fmt)\S+", linked):
+        for path in re.findall(r"/\S+/lib(?:benchmark|dw|elf|fmt)\.so\S*", linked):
             shutil.copy(path, folder)
         # Three programs have the same kernels, which a long window packs once.
         window = os.environ | {"XZ_OPT": "--lzma2=preset=0,dict=192MiB"}

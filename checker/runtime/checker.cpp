@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "checker/rules/argument_rules.hpp"
-#include "checker/rules/library_files.hpp"
 #include "checker/rules/memory_rules.hpp"
+#include "probe/attribution.hpp"
 
 namespace cubscope {
 namespace {
@@ -28,8 +28,7 @@ bool has_work(const Call& call) { return call.items.used > 0 || call.segments.us
 /// A step of an algorithm that the checker does not cover, of which a finding would name arguments
 /// that the user never wrote.
 bool is_step_of_thrust(const Call& call) {
-  return !call.is_thrust &&
-         std::string_view(call.site.file).find("thrust/system/") != std::string_view::npos;
+  return !call.is_thrust && library_of_file(call.site.file) == Library::thrust;
 }
 
 }  // namespace
@@ -62,7 +61,7 @@ cudaError_t Checker::check(const Call& call) {
     return check_query(call);
   }
   ledger_.tally(Ledger::Tally::calls, call.api);
-  const bool is_inner = call.is_thrust && is_library_file(call.site.file);
+  const bool is_inner = call.is_thrust && library_of_file(call.site.file);
   if (is_inner) {
     ledger_.tally(Ledger::Tally::inner_calls, call.api);
   }
@@ -82,7 +81,7 @@ cudaError_t Checker::check(const Call& call) {
 
 void Checker::check_host_address(const char* api, checked::SourceLocation site, const char* name,
                                  const void* address) {
-  if (is_in_call() || is_library_file(site.file)) {
+  if (is_in_call() || library_of_file(site.file)) {
     return;
   }
   for (Finding& finding : cubscope::check_host_address(platform_, name, address)) {
@@ -94,7 +93,7 @@ void Checker::check_host_address(const char* api, checked::SourceLocation site, 
 }
 
 void Checker::count_unchecked(const char* api, checked::SourceLocation site) {
-  if (!is_in_call() && !is_library_file(site.file)) {
+  if (!is_in_call() && !library_of_file(site.file)) {
     ledger_.tally(Ledger::Tally::unchecked_calls, api);
   }
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "checker/rules/library_files.hpp"
 #include "probe/symbolizer.hpp"
 
 namespace cubscope {
@@ -13,7 +12,7 @@ namespace {
 /// it. The stack's first frame of the user's is that same call.
 void add_callers(Finding& finding, const Attribution& attribution) {
   finding.callers = attribution.callers;
-  if (is_library_file(finding.file) && attribution.place.line != 0) {
+  if (library_of_file(finding.file) && attribution.place.line != 0) {
     finding.file = attribution.place.file;
     finding.line = attribution.place.line;
   }
@@ -34,12 +33,9 @@ void FindingReader::look_up(const std::vector<Ledger::Entry>& entries) {
       unknown.push_back(entry.stack);
     }
   }
-  const Symbolizer symbolizer(unknown);
-  if (!symbolizer.failures().empty()) {
-    lack_of_lines_ = *symbolizer.failures().begin();
-  }
-  for (const CallStack& stack : unknown) {
-    attributions_.emplace(stack, attribute(symbolizer.frames_of(stack)));
+  const auto frames = symbolize(unknown);
+  for (std::size_t i = 0; i < unknown.size(); ++i) {
+    attributions_.emplace(unknown[i], attribute(frames[i]));
   }
 }
 
@@ -56,9 +52,10 @@ FindingReader::Reading FindingReader::read(std::vector<Ledger::Entry> entries) {
     for (const Suppression& one : settings_.suppressions) {
       if (one.rule == entry.finding.rule && one.line != 0 && !entry.stack.empty() &&
           attributions_.at(entry.stack).place.line == 0) {
-        reading.remarks.insert(concat("cannot tell whether ", one.file, ':', one.line,
-                                      " is a caller, to suppress [", name_of(one.rule),
-                                      "]: ", lack_of_lines_));
+        reading.remarks.insert(
+            concat("cannot tell whether ", one.file, ':', one.line, " is a caller, to suppress [",
+                   name_of(one.rule),
+                   "]: the program has no line tables that can be read, as after strip"));
       }
     }
     if (same != reading.entries.end()) {

@@ -33,7 +33,6 @@ class FindingReader {
 
   Settings settings_;
   std::map<CallStack, Attribution> attributions_;
-  std::string lack_of_lines_ = "the program has no line tables, as after strip";
 };
 
 }  // namespace cubscope

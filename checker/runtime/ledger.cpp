@@ -1,17 +1,7 @@
 #include "checker/runtime/ledger.hpp"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
-#include <atomic>
-#include <cerrno>
-#include <cstdio>
 #include <functional>
-#include <sstream>
-#include <system_error>
 #include <tuple>
 
 #include "core/hash.hpp"
@@ -21,44 +11,30 @@ namespace cubscope {
 // NOLINTBEGIN(misc-use-internal-linkage)
 namespace ledger_pages {
 
-using Counter = std::atomic<std::uint64_t>;
-static_assert(Counter::is_always_lock_free, "only lock-free atomics work across processes");
-
-/// Longer text is cut.
-template <std::size_t capacity>
-struct Text {
-  std::array<char, capacity> characters;
-
-  void set(std::string_view text) { text.copy(characters.data(), capacity - 1); }
-  [[nodiscard]] std::string get() const {
-    return {characters.begin(), std::ranges::find(characters, '\0')};
-  }
-};
-
 struct FindingSlot {
-  Counter count;
+  SharedCounter count;
   Rule rule;
   Severity severity;
   Ledger::Condition condition;
   int line;
-  Text<128> api;
-  Text<1024> file;
-  Text<2048> message;
-  Text<1024> fix;
-  Text<8192> stack;
+  StoredText api;
+  StoredText file;
+  StoredText message;
+  StoredText fix;
+  StoredStack stack;
 };
 
 struct TallySlot {
-  Counter count;
+  SharedCounter count;
   Ledger::Tally kind;
-  Text<512> name;
-  Text<192> detail;
+  StoredText name;
+  StoredText detail;
 };
 
 /// Tells without a lock whether all the values that it was given are one.
 struct Agreement {
-  Counter ones;
-  Counter zeros;
+  SharedCounter ones;
+  SharedCounter zeros;
 
   void add(std::uint64_t value) {
     ones |= value;
@@ -68,10 +44,10 @@ struct Agreement {
 };
 
 struct SiteSlot {
-  Counter calls;
-  Counter surveyed;
-  Counter needed_bits;
-  Counter large;
+  SharedCounter calls;
+  SharedCounter surveyed;
+  SharedCounter needed_bits;
+  SharedCounter large;
   Agreement type;
   Agreement begin_bit;
   Agreement end_bit;
@@ -88,49 +64,6 @@ struct SiteSlot {
   }
 };
 
-/// A hash table that only grows. All zeros is an empty one.
-template <class Slot, std::size_t capacity>
-class Table {
- public:
-  struct Found {
-    Slot* slot;  ///< Null if the table is full.
-    bool is_new;
-  };
-
-  template <class Fill>
-  Found find_or_add(std::uint64_t hash, Fill fill) {
-    const std::uint64_t key = hash | 1;
-    for (std::size_t probe = 0; probe < capacity; ++probe) {
-      const std::size_t index = ((hash >> 1) + probe) % capacity;
-      std::uint64_t owner = keys_[index];
-      if (owner == 0 && keys_[index].compare_exchange_strong(owner, key)) {
-        fill(slots_[index]);
-        published_[size_++] = index + 1;
-        return {&slots_[index], true};
-      }
-      if (owner == key) {
-        return {&slots_[index], false};
-      }
-    }
-    return {nullptr, false};
-  }
-
-  template <class Visit>
-  void for_each(Visit visit) const {
-    for (const Counter& number : published_) {
-      if (const std::uint64_t index = number - 1; index < capacity) {
-        visit(slots_[index]);
-      }
-    }
-  }
-
- private:
-  Counter size_;
-  std::array<Counter, capacity> keys_;
-  std::array<Counter, capacity> published_;
-  std::array<Slot, capacity> slots_;
-};
-
 }  // namespace ledger_pages
 // NOLINTEND(misc-use-internal-linkage)
 
@@ -144,35 +77,12 @@ std::uint64_t hash_of(std::string_view api, std::string_view file, int line) {
   return mix(mix(hash_of(file), hash_of(api)), static_cast<std::uint64_t>(line));
 }
 
-/// A line a frame: its offset, and its module if that is not the one before.
-std::string stack_to_text(const CallStack& stack) {
-  std::string text;
-  const std::string* module = nullptr;
+std::uint64_t hash_of(const CallStack& stack) {
+  std::uint64_t hash = 0;
   for (const ModuleAddress& frame : stack) {
-    text += concat(frame.offset,
-                   module != nullptr && *module == frame.module ? "" : ' ' + frame.module, '\n');
-    module = &frame.module;
+    hash = mix(mix(hash, hash_of(frame.module)), frame.offset);
   }
-  return text;
-}
-
-CallStack stack_from_text(const std::string& text) {
-  CallStack stack;
-  std::istringstream lines(text);
-  ModuleAddress frame;
-  for (std::string module; lines >> frame.offset && std::getline(lines, module);) {
-    frame.module = module.empty() ? frame.module : module.substr(1);
-    stack.push_back(frame);
-  }
-  return stack;
-}
-
-Ledger::Entry entry_of(const FindingSlot& slot) {
-  return {{slot.rule, slot.severity, slot.message.get(), slot.fix.get(), slot.api.get(),
-           slot.file.get(), slot.line},
-          slot.count,
-          slot.condition,
-          stack_from_text(slot.stack.get())};
+  return hash;
 }
 
 /// Its message is about one call, and its fix about all of the site's.
@@ -180,22 +90,29 @@ bool needs_wider_range(const Finding& finding) {
   return finding.rule == Rule::bit_range && finding.severity != Severity::error;
 }
 
-[[noreturn]] void fail(const std::string& action) {
-  throw std::system_error(errno, std::generic_category(), action);
-}
-
 }  // namespace
 
 struct Ledger::Pages {
-  Counter processes;
-  Counter unobserved;
-  Counter suppressed;
-  Counter dropped;
-  Counter closed;
-  Counter lost_tallies;
-  Table<TallySlot, 4096> tallies;
-  Table<SiteSlot, most_findings> sites;
-  Table<FindingSlot, most_findings> findings;
+  SharedCounter processes;
+  SharedCounter unobserved;
+  SharedCounter suppressed;
+  SharedCounter dropped;
+  SharedCounter closed;
+  SharedCounter lost_tallies;
+  SharedTable<TallySlot, 4096> tallies;
+  SharedTable<SiteSlot, most_findings> sites;
+  SharedTable<FindingSlot, most_findings> findings;
+  SharedStrings<32 << 20> strings;  ///< 8 KiB for each finding.
+
+  [[nodiscard]] std::string text(StoredText stored) const { return std::string(strings[stored]); }
+
+  [[nodiscard]] Entry entry_of(const FindingSlot& slot) const {
+    return {{slot.rule, slot.severity, text(slot.message), text(slot.fix), text(slot.api),
+             text(slot.file), slot.line},
+            slot.count,
+            slot.condition,
+            strings[slot.stack]};
+  }
 
   SiteSlot* site(std::string_view api, std::string_view file, int line) {
     return sites.find_or_add(hash_of(api, file, line), [](SiteSlot& /*zeros*/) {}).slot;
@@ -209,75 +126,55 @@ struct Ledger::Pages {
                                                  : static_cast<std::uint64_t>(condition));
     std::uint64_t place = hash_of(finding.api, finding.file, finding.line);
     if (condition == Condition::at_once) {
-      place = mix(place, hash_of(stack_to_text(stack)));
+      place = mix(place, hash_of(stack));
     }
     return findings.find_or_add(mix(place, kind), [&](FindingSlot& slot) {
       slot.rule = finding.rule;
       slot.severity = finding.severity;
       slot.condition = condition;
       slot.line = finding.line;
-      slot.api.set(finding.api);
-      slot.file.set(finding.file);
-      slot.message.set(finding.message);
-      slot.fix.set(finding.fix);
-      slot.stack.set(stack_to_text(stack));
+      slot.api = strings.add(finding.api);
+      slot.file = strings.add(finding.file);
+      slot.message = strings.add(finding.message);
+      slot.fix = strings.add(finding.fix);
+      slot.stack = strings.add(stack);
     });
   }
 };
 
-void Ledger::Unmap::operator()(Pages* pages) const { munmap(pages, sizeof(Pages)); }
+Ledger::Ledger() : mapping_(sizeof(Pages)) {}
 
-void Ledger::map(int flags, int descriptor) {
-  void* pages = mmap(nullptr, sizeof(Pages), PROT_READ | PROT_WRITE, flags, descriptor, 0);
-  if (pages == MAP_FAILED) {
-    fail("mapping the list of findings");
-  }
-  pages_.reset(static_cast<Pages*>(pages));
-}
+Ledger::Ledger(const std::string& path) : mapping_(path, sizeof(Pages)) {}
 
-Ledger::Ledger() { map(MAP_PRIVATE | MAP_ANONYMOUS, -1); }
-
-Ledger::Ledger(const std::string& path) {
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "r+e"), std::fclose);
-  if (!file) {
-    fail("opening " + path);
-  }
-  // A write to a hole would end the program once the disk is full. Only the first finds it empty.
-  if (lseek(fileno(file.get()), 0, SEEK_END) < static_cast<off_t>(sizeof(Pages))) {
-    if (const int error = posix_fallocate(fileno(file.get()), 0, sizeof(Pages)); error != 0) {
-      throw std::system_error(error, std::generic_category(), "making room in " + path);
-    }
-  }
-  map(MAP_SHARED, fileno(file.get()));
-}
+Ledger::Pages& Ledger::pages() const { return mapping_.as<Pages>(); }
 
 bool Ledger::record(const Finding& finding, const CallStack& stack, std::uint64_t count) {
-  const auto [slot, is_new] = pages_->find_or_add(finding, stack, Condition::at_once);
-  (slot != nullptr ? slot->count : pages_->dropped) += count;
+  const auto [slot, is_new] = pages().find_or_add(finding, stack, Condition::at_once);
+  (slot != nullptr ? slot->count : pages().dropped) += count;
   return is_new;
 }
 
 void Ledger::hold(const Finding& finding, const CallStack& stack, Condition condition, bool held) {
-  FindingSlot* slot = pages_->find_or_add(finding, stack, condition).slot;
+  FindingSlot* slot = pages().find_or_add(finding, stack, condition).slot;
   if (slot != nullptr || finding.severity != Severity::note) {
-    (slot != nullptr ? slot->count : pages_->dropped) += held ? 1 : UINT64_MAX;
+    (slot != nullptr ? slot->count : pages().dropped) += held ? 1 : UINT64_MAX;
   }
 }
 
 void Ledger::count_call_at(std::string_view api, std::string_view file, int line) {
-  if (SiteSlot* slot = pages_->site(api, file, line)) {
+  if (SiteSlot* slot = pages().site(api, file, line)) {
     ++slot->calls;
   }
 }
 
 void Ledger::add_survey(std::string_view api, std::string_view file, int line,
-                        const KeySurvey& survey) {
-  if (SiteSlot* slot = pages_->site(api, file, line)) {
-    slot->needed_bits |= survey.needed_bits;
-    slot->large |= survey.is_large ? 1 : 0;
-    slot->type.add(static_cast<std::uint64_t>(survey.type));
-    slot->begin_bit.add(static_cast<std::uint64_t>(survey.given.begin));
-    slot->end_bit.add(static_cast<std::uint64_t>(survey.given.end));
+                        const CallSpec& sort) {
+  if (SiteSlot* slot = pages().site(api, file, line)) {
+    slot->needed_bits |= sort.needed_bits.need();
+    slot->large |= is_worth_tuning(sort) ? 1 : 0;
+    slot->type.add(static_cast<std::uint64_t>(sort.key.need()));
+    slot->begin_bit.add(static_cast<std::uint64_t>(sort.bits.need().begin));
+    slot->end_bit.add(static_cast<std::uint64_t>(sort.bits.need().end));
     ++slot->surveyed;
   }
 }
@@ -285,32 +182,32 @@ void Ledger::add_survey(std::string_view api, std::string_view file, int line,
 void Ledger::tally(Tally kind, std::string_view name, std::string_view detail, std::int64_t count) {
   const auto fill = [&](TallySlot& slot) {
     slot.kind = kind;
-    slot.name.set(name);
-    slot.detail.set(detail);
+    slot.name = pages().strings.add(name);
+    slot.detail = pages().strings.add(detail);
   };
   const std::uint64_t hash = hash_of(name, detail, static_cast<int>(kind));
-  if (TallySlot* slot = pages_->tallies.find_or_add(hash, fill).slot) {
+  if (TallySlot* slot = pages().tallies.find_or_add(hash, fill).slot) {
     slot->count += static_cast<std::uint64_t>(count);
   } else {
-    ++pages_->lost_tallies;
+    ++pages().lost_tallies;
   }
 }
 
-void Ledger::count_process() { ++pages_->processes; }
+void Ledger::count_process() { ++pages().processes; }
 
-void Ledger::count_unobserved() { ++pages_->unobserved; }
+void Ledger::count_unobserved() { ++pages().unobserved; }
 
-void Ledger::count_suppressed(std::uint64_t count) { pages_->suppressed += count; }
+void Ledger::count_suppressed(std::uint64_t count) { pages().suppressed += count; }
 
-void Ledger::close() { pages_->closed = 1; }
+void Ledger::close() { pages().closed = 1; }
 
-bool Ledger::is_closed() const { return pages_->closed != 0; }
+bool Ledger::is_closed() const { return pages().closed != 0; }
 
 std::vector<Ledger::Entry> Ledger::entries() const {
   std::vector<Entry> entries;
-  pages_->findings.for_each([&](const FindingSlot& slot) {
+  pages().findings.for_each([&](const FindingSlot& slot) {
     if (slot.condition == Condition::at_once) {
-      entries.push_back(entry_of(slot));
+      entries.push_back(pages().entry_of(slot));
     }
   });
   return entries;
@@ -318,10 +215,10 @@ std::vector<Ledger::Entry> Ledger::entries() const {
 
 std::vector<Ledger::Entry> Ledger::conclusions() const {
   std::vector<Entry> entries;
-  pages_->findings.for_each([&](const FindingSlot& slot) {
-    Entry entry = entry_of(slot);
+  pages().findings.for_each([&](const FindingSlot& slot) {
+    Entry entry = pages().entry_of(slot);
     Finding& finding = entry.finding;
-    const SiteSlot* of_site = pages_->site(finding.api, finding.file, finding.line);
+    const SiteSlot* of_site = pages().site(finding.api, finding.file, finding.line);
     const SiteHistory site = of_site != nullptr ? of_site->history() : SiteHistory{};
     bool holds = entry.count != 0;
     if (needs_wider_range(finding)) {
@@ -346,20 +243,20 @@ std::vector<Ledger::Entry> Ledger::conclusions() const {
 
 std::vector<Ledger::Count> Ledger::counts(Tally kind) const {
   std::vector<Count> counts;
-  pages_->tallies.for_each([&](const TallySlot& slot) {
+  pages().tallies.for_each([&](const TallySlot& slot) {
     if (slot.kind == kind && slot.count != 0) {
-      counts.push_back({slot.name.get(), slot.detail.get(), slot.count});
+      counts.push_back({pages().text(slot.name), pages().text(slot.detail), slot.count});
     }
   });
-  if (kind == Tally::failures && pages_->lost_tallies != 0) {
-    counts.push_back({"the summary has no room for more names", "", pages_->lost_tallies});
+  if (kind == Tally::failures && pages().lost_tallies != 0) {
+    counts.push_back({"the summary has no room for more names", "", pages().lost_tallies});
   }
   std::ranges::sort(counts, {}, [](const Count& one) { return std::tie(one.name, one.detail); });
   return counts;
 }
 
 Ledger::Totals Ledger::totals() const {
-  return {pages_->processes, pages_->unobserved, pages_->suppressed, pages_->dropped};
+  return {pages().processes, pages().unobserved, pages().suppressed, pages().dropped};
 }
 
 std::string Ledger::closing_words(const std::vector<Entry>& conclusions) const {
@@ -375,11 +272,11 @@ std::string Ledger::closing_words(const std::vector<Entry>& conclusions) const {
                      name_of(finding.rule), "] occurred ", count, " times\n");
     }
   }
-  if (pages_->dropped != 0) {
-    text += concat("cubscope: ", pages_->dropped.load(), " findings at sites beyond the first ",
+  if (pages().dropped != 0) {
+    text += concat("cubscope: ", pages().dropped.load(), " findings at sites beyond the first ",
                    most_findings, " are left out\n");
   }
-  if (pages_->unobserved != 0) {
+  if (pages().unobserved != 0) {
     text +=
         "cubscope: another tool had CUPTI, which serves one at a time. From then on, collectives, "
         "the order of streams and Thrust's allocations went unchecked, and unchecked kernels are "

@@ -2,14 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "checker/rules/site_advice.hpp"
 #include "core/finding.hpp"
-#include "probe/call_stacks.hpp"
+#include "probe/mapped_store.hpp"
 
 namespace cubscope {
 
@@ -79,7 +78,7 @@ class Ledger {
 
   /// For `SiteHistory`.
   void count_call_at(std::string_view api, std::string_view file, int line);
-  void add_survey(std::string_view api, std::string_view file, int line, const KeySurvey& survey);
+  void add_survey(std::string_view api, std::string_view file, int line, const CallSpec& sort);
 
   void tally(Tally kind, std::string_view name, std::string_view detail = {},
              std::int64_t count = 1);
@@ -103,13 +102,10 @@ class Ledger {
 
  private:
   struct Pages;
-  struct Unmap {
-    void operator()(Pages* pages) const;
-  };
 
-  void map(int flags, int descriptor);
+  [[nodiscard]] Pages& pages() const;
 
-  std::unique_ptr<Pages, Unmap> pages_;
+  Mapping mapping_;
 };
 
 }  // namespace cubscope

@@ -7,7 +7,6 @@
 
 #include "gpu/cuda_error.hpp"
 #include "probe/kernel_names.hpp"
-#include "probe/kernel_parameters.hpp"
 
 namespace cubscope {
 namespace {
@@ -58,14 +57,6 @@ std::string explain_failure(CUptiResult status) {
 bool imports_malloc(const CUpti_ModuleResourceData& module) {
   constexpr std::string_view symbol("malloc\0", 7);
   return memmem(module.pCubin, module.cubinSize, symbol.data(), symbol.size()) != nullptr;
-}
-
-DriverCall::Arguments arguments_of(const DriverCall& call, const CUpti_CallbackData& data) {
-  DriverCall::Arguments arguments = call.arguments(data.functionParams);
-  if (arguments.stream == nullptr && call.per_thread) {
-    arguments.stream = cudaStreamPerThread;
-  }
-  return arguments;
 }
 
 }  // namespace
@@ -126,8 +117,9 @@ void Observer::on_callback(void* self, CUpti_CallbackDomain domain, CUpti_Callba
     } else if (domain == CUPTI_CB_DOMAIN_DRIVER_API && !CudaPlatform::checking()) {
       const auto& details = *static_cast<const CUpti_CallbackData*>(data);
       const DriverCall* call = driver_call(id);
-      call != nullptr ? observer.on_driver_call(*call, details)
-                      : observer.uses_.lose_track(details.functionName);
+      call != nullptr && call->meaning != Meaning::hold_stream
+          ? observer.on_driver_call(*call, details)
+          : observer.uses_.lose_track(details.functionName);
     }
   } catch (const CudaError& error) {
     observer.uses_.lose_track("a failure of the context");
@@ -161,13 +153,13 @@ void Observer::forget_kernels() {
 void Observer::on_driver_call(const DriverCall& call, const CUpti_CallbackData& data) {
   if (data.callbackSite == CUPTI_API_ENTER) {
     if (call.meaning == Meaning::launch) {
-      before_launch(arguments_of(call, data), data);
+      before_launch(call.arguments(data), data);
     } else if (call.meaning == Meaning::launch_graph) {
       const CheckingScope checking(platform_, true);
       platform_.forget_frees();
-      collectives_.before_graph(data.context, arguments_of(call, data).stream, captures_ > 0);
+      collectives_.before_graph(data.context, call.arguments(data).stream, captures_ > 0);
     } else if (call.meaning == Meaning::free || call.meaning == Meaning::free_async) {
-      platform_.before_free(arguments_of(call, data).object);
+      platform_.before_free(call.arguments(data).object);
     } else if (call.meaning == Meaning::unload_code || call.meaning == Meaning::end_context) {
       settle_collectives();
     }
@@ -183,7 +175,7 @@ void Observer::on_driver_call(const DriverCall& call, const CUpti_CallbackData& 
     return status != CUDA_ERROR_NOT_READY ? collectives_.collect() : void();
   }
   collectives_.collect_news();
-  const DriverCall::Arguments arguments = arguments_of(call, data);
+  const DriverCall::Arguments arguments = call.arguments(data);
   if (arguments.hides_order) {
     uses_.lose_track(data.functionName);
   }
@@ -310,8 +302,10 @@ void Observer::after(Meaning meaning, const DriverCall::Arguments& arguments, CU
       }
       [[fallthrough]];
     case Meaning::finish_stream:
+    case Meaning::query_stream:
       return note_wait(finish_stream);
     case Meaning::finish_event:
+    case Meaning::query_event:
       note_event(object);
       return note_wait([&](StreamOrder& order) {
         order.finished(object);

@@ -15,10 +15,9 @@
 #include <thread>
 
 #include "probe/call_stacks.hpp"
-#include "probe/kernel_parameters.hpp"
+#include "probe/driver_calls.hpp"
 #include "profiler/runtime/input_watch.hpp"
 #include "profiler/runtime/kernel_times.hpp"
-#include "profiler/runtime/profiled_calls.hpp"
 
 // The library that the driver loads into a program under `cubscope profile`.
 
@@ -27,6 +26,20 @@ namespace {
 
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
+using Meaning = DriverCall::Meaning;
+
+struct DriverLaunch {
+  CUfunction function = nullptr;
+  CUstream stream = nullptr;
+  void** parameters = nullptr;
+  std::uint32_t blocks = 0;
+
+  explicit DriverLaunch(const DriverCall::Arguments& given)
+      : function(static_cast<CUfunction>(given.object)),
+        stream(given.stream),
+        parameters(static_cast<void**>(given.source)),
+        blocks(static_cast<std::uint32_t>(given.amount)) {}
+};
 
 /// From the start of a driver's function to its end.
 struct DriverCallState {
@@ -37,6 +50,43 @@ struct DriverCallState {
 
 // Has no destructor, since a thread may call CUDA from its other variables'.
 thread_local DriverCallState state;
+
+/// What a function of the driver's is to a profile.
+enum class Role : std::uint8_t {
+  none,
+  launch,
+  allocation,
+  release,
+  wait,
+  hold,  ///< Other work that can keep a stream waiting for the host.
+  end_of_context,
+};
+
+Role role_of(Meaning meaning) {
+  switch (meaning) {
+    case Meaning::launch:
+      return Role::launch;
+    case Meaning::allocate:
+    case Meaning::allocate_async:
+    case Meaning::allocate_otherwise:
+      return Role::allocation;
+    case Meaning::free:
+    case Meaning::free_async:
+      return Role::release;
+    case Meaning::finish_stream:
+    case Meaning::finish_event:
+    case Meaning::finish_device:
+    case Meaning::copy_and_finish:
+      return Role::wait;
+    case Meaning::hold_stream:
+    case Meaning::launch_graph:
+      return Role::hold;
+    case Meaning::end_context:
+      return Role::end_of_context;
+    default:
+      return Role::none;
+  }
+}
 
 bool is_set(const char* variable) { return std::getenv(variable) != nullptr; }
 
@@ -60,7 +110,7 @@ class Profiler {
       subscribe();
       start_timing_kernels();
     } catch (const std::runtime_error& error) {
-      file_.table().failure = file_.table().add_text(error.what());
+      file_.table().failure = file_.table().strings.add(error.what());
       has_ended_ = true;
       return;
     }
@@ -97,8 +147,11 @@ class Profiler {
     CUpti_SubscriberHandle subscriber = nullptr;
     const char* action = "following launches";
     check_cupti(cuptiSubscribe(&subscriber, on_callback, this), action);
-    for (const ProfiledCall& call : profiled_calls()) {
-      check_cupti(cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, call.id), action);
+    for (const DriverCall& call : driver_calls()) {
+      if (role_of(call.meaning) != Role::none) {
+        check_cupti(cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, call.id),
+                    action);
+      }
     }
     for (const auto id :
          {CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED, CUPTI_CBID_RESOURCE_GRAPHNODE_CLONED,
@@ -117,8 +170,7 @@ class Profiler {
       if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
         profiler.on_resource(id, *static_cast<const CUpti_ResourceData*>(data));
       } else {
-        profiler.on_driver_call(*std::ranges::find(profiled_calls(), id, &ProfiledCall::id),
-                                *static_cast<const CUpti_CallbackData*>(data));
+        profiler.on_driver_call(*driver_call(id), *static_cast<const CUpti_CallbackData*>(data));
       }
     } catch (const std::exception&) {
       // The program goes on. What was not surveyed or timed shows in the counts.
@@ -147,26 +199,26 @@ class Profiler {
     }
   }
 
-  void on_driver_call(const ProfiledCall& call, const CUpti_CallbackData& data) {
-    using enum ProfiledCall::Meaning;
+  void on_driver_call(const DriverCall& call, const CUpti_CallbackData& data) {
+    const Role role = role_of(call.meaning);
     const bool begins = data.callbackSite == CUPTI_API_ENTER;
-    if (begins && (call.meaning == launch || call.meaning == hold)) {
+    if (begins && (role == Role::launch || role == Role::hold)) {
       watch_.prepare(data.context);
     }
-    if (call.meaning == hold) {
+    if (role == Role::hold) {
       return;
     }
-    if (call.meaning == launch) {
-      const DriverLaunch launched = call.launch(data.functionParams);
-      begins ? before_launch(launched, data) : after_launch(launched, data);
-    } else if (call.meaning == end_of_context) {
+    if (role == Role::launch) {
+      const DriverLaunch launch(call.arguments(data));
+      begins ? before_launch(launch, data) : after_launch(launch, data);
+    } else if (role == Role::end_of_context) {
       if (begins) {
         await_times();
       }
     } else if (begins) {
       state.began = cupti_now();
     } else {
-      after_host_call(call.meaning, data.functionParams);
+      after_host_call(call, data);
     }
   }
 
@@ -191,34 +243,37 @@ class Profiler {
     if (!launch_data) {
       return;
     }
-    const bool has_succeeded =
-        *static_cast<const CUresult*>(data.functionReturnValue) == CUDA_SUCCESS;
     const Nanoseconds now = cupti_now();
     {
       const std::scoped_lock lock(mutex_);
-      recorder_.launched(has_succeeded, now);
+      recorder_.launched(has_succeeded(data), now);
       if (trace_.is_open()) {
-        trace_ << "launched " << has_succeeded << ' ' << now << '\n';
+        trace_ << "launched " << has_succeeded(data) << ' ' << now << '\n';
       }
     }
-    if (has_succeeded) {
+    if (has_succeeded(data)) {
       watch_.after_launch(*launch_data, data.context, launch.stream);
     }
   }
 
-  void after_host_call(ProfiledCall::Meaning meaning, const void* parameters) {
-    const bool allocates = meaning == ProfiledCall::Meaning::allocation;
+  void after_host_call(const DriverCall& call, const CUpti_CallbackData& data) {
     const Nanoseconds now = cupti_now();
-    if (const std::scoped_lock lock(mutex_); allocates) {
-      const auto& [address, bytes] = *static_cast<const cuMemAlloc_v2_params*>(parameters);
-      recorder_.allocated(address != nullptr ? *address : 0, bytes, state.began, now);
-    } else if (meaning == ProfiledCall::Meaning::release) {
-      recorder_.released(static_cast<const cuMemFree_v2_params*>(parameters)->dptr, state.began,
-                         now);
+    const Role role = role_of(call.meaning);
+    const auto given = has_succeeded(data) ? call.arguments(data) : DriverCall::Arguments{};
+    if (call.meaning == Meaning::copy_and_finish && given.source == nullptr) {
+      return;  // An upload waits for no result.
+    }
+    const auto address = reinterpret_cast<std::uintptr_t>(given.object);
+    const bool is_in_stream =
+        call.meaning == Meaning::allocate_async || call.meaning == Meaning::free_async;
+    if (const std::scoped_lock lock(mutex_); role == Role::allocation) {
+      recorder_.allocated(address, given.amount, state.began, now, is_in_stream);
+    } else if (role == Role::release) {
+      recorder_.released(address, state.began, now, is_in_stream);
     } else {
       recorder_.waited(state.began, now);
     }
-    if (!allocates) {
+    if (role != Role::allocation && !is_in_stream) {
       collect_after_wait();
     }
   }

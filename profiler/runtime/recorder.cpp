@@ -165,8 +165,8 @@ LaunchData Recorder::launching(std::uint32_t correlation, const LibraryKernel& k
     return {};
   }
   StackRecord& record = *call.record;
-  if (names_call && (record.api == 0 || kernel.step != Step::set_up)) {
-    record.api = text_of(kernel.api);
+  if (names_call && (record.api.empty() || kernel.step != Step::set_up)) {
+    record.api = table_.strings.add(kernel.api);
     record.algorithm = kernel.algorithm;
   }
   thread.launch = {thread.call, slot_for(record, kernel), is_first, correlation};
@@ -275,7 +275,7 @@ void Recorder::ran_unannounced(const LibraryKernel& kernel, const KernelRun& run
     ++table_.unrecorded_calls;
     return ran_other(run);
   }
-  record->api = text_of(kernel.api);
+  record->api = table_.strings.add(kernel.api);
   ++record->calls;
   ++record->graph_calls;
   add_time({std::make_shared<ObservedCall>(ObservedCall{record}), slot_for(*record, kernel), true},
@@ -313,19 +313,21 @@ void Recorder::add_time(const Launch& launch, const KernelRun& run) {
 }
 
 void Recorder::allocated(std::uintptr_t address, std::size_t bytes, Nanoseconds begin,
-                         Nanoseconds end) {
+                         Nanoseconds end, bool is_in_stream) {
   constexpr std::size_t most_kept = 16;
   std::vector<Allocation>& allocations = threads_[std::this_thread::get_id()].allocations;
   if (allocations.size() == most_kept) {
     allocations.erase(allocations.begin());
   }
-  allocations.push_back({address, bytes, end - begin});
+  allocations.push_back({address, bytes, end - begin, is_in_stream});
   if (StackRecord* record = record_of_host()) {
     record->allocating += end - begin;
+    record->allocates_in_stream |= is_in_stream;
   }
 }
 
-void Recorder::released(std::uintptr_t address, Nanoseconds begin, Nanoseconds end) {
+void Recorder::released(std::uintptr_t address, Nanoseconds begin, Nanoseconds end,
+                        bool is_in_stream) {
   Thread& thread = threads_[std::this_thread::get_id()];
   Allocation freed;
   if (const auto found = std::ranges::find(thread.allocations, address, &Allocation::address);
@@ -343,8 +345,10 @@ void Recorder::released(std::uintptr_t address, Nanoseconds begin, Nanoseconds e
   if (freed.user != nullptr) {
     freed.user->allocating += freed.took + (end - begin);
     ++freed.user->allocating_calls;
+    freed.user->allocates_in_stream |= freed.is_in_stream;
   }
-  if (thread.call && thread.call->release.end == 0) {
+  // Only cudaFree waits for the call.
+  if (!is_in_stream && thread.call && thread.call->release.end == 0) {
     thread.call->release = {{record, freed.user}, begin, end};
     settle_release(*thread.call);
   }
@@ -368,27 +372,19 @@ StackRecord* Recorder::record_for(const CallStack& stack, const LibraryKernel* f
     return found->second;
   }
   StackRecord& record = table_.records.at(table_.record_count) = {};
-  for (const ModuleAddress& frame : stack) {
-    record.frames.at(record.depth++) = {text_of(frame.module),
-                                        static_cast<std::uint32_t>(frame.offset)};
-  }
+  record.stack = table_.strings.add(stack);
   ++table_.record_count;
   return found->second = &record;
 }
 
 StackRecord::Kernel* Recorder::slot_for(StackRecord& record, const LibraryKernel& kernel) {
-  const TextOffset name = text_of(kernel.name);
+  const StoredText name = table_.strings.add(kernel.name);
   // No algorithm has so many kernels as to share the last.
   auto* const slot =
       std::find_if(record.kernels.begin(), record.kernels.end() - 1,
-                   [&](const auto& one) { return one.name == name || one.name == 0; });
+                   [&](const auto& one) { return one.name == name || one.name.empty(); });
   slot->name = name;
   return slot;
-}
-
-TextOffset Recorder::text_of(const std::string& words) {
-  const auto [found, is_new] = texts_.try_emplace(words);
-  return is_new ? found->second = table_.add_text(words) : found->second;
 }
 
 }  // namespace cubscope

@@ -5,7 +5,6 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <string>
 #include <thread>
 #include <unordered_map>
 #include <utility>
@@ -89,8 +88,11 @@ class Recorder {
   void ran_other(const KernelRun& run);
   void ran_own(const KernelRun& run) { own_ends_[run.stream] = run.end; }
 
-  void allocated(std::uintptr_t address, std::size_t bytes, Nanoseconds begin, Nanoseconds end);
-  void released(std::uintptr_t address, Nanoseconds begin, Nanoseconds end);
+  /// `is_in_stream` is for `cudaMallocAsync` and `cudaFreeAsync`.
+  void allocated(std::uintptr_t address, std::size_t bytes, Nanoseconds begin, Nanoseconds end,
+                 bool is_in_stream = false);
+  void released(std::uintptr_t address, Nanoseconds begin, Nanoseconds end,
+                bool is_in_stream = false);
   void waited(Nanoseconds begin, Nanoseconds end);
 
  private:
@@ -109,6 +111,7 @@ class Recorder {
     std::uintptr_t address = 0;
     std::size_t bytes = 0;
     Nanoseconds took = 0;
+    bool is_in_stream = false;
     bool precedes_call = false;   ///< The thread's latest.
     StackRecord* user = nullptr;  ///< The first whose kernel showed it as its scratch.
 
@@ -132,7 +135,6 @@ class Recorder {
   StackRecord* record_of_host();
   StackRecord* record_for(const CallStack& stack, const LibraryKernel* first_kernel);
   StackRecord::Kernel* slot_for(StackRecord& record, const LibraryKernel& kernel);
-  TextOffset text_of(const std::string& words);
   void add_time(const Launch& launch, const KernelRun& run);
 
   ProfileTable& table_;
@@ -140,7 +142,6 @@ class Recorder {
   std::unordered_map<std::thread::id, Thread> threads_;
   std::map<std::pair<const CallStack*, const LibraryKernel*>, StackRecord*> records_;
   std::size_t host_records_ = 0;
-  std::unordered_map<std::string, TextOffset> texts_;
   std::map<std::uint64_t, Launch> awaited_;  ///< By correlation.
   std::map<std::uint64_t, Launch> nodes_;
   std::map<std::uint32_t, Nanoseconds> own_ends_;  ///< By stream.

@@ -4,30 +4,20 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <memory>
-#include <string_view>
 
-#include "probe/call_stacks.hpp"
-#include "probe/key_facts.hpp"
+#include "core/key_facts.hpp"
+#include "probe/mapped_store.hpp"
 #include "profiler/runtime/aliased_sort.hpp"
 #include "profiler/runtime/signatures.hpp"
 
-// All that one profiled process records. It is a mapped file of a fixed size, so a crash loses
-// nothing in it, and a long run takes no more memory than a short one.
+// All that one profiled process records, in a mapped file of its own.
 
 namespace cubscope {
 
-/// Of a string in the table.
-using TextOffset = std::uint32_t;
 using Nanoseconds = std::uint64_t;
 
 /// Of users' input, in all, by one process.
 constexpr std::size_t max_copied_bytes = std::size_t{1} << 30;
-
-struct ReturnAddress {
-  TextOffset module = 0;
-  std::uint32_t offset = 0;  ///< As the module's file counts addresses.
-};
 
 struct Span {
   std::uint64_t least = UINT64_MAX;
@@ -52,15 +42,13 @@ struct CopiedInput {
 /// What was done from one call stack: the calls that start with one kernel, or the host's waits.
 struct StackRecord {
   struct Kernel {
-    TextOffset name = 0;
+    StoredText name;
     std::uint64_t launches = 0;
     Nanoseconds time = 0;
   };
 
-  std::array<ReturnAddress, max_stack_frames> frames{};  ///< From the innermost.
-  std::uint32_t depth = 0;
-
-  TextOffset api = 0;
+  StoredStack stack;
+  StoredText api;
   Algorithm algorithm = Algorithm::other;
   OperandTypes types;
 
@@ -74,6 +62,7 @@ struct StackRecord {
   std::uint64_t allocating_calls = 0;  ///< Whose scratch was allocated before, and freed after.
   Nanoseconds allocating = 0;
   Nanoseconds waiting = 0;
+  bool allocates_in_stream = false;  ///< With `cudaMallocAsync`.
 
   Span counts;
   Span segments;
@@ -92,7 +81,7 @@ struct StackRecord {
 struct ProfileTable {
   static constexpr std::size_t max_records = 2048;
 
-  TextOffset failure = 0;  ///< Why this process could not be watched.
+  StoredText failure;      ///< Why this process could not be watched.
   bool has_ended = false;  ///< In order, with every time that CUPTI had.
   std::uint32_t device = 0;
   Nanoseconds kernel_time = 0;  ///< Of all the program's kernels.
@@ -102,12 +91,7 @@ struct ProfileTable {
 
   std::uint32_t record_count = 0;
   std::array<StackRecord, max_records> records;
-  TextOffset text_bytes = 0;
-  std::array<char, 1 << 18> text;
-
-  /// The empty string's, if there is no room.
-  TextOffset add_text(std::string_view words);
-  [[nodiscard]] std::string_view text_at(TextOffset offset) const;
+  SharedStrings<4 << 20> strings;
 };
 
 /// A table in a file. All that is unused is zero. These throw `std::system_error`.
@@ -118,7 +102,7 @@ class TableFile {
   static TableFile create_in(const std::filesystem::path& folder);
   explicit TableFile(std::filesystem::path path);
 
-  [[nodiscard]] ProfileTable& table() const { return *table_; }
+  [[nodiscard]] ProfileTable& table() const { return mapping_.as<ProfileTable>(); }
 
   /// Where the keys of a record's `copy` go: raw, and packed if they are in segments.
   [[nodiscard]] std::filesystem::path keys_path(const StackRecord& record) const;
@@ -126,12 +110,8 @@ class TableFile {
   [[nodiscard]] std::filesystem::path lengths_path(const StackRecord& record) const;
 
  private:
-  struct Unmap {
-    void operator()(ProfileTable* table) const;
-  };
-
   std::filesystem::path path_;
-  std::unique_ptr<ProfileTable, Unmap> table_;
+  Mapping mapping_;
 };
 
 /// How `cubscope profile` tells a process what to do.

@@ -10,22 +10,13 @@
 namespace cubscope {
 namespace {
 
-CallStack stack_of(const AttributedRecord& one) {
-  CallStack stack;
-  for (std::size_t i = 0; i < one.record->depth; ++i) {
-    const ReturnAddress frame = one.record->frames.at(i);
-    stack.push_back({std::string(one.file->table().text_at(frame.module)), frame.offset});
-  }
-  return stack;
-}
-
 std::optional<std::string> find_obstacle(const std::deque<TableFile>& files,
                                          const std::vector<ObservedSite>& sites) {
   std::uint64_t kernels = 0;
   for (const TableFile& file : files) {
     const ProfileTable& table = file.table();
-    if (table.failure != 0) {
-      return concat("a process could not be watched: ", table.text_at(table.failure));
+    if (!table.failure.empty()) {
+      return concat("a process could not be watched: ", table.strings[table.failure]);
     }
     if (table.has_ended && table.awaited_launches != 0) {
       return concat("another tool, such as torch.profiler, took the times of ",
@@ -90,10 +81,12 @@ Observation read_observation(const std::vector<std::filesystem::path>& rounds) {
     }
   }
   std::vector<CallStack> stacks(records.size());
-  std::ranges::transform(records, stacks.begin(), stack_of);
-  const Symbolizer symbolizer(stacks);
+  std::ranges::transform(records, stacks.begin(), [](const AttributedRecord& one) {
+    return one.file->table().strings[one.record->stack];
+  });
+  const auto frames = symbolize(stacks);
   for (std::size_t i = 0; i < records.size(); ++i) {
-    records[i].attribution = attribute(symbolizer.frames_of(stacks[i]));
+    records[i].attribution = attribute(frames[i]);
   }
 
   observation.sites = gather_sites(records, static_cast<int>(rounds.size()), kernel_time);
@@ -101,7 +94,6 @@ Observation read_observation(const std::vector<std::filesystem::path>& rounds) {
   observation.gpu_us = static_cast<double>(kernel_time) / 1e3 / static_cast<double>(rounds.size());
   observation.obstacle = find_obstacle(files, observation.sites);
   observation.gaps = find_gaps(files, observation.sites);
-  std::ranges::copy(symbolizer.failures(), std::back_inserter(observation.gaps));
   return observation;
 }
 

@@ -20,7 +20,7 @@ Nanoseconds time_of(const StackRecord& record) {
 }
 
 std::string api_of(const AttributedRecord& one) {
-  return std::string(one.file->table().text_at(one.record->api));
+  return std::string(one.file->table().strings[one.record->api]);
 }
 
 /// The records of one call in the source. One of Thrust's may make several of CUB's, and allocate.
@@ -119,6 +119,7 @@ void add_host_times(ObservedSite& observed, const Bundle& bundle, int rounds) {
     sum.allocating += one->record->allocating;
     sum.waiting += one->record->waiting;
     sum.allocating_calls += one->record->allocating_calls;
+    total.allocates_in_stream |= one->record->allocates_in_stream;
   }
   // Once, it may well have been kept for the whole program.
   observed.frees_its_scratch =
@@ -208,7 +209,7 @@ class SiteMaker {
     for (const AttributedRecord* one : records) {
       for (const StackRecord::Kernel& kernel : one->record->kernels) {
         if (kernel.launches != 0) {
-          StackRecord::Kernel& sum = by_name[one->file->table().text_at(kernel.name)];
+          StackRecord::Kernel& sum = by_name[one->file->table().strings[kernel.name]];
           sum.launches += kernel.launches;
           sum.time += kernel.time;
         }

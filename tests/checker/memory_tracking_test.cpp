@@ -1,8 +1,7 @@
 // What the checker follows between calls: work on streams, kernels' pointers, and pools.
 
+#include "checker/rules/block_reports.hpp"
 #include "checker/rules/kernel_pointers.hpp"
-#include "checker/rules/known_allocations.hpp"
-#include "checker/rules/library_files.hpp"
 #include "checker/rules/pool_blocks.hpp"
 #include "tests/support/fake_calls.hpp"
 
@@ -136,17 +135,6 @@ TEST(AllocationTable, KeepsTheLatestAndForgetsWhatIsFreed) {
   EXPECT_EQ(table.version(), version);
   table.forget(40'000, 1);
   EXPECT_TRUE(!has(40'000) && table.version() != version);
-}
-
-TEST(LibraryFiles, ExamplesAndTestsAreUsersPrograms) {
-  for (const char* path :
-       {"/i/thrust/detail/vector_base.inl", "/i/thrust/sort.h", "/i/cub/device/device_scan.cuh"}) {
-    EXPECT_TRUE(is_library_file(path)) << path;
-  }
-  for (const char* path :
-       {"cccl/thrust/examples/sort.cu", "cub/examples/device/x.cu", "my/thrust/app.cu", "app.h"}) {
-    EXPECT_FALSE(is_library_file(path)) << path;
-  }
 }
 
 }  // namespace

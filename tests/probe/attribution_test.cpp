@@ -87,6 +87,22 @@ TEST(Attribution, AnExampleInThrustsFolderIsAUsersProgram) {
             3);
 }
 
+TEST(LibraryFiles, ExamplesAndTestsAreUsersPrograms) {
+  for (const char* path : {"/i/thrust/detail/vector_base.inl", "/i/thrust/sort.h",
+                           "thrust/thrust/system/cuda/detail/cub/device/sort.h"}) {
+    EXPECT_EQ(library_of_file(path), Library::thrust) << path;
+  }
+  for (const char* path : {"/i/cub/device/device_scan.cuh", "cub/block/block_scan.cuh",
+                           "/i/cub/cub/util_device.cuh"}) {
+    EXPECT_EQ(library_of_file(path), Library::cub) << path;
+  }
+  for (const char* path : {"cccl/thrust/examples/sort.cu", "cub/examples/device/x.cu",
+                           "my/thrust/app.cu", "app.h", "/i/mycub/device/scan.cuh",
+                           "/i/cub/test/util_test.cuh", "/i/thrust/testing/unittest/util.h"}) {
+    EXPECT_EQ(library_of_file(path), std::nullopt) << path;
+  }
+}
+
 TEST(Attribution, ARecursionIsOneCaller) {
   const SourceFrame recursion = in_app("_Z5splitv", "/src/tree.cu", 20);
   const SourceFrame site = in_app("_Z5splitv", "/src/tree.cu", 10);

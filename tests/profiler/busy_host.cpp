@@ -57,8 +57,9 @@ void await_flushes(std::uint32_t count) {
 }
 
 /// Its kernel ends at once, and it returns after the profiler's thread has flushed so often.
-void launch(std::uint32_t flushes_within) {
-  call_driver(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, [&](std::uint32_t correlation) {
+void launch(std::uint32_t flushes_within,
+            CUpti_CallbackId id = CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel) {
+  call_driver(id, [&](std::uint32_t correlation) {
     Kernel kernel{};
     kernel.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL;
     kernel.name = symbol;
@@ -80,6 +81,12 @@ void wait_for_gpu() {
 void slow_launch() {
   for (int i = 0; i < 20; ++i) {
     launch(i == 9 ? 2 : 0);
+  }
+}
+
+void cooperative_launches() {
+  for (int i = 0; i < 20; ++i) {
+    launch(0, CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel);
   }
 }
 
@@ -156,6 +163,7 @@ CUptiResult cuptiActivityGetNextRecord(uint8_t* buffer, size_t used, CUpti_Activ
 
 int main(int argc, char** argv) {
   const std::map<std::string, std::function<void()>> programs{
+      {"cooperative", cooperative_launches},
       {"slow_launch", slow_launch},
       {"slow_flush_here", [] { crash_after_slow_flush(wait_for_gpu); }},
       {"slow_flush_elsewhere", [] { crash_after_slow_flush([] { await_flushes(1); }); }},

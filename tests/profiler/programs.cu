@@ -342,6 +342,17 @@ void with_thrust() {
   std::printf("%u\n", sum);
 }
 
+void sums_with_scratch_from_the_pool() {
+  Job<unsigned> job(1 << 20, 32);
+  repeat("sum", [&] {
+    void* scratch = nullptr;
+    check(cudaMallocAsync(&scratch, job.bytes, nullptr));
+    // site: pooled sum
+    check(cub::DeviceReduce::Sum(scratch, job.bytes, job.in.get(), job.out.get(), job.n));
+    check(cudaFreeAsync(scratch, nullptr));
+  });
+}
+
 void sorts(int n) {
   Job<unsigned> job(n, 32);
   repeat("sort", [&] { sort_keys(job, n); });
@@ -371,6 +382,7 @@ int main(int argc, char** argv) {
       {"threads", threads},
       {"aliased", aliased},
       {"thrust", with_thrust},
+      {"pool", sums_with_scratch_from_the_pool},
       {"killed", [] { sorts(1 << 20), std::raise(SIGKILL); }},
       {"no_cub", [] { const Job<unsigned> job(1000, 8); }},
       {"sorts_22", [] { sorts(1 << 22); }},

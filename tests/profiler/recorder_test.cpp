@@ -245,6 +245,21 @@ TEST_F(TwoKernels, ScratchThatEveryCallAllocatesIsChargedWithoutTheWaitInItsRele
   EXPECT_EQ(site().waiting_us, 2 * 4);
 }
 
+TEST_F(TwoKernels, ScratchFromAStreamsPoolIsChargedWholeAndDrawsNoAllocator) {
+  arguments[Argument::scratch] = 0x1100;
+  call_with({{0x1000, 4096}});
+  EXPECT_TRUE(spec_of(recording.site("cub::Two")).allocates_scratch);
+  for (const Nanoseconds at : {200'000U, 300'000U}) {
+    recorder.allocated(0x1000, 4096, at, at + 1000, true);
+    launch_both(at);
+    recorder.released(0x1000, at + 3000, at + 9000, true);
+    run_both(at + 4000, at + 4000, at + 7000);
+  }
+  EXPECT_EQ(site().allocating_us, (2 * (1 + 2)) + (2 * (1 + 6)));
+  EXPECT_EQ(site().waiting_us, 0);
+  EXPECT_FALSE(spec_of(recording.site("cub::Two")).allocates_scratch);
+}
+
 TEST_F(TwoKernels, ScratchThatFewCallsAllocateIsChargedToo) {
   arguments[Argument::scratch] = 0x1000;
   call_with({{0x1000, 512}});

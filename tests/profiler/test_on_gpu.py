@@ -191,3 +191,9 @@ def test_cupy_is_timed_but_its_frames_do_not_say_which_array_it_sorts(profile, p
     assert "not known to be one that you passed" in " ".join(site["notes"])
     assert len(run.results["sites"]) > 1
     assert [one for one in run.results["sites"] if one["advice"]] == []
+
+
+def test_scratch_from_a_streams_pool_is_timed_and_draws_no_allocator(profile, programs, line_of):
+    site = site_at(profile(programs, "pool"), line_of("pooled sum"))
+    assert (site["calls"], site["allocating_us"] > 0) == (20, True)
+    assert "scratch that you keep" not in changes(site)

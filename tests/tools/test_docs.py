@@ -54,3 +54,15 @@ def test_the_known_bugs_are_those_of_the_list():
         assert f"| {versions} | {cause} |" in rows
         if "levels" in cause or "samples" in cause:
             assert f"i16 is wrong | A bug of CUB {versions} |" in read("symptoms.md")
+
+
+def test_the_paths_that_pages_name_exist():
+    folders = "bench|cases|checker|core|gpu|kernels|probe|profiler|reports|tests|tools|validators"
+    for page in PAGES:
+        for path in re.findall(rf"(?<![\w/.-])(?:{folders})/[\w/]*\.\w+", page.read_text()):
+            assert (ROOT / path).exists() or page.name == "adding-a-case.md", f"{page.name}: {path}"
+
+
+def test_the_changelog_opens_with_this_version(cubscope):
+    version = re.search(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text(), re.M)[1]
+    assert cubscope.call("--version").stdout.split()[:2] == ["cubscope", version]

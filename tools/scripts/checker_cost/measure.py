@@ -54,9 +54,9 @@ def measure_calls(flags: list[str], folder: Path) -> None:
         column = int(level == "data")
         times: dict[str, list[float]] = {"plain": [], "checked": []}
         for _ in range(ROUNDS):
-            for program, medians in times.items():
+            for program, deciles in times.items():
                 printed = output(folder / program, str(n), str(calls), level=level)
-                medians.append(float(printed.split()[column]))
+                deciles.append(float(printed.split()[column]))
         plain, checked = map(statistics.median, times.values())
         what = ["the host", "host and GPU"][column]
         print(f"| {n} | {what} | {level} | {plain:.1f} µs | {checked:.1f} µs |")

@@ -10,8 +10,8 @@
 #include <vector>
 
 // A user's program, which measure.py builds with the checker and without. `sort N CALLS` sorts N
-// pairs in batches of CALLS. It prints the median microseconds that a call takes on the host, and
-// until the GPU has finished.
+// pairs in batches of CALLS. It prints the microseconds that a call takes on the host, and until
+// the GPU has finished.
 
 namespace {
 
@@ -51,9 +51,11 @@ bool is_sorted_by(const Words& keys, const Words& sorted, const Words& positions
   return true;
 }
 
-double median(std::vector<double> times) {
+/// A shared host is a third slower for milliseconds or seconds at a time, which moves the median by
+/// more than the checker costs.
+double lowest_decile(std::vector<double> times) {
   std::ranges::sort(times);
-  return times[times.size() / 2];
+  return times[times.size() / 10];
 }
 
 }  // namespace
@@ -80,7 +82,7 @@ int main(int argc, char** argv) {
 
   std::vector<double> on_host;
   std::vector<double> finished;
-  for (int batch = 0; batch < 41; ++batch) {
+  for (int batch = 0; batch < 200; ++batch) {
     const Clock::time_point start = Clock::now();
     const auto per_call = [&] {
       return std::chrono::duration<double, std::micro>(Clock::now() - start).count() / calls;
@@ -96,5 +98,5 @@ int main(int argc, char** argv) {
     std::fputs("the sort is wrong\n", stderr);
     return 1;
   }
-  std::printf("%f %f\n", median(on_host), median(finished));
+  std::printf("%f %f\n", lowest_decile(on_host), lowest_decile(finished));
 }
