@@ -4,7 +4,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/cubscopeTargets.cmake")
 # cubscope::main and cubscope::cases are there if what they need is. The component `harness`
 # insists on them.
 set(cubscope_missing "")
-list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
+list(PREPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
 foreach(cubscope_package CUDAToolkit Threads benchmark fmt Libdw)
   # Two of these cannot even be looked for in a project that has only the CUDA language.
   if(CMAKE_CXX_COMPILER_LOADED)
@@ -14,7 +14,7 @@ foreach(cubscope_package CUDAToolkit Threads benchmark fmt Libdw)
     list(APPEND cubscope_missing ${cubscope_package})
   endif()
 endforeach()
-list(POP_BACK CMAKE_MODULE_PATH)
+list(POP_FRONT CMAKE_MODULE_PATH)
 if(CUDAToolkit_FOUND AND CUDAToolkit_VERSION VERSION_LESS 12.4)
   list(APPEND cubscope_missing "CUDA 12.4")
 endif()

@@ -1,10 +1,12 @@
 #include <pthread.h>
+#include <ucontext.h>
 
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <functional>
 #include <mutex>
 #include <set>
 #include <system_error>
@@ -27,6 +29,34 @@ namespace cubscope {
 namespace {
 
 void print(const std::string& text) { std::fprintf(stderr, "%s\n", text.c_str()); }
+
+/// libdw takes 200 KiB of stack, which is more than a user's thread or fibre may have. A new thread
+/// could wait for ever on the loader's lock, if the finding is in a library's constructor.
+void on_own_stack(const std::function<void()>& work) {
+  constexpr std::size_t stack_bytes = 8 << 20;
+  thread_local const std::function<void()>* pending = nullptr;
+  std::exception_ptr failure;
+  const std::function<void()> guarded = [&] {
+    try {
+      work();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  };
+  const Mapping stack(stack_bytes);
+  ucontext_t caller{};
+  ucontext_t own{};
+  getcontext(&own);
+  own.uc_stack = {.ss_sp = &stack.as<char>(), .ss_size = stack_bytes};
+  own.uc_link = &caller;
+  makecontext(&own, [] { (*pending)(); }, 0);
+  pending = &guarded;
+  swapcontext(&caller, &own);
+  pending = nullptr;
+  if (failure) {
+    std::rethrow_exception(failure);
+  }
+}
 
 /// The checker of this process. It is never destroyed, since destructors may call CUB too.
 class CheckedProcess {
@@ -98,17 +128,21 @@ class CheckedProcess {
     collectives_.collect();
     if (runs_alone_ || ledger_.is_closed()) {
       const std::scoped_lock lock(reader_mutex_);
-      std::fputs(ledger_.closing_words(reader_.read(ledger_.conclusions()).entries).c_str(),
-                 stderr);
+      std::fputs(ledger_.closing_words(read(ledger_.conclusions())).c_str(), stderr);
     }
   }
 
  private:
+  std::vector<Ledger::Entry> read(std::vector<Ledger::Entry> entries) {
+    on_own_stack([&] { entries = reader_.read(std::move(entries)).entries; });
+    return entries;
+  }
+
   void announce(const Ledger::Entry& entry) {
     if (runs_alone_ || ledger_.is_closed()) {
       const std::scoped_lock lock(reader_mutex_);
-      for (const Ledger::Entry& read : reader_.read({entry}).entries) {
-        const Finding& finding = read.finding;
+      for (const Ledger::Entry& placed : read({entry})) {
+        const Finding& finding = placed.finding;
         // Several stacks may have the same callers.
         if (printed_
                 .insert(concat(finding.file, finding.line, name_of(finding.rule),

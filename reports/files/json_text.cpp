@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cmath>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -12,6 +14,17 @@
 
 namespace cubscope {
 namespace {
+
+/// Of a list of unsigned decimals. Empty if it has none.
+std::string least_of(std::string_view list) {
+  double least = HUGE_VAL;
+  for (const char* at = list.begin(); at < list.end(); ++at) {
+    double value = HUGE_VAL;
+    at = *at >= '0' ? std::from_chars(at, list.end(), value).ptr : at;
+    least = std::min(least, value);
+  }
+  return least < HUGE_VAL ? fmt::to_string(least) : "";
+}
 
 /// One pass that enforces the limits and rewrites what the parser should not see. It leaves all
 /// judgement of the syntax to the parser.
@@ -80,12 +93,14 @@ class Screen {
 
   void pass_string() {
     constexpr std::string_view samples = R"("samples": [)";
-    if (detail_ == Detail::medians && text_.substr(at_).starts_with(samples)) {
+    if (detail_ != Detail::samples && text_.substr(at_).starts_with(samples)) {
       const std::string_view rest = text_.substr(at_ + samples.size());
       const auto* const end = std::ranges::find_if_not(rest, is_in_plain_list);
       if (end != rest.end() && *end == ']') {
-        return replace(samples.size() + static_cast<std::size_t>(end - rest.begin()) + 1,
-                       R"("samples": [])");
+        const std::string_view list(rest.begin(), end);
+        return replace(
+            samples.size() + list.size() + 1,
+            fmt::format("{}{}]", samples, detail_ == Detail::medians ? "" : least_of(list)));
       }
     }
     for (++at_; at_ < text_.size() && text_[at_] != '"';) {
@@ -128,7 +143,7 @@ Json parse_json(std::string_view text, Detail detail) {
   try {
     return Json::parse(Screen(text, detail).run());
   } catch (const Json::exception& error) {
-    if (detail == Detail::medians) {
+    if (detail != Detail::samples) {
       // Only the whole text gives the right line.
       return parse_json(text, Detail::samples);
     }

@@ -18,8 +18,8 @@ constexpr std::size_t max_file_bytes = std::size_t{1} << 30;
 constexpr std::size_t max_nesting = 64;
 constexpr std::size_t max_members = 1000;
 
-/// Samples are most of a file, and only a merge needs them.
-enum class Detail : std::uint8_t { samples, medians };
+/// Samples are most of a file, and only a merge needs them all. The gate needs each round's least.
+enum class Detail : std::uint8_t { samples, least_samples, medians };
 
 /// Throws `std::runtime_error` with the cause. Names are unique, and times are positive.
 Results parse_results(std::string_view text, Detail detail);

@@ -208,8 +208,12 @@ class Judge {
       return false;
     }
     const double before = median(medians_of(faster));
-    return median(medians_of(slower)) / before < 1 + tolerance_.measured.share_of(before) &&
-           !tolerance_.is_past_quiet_host(fastest_sample(faster), fastest_sample(slower));
+    const double after = median(medians_of(slower));
+    const std::optional<double> low = fastest_sample(faster);
+    const std::optional<double> high = fastest_sample(slower);
+    return after / before < 1 + tolerance_.measured.share_of(before) &&
+           !(low && high ? tolerance_.is_past_quiet_host(*low, *high)
+                         : tolerance_.is_past_quiet_host(before, after));
   }
 
   /// What ran earlier can move a time by 2%, and does so every time. That widens the interval, but
@@ -337,11 +341,13 @@ class Judge {
 
 }  // namespace
 
-double fastest_sample(const std::vector<Round>& rounds) {
+std::optional<double> fastest_sample(const std::vector<Round>& rounds) {
   double fastest = HUGE_VAL;
   for (const Round& round : rounds) {
-    fastest =
-        std::min(fastest, round.samples.empty() ? round.median : std::ranges::min(round.samples));
+    if (round.samples.empty()) {
+      return std::nullopt;
+    }
+    fastest = std::min(fastest, std::ranges::min(round.samples));
   }
   return fastest;
 }

@@ -64,8 +64,8 @@ struct Contest {
   std::optional<double> latest_run_of_base;
 };
 
-/// Of all the samples of these rounds, which are not none.
-double fastest_sample(const std::vector<Round>& rounds);
+/// Nothing if a round was saved without its samples.
+std::optional<double> fastest_sample(const std::vector<Round>& rounds);
 
 /// One for each. Their intervals hold together with the confidence of `false_alarm_risk`.
 std::vector<TimeRatio> compare_rounds(const std::vector<Contest>& contests);

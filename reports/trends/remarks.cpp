@@ -64,7 +64,7 @@ std::string remark_on(const TimeRatio& times, const Contest& contest, Origin ori
   } else if (contest.excuse.from_gain != 0 && times.doubt == Doubt::none && times.ratio() < 1) {
     remark = "the fall in allocating may be noise";
   } else if (times.may_be_the_host) {
-    remark = "its fastest samples hardly moved, so one run may have had a busier host";
+    remark = "no more than a busier host can do to a call that blocks";
   } else if (!times.interval && times.doubt == Doubt::none) {
     remark = fmt::format("within the {:.2g}% allowed to single rounds; use {}", allowance,
                          how_to_get_rounds(origin, 5));

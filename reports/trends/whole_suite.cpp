@@ -45,8 +45,11 @@ class Weights {
         return std::log(median(times));
       }));
     }
-    rounds.front().samples = {
-        std::exp(mean([&](const Contest& one) { return std::log(fastest_sample(one.*side)); }))};
+    const double fastest =
+        mean([&](const Contest& one) { return std::log(fastest_sample(one.*side).value_or(NAN)); });
+    for (Round& round : rounds) {
+      round.samples.assign(std::isnan(fastest) ? 0 : 1, std::exp(fastest));
+    }
     return rounds;
   }
 

@@ -42,9 +42,10 @@ def test_lines_are_the_same_or_else_unknown(cubscope, app, change, has_lines):
     assert [place for place in callers(run) if place[1]] == (whole if has_lines else [])
 
 
-def test_a_checked_program_needs_no_other_program(app):
+def test_a_checked_program_needs_no_other_program_and_no_large_stack(app):
     variables = os.environ | {"PATH": "/absent"}
-    alone = subprocess.run([app], env=variables, capture_output=True, text=True, check=True)
+    command = ["/bin/sh", "-c", 'ulimit -s 96; exec "$0"', app]
+    alone = subprocess.run(command, env=variables, capture_output=True, text=True, check=True)
     assert alone.stderr.count("callers.cu:28 in main") >= 1
 
 

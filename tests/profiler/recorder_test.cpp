@@ -54,7 +54,7 @@ TEST_P(EachCub, KernelsAreGroupedIntoCallsWithTheirArguments) {
 TEST_P(EachCub, EachCallShowsItsInputOnceAndEachWholeSortItsKeysOnce) {
   Recording recording;
   recording.play("planted-" + GetParam());
-  const std::vector<LaunchData>& seen = recording.player.sightings;
+  const std::vector<LaunchData>& seen = recording.player.launches;
   EXPECT_EQ(std::ranges::count_if(seen, &LaunchData::has_input), 12);
   EXPECT_EQ(std::ranges::count_if(seen, [](const auto& one) { return one.keys_after.has_value(); }),
             8);
@@ -86,7 +86,7 @@ TEST(Traces, NoArgumentIsReadWhereASizeOrTheirNumberIsNotTheSignatures) {
     recording.play("planted-3.0");
     EXPECT_THAT(summary_of(recording), Each(::testing::EndsWith("arguments not read")));
     EXPECT_GT(recording.site("Merge").site.gpu_us, 100);
-    for (const LaunchData& launch_data : recording.player.sightings) {
+    for (const LaunchData& launch_data : recording.player.launches) {
       EXPECT_FALSE(launch_data.has_input || launch_data.keys_after);
     }
   }

@@ -42,7 +42,7 @@ class TracePlayer {
   /// For a test to change what was recorded.
   std::function<void(TracedLaunch&)> edit_launch = [](TracedLaunch& /*launch*/) {};
   std::function<Nanoseconds(Nanoseconds)> edit_time = std::identity();
-  std::vector<LaunchData> sightings;
+  std::vector<LaunchData> launches;
 
  private:
   void play_line(std::istream& words) {
@@ -91,9 +91,9 @@ class TracePlayer {
             .try_emplace(launch.symbol,
                          identify_kernel(launch.symbol, launch.sizes).value_or(LibraryKernel{}))
             .first->second;
-    sightings.push_back(recorder_.launching(launch.correlation, kernel,
-                                            kernel.read(parameters.data(), launch.blocks),
-                                            launch.stream, launch.blocks));
+    launches.push_back(recorder_.launching(launch.correlation, kernel,
+                                           kernel.read(parameters.data(), launch.blocks),
+                                           launch.stream, launch.blocks));
   }
 
   Recorder& recorder_;

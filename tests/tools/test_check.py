@@ -1,5 +1,6 @@
 """The command around a checked program. No GPU is needed."""
 
+import os
 import resource
 import shutil
 import signal
@@ -128,7 +129,8 @@ def test_a_process_that_the_shell_started_is_not_the_programs(cubscope):
 def test_a_library_that_does_not_load_is_the_cause(cubscope, spellings):
     (cubscope.folder / "libcupti.so.13").write_text("")
     (cubscope.folder / "libcupti.so.12").write_text("")
-    run = cubscope.check("env", f"LD_LIBRARY_PATH={cubscope.folder}:{spellings.parent}", spellings)
+    folders = [cubscope.folder, spellings.parent, os.environ.get("LD_LIBRARY_PATH", "/absent")]
+    run = cubscope.check("env", f"LD_LIBRARY_PATH={':'.join(map(str, folders))}", spellings)
     (failure,) = run.results["check"]["failures"]
     assert (run.status, "libcupti" in failure["name"]) == (2, True)
     assert "not built with the flags" not in run.stderr

@@ -127,6 +127,7 @@ def test_a_call_that_blocks_is_allowed_what_the_host_was_seen_to_wander(
     [
         (230, 166, 1, [], "inconclusive", "inconclusive"),
         (230, 220, 1, [], "slower", "faster"),
+        (230, None, 1, [], "slower", "faster"),
         (190, 180, 1, [], "slower", "faster"),
         (300, 166, 1, [], "slower", "faster"),
         (230, 171, 1, ["--threshold=5"], "slower", "faster"),
@@ -142,7 +143,7 @@ def test_rounds_that_share_a_busy_host_are_told_by_their_fastest_sample(
         fields = {"timing_mode": "blocking", "device_allocations": allocations}
         entries = [timed(name, time, **fields) for name in names]
         for entry in entries:
-            entry["rounds"][2]["samples"].append(least)
+            entry["rounds"][2]["samples"] = [time + 9, least, time] if least else []
         return results(*entries)
 
     sides = side(170, 161), side(median, fastest)

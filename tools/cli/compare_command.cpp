@@ -114,7 +114,8 @@ NamedResults join_side(const std::string& path, std::vector<NamedResults> parts)
 Runs read_both(const CompareArguments& arguments, const std::vector<OutputFile>& outs) {
   std::vector<std::vector<NamedResults>> sides;
   for (const std::string& path : {arguments.base, arguments.latest}) {
-    for (const NamedResults& part : sides.emplace_back(read_results({path}, Detail::medians))) {
+    for (const NamedResults& part :
+         sides.emplace_back(read_results({path}, Detail::least_samples))) {
       refuse_to_overwrite(outs, part.name);
       if (arguments.gate.gates) {
         refuse_if_outdated(part.name, part.results.context);
