@@ -140,7 +140,7 @@ def run(archive: Path, folder: Path, workers: int, only: list[str]) -> bool:
     jobs += pytest_jobs(folder, chosen, "not slow and not alone", TESTS_A_JOB)
     alone = pytest_jobs(folder, chosen, "alone", sys.maxsize)
     tests = []
-    # Printed as they come, since a lent machine may cut the run short.
+    # Printed as they come, since the run may be cut short.
     for done, results in enumerate(run_jobs(jobs, alone, workers), start=1):
         tests += results
         for outcome, name, message in results:
