@@ -26,9 +26,10 @@ struct CallScope {
 bool has_work(const Call& call) { return call.items.used > 0 || call.segments.used > 0; }
 
 /// A step of an algorithm that the checker does not cover, of which a finding would name arguments
-/// that the user never wrote.
+/// that the user never wrote. Only Thrust's backends call CUB, and a user may have a thrust/ too.
 bool is_step_of_thrust(const Call& call) {
-  return !call.is_thrust && library_of_file(call.site.file) == Library::thrust;
+  return !call.is_thrust &&
+         std::string_view(call.site.file).find("thrust/system/") != std::string_view::npos;
 }
 
 }  // namespace

@@ -40,6 +40,15 @@ class Accounting : public FakeCalls {
   int calls_ = 0;
 };
 
+TEST_F(Accounting, OnlyCallsOfCubInThrustsBackendsArePassedOn) {
+  Call call = float_sum({1, 2});
+  call.values_out = alias("d_out", call.values_in);
+  call.site.file = "/cuda/include/thrust/system/cuda/detail/reduce.h";
+  EXPECT_THAT(check(call), testing::IsEmpty());
+  call.site.file = "src/thrust/sums.h";
+  EXPECT_THAT(check(call), testing::Contains(testing::Field(&Finding::rule, Rule::overlap)));
+}
+
 TEST_F(Accounting, AResultIsValidatedOnlyIfAllOfItWasLookedAt) {
   EXPECT_EQ(reason_for(float_sum({1, 2})), "");
   EXPECT_THAT(reason_for(float_sum({1, NAN})), HasSubstr("a NaN"));
