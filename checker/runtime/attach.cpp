@@ -134,7 +134,9 @@ class CheckedProcess {
 
  private:
   std::vector<Ledger::Entry> read(std::vector<Ledger::Entry> entries) {
-    on_own_stack([&] { entries = reader_.read(std::move(entries)).entries; });
+    if (!entries.empty()) {
+      on_own_stack([&] { entries = reader_.read(std::move(entries)).entries; });
+    }
     return entries;
   }
 
