@@ -5,6 +5,8 @@
 
 #include "probe/symbolizer.hpp"
 
+#include "probe/library_files.hpp"
+
 namespace cubscope {
 namespace {
 
@@ -44,6 +46,7 @@ FindingReader::Reading FindingReader::read(std::vector<Ledger::Entry> entries) {
   Reading reading;
   for (Ledger::Entry& entry : entries) {
     add_callers(entry.finding, attributions_.at(entry.stack));
+    entry.function = attributions_.at(entry.stack).place.function;
     const auto same = std::ranges::find(reading.entries, identity_of(entry), identity_of);
     if (settings_.suppresses(entry.finding)) {
       reading.suppressed += entry.count;

@@ -261,7 +261,7 @@ Ledger::Totals Ledger::totals() const {
 
 std::string Ledger::closing_words(const std::vector<Entry>& conclusions) const {
   std::string text;
-  for (const auto& [finding, count, condition, stack] : conclusions) {
+  for (const auto& [finding, count, condition, stack, function] : conclusions) {
     if (condition != Condition::at_once) {
       text += to_string(finding) + '\n';
     } else if (needs_wider_range(finding)) {

@@ -33,6 +33,7 @@ class Ledger {
     std::uint64_t count = 0;
     Condition condition = Condition::at_once;
     CallStack stack;
+    std::string function;  ///< The one that makes the call, once a `FindingReader` has found it.
   };
 
   /// What is counted by name.

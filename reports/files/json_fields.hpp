@@ -25,6 +25,7 @@ void visit_fields(auto& field, GpuInfo& gpu) {
   field("driver", gpu.driver);
   field("driver_cuda", gpu.driver_cuda);
   field("uuid", gpu.uuid);
+  field("code", gpu.code);
 }
 
 void visit_fields(auto& field, Shard& shard) {
@@ -184,6 +185,9 @@ void visit_fields(auto& field, ReportedFinding& reported) {
   field("benchmark", reported.benchmark);
   visit_fields(field, reported.finding);
   field("count", reported.count);
+  field("function", reported.function);
+  field("known", reported.known);
+  field("programs", reported.programs);
 }
 
 void visit_fields(auto& field, NamedCount& named) {
@@ -196,6 +200,21 @@ void visit_fields(auto& field, CheckedCalls& calls) {
   field("calls", calls.calls);
   field("validated", calls.validated);
   field("not_validated", calls.not_validated);
+}
+
+void visit_fields(auto& field, CheckedProgram& program) {
+  field("name", program.name);
+  field("exit_status", program.exit_status);
+  field("signal", program.signal);
+  field("status_is_expected", program.status_is_expected);
+  field("calls", program.calls);
+  field("failure", program.failure);
+}
+
+void visit_fields(auto& field, BaselineChanges& changes) {
+  field("checked", changes.checked);
+  field("gone", changes.gone);
+  field("remarks", changes.remarks);
 }
 
 void visit_fields(auto& field, CheckSummary& check) {
@@ -218,6 +237,10 @@ void visit_fields(auto& field, CheckSummary& check) {
   field("inner_calls", check.inner_calls);
   field("unknowns", check.unknowns);
   field("failures", check.failures);
+  field("test", check.test);
+  field("status_is_expected", check.status_is_expected);
+  field("programs", check.programs);
+  field("baseline", check.baseline);
 }
 
 void visit_fields(auto& field, SiteKernel& kernel) {

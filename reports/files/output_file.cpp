@@ -34,6 +34,7 @@ bool is_our_page(const std::string& opening) {
   static const std::regex ours(
       R"(<!DOCTYPE html>\n<html lang="en"><head>[\s\S]*<title>)" + title + "</title>|## " + title +
       R"(\n\n|<\?xml.*\n<testsuites name="cubscope">)"
+      R"(|\{\s*"\$schema":.*\s*"version":.*\s*"runs":[\s[{]*"tool":[\s{]*"driver":[\s{]*"name": "cubscope")"
       "|name,family,variant,status,reason,run,|name,severity,rule,api,|id,api,file,line,"
       "|name,verdict,fails,|gpu,name,runs,latest_us,");
   return std::regex_search(opening, ours, std::regex_constants::match_continuous);

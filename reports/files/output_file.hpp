@@ -27,7 +27,7 @@ enum class Content : std::uint8_t {
   diagnoses,
   profile,
   summary,        ///< The JSON of `compare` or `history`.
-  page,           ///< Our HTML, Markdown, CSV or JUnit.
+  page,           ///< Our HTML, Markdown, CSV, JUnit or SARIF.
   other_harness,  ///< The last two are never replaced.
   unknown,
 };
@@ -54,11 +54,11 @@ void refuse_to_replace_inputs(const std::filesystem::path& output,
 /// Unless the file that is there may give way to `incoming`.
 void refuse_to_lose(const std::filesystem::path& output, const Holdings& incoming);
 
-enum class Format : std::uint8_t { html, md, csv, xml, json };
+enum class Format : std::uint8_t { html, md, csv, xml, json, sarif };
 
 template <>
 struct EnumNames<Format> {
-  static constexpr std::array values{"html", "md", "csv", "xml", "json"};
+  static constexpr std::array values{"html", "md", "csv", "xml", "json", "sarif"};
 };
 
 /// Where a report goes. Its extension chooses the format.
@@ -67,8 +67,16 @@ struct OutputFile {
   Format format = Format::html;
 };
 
+/// Those that serve any kind of results.
 inline std::vector<Format> all_formats() {
   return {Format::html, Format::md, Format::csv, Format::xml, Format::json};
+}
+
+/// For the commands that have findings.
+inline std::vector<Format> all_formats_and_sarif() {
+  std::vector<Format> formats = all_formats();
+  formats.push_back(Format::sarif);
+  return formats;
 }
 
 /// By its extension, in any letter case.

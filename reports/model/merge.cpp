@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/usage_error.hpp"
+#include "reports/model/merge_checks.hpp"
 #include "reports/model/setup.hpp"
 
 // Pools rounds, shards and repeats into one run, where their times belong together.
@@ -53,9 +54,6 @@ void add_measurement(Measurement& pooled, Measurement more) {
 
 /// Why two parts cannot be one run.
 std::optional<std::string> conflict(const Results& first, const Results& second) {
-  if (first.check && second.check) {
-    return "each holds the check of a program";
-  }
   if (first.has_subjects() && second.has_subjects()) {
     for (const Difference& difference : differences(first.context, second.context)) {
       if (difference.bearing >= Bearing::divides_runs) {
@@ -91,8 +89,13 @@ class Merger {
         add_rounds(run.entries[found->second], std::move(entry));
       }
     }
+    if (run.check && more.check) {
+      add_check(*run.check, run.findings, *more.check, more.findings);
+      std::erase_if(more.findings, [](const auto& found) { return found.benchmark.empty(); });
+    } else if (more.check) {
+      run.check = std::move(more.check);
+    }
     add_findings(run.findings, more.findings);
-    run.check = more.check ? more.check : run.check;
     if (run.profile && more.profile) {
       run.profile->add_rounds(*more.profile);
     } else if (more.profile) {

@@ -26,7 +26,7 @@ struct NamedResults {
 /// Throws `UsageError` if a run is there twice, which would narrow its intervals for nothing.
 void refuse_repeats(const std::vector<NamedResults>& parts);
 
-/// Makes one run of shards, of repeats of a run, and of a check and diagnoses beside them. Throws
+/// Makes one run of shards, of repeats of a run, and of checks and diagnoses beside them. Throws
 /// `UsageError` if their times do not belong together. `parts` is not empty.
 Results merge(std::vector<NamedResults> parts);
 

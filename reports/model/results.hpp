@@ -77,6 +77,7 @@ struct Measurement {
   std::optional<SumBits> sums;
   std::optional<std::vector<KernelRecord>> kernels;  ///< These two are from `run --kernels`.
   std::optional<double> kernel_time;
+  std::optional<double> mean;  ///< NVBench's, where the time is its median. Not written.
 
   [[nodiscard]] bool was_throttled() const { return clocks && !clocks->throttled_by.empty(); }
 };
@@ -103,12 +104,6 @@ struct Entry {
   [[nodiscard]] std::string outcome() const { return concat(name_of(status), ": ", reason); }
 };
 
-struct ReportedFinding {
-  std::string benchmark;  ///< The entry's name.
-  Finding finding;
-  std::optional<std::uint64_t> count;  ///< How often a checked program met it.
-};
-
 struct Results {
   Context context;
   std::vector<Entry> entries;
@@ -123,6 +118,10 @@ struct Results {
   [[nodiscard]] bool has_subjects() const { return !entries.empty() || profile; }
   /// Whether anything at all was validated, timed, checked or found.
   [[nodiscard]] bool has_result() const;
+  /// Whether a diagnosis provoked it.
+  [[nodiscard]] bool is_on_purpose(const ReportedFinding& reported) const {
+    return diagnoses && std::ranges::count(*diagnoses, reported.benchmark, &Diagnosis::name) != 0;
+  }
 
   [[nodiscard]] bool has_failure() const { return std::ranges::any_of(entries, &Entry::fails); }
 };

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
+#include <functional>
 #include <span>
 
 #include "reports/charts/charts.hpp"
@@ -46,59 +46,109 @@ std::string draw_cells(const Investigation& investigation) {
   return draw(map);
 }
 
-Text describe_check(const CheckSummary& check) {
-  if (const std::optional<std::string> obstacle = check.obstacle()) {
-    return {fmt::format("No verdict: {}.", *obstacle), Tone::bad};
-  }
+std::vector<Text> describe_check(const CheckSummary& check) {
+  std::vector<Text> texts;
   const std::string calls = check.what_was_checked();
-  const std::string program = check.program.empty() ? "the program" : check.program.front();
-  if (check.exit_status != 0) {
-    return {fmt::format("Checked {} of {}, which ended with {} {}.", calls, program,
-                        check.signal ? "signal" : "status",
-                        check.signal.value_or(check.exit_status.value_or(0))),
-            Tone::bad};
+  const std::vector<CheckedProgram> programs = check.each_program();
+  const std::string subject = check.programs ? counted(programs.size(), "program")
+                              : check.test || check.program.empty() ? check.name()
+                                                                    : check.program.front();
+  if (const std::optional<std::string> obstacle = check.obstacle()) {
+    texts.emplace_back(fmt::format("No verdict: {}.", *obstacle), Tone::bad);
+  } else if (!check.programs && programs.front().failed()) {
+    texts.emplace_back(
+        fmt::format("Checked {} of {}, which {}.", calls, subject, programs.front().ending()),
+        Tone::bad);
+  } else {
+    texts.emplace_back(fmt::format("Checked {} of {} at level {}.", calls, subject, check.level));
   }
-  return fmt::format("Checked {} of {} at level {}.", calls, program, check.level);
+  if (const auto failed = std::ranges::count_if(programs, &CheckedProgram::failed);
+      check.programs && failed != 0) {
+    texts.emplace_back(fmt::format("Of those programs, {} failed.", failed), Tone::bad);
+  }
+  return texts;
 }
 
-/// Those of a diagnosis were provoked.
-std::vector<const ReportedFinding*> unexpected_findings(const Results& results) {
-  std::set<std::string_view> on_purpose;
-  if (results.diagnoses) {
-    for (const Diagnosis& diagnosis : *results.diagnoses) {
-      on_purpose.insert(diagnosis.name);
-    }
+std::vector<Text> row_of_finding(const Layer& layer, const ReportedFinding& reported) {
+  constexpr std::array tones{Tone::bad, Tone::doubtful, Tone::quiet};
+  const Finding& finding = reported.finding;
+  const std::uint64_t count = reported.count.value_or(1);
+  const char* age = reported.is_known() ? "known " : "new ";
+  return {
+      {concat(reported.known ? age : "", name_of(finding.severity)),
+       reported.is_known() ? Tone::quiet : tones.at(static_cast<std::size_t>(finding.severity))},
+      std::string(name_of(finding.rule)),
+      layer.qualify(fmt::format("{}:{}{}{}{}", finding.file, finding.line, via_callers(finding),
+                                reported.benchmark.empty() ? "" : " in " + reported.benchmark,
+                                reported.in_programs())),
+      fmt::format("{}: {}{}", finding.api, finding.message,
+                  count > 1 ? concat(" (", count, " times)") : ""),
+      finding.fix};
+}
+
+std::optional<Text> count_findings(const Results& results) {
+  std::vector<ReportedFinding> findings = results.findings;
+  std::erase_if(findings, [&](const ReportedFinding& one) { return results.is_on_purpose(one); });
+  if (findings.empty() && !results.check) {
+    return std::nullopt;
   }
-  std::vector<const ReportedFinding*> findings;
-  for (const ReportedFinding& reported : results.findings) {
-    if (!on_purpose.contains(reported.benchmark)) {
-      findings.push_back(&reported);
-    }
-  }
-  return findings;
+  const std::size_t known = std::erase_if(findings, std::mem_fn(&ReportedFinding::is_known));
+  const auto count = [&](Severity severity) {
+    return std::ranges::count(findings, severity,
+                              [](const ReportedFinding& one) { return one.finding.severity; });
+  };
+  const CheckSummary check = results.check.value_or(CheckSummary{});
+  const auto fails = [&](const ReportedFinding& one) { return check.fails_on(one); };
+  return Text(
+      fmt::format(
+          "{}: errors {}, warnings {}, notes {}.{}", check.baseline ? "New findings" : "Findings",
+          count(Severity::error), count(Severity::warning), count(Severity::note),
+          check.baseline ? concat(" Known: ", known, ". Gone: ", check.baseline->gone.size(), '.')
+                         : ""),
+      std::ranges::any_of(findings, fails) ? Tone::bad : Tone::plain);
 }
 
 }  // namespace
 
 std::vector<Block> finding_blocks(const Overlay& overlay) {
-  constexpr std::array tones{Tone::bad, Tone::doubtful, Tone::quiet};
   Table table{{{"severity"}, {"rule"}, {"where"}, {"what"}, {"fix"}}};
-  for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
-    for (const Layer& layer : overlay) {
-      for (const auto& [benchmark, finding, count] : layer.results().findings) {
-        if (finding.severity != severity) {
-          continue;
+  for (const bool known : {false, true}) {
+    for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
+      for (const Layer& layer : overlay) {
+        for (const ReportedFinding& reported : layer.results().findings) {
+          if (reported.is_known() == known && reported.finding.severity == severity) {
+            table.rows.push_back(row_of_finding(layer, reported));
+          }
         }
-        table.rows.push_back(
-            {{std::string(name_of(severity)), tones.at(static_cast<std::size_t>(severity))},
-             std::string(name_of(finding.rule)),
-             layer.qualify(fmt::format("{}:{}{}{}", finding.file, finding.line,
-                                       via_callers(finding),
-                                       benchmark.empty() ? "" : " in " + benchmark)),
-             fmt::format("{}: {}{}", finding.api, finding.message,
-                         count.value_or(1) > 1 ? concat(" (", count.value_or(1), " times)") : ""),
-             finding.fix});
       }
+    }
+  }
+  Table changes{{{"since the baseline"}}};
+  for (const Layer& layer : overlay) {
+    for (const std::string& line : layer.results().check.value_or(CheckSummary{}).changes()) {
+      changes.rows.push_back({layer.qualify(line)});
+    }
+  }
+  std::vector<Block> blocks = unless_empty(std::move(table));
+  add_blocks(blocks, std::move(changes));
+  return blocks;
+}
+
+std::vector<Block> program_blocks(const Overlay& overlay) {
+  Table table{{{"program"}, {"outcome"}, {"checked", true}, {"not done"}}};
+  for (const Layer& layer : overlay) {
+    const std::optional<CheckSummary>& check = layer.results().check;
+    if (!check || !check->programs) {
+      continue;
+    }
+    for (const CheckedProgram& program : *check->programs) {
+      const char* excuse = program.failed() ? "" : ", as its test allows";
+      table.rows.push_back(
+          {layer.qualify(program.name),
+           {program.exit_status == 0 ? "succeeded" : program.ending() + excuse,
+            program.failed() ? Tone::bad : Tone::plain},
+           {concat(total_of(program.calls)), program.calls.empty() ? Tone::doubtful : Tone::plain},
+           {program.failure.value_or(""), Tone::bad}});
     }
   }
   return unless_empty(std::move(table));
@@ -139,7 +189,7 @@ std::vector<Text> finding_conclusions(const Layer& layer) {
   const Results& results = layer.results();
   std::vector<Text> conclusions;
   if (results.check) {
-    conclusions.push_back(describe_check(*results.check));
+    conclusions = describe_check(*results.check);
     for (const std::string& line : results.check->account()) {
       conclusions.emplace_back("In it, " + line + '.', Tone::quiet);
     }
@@ -165,20 +215,8 @@ std::vector<Text> finding_conclusions(const Layer& layer) {
             failures == 0 ? "" : concat("; ", failures, " went unseen or had a fix that failed")),
         failures == 0 ? Tone::plain : Tone::bad);
   }
-  const std::vector<const ReportedFinding*> unexpected = unexpected_findings(results);
-  if (!unexpected.empty() || results.check) {
-    const auto count = [&](Severity severity) {
-      return std::ranges::count(unexpected, severity,
-                                [](const ReportedFinding* one) { return one->finding.severity; });
-    };
-    const CheckSummary check = results.check.value_or(CheckSummary{});
-    const auto fails = [&](const ReportedFinding* one) {
-      return check.fails_on(one->finding.severity);
-    };
-    conclusions.emplace_back(
-        fmt::format("Findings: errors {}, warnings {}, notes {}.", count(Severity::error),
-                    count(Severity::warning), count(Severity::note)),
-        std::ranges::any_of(unexpected, fails) ? Tone::bad : Tone::plain);
+  if (const std::optional<Text> counts = count_findings(results)) {
+    conclusions.push_back(*counts);
   }
   return conclusions;
 }

@@ -9,8 +9,12 @@
 
 namespace cubscope {
 
-/// Each with its line, rule and fix, the gravest first.
+/// Each with its line, rule and fix, the new and the gravest first. Then what differs from a
+/// baseline.
 std::vector<Block> finding_blocks(const Overlay& overlay);
+
+/// Those of a merged check.
+std::vector<Block> program_blocks(const Overlay& overlay);
 
 /// The aliasing map, and the other tables of attempts.
 std::vector<Block> investigation_blocks(const Overlay& overlay);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "reports/model/ranking.hpp"
+#include "reports/model/setup.hpp"
 #include "reports/model/units.hpp"
 #include "reports/pages/comparison_page.hpp"
 #include "reports/pages/family_figures.hpp"
@@ -67,6 +68,9 @@ void add_conclusions(std::vector<Text>& conclusions, const Layer& layer) {
         fmt::format("Only host variants ran, so nothing here measures CUB: {}.",
                     *context.no_gpu_reason),
         Tone::doubtful);
+  }
+  if (const std::optional<std::string> remark = jit_remark(context)) {
+    conclusions.emplace_back(*remark, Tone::doubtful);
   }
   if (const std::size_t throttled = count_throttled(results); throttled != 0) {
     conclusions.emplace_back(
@@ -287,6 +291,7 @@ Document report_document(const std::vector<NamedResults>& runs, const ToleranceO
       {"Kernels", kernel_tables(overlay)},
       {"Investigations", investigation_blocks(overlay)},
       {"Findings", finding_blocks(overlay)},
+      {"Programs", program_blocks(overlay)},
       {"Catalogue", catalogue_blocks(overlay)},
       {"Comparison", comparisons(overlay, tolerance, document.conclusions)},
       {"History", trends(runs, tolerance)},

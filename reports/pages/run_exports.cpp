@@ -1,6 +1,7 @@
 #include "reports/pages/run_exports.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -42,14 +43,19 @@ std::vector<SheetCell> cells_of(const Measurement& measured) {
 }
 
 Sheet findings_as_sheet(const std::vector<NamedResults>& runs) {
-  Sheet sheet{
-      {"name", "severity", "rule", "api", "file", "line", "message", "fix", "count", "run"}};
+  Sheet sheet{{"name", "severity", "rule", "api", "file", "line", "message", "fix", "count", "run",
+               "function", "baseline", "programs"}};
   for (const NamedResults& run : runs) {
-    for (const auto& [benchmark, finding, count] : run.results.findings) {
-      sheet.push_back({benchmark, std::string(name_of(finding.severity)),
+    for (const ReportedFinding& reported : run.results.findings) {
+      const Finding& finding = reported.finding;
+      const char* age = reported.is_known() ? "known" : "new";
+      sheet.push_back({reported.benchmark, std::string(name_of(finding.severity)),
                        std::string(name_of(finding.rule)), finding.api, finding.file,
                        static_cast<double>(finding.line), finding.message, finding.fix,
-                       static_cast<double>(count.value_or(1)), run.name});
+                       static_cast<double>(reported.count.value_or(1)), run.name,
+                       reported.function.value_or(""), reported.known ? age : "",
+                       fmt::to_string(fmt::join(
+                           reported.programs.value_or(std::vector<std::string>{}), ", "))});
     }
   }
   return sheet;
@@ -101,8 +107,33 @@ TestCase test_of(const CheckSummary& check) {
   if (check.dropped != 0) {
     return {"check", "program", TestOutcome::error, "some findings were left out"};
   }
-  return check.exit_status == 0 ? TestCase{"check", "program"}
-                                : TestCase{"check", "program", TestOutcome::error, "it failed"};
+  if (std::ranges::any_of(check.each_program(), &CheckedProgram::failed)) {
+    return {"check", "program", TestOutcome::error,
+            check.programs ? "one of them failed" : "it failed"};
+  }
+  return {"check", "program", TestOutcome::passed,
+          fmt::to_string(fmt::join(check.changes(), "; "))};
+}
+
+TestCase test_of(const CheckedProgram& program) {
+  if (program.failure || program.failed()) {
+    return {"programs", program.name, TestOutcome::error,
+            program.failure.value_or("it " + program.ending())};
+  }
+  return program.calls.empty()
+             ? TestCase{"programs", program.name, TestOutcome::skipped, "nothing was checked"}
+             : TestCase{"programs", program.name};
+}
+
+TestCase test_of(const ReportedFinding& reported, const CheckSummary& check) {
+  const Finding& finding = reported.finding;
+  const TestOutcome otherwise = reported.is_known() ? TestOutcome::skipped : TestOutcome::passed;
+  return {"check",
+          fmt::format("{}:{}{} [{}] {}", finding.file, finding.line, via_callers(finding),
+                      name_of(finding.rule), finding.api),
+          check.fails_on(reported) ? TestOutcome::failure : otherwise,
+          (reported.is_known() ? "known: " : "") + finding.message + reported.in_programs(),
+          to_string(finding)};
 }
 
 TestSuite suite_of(const NamedResults& run) {
@@ -119,21 +150,19 @@ TestSuite suite_of(const NamedResults& run) {
   for (std::size_t i = 0; i < tests.size(); ++i) {
     places.emplace(tests[i].name, i);
   }
-  for (const auto& [benchmark, finding, count] : results.findings) {
-    if (const auto owner = places.find(benchmark); owner != places.end()) {
-      tests[owner->second].details += to_string(finding) + '\n';
+  const CheckSummary check = results.check.value_or(CheckSummary{});
+  for (const ReportedFinding& reported : results.findings) {
+    if (const auto owner = places.find(reported.benchmark); owner != places.end()) {
+      tests[owner->second].details += to_string(reported.finding) + '\n';
     } else {
-      tests.push_back({"check",
-                       fmt::format("{}:{}{} [{}] {}", finding.file, finding.line,
-                                   via_callers(finding), name_of(finding.rule), finding.api),
-                       results.check.value_or(CheckSummary{}).fails_on(finding.severity)
-                           ? TestOutcome::failure
-                           : TestOutcome::passed,
-                       finding.message, to_string(finding)});
+      tests.push_back(test_of(reported, check));
     }
   }
   if (results.check) {
-    tests.push_back(test_of(*results.check));
+    tests.push_back(test_of(check));
+  }
+  for (const CheckedProgram& program : check.programs.value_or(std::vector<CheckedProgram>{})) {
+    tests.push_back(test_of(program));
   }
   if (results.profile) {
     tests.push_back(test_of(*results.profile));

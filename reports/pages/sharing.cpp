@@ -83,9 +83,10 @@ Finding for_sharing(Finding finding) {
 
 Results for_sharing(Results results) {
   const bool has_own_keys = results.context.input.has_value();
-  for (auto& [benchmark, finding, count] : results.findings) {
+  for (ReportedFinding& reported : results.findings) {
+    Finding& finding = reported.finding;
     shorten_paths(finding);
-    finding = has_own_keys || benchmark.empty() ? for_sharing(finding) : finding;
+    finding = has_own_keys || reported.benchmark.empty() ? for_sharing(finding) : finding;
   }
   for (Entry& entry : results.entries) {
     if (has_own_keys && (entry.status == Status::invalid || quotes_an_item(entry.reason))) {
@@ -94,6 +95,11 @@ Results for_sharing(Results results) {
   }
   if (results.check) {
     std::ranges::for_each(results.check->program, shorten);
+    if (results.check->baseline) {
+      for (ReportedFinding& gone : results.check->baseline->gone) {
+        gone.finding = for_sharing(gone.finding);
+      }
+    }
   }
   if (results.profile) {
     share(*results.profile);

@@ -91,8 +91,9 @@ void judge_profiles(Comparison& comparison, const Results& base, const Results& 
 /// A benchmark's findings are judged by its status, and those of `diagnose` are planted.
 void judge_findings(Comparison& comparison, const Results& latest) {
   const CheckSummary check = latest.check.value_or(CheckSummary{});
-  for (const auto& [benchmark, finding, count] : latest.findings) {
-    if (benchmark.empty() && check.fails_on(finding.severity)) {
+  for (const ReportedFinding& reported : latest.findings) {
+    if (const Finding& finding = reported.finding;
+        reported.benchmark.empty() && check.fails_on(reported)) {
       comparison.faults.push_back(fmt::format("The new run has a finding at {}:{}, {}: {}",
                                               finding.file, finding.line, name_of(finding.severity),
                                               finding.message));

@@ -43,5 +43,18 @@ TEST(Annotation, KeepsTextFromBecomingACommand) {
       "f\n");
 }
 
+TEST(Annotation, PutsNewFindingsFirstAndCountsThoseThatGitHubLeavesOut) {
+  using testing::HasSubstr;
+  std::vector<ReportedFinding> findings(9, {.finding = error, .known = true});
+  findings.push_back({.finding = make_note(Rule::surprise, "fresh", "f")});
+  EXPECT_THAT(github_annotations(findings), testing::Not(HasSubstr("more")));
+
+  findings.insert(findings.end(), 2, findings.front());
+  const std::string text = github_annotations(findings);
+  EXPECT_LT(text.find("fresh"), text.find("Known error"));
+  EXPECT_THAT(text, HasSubstr("%0AGitHub shows 10 notices; the log has 2 more."));
+  EXPECT_THAT(text, testing::Not(HasSubstr("::error")));
+}
+
 }  // namespace
 }  // namespace cubscope

@@ -127,12 +127,10 @@ def test_a_process_that_the_shell_started_is_not_the_programs(cubscope):
 
 
 def test_a_library_that_does_not_load_is_the_cause(cubscope, spellings):
-    (cubscope.folder / "libcupti.so.13").write_text("")
-    (cubscope.folder / "libcupti.so.12").write_text("")
-    folders = [cubscope.folder, spellings.parent, os.environ.get("LD_LIBRARY_PATH", "/absent")]
-    run = cubscope.check("env", f"LD_LIBRARY_PATH={':'.join(map(str, folders))}", spellings)
+    (cubscope.folder / "empty.so").write_text("")
+    run = cubscope.check("env", f"CUBSCOPE_LIBRARY={cubscope.folder}/empty.so", spellings)
     (failure,) = run.results["check"]["failures"]
-    assert (run.status, "libcupti" in failure["name"]) == (2, True)
+    assert (run.status, "empty.so" in failure["name"]) == (2, True)
     assert "not built with the flags" not in run.stderr
 
 
@@ -188,6 +186,8 @@ def test_annotations_for_github(cubscope, spellings):
     assert len(lines) == len(run.findings)
     assert "title=[overlap] DeviceReduce%3A%3ASum::d_out" in lines[0]
     assert lines[0].startswith("::error file=")
+    more = sum(found["severity"] == "error" for found in run.findings) - 10
+    assert lines[9].endswith(f"GitHub shows 10 errors; the log has {more} more.")
 
 
 def test_run_alone_it_prints_to_stderr(spellings, monkeypatch):

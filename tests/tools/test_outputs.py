@@ -30,6 +30,8 @@ def belongings(cubscope):
     (folder / "index.html").write_text("<!DOCTYPE html>\n<title>cubscope report</title>")
     (folder / "data.csv").write_text("name,family\nAnna,Lee\n")
     (folder / "pom.xml").write_text('<?xml version="1.0"?>\n<testsuites name="pytest">')
+    lint = {"$schema": "", "version": "2.1.0", "runs": [{"tool": {"driver": {"name": "lint"}}}]}
+    (folder / "lint.sarif").write_text(json.dumps(lint, indent=1))
     for name in ("profile", "diagnose"):
         shutil.copy(FIXTURES / f"version-1-{name}.json", folder / f"{name}.json")
     shutil.copy(FIXTURES / "summaries" / "comparison.json", folder)
@@ -50,6 +52,13 @@ def belongings(cubscope):
         ("check --out keys.json -- ./app --config=keys.json", "one of the inputs"),
         ("check --suppressions quiet.json --out quiet.json -- ./app", "one of the inputs"),
         ("check --out base.json -- ./app", "it has times"),
+        ("check --out new.json --out NOTES.md -- ./app", "something other than"),
+        ("check --out index.html -- ./app", "something other than"),
+        ("check --out pom.xml -- ./app", "something other than"),
+        ("check --out lint.sarif -- ./app", "something other than"),
+        ("check --out data.csv -- ./app data.csv", "one of the inputs"),
+        ("report check.json --out lint.sarif", "something other than"),
+        ("compare base.json other.json --out new.sarif", "the name must end in"),
         ("diagnose --list --out foreign.json", "it has times"),
         ("compare other.json other.json --out base.json", "it has times"),
         ("compare --exec ./app ./app --input keys.json --out keys.json", "one of the inputs"),
@@ -129,7 +138,7 @@ def test_a_file_that_the_program_writes_at_the_outputs_path_stays(cubscope, comm
     ("command", "formats"),
     [
         ("report base.json", "html md csv xml json"),
-        ("report check.json", "html md csv xml json"),
+        ("report check.json", "html md csv xml json sarif"),
         ("report profile.json", "html md csv xml json"),
         ("report --reference", "html md"),
         ("compare base.json other.json", "html md csv xml json"),

@@ -45,6 +45,17 @@ def test_fresh_checks_and_diagnoses_keep_to_the_schema(schema, cubscope, spellin
     assert violations(schema, checked) + violations(schema, diagnosed) == []
 
 
+def test_a_merge_of_checks_with_a_baseline_keeps_to_the_schema(schema, cubscope, spellings):
+    cubscope.call("check", "--out=base.json", "--", spellings)
+    for name, flags in (("a", []), ("b", ["--suppress=overlap"])):
+        cubscope.call(
+            "check", "--baseline=base.json", f"--out={name}.json", *flags, "--", spellings
+        )
+    merged = cubscope.with_results("report", "a.json", "b.json").results
+    assert (len(merged["check"]["programs"]), violations(schema, merged)) == (2, [])
+    assert merged["check"]["baseline"]["gone"]
+
+
 def test_the_schema_refuses_a_time_without_a_validated_result(schema, faulty):
     results = faulty.run("/(a_right|one_wrong)/").results
     results["unmeasured"][0]["real_time"] = 1.0

@@ -4,16 +4,24 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
-#include <filesystem>
+#include <functional>
+#include <set>
 
 #include "core/usage_error.hpp"
-#include "reports/files/result_file.hpp"
+#include "reports/files/atomic_file.hpp"
+#include "reports/files/json.hpp"
+#include "reports/files/read.hpp"
+#include "reports/model/baseline.hpp"
 #include "reports/terminal/annotations.hpp"
 #include "tools/cli/checked_run.hpp"
+#include "tools/cli/compiler_flags.hpp"
 #include "tools/cli/context.hpp"
+#include "tools/cli/ctest.hpp"
 #include "tools/cli/exit_status.hpp"
 #include "tools/cli/locations.hpp"
+#include "tools/cli/program_outputs.hpp"
 #include "tools/cli/source_paths.hpp"
 #include "tools/cli/suppression_file.hpp"
 #include "tools/cli/terminal.hpp"
@@ -36,63 +44,121 @@ std::string all_suppressions(const CheckArguments& arguments) {
   return fmt::to_string(fmt::join(suppressions, std::string(1, Suppression::separator)));
 }
 
-/// Prints findings as they come.
-ProgramOutcome follow(const std::vector<std::string>& program, CheckedRun& run) {
-  std::vector<std::string> printed;
-  const auto print_news = [&] {
-    for (const Ledger::Entry& entry : run.findings_so_far()) {
-      const std::string text = to_string(entry.finding);
-      if (std::ranges::find(printed, text) == printed.end()) {
-        terminal::print_error("{}\n", printed.emplace_back(text));
-      }
-    }
-  };
-  const ProgramOutcome outcome = run_user_program(program, run.variables(), print_news);
-  run.close(outcome.left_a_process);
-  print_news();
-  return outcome;
+std::optional<Baseline> read_baseline(const std::optional<std::string>& path) {
+  if (!path) {
+    return std::nullopt;
+  }
+  const Results results = merge(read_results({*path}, Detail::medians));
+  if (!results.check) {
+    throw UsageError(fmt::format(
+        "'{}' is no baseline: it holds no check. Make one with check --out FILE.json", *path));
+  }
+  return Baseline(*results.check, results.findings);
 }
 
-CheckSummary summarise(const CheckedRun& run, const CheckArguments& arguments,
-                       const Process::Ending& ending) {
-  CheckSummary summary = run.summary();
+std::vector<OutputFile> outputs_of(const CheckArguments& arguments) {
+  std::vector<OutputFile> outs;
+  outs.reserve(arguments.outs.size());
+  for (const std::string& path : arguments.outs) {
+    outs.push_back({writable_path(path), format_of(path).value_or(Format::json)});
+  }
+  return outs;
+}
+
+std::vector<std::string> inputs_of(const CheckArguments& arguments) {
+  std::vector<std::string> inputs = files_named_by(arguments.program);
+  inputs.insert(inputs.end(), arguments.suppression_files.begin(),
+                arguments.suppression_files.end());
+  if (arguments.baseline) {
+    inputs.push_back(*arguments.baseline);
+  }
+  return inputs;
+}
+
+/// With the parts that come from the command line.
+CheckSummary with_settings(CheckSummary summary, const CheckArguments& arguments) {
   summary.program = {arguments.program.front()};
   summary.level = name_of(arguments.level);
-  summary.exit_status = ending.status;
-  summary.signal = ending.signal;
   summary.fail_on = arguments.fail_on == FailOn::error ? Severity::error : Severity::warning;
+  summary.test = arguments.test;
   return summary;
 }
 
-void print_summary(const CheckSummary& summary, const Findings& findings) {
-  for (const std::string& line : summary.account()) {
-    terminal::print_error("  {}\n", line);
+ReportedFinding as_reported(const Ledger::Entry& entry) {
+  return {"", entry.finding, entry.count, entry.function};
+}
+
+/// Prints each finding once, though its fix may change by the program's end.
+class FindingPrinter {
+ public:
+  void print(const Finding& finding) {
+    Finding without_fix = finding;
+    without_fix.fix.clear();
+    if (printed_.insert(to_string(without_fix)).second) {
+      terminal::print_error("{}\n", to_string(finding));
+    }
   }
+
+ private:
+  std::set<std::string> printed_;
+};
+
+/// The new findings that are not printed yet, and a line for each known one.
+void print_the_rest(FindingPrinter& printer, const Ledger& ledger,
+                    const std::vector<Ledger::Entry>& entries,
+                    const std::vector<ReportedFinding>& findings) {
+  std::vector<Ledger::Entry> news;
+  std::string known;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (findings[i].is_known()) {
+      known += fmt::format("  known: {}\n", findings[i].describe());
+    } else if (news.emplace_back(entries[i]).condition == Ledger::Condition::at_once) {
+      printer.print(entries[i].finding);
+    }
+  }
+  terminal::print_error("{}{}", ledger.closing_words(news), known);
+}
+
+void print_summary(const CheckSummary& summary, std::vector<ReportedFinding> findings) {
+  for (const std::vector<std::string>& lines : {summary.changes(), summary.account()}) {
+    for (const std::string& line : lines) {
+      terminal::print_error("  {}\n", line);
+    }
+  }
+  const std::size_t known = std::erase_if(findings, std::mem_fn(&ReportedFinding::is_known));
   const auto count = [&](Severity severity) {
-    return counted(
-        static_cast<std::uint64_t>(std::ranges::count(findings, severity, &Finding::severity)),
-        std::string(name_of(severity)).c_str());
+    return static_cast<std::uint64_t>(std::ranges::count(
+        findings, severity, [](const ReportedFinding& one) { return one.finding.severity; }));
   };
   const std::optional<std::string> obstacle = summary.obstacle();
   const std::uint64_t unchecked = total_of(summary.unchecked_kernels);
-  if (!obstacle || !findings.empty()) {
+  if (!obstacle || findings.size() + known != 0) {
     terminal::print_error(
-        "cubscope: {} checked at level {}: {}, {}, {}{}{}\n", summary.what_was_checked(),
-        summary.level, count(Severity::error), count(Severity::warning), count(Severity::note),
+        "cubscope: {} checked at level {}: {}, {}, {}{}{}{}\n", summary.what_was_checked(),
+        summary.level, counted(count(Severity::error), "error"),
+        counted(count(Severity::warning), "warning"), counted(count(Severity::note), "note"),
+        summary.baseline ? fmt::format(", {} known, {} gone", known, summary.baseline->gone.size())
+                         : "",
         summary.suppressed != 0 ? fmt::format(", {} suppressed", summary.suppressed) : "",
         unchecked != 0
             ? fmt::format("; {} of CUB or Thrust ran unchecked", counted(unchecked, "kernel"))
             : "");
   }
-  if (obstacle && first_error(findings) == nullptr) {
+  if (obstacle && count(Severity::error) == 0) {
     terminal::print_error("cubscope: {}\n", *obstacle);
   }
 }
 
-int judge(const CheckSummary& summary, const Findings& findings) {
-  const auto fails = [&](const Finding& finding) { return summary.fails_on(finding.severity); };
+/// The exit status, unless it is left to the program.
+std::optional<int> objection_to(const CheckSummary& summary,
+                                const std::vector<ReportedFinding>& findings,
+                                bool allows_unchecked) {
+  const auto fails = [&](const ReportedFinding& reported) { return summary.fails_on(reported); };
   if (std::ranges::any_of(findings, fails) || summary.dropped != 0) {
     return exit_status::failure;
+  }
+  if (allows_unchecked) {
+    return summary.is_broken() ? std::optional(exit_status::no_verdict) : std::nullopt;
   }
   if (summary.obstacle()) {
     return exit_status::no_verdict;
@@ -100,62 +166,102 @@ int judge(const CheckSummary& summary, const Findings& findings) {
   return summary.exit_status == 0 ? exit_status::success : exit_status::failure;
 }
 
-std::vector<std::string> inputs_of(const CheckArguments& arguments) {
-  std::vector<std::string> inputs = files_named_by(arguments.program);
-  inputs.insert(inputs.end(), arguments.suppression_files.begin(),
-                arguments.suppression_files.end());
-  return inputs;
-}
+struct CheckOutcome {
+  std::optional<int> objection;
+  Process::Ending ending;
+};
 
-int run_program(const CheckArguments& arguments) {
+CheckOutcome run_program(const CheckArguments& arguments) {
   const std::string suppressions = all_suppressions(arguments);
-  const std::optional<ResultFile> file =
-      arguments.out ? std::optional(ResultFile(*arguments.out, inputs_of(arguments), Times::none,
-                                               Content::check))
-                    : std::nullopt;
+  const std::optional<Baseline> baseline = read_baseline(arguments.baseline);
+  const std::vector<OutputFile> outs = outputs_of(arguments);
+  const ProgramOutputs outputs(outs, inputs_of(arguments), Times::none, Content::check);
+  const CheckSummary settings = with_settings({}, arguments);
+  for (const OutputFile& out : outs) {
+    if (arguments.test && out.format == Format::json) {
+      replace_file(out.path,
+                   to_json(ctest::unfinished(basic_context(arguments.command_line), settings)));
+    }
+  }
   // No signal ends this process before the findings are printed and saved.
   const Interrupts interrupts;
   CheckedRun run(arguments.level, suppressions);
-  const auto [ending, interrupt, left_a_process] = follow(arguments.program, run);
+  FindingPrinter printer;
+  // Whether one is known may turn on those to come. A test's patterns would match our words.
+  const auto print_news = [&] {
+    for (const Ledger::Entry& entry : run.findings_so_far()) {
+      const ReportedFinding reported = as_reported(entry);
+      if ((!baseline || !baseline->may_know(reported)) &&
+          (!arguments.test || settings.fails_on(reported))) {
+        printer.print(entry.finding);
+      }
+    }
+  };
+  const auto [ending, interrupt, left_a_process] =
+      run_user_program(arguments.program, run.variables(), print_news);
+  run.close(left_a_process);
+  print_news();
 
   const FindingReader::Reading reading = run.conclusions();
-  CheckSummary summary = summarise(run, arguments, ending);
+  CheckSummary summary = with_settings(run.summary(), arguments);
+  summary.exit_status = ending.status;
+  summary.signal = ending.signal;
   summary.suppressed += reading.suppressed;
-  Results results{.check = summary};
-  Findings findings;
-  for (const Ledger::Entry& entry : reading.entries) {
-    results.findings.push_back({"", findings.emplace_back(entry.finding), entry.count});
+  if (arguments.test) {
+    summary.status_is_expected = ending.status == 0 || ctest::expects(ending.status);
   }
-  terminal::print_error("{}", run.ledger().closing_words(reading.entries));
-  for (const std::string& remark : reading.remarks) {
-    terminal::print_error("cubscope: {}\n", remark);
+  Results results;
+  std::ranges::transform(reading.entries, std::back_inserter(results.findings), as_reported);
+  if (baseline) {
+    baseline->apply(summary, results.findings);
   }
-  if (ending.status != 0) {
-    terminal::print_error("cubscope: '{}' {}\n", arguments.program.front(), ending.describe());
-  }
-  if (arguments.github) {
-    // GitHub wants paths from the repository's root, which is where its steps start.
-    place_under(std::filesystem::current_path(), findings, arguments.program.front());
-    for (const Finding& finding : findings) {
-      terminal::print("{}", github_annotation(finding));
+  results.check = summary;
+  const std::optional<int> objection =
+      interrupt
+          ? exit_status::interrupted_by(*interrupt)
+          : objection_to(summary, results.findings, arguments.allows_unchecked || arguments.test);
+  const bool speaks = !arguments.test || objection;
+  if (speaks) {
+    print_the_rest(printer, run.ledger(), reading.entries, results.findings);
+    for (const std::string& remark : reading.remarks) {
+      terminal::print_error("cubscope: {}\n", remark);
     }
+    if (ending.status != 0) {
+      terminal::print_error("cubscope: '{}' {}\n", arguments.program.front(), ending.describe());
+    }
+    if (arguments.github) {
+      Results placed = results;
+      place_in_repository(placed);
+      terminal::print("{}", github_annotations(placed.findings));
+    }
+    print_summary(summary, results.findings);
   }
-  print_summary(summary, findings);
-  if (file) {
+  if (!outs.empty()) {
     results.context = context_with_gpu(arguments.command_line);
     results.context.complete = !interrupt;
-    terminal::print_error("{}", file->save_and_describe(results));
+    const std::string written = outputs.write({arguments.program.front(), results});
+    terminal::print_error("{}", speaks ? written : "");
   }
-  return interrupt ? exit_status::interrupted_by(*interrupt) : judge(summary, findings);
+  return {objection, ending};
 }
 
-/// The shell splits and expands the flags, and nvcc splits a path at its commas.
-void require_plain_word(const std::string& folder) {
-  if (const std::size_t odd = folder.find_first_of(" \t\n,*?[$`\"'\\"); odd != std::string::npos) {
-    throw UsageError(fmt::format(
-        "no flags can name '{}', because of the '{}' in it. Move cubscope to another folder",
-        folder, folder[odd]));
+/// Ends as the program did, so that the test's properties mean what they meant.
+int run_test(CheckArguments arguments) {
+  try {
+    locations::checker();
+    arguments.program.front() = ctest::find_program(arguments.program.front());
+    const auto [objection, ending] = run_program(arguments);
+    if (!objection) {
+      if (ending.signal) {
+        ctest::die_by(*ending.signal);
+      }
+      return ending.status.value_or(exit_status::failure);
+    }
+  } catch (const std::exception& error) {
+    terminal::print_error("cubscope: {}\n", error.what());
   }
+  terminal::print_error("cubscope: the check has failed, and so ends this test by SIGTERM\n");
+  ctest::die_by(SIGTERM);
 }
 
 }  // namespace
@@ -164,17 +270,18 @@ int check_command(const CheckArguments& arguments) {
   if (arguments.print_flags == !arguments.program.empty()) {
     throw UsageError("check takes either --cflags, or a program: cubscope check -- ./app");
   }
+  if (arguments.test && !arguments.print_flags) {
+    return run_test(arguments);
+  }
   // The flags are of no use without it.
   locations::checker();
   if (arguments.print_flags) {
-    std::ranges::for_each(locations::checked_headers(), require_plain_word);
-    // The last two are for the lines of a finding's callers.
-    terminal::print_verbatim(
-        fmt::format("-I{} -Xcompiler=-g1 -Xcompiler=-fno-optimize-sibling-calls\n",
-                    fmt::join(locations::checked_headers(), " -I")));
+    terminal::print_verbatim(compiler_flags() + '\n');
     return exit_status::success;
   }
-  return run_program(arguments);
+  const auto [objection, ending] = run_program(arguments);
+  return objection.value_or(
+      ending.status.value_or(exit_status::interrupted_by(ending.signal.value_or(0))));
 }
 
 }  // namespace cubscope

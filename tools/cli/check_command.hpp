@@ -24,7 +24,10 @@ struct CheckArguments {
   std::vector<std::string> suppressions;
   std::vector<std::string> suppression_files;
   bool github = false;
-  std::optional<std::string> out;
+  std::optional<std::string> baseline;
+  bool allows_unchecked = false;
+  std::optional<std::string> test;  ///< Its name in CTest.
+  std::vector<std::string> outs;
   std::vector<std::string> program;  ///< With its arguments.
   std::vector<std::string>
       command_line;  ///< Recorded in the results, so without the program's arguments.

@@ -15,13 +15,12 @@
 #include "core/usage_error.hpp"
 #include "profiler/advice/advice.hpp"
 #include "profiler/sites/observation.hpp"
-#include "reports/files/result_file.hpp"
 #include "reports/terminal/profile_text.hpp"
 #include "tools/cli/context.hpp"
 #include "tools/cli/exit_status.hpp"
 #include "tools/cli/locations.hpp"
+#include "tools/cli/program_outputs.hpp"
 #include "tools/cli/repeated_input.hpp"
-#include "tools/cli/report_command.hpp"
 #include "tools/cli/temporary_file.hpp"
 #include "tools/cli/terminal.hpp"
 #include "tools/cli/user_program.hpp"
@@ -80,45 +79,6 @@ namespace fs = std::filesystem;
 
 /// From the program's end. The configuration under way then may still finish.
 constexpr Seconds time_for_advice{7};
-
-/// Checked before the program runs, so that a bad path costs no run.
-class Outputs {
- public:
-  explicit Outputs(const ProfileArguments& arguments) {
-    const std::vector<std::string> inputs = files_named_by(arguments.program);
-    for (const OutputFile& out : output_files(arguments.outs, all_formats())) {
-      if (out.format == Format::json) {
-        results_.emplace_back(out.path, inputs, Times::with_gpu, Content::profile);
-      } else {
-        refuse_to_replace_inputs(out.path, inputs);
-        pages_.push_back(out);
-      }
-    }
-    refuse_to_lose(pages_, {});
-  }
-
-  void write(const NamedResults& run) const {
-    for (const ResultFile& file : results_) {
-      terminal::print_error("{}", file.save_and_describe(run.results));
-    }
-    for (const OutputFile& page : pages_) {
-      // A page may be all that is left of an earlier profile.
-      if (!run.results.has_result() && !holdings_at(page.path).contents.empty()) {
-        terminal::print_error("cubscope: '{}' is left as it was: there is no profile\n",
-                              page.path.string());
-        continue;
-      }
-      // The program may have written there.
-      refuse_to_lose({page}, {});
-      terminal::print_error(
-          "{}", write_files({page}, [&](Format format) { return render_runs({run}, {}, format); }));
-    }
-  }
-
- private:
-  std::vector<ResultFile> results_;
-  std::vector<OutputFile> pages_;
-};
 
 struct ProgramRuns {
   std::vector<fs::path> folders;
@@ -275,7 +235,9 @@ int profile_command(const ProfileArguments& arguments) {
         fmt::format("another tool has CUPTI: {} is set to '{}', and the driver takes one",
                     variables::injection, other));
   }
-  const Outputs outputs(arguments);
+  const ProgramOutputs outputs(output_files(arguments.outs, all_formats()),
+                               files_named_by(arguments.program), Times::with_gpu,
+                               Content::profile);
   const std::optional<RepeatedInput> input =
       arguments.rounds > 1 ? std::optional(RepeatedInput(arguments.program)) : std::nullopt;
   require_gpu_and_probe();
@@ -303,7 +265,7 @@ int profile_command(const ProfileArguments& arguments) {
 
   const Results results = conclude(observation, runs, measured.context, arguments);
   const int status = report(results, results.profile.value_or(Profile{}), runs);
-  outputs.write({arguments.program.front(), results});
+  terminal::print_error("{}", outputs.write({arguments.program.front(), results}));
   return status;
 }
 

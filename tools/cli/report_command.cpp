@@ -13,7 +13,9 @@
 #include "reports/model/programs.hpp"
 #include "reports/pages/report_page.hpp"
 #include "reports/pages/run_exports.hpp"
+#include "reports/pages/sarif.hpp"
 #include "reports/pages/sharing.hpp"
+#include "tools/cli/source_paths.hpp"
 #include "tools/cli/terminal.hpp"
 
 // `cubscope report`: reads runs, and writes them in each format that was asked for.
@@ -59,6 +61,13 @@ std::vector<NamedResults> read_parts(const std::vector<std::string>& inputs, Det
 
 std::string render_runs(const std::vector<NamedResults>& given, const ToleranceOptions& tolerance,
                         Format format) {
+  if (format == Format::sarif) {
+    std::vector<NamedResults> placed = given;
+    for (NamedResults& run : placed) {
+      place_in_repository(run.results);
+    }
+    return render_sarif(placed);
+  }
   const std::vector<NamedResults> runs = for_sharing(given);
   if (format == Format::csv) {
     return render_csv(runs_as_sheet(runs));
@@ -80,7 +89,7 @@ void report_command(const ReportArguments& arguments) {
   if (arguments.inputs.empty() && !arguments.with_references) {
     throw UsageError("FILE is required, or else --reference");
   }
-  const std::vector<OutputFile> outs = output_files(arguments.outs, all_formats());
+  const std::vector<OutputFile> outs = output_files(arguments.outs, all_formats_and_sarif());
   const bool merges = std::ranges::count(outs, Format::json, &OutputFile::format) != 0;
   std::vector<NamedResults> parts =
       read_parts(arguments.inputs, merges ? Detail::samples : Detail::medians);
@@ -102,7 +111,10 @@ void report_command(const ReportArguments& arguments) {
     return format == Format::json ? to_json(whole) : render_runs(runs, arguments.tolerance, format);
   };
   terminal::print("{}", write_files(outs, render));
-  if (std::ranges::count(outs, Format::xml, &OutputFile::format) != 0 &&
+  const auto is_for_ci = [](Format format) {
+    return format == Format::xml || format == Format::sarif;
+  };
+  if (std::ranges::any_of(outs, is_for_ci, &OutputFile::format) &&
       std::ranges::none_of(runs, &Results::has_result, &NamedResults::results)) {
     throw UsageError("no verdict: nothing in these files was validated, timed or checked");
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fstream>
 #include <map>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -17,12 +18,40 @@ namespace fs = std::filesystem;
 /// By file name, as paths from the root.
 using Namesakes = std::map<fs::path, std::vector<fs::path>>;
 
-Namesakes find_namesakes(const fs::path& root, const Findings& findings) {
-  Namesakes found;
-  for (const Finding& finding : findings) {
-    if (const fs::path file = finding.file; file.is_relative()) {
-      found[file.filename()];
+/// A path to be replaced, and what its line is known to have.
+struct SourceLine {
+  std::string* file = nullptr;
+  int line = 0;
+  std::string call;
+};
+
+fs::path repository_root() {
+  const fs::path current = fs::current_path();
+  std::error_code unreadable;
+  for (fs::path folder = current; folder.has_filename(); folder = folder.parent_path()) {
+    if (fs::exists(folder / ".git", unreadable)) {
+      return folder;
     }
+  }
+  return current;
+}
+
+/// The build may have reached the root through a link.
+std::optional<fs::path> path_inside(const fs::path& root, const fs::path& file) {
+  std::error_code absent;
+  for (const fs::path& path : {file.lexically_normal(), fs::weakly_canonical(file, absent)}) {
+    if (const fs::path inside = path.lexically_relative(root);
+        !inside.empty() && *inside.begin() != "..") {
+      return inside;
+    }
+  }
+  return std::nullopt;
+}
+
+Namesakes find_namesakes(const fs::path& root, const std::vector<SourceLine>& lines) {
+  Namesakes found;
+  for (const SourceLine& source : lines) {
+    found[fs::path(*source.file).filename()];
   }
   std::error_code error;
   fs::recursive_directory_iterator entry(root, fs::directory_options::skip_permission_denied,
@@ -38,19 +67,19 @@ Namesakes find_namesakes(const fs::path& root, const Findings& findings) {
   return found;
 }
 
-bool has_call(const fs::path& file, const Finding& finding) {
+bool has_call(const fs::path& file, const SourceLine& wanted) {
   std::ifstream source(file);
   std::string text;
-  for (int line = 0; line < finding.line && std::getline(source, text); ++line) {
+  for (int line = 0; line < wanted.line && std::getline(source, text); ++line) {
   }
-  return source && text.find(finding.api.substr(finding.api.rfind(':') + 1)) != std::string::npos;
+  return source && text.find(wanted.call) != std::string::npos;
 }
 
 /// Of several files that end in the given path, the one whose line has the call, and then the one
 /// nearest to the program.
-fs::path choose(const fs::path& root, const std::vector<fs::path>& files, const Finding& finding,
+fs::path choose(const fs::path& root, const std::vector<fs::path>& files, const SourceLine& wanted,
                 const fs::path& program) {
-  std::string ending = fs::path(finding.file).lexically_normal();
+  std::string ending = fs::path(*wanted.file).lexically_normal();
   while (ending.starts_with("../")) {
     ending.erase(0, 3);
   }
@@ -58,26 +87,66 @@ fs::path choose(const fs::path& root, const std::vector<fs::path>& files, const 
   for (const fs::path& file : files) {
     if (('/' + file.string()).ends_with('/' + ending)) {
       const auto shared = std::distance(file.begin(), std::ranges::mismatch(file, program).in1);
-      best_first.insert({{has_call(root / file, finding), shared, file == ending}, file});
+      best_first.insert({{has_call(root / file, wanted), shared, file == ending}, file});
     }
   }
   const bool is_clear = !best_first.empty() && best_first.count(best_first.begin()->first) == 1;
-  return is_clear ? best_first.begin()->second : fs::path(finding.file);
+  return is_clear ? best_first.begin()->second : fs::path(*wanted.file);
+}
+
+/// For a program that was built in another checkout: the file whose whole path is its ending.
+fs::path choose_moved(const fs::path& root, const std::vector<fs::path>& files,
+                      const SourceLine& wanted) {
+  const std::string path = fs::path(*wanted.file).lexically_normal();
+  std::string best;
+  for (const fs::path& file : files) {
+    if (file.string().size() > best.size() && path.ends_with('/' + file.string()) &&
+        has_call(root / file, wanted)) {
+      best = file;
+    }
+  }
+  return best.empty() ? *wanted.file : best;
+}
+
+std::vector<SourceLine> source_lines(std::vector<ReportedFinding>& findings) {
+  std::vector<SourceLine> lines;
+  for (ReportedFinding& reported : findings) {
+    Finding& finding = reported.finding;
+    lines.push_back({&finding.file, finding.line, finding.api.substr(finding.api.rfind(':') + 1)});
+    if (finding.callers) {
+      for (CodePlace& caller : *finding.callers) {
+        lines.push_back({&caller.file, caller.line});
+      }
+    }
+  }
+  return lines;
 }
 
 }  // namespace
 
-void place_under(const fs::path& root, Findings& findings, const fs::path& program) {
-  Namesakes namesakes = find_namesakes(root, findings);
-  for (Finding& finding : findings) {
-    const fs::path file = finding.file;
-    if (file.is_relative()) {
-      finding.file = choose(root, namesakes[file.filename()], finding,
-                            (root / program).lexically_normal().lexically_relative(root));
-    } else if (const fs::path inside = file.lexically_normal().lexically_relative(root);
-               !inside.empty() && *inside.begin() != "..") {
-      finding.file = inside;
+void place_in_repository(Results& results) {
+  const fs::path root = repository_root();
+  std::vector<SourceLine> sought;
+  for (const SourceLine& source : source_lines(results.findings)) {
+    const fs::path file = *source.file;
+    std::error_code unreadable;
+    if (const auto inside = file.is_absolute() ? path_inside(root, file) : std::nullopt) {
+      *source.file = *inside;
+    } else if (!file.empty() && (file.is_relative() || !fs::exists(file, unreadable))) {
+      sought.push_back(source);
     }
+  }
+  const bool has_program = results.check && !results.check->program.empty();
+  const fs::path program =
+      (fs::current_path() / (has_program ? results.check->program.front() : ""))
+          .lexically_normal()
+          .lexically_relative(root);
+  Namesakes namesakes = find_namesakes(root, sought);
+  for (const SourceLine& source : sought) {
+    const fs::path file = *source.file;
+    const std::vector<fs::path>& files = namesakes[file.filename()];
+    *source.file = file.is_relative() ? choose(root, files, source, program)
+                                      : choose_moved(root, files, source);
   }
 }
 

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <filesystem>
-
-#include "core/finding.hpp"
+#include "reports/model/results.hpp"
 
 namespace cubscope {
 
-/// Makes each finding's file a path from `root`. A finding has the path that the compiler was
+/// Makes the files of findings and their callers paths from the root of the git repository around
+/// the current folder, or else from that folder. A finding has the path that the compiler was
 /// given, which may start in any folder. Files that cannot be told stay as they are.
-void place_under(const std::filesystem::path& root, Findings& findings,
-                 const std::filesystem::path& program);
+void place_in_repository(Results& results);
 
 }  // namespace cubscope

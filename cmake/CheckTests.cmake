@@ -1,0 +1,80 @@
+# cubscope_check_tests([RESULTS <folder>] [BASELINE <file>] [EXCLUDE <regex>] [OPTIONS <option>...])
+#
+# Puts each CTest test of the build under `cubscope check`; docs/adopting.md has the rest. Some tests
+# are known only once they are built, so CheckTestsInCTest.cmake wraps them as ctest reads them.
+
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.25)
+
+function(cubscope_check_tests)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "RESULTS;BASELINE;EXCLUDE" OPTIONS)
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "cubscope_check_tests takes RESULTS, BASELINE, EXCLUDE and OPTIONS, "
+      "not '${arg_UNPARSED_ARGUMENTS}'")
+  endif()
+  get_property(was_called GLOBAL PROPERTY cubscope_checks_tests SET)
+  if(was_called)
+    message(FATAL_ERROR "cubscope_check_tests covers the whole build, so call it once")
+  endif()
+  set_property(GLOBAL PROPERTY cubscope_checks_tests ON)
+
+  if(NOT arg_RESULTS)
+    set(arg_RESULTS "${CMAKE_BINARY_DIR}/cubscope-results")
+  endif()
+  cmake_path(ABSOLUTE_PATH arg_RESULTS BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
+  if(arg_BASELINE)
+    cmake_path(ABSOLUTE_PATH arg_BASELINE NORMALIZE)
+    cmake_path(IS_PREFIX arg_RESULTS "${arg_BASELINE}" is_among_results)
+    if(NOT EXISTS "${arg_BASELINE}")
+      message(FATAL_ERROR "There is no baseline '${arg_BASELINE}'")
+    elseif(is_among_results)
+      message(FATAL_ERROR "Keep the baseline out of '${arg_RESULTS}', which is for one run's files")
+    endif()
+    list(APPEND arg_OPTIONS --baseline "${arg_BASELINE}")
+  endif()
+
+  if(TARGET cubscope::cubscope)
+    set(command cubscope::cubscope)
+  else()
+    # After add_subdirectory, it is built only if something needs it.
+    set(command cubscope)
+    add_custom_target(cubscope_for_tests ALL)
+    add_dependencies(cubscope_for_tests cubscope)
+  endif()
+  string(CONFIGURE [=[
+set(cubscope_command [==[$<TARGET_FILE:@command@>]==])
+set(cubscope_cmake [==[@CMAKE_COMMAND@]==])
+set(cubscope_results [==[@arg_RESULTS@]==])
+set(cubscope_exclude [==[@arg_EXCLUDE@]==])
+set(cubscope_options [==[@arg_OPTIONS@]==])
+include([==[@CMAKE_CURRENT_FUNCTION_LIST_DIR@/CheckTestsInCTest.cmake]==])
+]=] script @ONLY)
+  file(GENERATE OUTPUT "${CMAKE_BINARY_DIR}/cubscope_check_tests.cmake" CONTENT "${script}")
+  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _cubscope_reach_tests)
+endfunction()
+
+function(_cubscope_all_directories result)
+  set(found "")
+  set(left "${CMAKE_SOURCE_DIR}")
+  while(left)
+    list(POP_FRONT left directory)
+    get_property(inner DIRECTORY "${directory}" PROPERTY SUBDIRECTORIES)
+    list(APPEND found "${directory}")
+    list(APPEND left ${inner})
+  endwhile()
+  set(${result} "${found}" PARENT_SCOPE)
+endfunction()
+
+# ctest may start in any directory. The script goes ahead of those that add discovered tests.
+function(_cubscope_reach_tests)
+  _cubscope_all_directories(directories)
+  foreach(directory IN LISTS directories)
+    get_property(only DIRECTORY "${directory}" PROPERTY TEST_INCLUDE_FILE)
+    get_property(others DIRECTORY "${directory}" PROPERTY TEST_INCLUDE_FILES)
+    set_property(DIRECTORY "${directory}" PROPERTY TEST_INCLUDE_FILE)
+    set_property(DIRECTORY "${directory}" PROPERTY TEST_INCLUDE_FILES
+      "${CMAKE_BINARY_DIR}/cubscope_check_tests.cmake" ${only} ${others})
+  endforeach()
+endfunction()
+
+cmake_policy(POP)
