@@ -61,22 +61,27 @@ set(library_path "R\"path(${PROJECT_BINARY_DIR}/libcubscope_checker.so)path\"")
 configure_file(headers/cubscope/library_path.hpp.in
   "${PROJECT_BINARY_DIR}/checked/cubscope/library_path.hpp" @ONLY)
 cubscope_library(check INTERFACE PUBLIC ${CMAKE_DL_LIBS})
-# nvcc gives the host compiler's own options before any -I. So the checked headers come first,
-# whatever the order in which a project links this target and its CCCL.
+set(by_nvcc "$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>")
+set(by_clang "$<COMPILE_LANG_AND_ID:CUDA,Clang>")
+# nvcc gives the host compiler's own options before any -I, as clang does those of a configuration
+# file. So the checked headers come first, whatever the order in which a project links its CCCL.
 function(put_first interface folder)
   target_compile_options(cubscope_check INTERFACE
-    "$<${interface}:$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=\"-I${folder}\">>")
+    "$<${interface}:$<${by_nvcc}:-Xcompiler=\"-I${folder}\">>"
+    "$<${interface}:$<${by_clang}:--config=${folder}/clang.cfg>>")
   # For the annotations of a pool.
   target_include_directories(cubscope_check INTERFACE
     "$<${interface}:$<$<COMPILE_LANGUAGE:CXX>:${folder}>>")
 endfunction()
+configure_file(headers/clang.cfg "${PROJECT_BINARY_DIR}/checked" COPYONLY)
 put_first(BUILD_INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}/headers")
 put_first(BUILD_INTERFACE "${PROJECT_BINARY_DIR}/checked")
 put_first(INSTALL_INTERFACE "$<INSTALL_PREFIX>/${installed_files}/checked")
 # For the lines of a finding's callers. A build for debugging has more than these already.
+set(for_host "$<${by_nvcc}:-Xcompiler=>")
 target_compile_options(cubscope_check INTERFACE
-  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-optimize-sibling-calls>"
-  "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<NOT:$<CONFIG:Debug,RelWithDebInfo>>>:-Xcompiler=-g1>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:${for_host}-fno-optimize-sibling-calls>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<NOT:$<CONFIG:Debug,RelWithDebInfo>>>:${for_host}-g1>")
 target_compile_features(cubscope_check INTERFACE cuda_std_17)
 add_dependencies(cubscope_check cubscope_checker)
 

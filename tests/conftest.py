@@ -17,6 +17,11 @@ import pytest
 def pytest_addoption(parser):
     parser.addoption("--build", type=Path, default=Path("build"), help="the CMake build folder")
     parser.addoption("--nvcc", default="nvcc", help="the CUDA compiler")
+    parser.addoption("--archive", type=Path, help="a .tar.gz from cpack")
+    parser.addoption(
+        "--slurm", action="store_true", help="start a Slurm that any local user may use"
+    )
+    parser.addoption("--clang", help="a clang++ that compiles CUDA")
     parser.addoption(
         "--cccl", action="append", default=[], help="NVCC:FOLDER, another CCCL and its compiler"
     )
@@ -116,6 +121,18 @@ class Program:
 @pytest.fixture(scope="session")
 def build(request):
     return request.config.getoption("--build").resolve()
+
+
+@pytest.fixture(scope="session")
+def toolkit(request):
+    return Path(shutil.which(request.config.getoption("--nvcc"))).resolve().parents[1]
+
+
+@pytest.fixture(scope="session")
+def clang_command(request, toolkit):
+    compiler = request.config.getoption("--clang") or pytest.skip("--clang is not given")
+    flags = [f"--cuda-path={toolkit}", "--offload-arch=sm_90", "-Wno-unknown-cuda-version"]
+    return [compiler, *flags, "-std=c++17", "-isystem", f"{toolkit}/include/cccl"]
 
 
 @pytest.fixture(scope="session")

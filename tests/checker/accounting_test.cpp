@@ -40,6 +40,18 @@ class Accounting : public FakeCalls {
   int calls_ = 0;
 };
 
+TEST_F(Accounting, ANewerCubIsCheckedAndNamed) {
+  Call call = float_sum({1, 2});
+  call.cub_version = 300'501;
+  EXPECT_EQ(reason_for(call), "");
+  EXPECT_THAT(ledger.counts(Ledger::Tally::unknowns), testing::IsEmpty());
+  call.cub_version = 300'600;
+  EXPECT_EQ(reason_for(call), "");
+  EXPECT_THAT(
+      ledger.counts(Ledger::Tally::unknowns),
+      testing::ElementsAre(testing::Field(&Ledger::Count::name, testing::HasSubstr("3.6.0"))));
+}
+
 TEST_F(Accounting, OnlyCallsOfCubInThrustsBackendsArePassedOn) {
   Call call = float_sum({1, 2});
   call.values_out = alias("d_out", call.values_in);

@@ -116,9 +116,9 @@ def test_no_tuning_is_said_to_be_missing_that_cub_has(cccl):
 
 def test_a_cub_outside_the_range_gets_one_message(request, cubscope, tmp_path):
     (tmp_path / "cub").mkdir()
-    (tmp_path / "cub" / "version.cuh").write_text("#pragma once\n#define CUB_VERSION 400000\n")
+    (tmp_path / "cub" / "version.cuh").write_text("#pragma once\n#define CUB_VERSION 200200\n")
     (tmp_path / "app.cu").write_text("#include <cub/device/device_scan.cuh>\n")
     flags = cubscope.call("check", "--cflags").stdout.split()
     command = [request.config.getoption("--nvcc"), *flags, "-I.", "-c", "app.cu"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert "works with CUB 2.3 to 3.5" in done.stderr.split("error: ")[1]
+    assert "needs CUB 2.3 or later" in done.stderr.split("error: ")[1]

@@ -66,31 +66,28 @@
 #define CUBSCOPE_IF_view(...)
 #define CUBSCOPE_IF_same_type(...)
 
-#define CUBSCOPE_ALGORITHM_BODY(name, Policy, policy, original, last, row, outcome, ...)       \
-  {                                                                                            \
-    CUBSCOPE_VOCABULARY;                                                                       \
-    namespace checked = ::cubscope::checked;                                                   \
-    using checked::Ascending, checked::Folding, checked::named, checked::Side;                 \
-    using First = decltype(first);                                                             \
-    constexpr Side side = checked::side_of<Policy, First CUBSCOPE_ITERATORS(row)>();           \
-    const auto invoke = [&] { return CUBSCOPE_LIST original; };                                \
-    /* Not `if constexpr`: the device pass must see the host part to compile its kernels. */   \
-    if constexpr (side == Side::unknown) {                                                     \
-      return CUBSCOPE_ON_DEVICE ? invoke()                                                     \
-                                : checked::run_unchecked("thrust::" #name, site, invoke);      \
-    } else if constexpr (side == Side::device) {                                               \
-      return CUBSCOPE_ON_DEVICE                                                                \
-                 ? invoke()                                                                    \
-                 : checked::run_algorithm(                                                     \
-                       (__VA_ARGS__)                                                           \
-                           .items(checked::length_of(first, last), CUBSCOPE_LENGTH_##last),    \
-                       outcome, "thrust::" #name, site, checked::stream_of(policy), invoke);   \
-    } else {                                                                                   \
-      return CUBSCOPE_ON_DEVICE ? invoke()                                                     \
-                                : checked::run_beside_device<side>(                            \
-                                      "thrust::" #name, site, checked::length_of(first, last), \
-                                      invoke, named("first", first) CUBSCOPE_STARTS(row));     \
-    }                                                                                          \
+#define CUBSCOPE_ALGORITHM_BODY(name, Policy, policy, original, last, row, outcome, ...)           \
+  {                                                                                                \
+    CUBSCOPE_VOCABULARY;                                                                           \
+    namespace checked = ::cubscope::checked;                                                       \
+    using checked::Ascending, checked::Folding, checked::named, checked::Side;                     \
+    using First = decltype(first);                                                                 \
+    constexpr Side side = checked::side_of<Policy, First CUBSCOPE_ITERATORS(row)>();               \
+    const auto invoke = [&] { return CUBSCOPE_LIST original; };                                    \
+    if constexpr (side == Side::unknown) {                                                         \
+      return CUBSCOPE_EITHER(invoke(), checked::run_unchecked("thrust::" #name, site, invoke));    \
+    } else if constexpr (side == Side::device) {                                                   \
+      return CUBSCOPE_EITHER(                                                                      \
+          invoke(),                                                                                \
+          checked::run_algorithm(                                                                  \
+              (__VA_ARGS__).items(checked::length_of(first, last), CUBSCOPE_LENGTH_##last),        \
+              outcome, "thrust::" #name, site, checked::stream_of(policy), invoke));               \
+    } else {                                                                                       \
+      return CUBSCOPE_EITHER(                                                                      \
+          invoke(), checked::run_beside_device<side>("thrust::" #name, site,                       \
+                                                     checked::length_of(first, last), invoke,      \
+                                                     named("first", first) CUBSCOPE_STARTS(row))); \
+    }                                                                                              \
   }
 
 // A range is given by its end, or by its length.

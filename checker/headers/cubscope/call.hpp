@@ -11,7 +11,7 @@
 namespace cubscope::checked {
 
 /// Raise it with any change to a layout here or in report_buffer.hpp.
-constexpr int layout_version = 4;
+constexpr int layout_version = 5;
 
 /// As a default argument, this holds the place of the call.
 struct SourceLocation {
@@ -166,6 +166,7 @@ struct Call {
   const char* api = "";
   SourceLocation site{{}, "", 0};
   int cub_version = 0;
+  int cuda_version = 0;
   const char* architectures = "";  ///< That the caller was compiled for, as in "800,900".
   bool is_thrust = false;
   Primitive primitive = Primitive::reduce;

@@ -314,6 +314,7 @@ class Contract {
     call_.api = api;
     call_.site = site;
     call_.cub_version = CUB_VERSION;
+    call_.cuda_version = CUDART_VERSION;
     call_.architectures = CUBSCOPE_TEXT(__CUDA_ARCH_LIST__);
     call_.scratch = scratch;
     call_.scratch_bytes = bytes;

@@ -2,10 +2,14 @@
 
 // What the checked forms of CUB's and Thrust's functions are all written with.
 
-#ifdef __CUDA_ARCH__
-#define CUBSCOPE_ON_DEVICE true
+// The value of `plain` in device code, and else of the rest. The device's pass must see that too,
+// to compile its kernels; clang lets it stand only where no device code calls it.
+#ifndef __CUDA_ARCH__
+#define CUBSCOPE_EITHER(plain, ...) (false ? plain : __VA_ARGS__)
+#elif defined(__NVCC__)
+#define CUBSCOPE_EITHER(plain, ...) (true ? plain : __VA_ARGS__)
 #else
-#define CUBSCOPE_ON_DEVICE false
+#define CUBSCOPE_EITHER(plain, ...) (static_cast<void>([&] { return __VA_ARGS__; }), plain)
 #endif
 
 // Some are device functions too, whose host part is never reached there.

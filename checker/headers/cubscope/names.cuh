@@ -3,8 +3,10 @@
 #include <cub/version.cuh>
 
 // Every checked header comes here first.
-#if CUB_VERSION < 200300 || CUB_VERSION >= 300600
-#error "cubscope's checker works with CUB 2.3 to 3.5: build without its flags, or with such a CUB"
+#if CUB_VERSION < 200300
+#error "cubscope's checker needs CUB 2.3 or later: build without its flags, or with such a CUB"
+#elif CUB_VERSION >= 300600
+#pragma message("cubscope knows CUB up to 3.5, and checks this newer one by those contracts")
 #endif
 
 // The classes that have a checked subclass. Between begin_cub.cuh and end.cuh each name stands for

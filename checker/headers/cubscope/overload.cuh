@@ -132,25 +132,24 @@ struct Conditions {
                         ::cubscope::checked::is_environment<Env>,                        \
                     int> = 0 > CUB_RUNTIME_FUNCTION static
 
-#define CUBSCOPE_BODY(Name, function, scratch, bytes, arguments, ...)                            \
-  {                                                                                              \
-    CUBSCOPE_VOCABULARY;                                                                         \
-    using Cub = typename ::cubscope::checked::Deferred<Base, Env>::Type;                         \
-    const auto invoke = [&]([[maybe_unused]] void* storage,                                      \
-                            [[maybe_unused]] ::std::size_t& storage_bytes) -> cudaError_t {      \
-      if constexpr (::cubscope::checked::names_no_stream<Env>) {                                 \
-        return Cub::CUBSCOPE_LIST function(CUBSCOPE_LIST arguments);                             \
-      } else {                                                                                   \
-        return Cub::CUBSCOPE_LIST function(CUBSCOPE_LIST arguments, env);                        \
-      }                                                                                          \
-    };                                                                                           \
-    ::std::size_t* const size = bytes;                                                           \
-    ::std::size_t none = 0;                                                                      \
-    /* Not `if constexpr`: the device pass must see the host part to compile its kernels. */     \
-    return CUBSCOPE_ON_DEVICE ? invoke(scratch, size != nullptr ? *size : none)                  \
-                              : (__VA_ARGS__)                                                    \
-                                    .run_checked(CUBSCOPE_CLASS "::" #Name, site, scratch, size, \
-                                                 ::cubscope::checked::stream_in(env), invoke);   \
+#define CUBSCOPE_BODY(Name, function, scratch, bytes, arguments, ...)                       \
+  {                                                                                         \
+    CUBSCOPE_VOCABULARY;                                                                    \
+    using Cub = typename ::cubscope::checked::Deferred<Base, Env>::Type;                    \
+    const auto invoke = [&]([[maybe_unused]] void* storage,                                 \
+                            [[maybe_unused]] ::std::size_t& storage_bytes) -> cudaError_t { \
+      if constexpr (::cubscope::checked::names_no_stream<Env>) {                            \
+        return Cub::CUBSCOPE_LIST function(CUBSCOPE_LIST arguments);                        \
+      } else {                                                                              \
+        return Cub::CUBSCOPE_LIST function(CUBSCOPE_LIST arguments, env);                   \
+      }                                                                                     \
+    };                                                                                      \
+    ::std::size_t* const size = bytes;                                                      \
+    ::std::size_t none = 0;                                                                 \
+    return CUBSCOPE_EITHER(invoke(scratch, size != nullptr ? *size : none),                 \
+                           (__VA_ARGS__)                                                    \
+                               .run_checked(CUBSCOPE_CLASS "::" #Name, site, scratch, size, \
+                                            ::cubscope::checked::stream_in(env), invoke));  \
   }
 
 // Template arguments alone must not single out either of these. The first has a parameter that only

@@ -250,7 +250,12 @@ constexpr int start = 5;
 __global__ void sort_in_each_thread(int* rows) {
   int* row = rows + (std::size_t{4} * threadIdx.x);
   thrust::sort(thrust::seq, row, row + 4, [](int a, int b) { return a > b; });
+#ifdef __NVCC__
   row[0] = thrust::reduce(thrust::device, row, row + 4, start);
+#else
+  // With clang, Thrust's own does not compile in a kernel with that policy.
+  row[0] = thrust::reduce(thrust::seq, row, row + 4, start);
+#endif
 }
 
 SCENARIO(thrust_legal_calls) {
