@@ -21,8 +21,10 @@ find_file(version_header cub/version.cuh NO_CACHE NO_DEFAULT_PATH
 if(version_header)
   file(STRINGS "${version_header}" cub_version REGEX "^#define CUB_VERSION ")
   string(REGEX MATCH "[0-9]+" cub_version "${cub_version}")
-  if(cub_version LESS 200300 OR cub_version GREATER_EQUAL 300600)
-    message(FATAL_ERROR "cubscope works with CUB 2.3 to 3.5, and ${version_header} is ${cub_version}. "
+  if(cub_version LESS 200300)
+    message(FATAL_ERROR "cubscope needs CUB 2.3 or later, and ${version_header} is ${cub_version}. "
       "Choose another with CUBSCOPE_CCCL.")
+  elseif(cub_version GREATER_EQUAL 300600)
+    message(NOTICE "cubscope knows CUB up to 3.5, and ${version_header} is ${cub_version}.")
   endif()
 endif()

@@ -4,6 +4,8 @@
 #include <array>
 #include <string_view>
 
+#include "core/cub_versions.hpp"
+
 // The architectures, from sm_75 on, for which CUB 2.3 to 3.5 has a tuning policy. Elsewhere it
 // takes that of an older one. Even where it has one, that may cover only some types and operators.
 
@@ -59,11 +61,11 @@ constexpr std::array<CubTuning, 22> cub_tunings{{
      {{{80, 300'100}, {90, 200'800}, {100, 200'800}, {120, 300'300}}}},
 }};
 
-/// False also for a call that is not in the list.
+/// False also for a call that is not in the list, and for a CUB that is newer than it.
 inline bool cub_lacks_tuning(std::string_view api, int architecture, int version) {
   const auto* found = std::ranges::find_if(
       cub_tunings, [&](const CubTuning& tuning) { return api.starts_with(tuning.api); });
-  return found != cub_tunings.end() && !found->covers(architecture, version);
+  return !is_newer_than_known(version) && found != cub_tunings.end() && !found->covers(architecture, version);
 }
 
 }  // namespace cubscope

@@ -4,13 +4,19 @@ cubscope_library(probe STATIC
     attribution.cpp
     call_stacks.cpp
     kernel_names.cpp
+    library_files.cpp
     mapped_store.cpp
     symbolizer.cpp
     type_names.cpp
   PUBLIC cubscope::core
-  PRIVATE Libdw::Libdw $<BUILD_INTERFACE:Boost::headers>)
+  PRIVATE Libdw::Libdw Boost::headers)
 
-cubscope_library(driver_calls STATIC SOURCES driver_calls.cpp PUBLIC cubscope::gpu CUDA::cupti)
+cubscope_library(driver_calls STATIC SOURCES cupti.cpp driver_calls.cpp
+  PUBLIC cubscope::gpu PRIVATE ${CMAKE_DL_LIBS})
+target_include_directories(cubscope_driver_calls SYSTEM PUBLIC
+  $<TARGET_PROPERTY:CUDA::cupti,INTERFACE_INCLUDE_DIRECTORIES>)
+get_filename_component(toolkit "${CUDAToolkit_BIN_DIR}" DIRECTORY)
+target_compile_definitions(cubscope_driver_calls PRIVATE "CUBSCOPE_TOOLKIT=\"${toolkit}\"")
 set_target_properties(cubscope_probe cubscope_driver_calls PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 # A library that users' programs load. It lies beside the command, which passes it on.

@@ -1,12 +1,12 @@
 #include "probe/attribution.hpp"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 #include <regex>
 #include <span>
 
 #include "probe/kernel_names.hpp"
+#include "probe/library_files.hpp"
 #include "probe/type_names.hpp"
 
 namespace cubscope {
@@ -127,32 +127,6 @@ bool binds_torch_sort(const SourceFrame& frame) {
 }
 
 }  // namespace
-
-std::optional<Library> library_of_file(std::string_view path) {
-  if (!path.ends_with(".h") && !path.ends_with(".cuh") && !path.ends_with(".inl")) {
-    return std::nullopt;
-  }
-  constexpr auto parts_of_cub =
-      std::to_array<std::string_view>({"agent/", "block/", "detail/", "device/", "warp/"});
-  constexpr auto parts_of_thrust =
-      std::to_array<std::string_view>({"detail/", "iterator/", "mr/", "system/"});
-  // Any folder of the path may be the library's root.
-  for (std::size_t end = path.find('/'); end != std::string_view::npos; end = path.find('/')) {
-    const std::string_view folder = path.substr(0, end);
-    path.remove_prefix(end + 1);
-    const bool is_at_top = path.find('/') == std::string_view::npos;
-    const auto is_in = [&](std::string_view part) { return path.starts_with(part); };
-    if (folder == "cub" &&
-        (is_at_top ? is_in("util_") : std::ranges::any_of(parts_of_cub, is_in))) {
-      return Library::cub;
-    }
-    if (folder == "thrust" &&
-        (is_at_top ? path.ends_with(".h") : std::ranges::any_of(parts_of_thrust, is_in))) {
-      return Library::thrust;
-    }
-  }
-  return std::nullopt;
-}
 
 bool is_system_module(const std::string& path) {
   static const std::regex name(

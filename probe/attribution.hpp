@@ -1,12 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "core/call_spec.hpp"
 #include "core/code_place.hpp"
 
 // Tells users' frames from those of CCCL and CUDA, and so finds whose call a stack is.
@@ -20,10 +17,6 @@ struct SourceFrame {
   std::string module;
   std::uint64_t address = 0;
 };
-
-/// Whose header this is, the checked ones included. Not all that is under cub/ or thrust/ is
-/// theirs: their examples and tests are users' programs.
-std::optional<Library> library_of_file(std::string_view path);
 
 /// CUDA's libraries, the C and C++ libraries, Python, and the probe.
 bool is_system_module(const std::string& path);

@@ -36,4 +36,4 @@ cubscope_library(profiles STATIC
     sites/site_spec.cpp
     sites/sites.cpp
   PUBLIC cubscope::alternatives cubscope::bench cubscope::recorder
-  PRIVATE fmt::fmt $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  PRIVATE fmt::fmt Boost::headers nlohmann_json::nlohmann_json)

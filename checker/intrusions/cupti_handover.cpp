@@ -1,6 +1,5 @@
 #include "checker/intrusions/cupti_handover.hpp"
 
-#include <cupti.h>
 #include <dlfcn.h>
 #include <link.h>
 #include <sys/mman.h>
@@ -10,6 +9,8 @@
 #include <span>
 #include <string_view>
 
+#include "probe/cupti.hpp"
+
 // It points those libraries' imports of the functions that subscribe here. Preloading would do the
 // same, but only under the command, and for every process that the program starts.
 
@@ -17,6 +18,14 @@ namespace cubscope {
 namespace {
 
 bool (*before_subscribing)() = nullptr;
+
+bool is_in_our_copy(void* function) {
+  Dl_info theirs{};
+  Dl_info ours{};
+  return dladdr(function, &theirs) != 0 &&
+         dladdr(reinterpret_cast<void*>(cupti().finalize), &ours) != 0 &&
+         theirs.dli_fbase == ours.dli_fbase;
+}
 
 /// Stands in for one of CUPTI's functions, which has `More` parameters after the usual three.
 template <class... More>
@@ -27,13 +36,10 @@ struct Subscription {
 
   static CUptiResult instead(CUpti_SubscriberHandle* subscriber, CUpti_CallbackFunc callback,
                              void* data, More... more) {
-    // A CUPTI of another version is another library, and this one keeps the driver until it ends.
-    Dl_info theirs{};
-    Dl_info ours{};
-    const bool is_ours = dladdr(reinterpret_cast<void*>(imported), &theirs) != 0 &&
-                         dladdr(reinterpret_cast<void*>(cuptiFinalize), &ours) != 0 &&
-                         theirs.dli_fbase == ours.dli_fbase;
-    if (before_subscribing() && !is_ours && cuptiFinalize() != CUPTI_SUCCESS) {
+    // A copy that was loaded after the checker's is another library, and the first keeps the
+    // driver until it ends.
+    if (before_subscribing() && !is_in_our_copy(reinterpret_cast<void*>(imported)) &&
+        cupti().finalize() != CUPTI_SUCCESS) {
       return CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;
     }
     return imported(subscriber, callback, data, more...);

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "probe/attribution.hpp"
+#include "probe/library_files.hpp"
 
 namespace cubscope {
 namespace {

@@ -46,13 +46,19 @@ void on_own_stack(const std::function<void()>& work) {
   const Mapping stack(stack_bytes);
   ucontext_t caller{};
   ucontext_t own{};
-  getcontext(&own);
+  const auto require = [](int status) {
+    if (status != 0) {
+      throw std::system_error(errno, std::generic_category(), "changing to another stack");
+    }
+  };
+  require(getcontext(&own));
   own.uc_stack = {.ss_sp = &stack.as<char>(), .ss_size = stack_bytes};
   own.uc_link = &caller;
   makecontext(&own, [] { (*pending)(); }, 0);
   pending = &guarded;
-  swapcontext(&caller, &own);
+  const int status = swapcontext(&caller, &own);
   pending = nullptr;
+  require(status);
   if (failure) {
     std::rethrow_exception(failure);
   }
@@ -95,6 +101,7 @@ class CheckedProcess {
   }
 
   cudaError_t check(const Call& call) {
+    observer_.expect_cuda(call.cuda_version);
     if (call.stream == cudaStreamPerThread) {
       observer_.follow_copies();
     }

@@ -5,7 +5,9 @@
 
 #include "checker/rules/argument_rules.hpp"
 #include "checker/rules/memory_rules.hpp"
-#include "probe/attribution.hpp"
+#include "core/cub_bugs.hpp"
+#include "core/cub_versions.hpp"
+#include "probe/library_files.hpp"
 
 namespace cubscope {
 namespace {
@@ -62,6 +64,12 @@ cudaError_t Checker::check(const Call& call) {
     return check_query(call);
   }
   ledger_.tally(Ledger::Tally::calls, call.api);
+  if (is_newer_than_known(call.cub_version)) {
+    ledger_.tally(
+        Ledger::Tally::unknowns,
+        concat("whether CUB ", CubBug::version_text(call.cub_version), " keeps the contracts of ",
+               newest_known_cub, ", by which it was checked"));
+  }
   const bool is_inner = call.is_thrust && library_of_file(call.site.file);
   if (is_inner) {
     ledger_.tally(Ledger::Tally::inner_calls, call.api);

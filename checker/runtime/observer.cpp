@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <stdexcept>
 
 #include "gpu/cuda_error.hpp"
+#include "probe/cupti.hpp"
 #include "probe/kernel_names.hpp"
 
 namespace cubscope {
@@ -15,15 +17,12 @@ using Meaning = DriverCall::Meaning;
 
 /// Either the other work that is listed, or else all that is not harmless.
 CUptiResult enable(CUpti_SubscriberHandle subscriber, bool other_work) {
-  const char* name = nullptr;
-  // This CUPTI may know more functions than the one that was compiled against.
-  for (CUpti_CallbackId id = 1;
-       cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &name) == CUPTI_SUCCESS; ++id) {
+  for (CUpti_CallbackId id = 1; const char* name = cupti().driver_function(id); ++id) {
     const DriverCall* call = driver_call(id);
     const bool is_wanted =
         call != nullptr ? call->is_other_work() == other_work : !other_work && !is_harmless(name);
     if (const CUptiResult status =
-            is_wanted ? cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id)
+            is_wanted ? cupti().enable_callback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id)
                       : CUPTI_SUCCESS;
         status != CUPTI_SUCCESS) {
       return status;
@@ -38,19 +37,16 @@ CUptiResult enable_first(CUpti_SubscriberHandle subscriber) {
        {CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING, CUPTI_CBID_RESOURCE_MODULE_LOADED}) {
     status = status != CUPTI_SUCCESS
                  ? status
-                 : cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id);
+                 : cupti().enable_callback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id);
   }
   return status;
 }
 
-std::string explain_failure(CUptiResult status) {
+std::string explain_failure(const std::string& cause) {
   if (dlopen("libcuda.so.1", RTLD_NOW) == nullptr) {
     return concat("there is no CUDA driver: ", dlerror());
   }
-  const char* name = nullptr;
-  return concat("collectives and the order of streams were not checked: CUPTI did not start (",
-                cuptiGetResultString(status, &name) == CUPTI_SUCCESS ? name : "an unknown status",
-                ')');
+  return "collectives and the order of streams were not checked: " + cause;
 }
 
 /// Or a form of it, such as the aligned one.
@@ -68,16 +64,30 @@ Observer::Observer(CudaPlatform& platform, Checker& checker, CollectiveMonitor& 
       uses_(checker.stream_uses()),
       collectives_(collectives),
       ledger_(ledger) {
+  try {
+    subscribe();
+  } catch (const std::runtime_error& error) {
+    failure_ = explain_failure(error.what());
+  }
+  if (!active()) {
+    lose_sight("CUPTI could not be had");
+  }
+}
+
+void Observer::subscribe() {
   CUpti_SubscriberHandle subscriber = nullptr;
-  CUptiResult status = cuptiSubscribe(&subscriber, on_callback, this);
+  CUptiResult status = cupti().subscribe(&subscriber, on_callback, this);
   status = status != CUPTI_SUCCESS ? status : enable_first(subscriber);
   if (status == CUPTI_SUCCESS) {
     subscriber_ = subscriber;
-    return;
+  } else if (status != CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
+    throw std::runtime_error(concat("CUPTI did not start (", cupti().name_of(status), ')'));
   }
-  lose_sight("CUPTI could not be had");
-  if (status != CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
-    failure_ = explain_failure(status);
+}
+
+void Observer::expect_cuda(int version) {
+  if (active() && version / 1000 > cupti().cuda_major && !is_outdated_.exchange(true)) {
+    lose_sight("calls that the program's older CUPTI does not know");
   }
 }
 
@@ -105,7 +115,7 @@ bool Observer::step_back() {
   settle_collectives();
   CUpti_SubscriberHandle subscriber = subscriber_.exchange(nullptr);
   lose_sight("another tool took CUPTI");
-  return subscriber != nullptr && cuptiUnsubscribe(subscriber) == CUPTI_SUCCESS;
+  return subscriber != nullptr && cupti().unsubscribe(subscriber) == CUPTI_SUCCESS;
 }
 
 void Observer::on_callback(void* self, CUpti_CallbackDomain domain, CUpti_CallbackId id,

@@ -33,6 +33,9 @@ class Observer {
 
   /// The process has checked code. Until then, only the kernels of CUB and Thrust are counted.
   void open() { is_open_ = true; }
+  /// The program's runtime has this `CUDART_VERSION`, and may wait in ways that CUPTI does not
+  /// know.
+  void expect_cuda(int version);
   /// Copies are many, and matter only once there is more than the default stream.
   void follow_copies();
   /// Leaves CUPTI to another tool. False if this did not have it.
@@ -48,6 +51,7 @@ class Observer {
 
   static void CUPTIAPI on_callback(void* self, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                                    const void* data);
+  void subscribe();
   void settle_collectives();
   void lose_sight(const char* cause);
   void on_resource(CUpti_CallbackId id, const CUpti_ResourceData& data);
@@ -73,6 +77,7 @@ class Observer {
   std::atomic<CUpti_SubscriberHandle> subscriber_ = nullptr;
   std::optional<std::string> failure_;
   std::atomic<bool> is_open_ = false;
+  std::atomic<bool> is_outdated_ = false;
   std::atomic<bool> follows_copies_ = false;
   std::atomic<int> captures_ = 0;
   /// Calls into the driver can report back here.

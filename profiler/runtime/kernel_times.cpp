@@ -43,29 +43,27 @@ void take_buffer(CUcontext /*context*/, std::uint32_t /*stream*/, std::uint8_t* 
 
 void check_cupti(CUptiResult status, const char* action) {
   if (status != CUPTI_SUCCESS) {
-    const char* name = "an unknown error";
-    cuptiGetResultString(status, &name);
     throw std::runtime_error(concat(action, ": ",
                                     status == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED
                                         ? "another tool has CUPTI"
-                                        : name));
+                                        : cupti().name_of(status)));
   }
 }
 
 void start_timing_kernels() {
-  check_cupti(cuptiActivityRegisterCallbacks(give_buffer, take_buffer), "timing kernels");
-  check_cupti(cuptiActivityEnable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL), "timing kernels");
+  check_cupti(cupti().register_buffers(give_buffer, take_buffer), "timing kernels");
+  check_cupti(cupti().enable_activity(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL), "timing kernels");
 }
 
 Nanoseconds cupti_now() {
   Nanoseconds now = 0;
-  check_cupti(cuptiGetTimestamp(&now), "reading the clock");
+  check_cupti(cupti().timestamp(&now), "reading the clock");
   return now;
 }
 
 void collect_kernel_activity(bool is_last, const std::function<void(const KernelActivity&)>& take) {
   // If it fails, the launches stay without a time, which the summary says.
-  cuptiActivityFlushAll(is_last ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0);
+  cupti().flush_activity(is_last ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0);
   std::vector<ActivityBuffer> buffers;
   {
     const std::scoped_lock lock(full_buffers().mutex);
@@ -73,7 +71,7 @@ void collect_kernel_activity(bool is_last, const std::function<void(const Kernel
   }
   for (const ActivityBuffer& buffer : buffers) {
     CUpti_Activity* record = nullptr;
-    while (cuptiActivityGetNextRecord(buffer.bytes.get(), buffer.used, &record) == CUPTI_SUCCESS) {
+    while (cupti().next_record(buffer.bytes.get(), buffer.used, &record) == CUPTI_SUCCESS) {
       if (record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) {
         take(*reinterpret_cast<const KernelActivity*>(record));
       }

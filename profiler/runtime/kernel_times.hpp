@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cupti.h>
-
 #include <functional>
 
+#include "probe/cupti.hpp"
 #include "profiler/runtime/recorder.hpp"
 
 // The time of every kernel of the process, from CUPTI's activity records. CUPTI has one taker of

@@ -146,17 +146,17 @@ class Profiler {
   void subscribe() {
     CUpti_SubscriberHandle subscriber = nullptr;
     const char* action = "following launches";
-    check_cupti(cuptiSubscribe(&subscriber, on_callback, this), action);
+    check_cupti(cupti().subscribe(&subscriber, on_callback, this), action);
     for (const DriverCall& call : driver_calls()) {
-      if (role_of(call.meaning) != Role::none) {
-        check_cupti(cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, call.id),
+      if (role_of(call.meaning) != Role::none && cupti().driver_function(call.id) != nullptr) {
+        check_cupti(cupti().enable_callback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, call.id),
                     action);
       }
     }
     for (const auto id :
          {CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED, CUPTI_CBID_RESOURCE_GRAPHNODE_CLONED,
           CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING}) {
-      check_cupti(cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id), action);
+      check_cupti(cupti().enable_callback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id), action);
     }
   }
 
@@ -185,7 +185,7 @@ class Profiler {
     }
     const auto id_of = [](CUgraphNode node) {
       std::uint64_t node_id = 0;
-      check_cupti(cuptiGetGraphNodeId(node, &node_id), "naming a node");
+      check_cupti(cupti().graph_node_id(node, &node_id), "naming a node");
       return node_id;
     };
     const auto& graph = *static_cast<const CUpti_GraphData*>(data.resourceDescriptor);

@@ -21,12 +21,14 @@ bool continues(const ObservedCall& call, const LibraryKernel& kernel, const Argu
   const LibraryKernel& last = *call.last_kernel;
   switch (kernel.step) {
     case Step::main:
-      return last.step == Step::set_up || last.step == Step::clear;
+      // An unknown kernel may have been what the set-up was for.
+      return (last.step == Step::set_up || last.step == Step::clear) &&
+             (call.unknown_stack == nullptr || last.api == kernel.api);
     case Step::clear:
       return last.api == kernel.api && arguments[cleared_bins] == 0;
     case Step::later:
     case Step::last:
-      return last.api == kernel.api && last.step != Step::last;
+      return last.step == Step::unknown || (last.api == kernel.api && last.step != Step::last);
     case Step::pass:
       return last.api == kernel.api && call.next_bit != 0 &&
              arguments[begin_bit] == call.next_bit && arguments[begins] == call.arguments[begins];
@@ -140,6 +142,21 @@ bool Recorder::Allocation::is_unshown_scratch_of(const ObservedCall& call) const
          !holds(arguments[values_in]) && (may_write_scratch || !holds(arguments[keys_out]));
 }
 
+/// An unknown kernel joins a call only where that is certain. Lines may later tell more.
+bool Recorder::joins_call(const Thread& thread, const LibraryKernel& kernel,
+                          const Arguments& arguments, std::uintptr_t stream) {
+  if (!thread.call || thread.call->stream != stream) {
+    return false;
+  }
+  const ObservedCall& call = *thread.call;
+  if (kernel.step != Step::unknown) {
+    return continues(call, kernel, arguments);
+  }
+  // From the same stack it is another pass, since a new call would have prepared again.
+  return call.last_kernel->is_never_last &&
+         (call.unknown_stack == nullptr || call.unknown_stack == &find_stack_(&kernel));
+}
+
 void Recorder::open_call(Thread& thread, const LibraryKernel& kernel, std::uintptr_t stream) {
   StackRecord* record = record_for(find_stack_(&kernel), &kernel);
   thread.call = std::make_shared<ObservedCall>(ObservedCall{.record = record, .stream = stream});
@@ -153,21 +170,25 @@ LaunchData Recorder::launching(std::uint32_t correlation, const LibraryKernel& k
                                const Arguments& arguments, std::uintptr_t stream,
                                std::uint32_t blocks) {
   Thread& thread = threads_[std::this_thread::get_id()];
-  const bool is_first =
-      !thread.call || thread.call->stream != stream || !continues(*thread.call, kernel, arguments);
+  const bool is_first = !joins_call(thread, kernel, arguments, stream);
   if (is_first) {
     open_call(thread, kernel, stream);
   }
   ObservedCall& call = *thread.call;
-  const bool names_call = is_first || call.last_kernel->step == Step::set_up;
-  call.last_kernel = &kernel;
+  const bool is_unknown = kernel.step == Step::unknown;
+  const bool names_call =
+      is_first || call.last_kernel->step == Step::set_up || call.last_kernel->step == Step::unknown;
+  call.last_kernel = is_unknown && !is_first ? call.last_kernel : &kernel;
+  call.unknown_stack = is_unknown ? &find_stack_(&kernel) : nullptr;
   if (call.record == nullptr) {
     return {};
   }
   StackRecord& record = *call.record;
   if (names_call && (record.api.empty() || kernel.step != Step::set_up)) {
     record.api = table_.strings.add(kernel.api);
-    record.algorithm = kernel.algorithm;
+    record.may_be_steps |= is_first && is_unknown;
+    // Without its first kernel's arguments, too little is known of a call to advise on it.
+    record.algorithm = record.may_be_steps ? Algorithm::other : kernel.algorithm;
   }
   thread.launch = {thread.call, slot_for(record, kernel), is_first, correlation};
   thread.waits_to_record = 3;
@@ -181,7 +202,7 @@ LaunchData Recorder::launching(std::uint32_t correlation, const LibraryKernel& k
       }
     }
   }
-  if (is_last_tile && !is_first) {
+  if (is_unknown || (is_last_tile && !is_first)) {
     return {};
   }
   thread.launch->gave_count = arguments[count] && !call.arguments[count];

@@ -22,7 +22,8 @@ namespace cubscope {
 /// One call of CUB, while its kernels are launched and their times come in.
 struct ObservedCall {
   StackRecord* record = nullptr;
-  const LibraryKernel* last_kernel = nullptr;
+  const LibraryKernel* last_kernel = nullptr;  ///< The latest known one, if it has any.
+  const CallStack* unknown_stack = nullptr;    ///< Of its latest launch, if that was of no such.
   std::uintptr_t stream = 0;
   Arguments arguments;  ///< Each as the first kernel to have it gave it.
   std::uint64_t next_bit = 0;
@@ -129,6 +130,8 @@ class Recorder {
     int waits_to_record = 0;
   };
 
+  bool joins_call(const Thread& thread, const LibraryKernel& kernel, const Arguments& arguments,
+                  std::uintptr_t stream);
   void open_call(Thread& thread, const LibraryKernel& kernel, std::uintptr_t stream);
   void await(Launch launch, Nanoseconds queued_at);
   void await_if_under_way(const KernelRun& run);

@@ -89,6 +89,9 @@ constexpr auto signatures = [] {
        "keys_in _ values_in _ _ _ _ _ _ count | _ _"},
       {"DeviceRleSweepKernel", "DeviceRunLengthEncode", main, other,
        "keys_in _ _ _ _ _ count _ | _"},
+      {"DeviceRleEncodeStreamingKernel", "DeviceRunLengthEncode", main},
+      {"DeviceRleEncodeLookaheadInitKernel", "DeviceRunLengthEncode", set_up},
+      {"DeviceRleEncodeLookaheadKernel", "DeviceRunLengthEncode", main},
       {"DeviceThreeWayPartitionInitKernel", "DevicePartition", set_up},
       {"DeviceThreeWayPartitionKernel", "DevicePartition", main, other,
        "keys_in _ _ _ _ _ _ _ count _ | _"},
@@ -112,6 +115,7 @@ constexpr auto signatures = [] {
       {"DeviceTopKKernel", "DeviceTopK", later},
       {"DeviceTopKLastFilterKernel", "DeviceTopK", last},
       {"device_segmented_topk_kernel", "DeviceBatchedTopK"},
+      {"device_batched_topk_kernel", "DeviceBatchedTopK"},
       {"device_segmented_scan_kernel", "DeviceSegmentedScan"},
       {"init_found_pos_pointer", "DeviceFind", set_up},
       {"find_kernel", "DeviceFind", main},
@@ -125,6 +129,13 @@ constexpr auto signatures = [] {
 constexpr Signature segment_classes{"DeviceThreeWayPartitionKernel", "DeviceSegmentedSort",
                                     Step::main, Algorithm::segmented_sort,
                                     "_ _ _ _ _ _ _ _ segments _ | _"};
+
+/// Like each `set_up` and `clear`, these only prepare for another kernel of their call.
+constexpr auto preparing_kernels = std::to_array<std::string_view>(
+    {"DeviceRadixSortHistogramKernel", "DeviceRadixSortExclusiveSumKernel",
+     "DeviceRadixSortUpsweepKernel", "RadixSortScanBinsKernel", "DeviceMergeSortPartitionKernel",
+     "device_partition_merge_path_kernel", "InitTileStateKernel", "DeviceTopKHistogramKernel",
+     "device_partition_find_bound_sorted_values_kernel"});
 
 /// The parameter whose first word points into the call's scratch.
 constexpr auto scratch_parameters = std::to_array<std::pair<std::string_view, std::size_t>>({
@@ -374,12 +385,14 @@ std::optional<LibraryKernel> identify_kernel(const std::string& symbol,
     kernel.api = concat("cub::", signature->api);
     kernel.algorithm = signature->algorithm;
     kernel.step = signature->step;
+    kernel.is_never_last = std::ranges::count(preparing_kernels, signature->kernel) != 0;
     // With -rdc, a kernel on local types has a prefix.
     const std::string function = demangled(symbol.substr(symbol.find("_ZN")));
     decode(kernel, *signature, parse_template_function(function), parameter_bytes);
   } else if (kernel.name.find("_kernel_agent") != std::string::npos) {
     name_by_agent(kernel, symbol);
   }
+  kernel.is_never_last |= kernel.step == Step::set_up || kernel.step == Step::clear;
   place_scratch(kernel, parameter_bytes);
   return kernel;
 }

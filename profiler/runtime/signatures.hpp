@@ -24,6 +24,7 @@ enum class Step : std::uint8_t {
   last,
   pass,       ///< Follows the pass over the bits below its own, or else is the first.
   last_tile,  ///< Follows the `first`, or else is the only one.
+  unknown,    ///< It is not in the list.
 };
 
 /// What an argument is.
@@ -105,7 +106,8 @@ struct LibraryKernel {
   std::string name;  ///< "cub::DeviceScanKernel"
   std::string api;   ///< "cub::DeviceScan"; the name, for a kernel that is not in the list.
   Algorithm algorithm = Algorithm::other;
-  Step step = Step::first;
+  Step step = Step::unknown;
+  bool is_never_last = false;
   bool has_segment_a_block = false;
   OperandTypes types;
   /// Empty unless the signature is a known one, and the driver's sizes agree with it.

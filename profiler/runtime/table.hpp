@@ -51,6 +51,8 @@ struct StackRecord {
   StoredText api;
   Algorithm algorithm = Algorithm::other;
   OperandTypes types;
+  /// They start with a kernel that is not known, which may be a step of the call before them.
+  bool may_be_steps = false;
 
   std::uint64_t made_calls = 0;  ///< By the host, where a capture counts once.
   std::uint64_t calls = 0;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <ranges>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -29,26 +31,63 @@ struct Bundle {
   Records all;
 };
 
+std::string lines_of(const Attribution& whose) {
+  std::string key;
+  std::vector<CodePlace> places = whose.callers;
+  places.push_back(whose.place);
+  for (const CodePlace& place : places) {
+    key += concat('\n', place.module, ' ', place.function, ' ', place.file, ':', place.line);
+  }
+  return key;
+}
+
+/// Of the algorithm that takes the most time. An unknown kernel may run several times in a call,
+/// so such count the calls only if no other does, and then the rarest.
+Records main_among(const Records& all) {
+  struct Part {
+    Records records;
+    Nanoseconds time = 0;
+    std::uint64_t calls = 0;
+  };
+  std::map<std::string, Part> known;
+  std::map<std::string, Part> unknown;
+  for (const AttributedRecord* one : all) {
+    if (one->record->calls != 0) {
+      Part& part = (one->record->may_be_steps ? unknown : known)[api_of(*one)];
+      part.records.push_back(one);
+      part.time += time_of(*one->record);
+      part.calls += one->record->calls;
+    }
+  }
+  if (!known.empty()) {
+    return std::ranges::max(known | std::views::values, {}, &Part::time).records;
+  }
+  return unknown.empty() ? Records()
+                         : std::ranges::min(unknown | std::views::values, {}, &Part::calls).records;
+}
+
 std::vector<Bundle> bundle_up(const std::vector<AttributedRecord>& records) {
+  std::set<std::string> lines_with_steps;
+  for (const AttributedRecord& one : records) {
+    if (one.record->may_be_steps && one.attribution.place.line != 0) {
+      lines_with_steps.insert(lines_of(one.attribution));
+    }
+  }
   std::map<std::string, Records> by_call;
   for (const AttributedRecord& one : records) {
-    const std::string& call = one.attribution.thrust_call;
-    by_call[call.empty() ? concat(&one - records.data()) : call].push_back(&one);
+    std::string call = one.attribution.thrust_call;
+    if (call.empty()) {
+      const std::string lines = lines_of(one.attribution);
+      call = one.record->made_calls != 0 && lines_with_steps.contains(lines)
+                 ? lines + one.attribution.api
+                 : concat(&one - records.data());
+    }
+    by_call[call].push_back(&one);
   }
   std::vector<Bundle> bundles;
   for (const auto& [call, all] : by_call) {
-    std::map<std::string, std::pair<Nanoseconds, Records>> by_api;
-    for (const AttributedRecord* one : all) {
-      if (one->record->calls != 0) {
-        auto& [time, same] = by_api[api_of(*one)];
-        time += time_of(*one->record);
-        same.push_back(one);
-      }
-    }
-    if (!by_api.empty()) {
-      const auto longest =
-          std::ranges::max_element(by_api, {}, [](const auto& one) { return one.second.first; });
-      bundles.push_back({longest->second.second, all});
+    if (Records main = main_among(all); !main.empty()) {
+      bundles.push_back({std::move(main), all});
     }
   }
   return bundles;
@@ -72,16 +111,10 @@ std::string api_of(const Bundle& bundle) {
 std::string site_key(const Bundle& bundle) {
   const AttributedRecord& first = *bundle.main.front();
   const OperandTypes& types = first.record->types;
-  std::string key =
-      concat(api_of(bundle), ' ', api_of(first), ' ', types.key_name.data(), ' ',
-             types.value_name.data(), types.descending, types.is_sum, +types.count_bits,
-             static_cast<int>(types.comparator), first.attribution.is_torch_sort);
-  std::vector<CodePlace> places = first.attribution.callers;
-  places.push_back(first.attribution.place);
-  for (const CodePlace& place : places) {
-    key += concat('\n', place.module, ' ', place.function, ' ', place.file, ':', place.line);
-  }
-  return key;
+  return concat(api_of(bundle), ' ', api_of(first), ' ', types.key_name.data(), ' ',
+                types.value_name.data(), types.descending, types.is_sum, +types.count_bits,
+                static_cast<int>(types.comparator), first.attribution.is_torch_sort,
+                lines_of(first.attribution));
 }
 
 void add_main_record(ObservedSite& observed, const AttributedRecord& one) {

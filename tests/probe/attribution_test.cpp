@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "probe/library_files.hpp"
+
 namespace cubscope {
 namespace {
 
@@ -96,9 +98,11 @@ TEST(LibraryFiles, ExamplesAndTestsAreUsersPrograms) {
                            "/i/cub/cub/util_device.cuh"}) {
     EXPECT_EQ(library_of_file(path), Library::cub) << path;
   }
-  for (const char* path : {"cccl/thrust/examples/sort.cu", "cub/examples/device/x.cu",
-                           "my/thrust/app.cu", "app.h", "/i/mycub/device/scan.cuh",
-                           "/i/cub/test/util_test.cuh", "/i/thrust/testing/unittest/util.h"}) {
+  for (const char* path :
+       {"cccl/thrust/examples/sort.cu", "cub/examples/device/x.cu", "my/thrust/app.cu", "app.h",
+        "/i/mycub/device/scan.cuh", "/i/cub/test/util_test.cuh",
+        "/i/thrust/testing/unittest/util.h", "src/cub/util_kernels.cuh", "src/thrust/helpers.h",
+        "src/cub/block/my_scan.cuh", "src/cub/device/sorter.cuh", "src/thrust/ort.h"}) {
     EXPECT_EQ(library_of_file(path), std::nullopt) << path;
   }
 }

@@ -127,6 +127,29 @@ CUptiResult cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc requ
 
 CUptiResult cuptiActivityEnable(CUpti_ActivityKind /*kind*/) { return CUPTI_SUCCESS; }
 
+CUptiResult cuptiGetVersion(uint32_t* version) {
+  *version = CUPTI_API_VERSION;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain /*domain*/, uint32_t /*id*/,
+                                 const char** name) {
+  *name = "";
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiFinalize() { return CUPTI_SUCCESS; }
+
+CUptiResult cuptiUnsubscribe(CUpti_SubscriberHandle /*handle*/) { return CUPTI_SUCCESS; }
+
+CUptiResult cuptiGetGraphNodeId(CUgraphNode /*node*/, uint64_t* /*id*/) {
+  return CUPTI_ERROR_NOT_SUPPORTED;
+}
+
+CUptiResult cuptiGetResultString(CUptiResult /*result*/, const char** /*name*/) {
+  return CUPTI_ERROR_NOT_SUPPORTED;
+}
+
 CUptiResult cuptiGetTimestamp(uint64_t* timestamp) {
   *timestamp = now();
   return CUPTI_SUCCESS;

@@ -65,7 +65,89 @@ TEST_P(EachCub, EachCallShowsItsInputOnceAndEachWholeSortItsKeysOnce) {
   EXPECT_NE(merged[0].call, merged[1].call);
 }
 
+/// "2 x cub::DeviceRadixSort" for each site, had a later CUB given that kernel another name.
+std::vector<std::string> calls_after_renaming(Recording& recording, const std::string& trace,
+                                              const std::string& kernel) {
+  recording.player.edit_launch = [&](TracedLaunch& launch) {
+    if (const std::size_t at = launch.symbol.find(kernel); at != std::string::npos) {
+      launch.symbol.at(at) = 'X';
+    }
+  };
+  recording.play(trace);
+  std::vector<std::string> calls = summary_of(recording);
+  for (std::string& line : calls) {
+    line.resize(line.rfind(": "));
+  }
+  return calls;
+}
+
+TEST_P(EachCub, AnUnknownKernelSplitsNoCallThatHasPreparedForIt) {
+  const std::string trace = "planted-" + GetParam();
+  Recording plain;
+  const std::vector<std::string> expected = calls_after_renaming(plain, trace, "no such kernel");
+  for (const char* kernel : {"ExclusiveSumKernel", "OnesweepKernel", "MergeKernel"}) {
+    Recording renamed;
+    EXPECT_THAT(calls_after_renaming(renamed, trace, kernel),
+                ::testing::UnorderedElementsAreArray(expected))
+        << kernel;
+  }
+}
+
+TEST_P(EachCub, ACallThatStartsWithAnUnknownKernelIsNamedByItsOthersAndGetsNoAdvice) {
+  Recording recording;
+  EXPECT_THAT(calls_after_renaming(recording, "planted-" + GetParam(), "BlockSortKernel"),
+              ::testing::Contains("2 x cub::DeviceMergeSort"));
+  EXPECT_EQ(spec_of(recording.site("Merge")).algorithm, Algorithm::other);
+}
+
 INSTANTIATE_TEST_SUITE_P(Traces, EachCub, ::testing::Values("2.3", "2.8", "3.0", "3.2", "3.5"));
+
+class UnknownKernels : public ::testing::Test {
+ protected:
+  /// Three times over, each launch taking 10 ns.
+  std::vector<std::string> sites_of(const std::vector<std::string>& names) {
+    for (std::uint32_t i = 0; i < 3 * names.size(); ++i) {
+      const std::string& name = names[i % names.size()];
+      const auto known = kernels_.try_emplace(
+          name, identify_kernel(concat("_ZN3cub", name.size(), name, "IiEEvv"), {})
+                    .value_or(LibraryKernel{}));
+      recording_.recorder.launching(i, known.first->second, {}, 0, 1);
+      recording_.recorder.launched(true, 0);
+      recording_.recorder.ran({i, 0, 0, 10 * (i + Nanoseconds{1}), 10 * (i + Nanoseconds{2})});
+    }
+    std::vector<std::string> sites;
+    for (const ObservedSite& one : recording_.sites()) {
+      sites.push_back(concat(one.site.calls, " x ", one.site.api));
+    }
+    return sites;
+  }
+
+  std::map<std::string, LibraryKernel> kernels_;
+  Recording recording_;
+};
+
+TEST_F(UnknownKernels, ASharedSetUpDoesNotNameTheCall) {
+  EXPECT_THAT(sites_of({"DeviceCompactInitKernel", "NewKernel", "DeviceRadixSortHistogramKernel"}),
+              ::testing::UnorderedElementsAre("3 x cub::NewKernel", "3 x cub::DeviceRadixSort"));
+}
+
+TEST_F(UnknownKernels, WithoutLinesOneIsNotGivenToAFinishedCall) {
+  EXPECT_THAT(sites_of({"DeviceScanInitKernel", "DeviceScanKernel", "NewKernel"}),
+              ::testing::UnorderedElementsAre("3 x cub::DeviceScan", "3 x cub::NewKernel"));
+}
+
+TEST_F(UnknownKernels, ThoseOfOneLineAreOneCall) {
+  recording_.attribution.place = {"app.cu", 7, "main"};
+  EXPECT_THAT(sites_of({"NewKernel", "DeviceReduceSingleTileKernel", "NewKernel"}),
+              ::testing::ElementsAre("3 x cub::DeviceReduce"));
+  EXPECT_DOUBLE_EQ(recording_.site("Reduce").site.gpu_us, 0.09);
+}
+
+TEST_F(UnknownKernels, TheRarestCountsTheCallsOfALineThatHasNoOther) {
+  recording_.attribution.place = {"app.cu", 7, "main"};
+  EXPECT_THAT(sites_of({"SetUpKernel", "PassKernel", "PassKernel"}),
+              ::testing::ElementsAre("3 x cub::SetUpKernel"));
+}
 
 TEST(Traces, PyTorchsAndCuPysSortsAreRead) {
   Recording torch;

@@ -20,7 +20,7 @@ struct Recording {
     std::vector<AttributedRecord> records;
     records.reserve(table.record_count);
     for (std::size_t i = 0; i < table.record_count; ++i) {
-      records.push_back({&file, &table.records.at(i)});
+      records.push_back({&file, &table.records.at(i), 0, attribution});
     }
     return gather_sites(records, 1, table.kernel_time);
   }
@@ -40,6 +40,7 @@ struct Recording {
   TableFile file = TableFile::create_in(folder.path());
   ProfileTable& table = file.table();
   CallStack stack;
+  Attribution attribution;
   Recorder recorder{table, [this](const void* /*callee*/) -> const CallStack& { return stack; }};
   TracePlayer player{recorder};
 };
