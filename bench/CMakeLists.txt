@@ -26,8 +26,10 @@ cubscope_library(bench STATIC
     plan/registry.cpp
     run/build_info.cpp
     run/checked_trial.cpp
+    run/code_probe.cu
     run/configuration_runner.cpp
     run/cub_version.cu
+    run/device_code.cpp
     run/google_benchmark.cpp
     run/interrupts.cpp
     run/orphans.cpp
@@ -43,7 +45,7 @@ cubscope_library(bench STATIC
     timing/streaming_read.cu
     timing/timer.cpp
   PUBLIC cubscope::reports cubscope::validators
-  PRIVATE benchmark::benchmark $<BUILD_INTERFACE:Boost::headers> fmt::fmt ${CMAKE_DL_LIBS})
+  PRIVATE benchmark::benchmark Boost::headers fmt::fmt ${CMAKE_DL_LIBS})
 add_dependencies(cubscope_bench cubscope_commit)
 # What the cases of other projects need too.
 target_compile_options(cubscope_bench INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>")

@@ -28,6 +28,7 @@ OTHER_PROGRAMS = [
     "tests/checker/programs/plain_scenarios",
     "tests/checker/programs/scenarios",
     "tests/cubscope_faulty",
+    "tests/cubscope_from_ptx",
     "tests/libfake_nvml.so",
     "tests/profiler/busy_host",
     "tests/profiler/pasted",

@@ -12,6 +12,7 @@
 
 #include "bench/plan/plan.hpp"
 #include "bench/run/configuration_runner.hpp"
+#include "bench/run/device_code.hpp"
 #include "bench/run/nvtx_range.hpp"
 #include "bench/run/options.hpp"
 #include "bench/run/process.hpp"
@@ -37,7 +38,9 @@ std::unique_ptr<Gpu> open_gpu(int device, Context& context) {
   try {
     context.gpu_count = count_gpus();
     auto gpu = std::make_unique<Gpu>(device);
-    context.gpu = gpu->info();
+    GpuInfo info = gpu->info();
+    info.code = device_code();
+    context.gpu = std::move(info);
     return gpu;
   } catch (const std::exception& error) {
     if (!context.gpu) {

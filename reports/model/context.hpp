@@ -31,6 +31,10 @@ struct GpuInfo {
   std::optional<std::string> driver;  ///< Known only through NVML.
   std::string driver_cuda;            ///< The newest CUDA version that the driver supports.
   std::optional<std::string> uuid;
+  /// What the benchmarks ran, as nvcc names it: machine code, "sm_90", or PTX, "compute_75".
+  std::optional<std::string> code;
+
+  [[nodiscard]] bool ran_ptx() const { return code && code->starts_with("compute_"); }
 };
 
 struct BuildInfo {

@@ -23,6 +23,13 @@ std::string keys_of(const Context& context) {
   return checksum == std::string::npos ? input : "a file " + input.substr(checksum);
 }
 
+std::string code_of(const GpuInfo& gpu) {
+  if (gpu.ran_ptx()) {
+    return "compiled just in time from " + gpu.code.value_or("");
+  }
+  return gpu.code ? "compiled ahead of time" : "";
+}
+
 std::string card_of(const Context& context) {
   return context.gpu ? context.gpu->uuid.value_or("") : "";
 }
@@ -43,6 +50,16 @@ std::optional<std::time_t> seconds_of(std::string date) {
 }  // namespace
 
 std::string gpu_name(const Context& context) { return context.gpu ? context.gpu->name : "no GPU"; }
+
+std::optional<std::string> jit_remark(const Context& context) {
+  if (!context.gpu || !context.gpu->ran_ptx()) {
+    return std::nullopt;
+  }
+  return fmt::format(
+      "The code was {}, with that architecture's tunings. Build for compute capability {} to "
+      "measure this GPU.",
+      code_of(*context.gpu), context.gpu->compute_capability);
+}
 
 std::vector<SetupFact> setup_facts(const Context& context) {
   using enum Bearing;
@@ -65,6 +82,7 @@ std::vector<SetupFact> setup_facts(const Context& context) {
       {"toolkit", build.toolkit, divides_runs},
       {"compiler", build.compiler},
       {"architectures", build.architectures},
+      {"device code", code_of(gpu), bars_gate},
       {"build type", build.build_type.empty() ? of_run("none") : build.build_type, bars_gate},
       {"commit", build.commit, divides_runs},
       {"cache", context.cache, bars_gate},

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,9 @@ namespace cubscope {
 
 /// The GPU's model, or "no GPU".
 std::string gpu_name(const Context& context);
+
+/// A sentence for a run whose code the driver compiled from another architecture's PTX.
+std::optional<std::string> jit_remark(const Context& context);
 
 /// What it means that two runs differ in a fact. Each implies those before it.
 enum class Bearing : std::uint8_t {

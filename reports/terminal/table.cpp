@@ -11,6 +11,7 @@
 #include "reports/document/text_table.hpp"
 #include "reports/files/read.hpp"
 #include "reports/model/ranking.hpp"
+#include "reports/model/setup.hpp"
 #include "reports/model/units.hpp"
 #include "reports/pages/scorecard_blocks.hpp"
 #include "reports/trends/scorecard.hpp"
@@ -151,6 +152,9 @@ std::string render_totals(const Results& results) {
   const Context& context = results.context;
   if (context.gpu && !context.gpu->driver) {
     text += "NVML is not available, so throttling was not watched for.\n";
+  }
+  if (const std::optional<std::string> remark = jit_remark(context)) {
+    text += *remark + '\n';
   }
   if (context.no_gpu_reason) {
     text += fmt::format("No usable GPU: {}.\nOnly host variants ran; nothing here measures CUB.\n",
