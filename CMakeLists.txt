@@ -25,7 +25,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 # With the runtime linked in, the program starts on a machine without a driver.
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
-# The toolkit's CUPTI is seldom on the loader's path.
+# The libraries may be conda's, which are not on the loader's path.
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 find_package(CUDAToolkit REQUIRED)
@@ -56,6 +56,7 @@ endif()
 include(cmake/CudaStandard.cmake)
 cubscope_allow_cuda_20()
 include(cmake/Targets.cmake)
+include(cmake/CheckTests.cmake)
 
 include(GNUInstallDirs)
 set(installed_files ${CMAKE_INSTALL_LIBDIR}/cubscope)

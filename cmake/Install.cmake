@@ -15,10 +15,10 @@ if(TARGET cubscope_misuse)
 endif()
 
 install(DIRECTORY bench cases core gpu kernels reports tools validators DESTINATION ${installed_headers}
-  FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN main.cpp
+  FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN main.cpp PATTERN code_probe.cu
   REGEX "/(scripts|reference|__pycache__)$" EXCLUDE)
 install(DIRECTORY checker/headers/ DESTINATION ${installed_files}/checked
-  FILES_MATCHING PATTERN *.h PATTERN *.hpp PATTERN *.cuh)
+  FILES_MATCHING PATTERN *.h PATTERN *.hpp PATTERN *.cuh PATTERN *.cfg)
 # This header lies two folders below the library.
 set(library_path
   [[std::string(__FILE__, sizeof(__FILE__) - sizeof("library_path.hpp")) + "../../libcubscope_checker.so"]])
@@ -31,7 +31,9 @@ set(package ${CMAKE_INSTALL_LIBDIR}/cmake/cubscope)
 write_basic_package_version_file(cubscopeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT cubscopeTargets NAMESPACE cubscope:: DESTINATION ${package})
 install(EXPORT cubscopeHarnessTargets NAMESPACE cubscope:: DESTINATION ${package})
-install(FILES cmake/cubscopeConfig.cmake cmake/CudaStandard.cmake cmake/FindLibdw.cmake
+install(DIRECTORY cmake/ DESTINATION ${package} FILES_MATCHING PATTERN Check*.cmake)
+configure_file(cmake/cubscopeConfig.cmake.in cubscopeConfig.cmake @ONLY)
+install(FILES cmake/CudaStandard.cmake cmake/FindLibdw.cmake "${PROJECT_BINARY_DIR}/cubscopeConfig.cmake"
   "${PROJECT_BINARY_DIR}/cubscopeConfigVersion.cmake" DESTINATION ${package})
 
 install(FILES cmake/completion.bash RENAME cubscope
@@ -47,6 +49,8 @@ set(CPACK_PACKAGE_CONTACT "${CPACK_PACKAGE_VENDOR}")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "It reports a time only for a result that it has checked.")
-# The CUDA toolkit is left out, since it need not come from a package.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libbenchmark-dev, libdw-dev, libfmt-dev, libstdc++6")
+set(CPACK_PRE_BUILD_SCRIPTS "${PROJECT_SOURCE_DIR}/cmake/BundleLibraries.cmake")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Neither need come from a package.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcuda1, cuda-toolkit | nvidia-cuda-toolkit")
 include(CPack)

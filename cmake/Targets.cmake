@@ -91,7 +91,11 @@ function(cubscope_library name kind)
     target_link_libraries(cubscope_${name} INTERFACE ${arg_PUBLIC})
   else()
     cubscope_sources(cubscope_${name} ${arg_SOURCES})
-    target_link_libraries(cubscope_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+    # Once installed, cubscopeConfig.cmake says where other projects' libraries are.
+    list(TRANSFORM arg_PRIVATE REPLACE "^(benchmark|Boost|CLI11|fmt|Libdw|nlohmann_json)::.+"
+      "$<BUILD_INTERFACE:\\0>")
+    target_link_libraries(cubscope_${name} PUBLIC ${arg_PUBLIC}
+      PRIVATE ${arg_PRIVATE} $<INSTALL_INTERFACE:cubscope::dependencies>)
     cubscope_compile_settings(cubscope_${name})
   endif()
 endfunction()

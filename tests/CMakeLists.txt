@@ -42,6 +42,7 @@ cubscope_sources(unit_tests
   reports/level_changes_test.cpp
   reports/ratio_test.cpp
   reports/read_test.cpp
+  reports/rolling_base_test.cpp
   reports/statistics_test.cpp
   reports/table_test.cpp
   validators/memory_test.cpp
@@ -100,6 +101,12 @@ add_executable(cubscope_faulty
   faulty/family.cpp faulty/gpu_variants.cu faulty/host_variants.cpp faulty/sums.cpp)
 cubscope_compile_settings(cubscope_faulty)
 target_link_libraries(cubscope_faulty PRIVATE cubscope::main)
+
+# A project that builds its own cases for another card than the one that runs them.
+add_executable(cubscope_from_ptx faulty/sums.cpp)
+cubscope_compile_settings(cubscope_from_ptx)
+target_link_libraries(cubscope_from_ptx PRIVATE cubscope::main)
+set_target_properties(cubscope_from_ptx PROPERTIES CUDA_ARCHITECTURES 75-virtual)
 
 add_subdirectory(checker/programs)
 add_subdirectory(profiler)

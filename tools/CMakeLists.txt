@@ -2,17 +2,21 @@ cubscope_library(commands STATIC
   SOURCES
     cli/bits_command.cpp
     cli/check_command.cpp
+    cli/check_options.cpp
     cli/checked_run.cpp
     cli/command_line.cpp
     cli/compare_command.cpp
+    cli/compiler_flags.cpp
     cli/completion.cpp
     cli/context.cpp
+    cli/ctest.cpp
     cli/diagnose_command.cpp
     cli/history_command.cpp
     cli/list_command.cpp
     cli/locations.cpp
     cli/options.cpp
     cli/profile_command.cpp
+    cli/program_outputs.cpp
     cli/repeated_input.cpp
     cli/report_command.cpp
     cli/reproduce.cpp
@@ -24,8 +28,8 @@ cubscope_library(commands STATIC
     cli/terminal.cpp
     cli/user_program.cpp
   PUBLIC cubscope::bench
-  PRIVATE cubscope::ledger cubscope::profiles fmt::fmt $<BUILD_INTERFACE:Boost::headers>
-    $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  PRIVATE cubscope::ledger cubscope::profiles fmt::fmt Boost::headers
+    CLI11::CLI11 nlohmann_json::nlohmann_json)
 file(RELATIVE_PATH installed_from_program
   "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/cubscope")
 # Nothing here is hot, and CLI11 is slow to optimise.
@@ -35,8 +39,10 @@ target_include_directories(cubscope_commands PRIVATE "${CMAKE_CURRENT_BINARY_DIR
 
 # Whatever links the library gets main(); its cases register themselves.
 cubscope_library(main INTERFACE PUBLIC cubscope::commands)
-target_sources(cubscope_main INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp>"
-  "$<INSTALL_INTERFACE:${installed_headers}/tools/cli/main.cpp>")
+foreach(source tools/cli/main.cpp bench/run/code_probe.cu)
+  target_sources(cubscope_main INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${source}>"
+    "$<INSTALL_INTERFACE:${installed_headers}/${source}>")
+endforeach()
 target_compile_definitions(cubscope_main INTERFACE
   "$<INSTALL_INTERFACE:CUBSCOPE_INSTALLED=\"$<INSTALL_PREFIX>/${installed_files}\">")
 
