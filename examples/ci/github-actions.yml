@@ -1,5 +1,6 @@
-# Copy to .github/workflows/. A push to main makes the baseline, and pull requests are held to it.
-name: Benchmarks
+# For a project such as ../project. Copy this to .github/workflows/, and actions/ to .github/.
+# Add the label of your GPU runners to each job. All must have the same model of GPU.
+name: GPU
 
 on:
   push:
@@ -10,127 +11,50 @@ permissions:
   contents: read
 
 jobs:
-  shard:
-    # Add the label of your GPU runners. All must have the same model of GPU.
+  # The others then find it in the cache.
+  cubscope:
     runs-on: [self-hosted, linux]
-    strategy:
-      fail-fast: false
-      matrix:
-        shard: [1, 2, 3, 4]
-    env:
-      SHARD: ${{ matrix.shard }}
-      SHARDS: ${{ strategy.job-total }}
     steps:
       - uses: actions/checkout@v5
-      - name: Build
-        run: cmake -B build -DCUBSCOPE_BUILD_TESTS=OFF && cmake --build build -j "$(nproc)"
-      - name: Run
-        # Host variants would measure the runner's other jobs.
-        run: >-
-          build/cubscope run --suite ci --require-gpu --filter '^[^/]+/(?!host_)'
-          --shard "$SHARD/$SHARDS" --out "shard-$SHARD.json"
-      - uses: actions/upload-artifact@v4
-        if: ${{ !cancelled() }}
-        with:
-          name: shard-${{ matrix.shard }}
-          path: shard-*.json
+      - uses: ./.github/actions/cubscope
 
   gate:
-    needs: shard
-    if: ${{ !cancelled() }}
-    # This job needs the toolkit, but no GPU.
+    needs: cubscope
     runs-on: [self-hosted, linux]
     steps:
       - uses: actions/checkout@v5
-      - name: Build
-        run: cmake -B build -DCUBSCOPE_BUILD_TESTS=OFF && cmake --build build -j "$(nproc)"
-      - uses: actions/download-artifact@v5
+      - uses: ./.github/actions/cubscope
+      - run: cmake -B build && cmake --build build --parallel --target benchmarks
+      # Exit 1 leaves the verdict to the gate, which knows what has been accepted.
+      - run: build/benchmarks run --suite ci --require-gpu --out results.json || [[ $? == 1 ]]
+      - uses: ./.github/actions/gate
         with:
-          pattern: shard-*
-          path: shards
-      - name: Report
-        run: build/cubscope report shards --out results.json --out report.html
+          results: results.json
 
-      - name: Fetch the baseline
-        if: github.event_name == 'pull_request'
-        uses: actions/cache/restore@v4
-        with:
-          path: baseline.json
-          key: cubscope-${{ github.event.pull_request.base.sha }}
-          restore-keys: cubscope-
-      - name: Compare
-        if: github.event_name == 'pull_request'
-        run: |
-          status=0
-          build/cubscope compare baseline.json results.json --out summary.md --out junit.xml || status=$?
-          cat summary.md >> "$GITHUB_STEP_SUMMARY"
-          exit "$status"
-
-      - name: Make the baseline
-        if: github.event_name == 'push' && needs.shard.result == 'success'
-        run: cp results.json baseline.json
-      - uses: actions/cache/save@v4
-        if: github.event_name == 'push' && needs.shard.result == 'success'
-        with:
-          path: baseline.json
-          key: cubscope-${{ github.sha }}
-
-      - uses: actions/upload-artifact@v4
-        if: ${{ !cancelled() }}
-        with:
-          name: report
-          path: |
-            results.json
-            report.html
-            junit.xml
-
-  # These two are for a program of your own, here app.cu, with cubscope installed on the runner.
   check:
+    needs: cubscope
     runs-on: [self-hosted, linux]
     steps:
       - uses: actions/checkout@v5
-      - name: Build with the checker
-        run: |
-          read -ra flags < <(cubscope check --cflags)
-          nvcc "${flags[@]}" -arch=native app.cu -o app
-      - name: Check
-        run: cubscope check --github -- ./app
+      - uses: ./.github/actions/cubscope
+      - run: cmake -B build -DWITH_CHECKER=ON && cmake --build build --parallel
+      - run: ctest --test-dir build --output-on-failure
+      - if: ${{ !cancelled() }}
+        run: cubscope report build/cubscope-results --out findings.sarif --out findings.html
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: findings
+          path: findings.*
 
   profile:
+    needs: cubscope
     runs-on: [self-hosted, linux]
     steps:
       - uses: actions/checkout@v5
-      - name: Build with lines
-        run: nvcc -O3 -g -arch=native app.cu -o app
-      - name: Profile
-        run: cubscope profile --rounds 5 --out profile.json --out profile.html -- ./app
-
-      - name: Fetch the profile of main
-        if: github.event_name == 'pull_request'
-        uses: actions/cache/restore@v4
+      - uses: ./.github/actions/cubscope
+      - run: cmake -B build -DCMAKE_BUILD_TYPE=RelWithDebInfo && cmake --build build --parallel
+      - run: cubscope profile --rounds 5 --out profile.json --out profile.html -- build/leaderboard 4000000
+      - uses: ./.github/actions/gate
         with:
-          path: main-profile.json
-          key: profile-${{ github.event.pull_request.base.sha }}
-          restore-keys: profile-
-      - name: Compare the profiles
-        if: github.event_name == 'pull_request'
-        run: |
-          status=0
-          cubscope compare main-profile.json profile.json --out summary.md || status=$?
-          cat summary.md >> "$GITHUB_STEP_SUMMARY"
-          exit "$status"
-
-      - name: Keep the profile of main
-        if: github.event_name == 'push'
-        run: cp profile.json main-profile.json
-      - uses: actions/cache/save@v4
-        if: github.event_name == 'push'
-        with:
-          path: main-profile.json
-          key: profile-${{ github.sha }}
-
-      - uses: actions/upload-artifact@v4
-        if: ${{ !cancelled() }}
-        with:
-          name: profile
-          path: profile.html
+          results: profile.json

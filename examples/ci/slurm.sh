@@ -23,7 +23,8 @@ fi
 mkdir -p "$folder"
 mkdir "$folder/shards"
 status=0
-sbatch --wait --output="$folder/shards/%a.log" "$0" "$cubscope" "$folder" || status=$?
+# To Slurm, a % starts a pattern.
+sbatch --wait --output="${folder//%/%%}/shards/%a.log" "$0" "$cubscope" "$folder" || status=$?
 "$cubscope" report "$folder/shards" --out "$folder/results.json" --out "$folder/report.html"
 if [[ -n $baseline ]]; then
   "$cubscope" compare "$baseline" "$folder/results.json"
