@@ -19,10 +19,13 @@ cubscope_library(reports STATIC
     files/output_file.cpp
     files/read.cpp
     files/result_file.cpp
+    model/baseline.cpp
     model/checks.cpp
     model/diagnosis.cpp
     model/kernels.cpp
     model/merge.cpp
+    model/merge_checks.cpp
+    model/name_pattern.cpp
     model/profile.cpp
     model/programs.cpp
     model/ranking.cpp
@@ -30,6 +33,7 @@ cubscope_library(reports STATIC
     model/setup.cpp
     model/statistics.cpp
     model/units.cpp
+    pages/comparison_exports.cpp
     pages/comparison_page.cpp
     pages/family_figures.cpp
     pages/finding_blocks.cpp
@@ -39,6 +43,7 @@ cubscope_library(reports STATIC
     pages/profile_blocks.cpp
     pages/report_page.cpp
     pages/run_exports.cpp
+    pages/sarif.cpp
     pages/scorecard_blocks.cpp
     pages/sharing.cpp
     pages/throughput_figures.cpp
@@ -46,22 +51,28 @@ cubscope_library(reports STATIC
     terminal/diagnosis_text.cpp
     terminal/profile_text.cpp
     terminal/table.cpp
+    trends/base_levels.cpp
+    trends/case_maker.cpp
     trends/comparison.cpp
     trends/conditions.cpp
     trends/counterparts.cpp
+    trends/current_level.cpp
+    trends/folders.cpp
     trends/history.cpp
     trends/kernel_changes.cpp
     trends/level_changes.cpp
+    trends/pairing.cpp
     trends/ramp.cpp
     trends/ratio.cpp
     trends/remarks.cpp
     trends/scorecard.cpp
+    trends/selection.cpp
     trends/site_totals.cpp
     trends/tolerance.cpp
     trends/whole_suite.cpp
   PUBLIC cubscope::core
   PRIVATE fmt::fmt Threads::Threads
-    $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+    Boost::headers nlohmann_json::nlohmann_json)
 
 # The reference results are compiled in, so that they go wherever the program goes.
 foreach(card h100 h200)

@@ -16,6 +16,7 @@
 #include "bench/plan/nearest.hpp"
 #include "bench/run/build_info.hpp"
 #include "core/usage_error.hpp"
+#include "reports/model/name_pattern.hpp"
 
 // Expands a request (a suite, axes, a filter and perhaps the user's keys) into the configurations
 // to run, and deals those out to shards.
@@ -143,31 +144,11 @@ Objection fit_to_keys(const Family& family, Params& params, const KeyList& keys)
              : Objection(fmt::format("{} keys do not make {} equal rows", keys.size(), rows));
 }
 
-std::regex compile_filter(const std::string& filter) {
-  if (filter.size() > max_filter_length) {
-    throw UsageError(fmt::format("--filter is longer than {} characters", max_filter_length));
-  }
-  try {
-    // libstdc++'s flag for a matcher that cannot take exponential time.
-    return std::regex(
-        filter, std::regex::ECMAScript | std::regex::icase | std::regex_constants::__polynomial);
-  } catch (const std::regex_error& error) {
-    if (filter.starts_with('*')) {
-      throw UsageError(fmt::format(
-          "--filter takes a regular expression, and '{}' is a wildcard; did you mean '{}'?", filter,
-          std::regex_replace(std::regex_replace(filter, std::regex(R"(^\*+|\.?\*+$)"), ""),
-                             std::regex(R"(\.?\*+)"), ".*")));
-    }
-    throw UsageError(
-        fmt::format("--filter '{}' is not a regular expression: {}", filter, error.what()));
-  }
-}
-
 /// Collects the configurations that pass the filter.
 class Planner {
  public:
   explicit Planner(const Request& request)
-      : request_(request), filter_(compile_filter(request.filter)) {}
+      : request_(request), filter_(compile_pattern("--filter", request.filter)) {}
 
   [[nodiscard]] bool empty() const { return plan_.empty(); }
 
@@ -315,7 +296,7 @@ Entry Configuration::entry(Status status, std::string reason) const {
 }
 
 Plan keep_matching(Plan plan, const std::string& filter) {
-  const std::regex pattern = compile_filter(filter);
+  const std::regex pattern = compile_pattern("--filter", filter);
   std::erase_if(plan,
                 [&](const Configuration& one) { return !std::regex_search(one.name, pattern); });
   if (plan.empty()) {

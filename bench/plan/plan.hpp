@@ -15,7 +15,6 @@ namespace cubscope {
 
 constexpr std::size_t max_configurations = 100'000;
 constexpr std::size_t max_unfiltered_configurations = 2'000'000;
-constexpr std::size_t max_filter_length = 1000;
 
 /// What the user asked to run.
 struct Request {

@@ -240,6 +240,32 @@ std::string draw(const BarChart& chart) {
   return svg.finish({right, key.y + (chart.marks.empty() ? -8 : 9)}, chart.title);
 }
 
+std::string draw(const std::vector<ChangeBar>& bars) {
+  // In logarithms, so that one time that grew tenfold leaves the others visible.
+  Extent changes{0, 0};
+  for (const ChangeBar& bar : bars) {
+    changes.include(std::log(bar.ratio));
+  }
+  const Plot plot{{0, 1000}, {2, 46}};
+  const auto y_of = [&](double change) {
+    return std::lerp(plot.y.high, plot.y.low,
+                     (change - changes.low) / std::max(changes.high - changes.low, 1e-3));
+  };
+  Svg svg;
+  svg.line({0, y_of(0)}, {plot.x.high, y_of(0)}, "grid");
+  const double step = plot.x.high / static_cast<double>(bars.size());
+  double x = 0;
+  for (const ChangeBar& bar : bars) {
+    const double end = y_of(std::log(bar.ratio));
+    svg.begin_tip(bar.tip);
+    svg.box({x, std::min(end, y_of(0))}, {0.8 * step, std::max(std::abs(end - y_of(0)), 1.0)},
+            "mark " + Svg::colour(bar.colour));
+    svg.end_tip();
+    x += step;
+  }
+  return svg.finish_stretched({plot.x.high, plot.y.high + 2}, "each change in time");
+}
+
 std::string draw(const std::vector<IntervalRow>& rows) {
   constexpr std::size_t longest = 104;
   constexpr double row_height = 17;

@@ -79,6 +79,15 @@ struct BarChart {
 
 std::string draw(const BarChart& chart);
 
+struct ChangeBar {
+  double ratio = 1;
+  std::string tip;
+  std::size_t colour = 0;
+};
+
+/// A strip of thin bars, as wide as the page. `bars` is not empty.
+std::string draw(const std::vector<ChangeBar>& bars);
+
 /// Changes are in per cent.
 struct IntervalRow {
   std::string label;

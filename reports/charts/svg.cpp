@@ -57,4 +57,11 @@ std::string Svg::finish(Spot size, std::string_view description) const {
                      size.x, size.y, escape_markup(description), body_);
 }
 
+std::string Svg::finish_stretched(Spot size, std::string_view description) const {
+  return fmt::format(
+      R"(<svg class="strip" height="{1:.0f}" viewBox="0 0 {0:.0f} {1:.0f}" preserveAspectRatio="none")"
+      R"( role="img" aria-label="{2}">{3}</svg>)",
+      size.x, size.y, escape_markup(description), body_);
+}
+
 }  // namespace cubscope

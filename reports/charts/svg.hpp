@@ -40,6 +40,8 @@ class Svg {
 
   /// `description` is for screen readers.
   [[nodiscard]] std::string finish(Spot size, std::string_view description) const;
+  /// The same, stretched to any width. Text would be distorted.
+  [[nodiscard]] std::string finish_stretched(Spot size, std::string_view description) const;
 
  private:
   std::string body_;

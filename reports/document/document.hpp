@@ -34,6 +34,8 @@ struct Table {
   std::vector<Column> columns;
   std::vector<std::vector<Text>> rows;  ///< Each has a cell for each column.
   std::string fold;                     ///< If set, the table starts out hidden behind these words.
+  bool is_whole =
+      false;  ///< It is what the page is for, so HTML does not put it in a scrolling box.
 };
 
 struct Figure {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "reports/document/document.hpp"
@@ -62,12 +63,17 @@ th { position: sticky; top: 0; background: var(--panel); }
 th, td { padding: .25rem .6rem; text-align: left; vertical-align: top; }
 td { border-top: 1px solid var(--line); }
 .number { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap; }
+.long { min-width: 19rem; overflow-wrap: anywhere; }
+.whole { max-height: none; }
+.whole td { padding-block: .1rem; }
+.whole td:first-child { white-space: nowrap; }
 .count { margin-top: -.4rem; font-size: 12px; text-align: right; }
 .gallery { display: flex; flex-wrap: wrap; gap: .8rem; align-items: flex-start; margin: .6rem 0; }
 figure {
   box-sizing: border-box; width: min-content; max-width: 100%; margin: 0; padding: .5rem .7rem;
   overflow-x: auto; border: 1px solid var(--line); border-radius: 6px;
 }
+figure:has(.strip), .strip { width: 100%; }
 figcaption { font-size: 12px; font-weight: 600; }
 svg { display: block; font-size: 11px; }
 svg text { fill: var(--ink); }
@@ -83,7 +89,19 @@ svg .d3 { stroke-dasharray: 9 3 2 3; }
 .c0 { color: var(--c0); } .c1 { color: var(--c1); } .c2 { color: var(--c2); }
 .c3 { color: var(--c3); } .c4 { color: var(--c4); } .c5 { color: var(--c5); }
 .c6 { color: var(--c6); } .c7 { color: var(--c7); }
-@media (max-width: 40rem) { nav { position: static; } body { padding: .6rem; } }
+@media (max-width: 40rem) {
+  nav { position: static; }
+  body { padding: .6rem; font-size: 14px; }
+  h1 { font-size: 1.3rem; }
+  h2 { margin-top: .8rem; }
+  .whole thead { display: none; }
+  .whole tr:not([hidden]) { display: flex; flex-wrap: wrap; padding: .2rem 0; }
+  .whole tr + tr { border-top: 1px solid var(--line); }
+  .whole td { padding: 0 .35rem; border: 0; }
+  .whole td.long { flex-basis: 100%; min-width: 0; }
+  .whole td.long + td.long { color: var(--quiet); font-size: 12px; }
+  .whole td:empty { display: none; }
+}
 @media print { .table { max-height: none; } nav { display: none; } }
 )css";
 
@@ -102,12 +120,26 @@ box.addEventListener("input", () => {
 });
 )js";
 
-std::string classes(Tone tone, bool is_numeric = false) {
+std::string classes(Tone tone, std::string_view kind = "") {
   constexpr std::array names{"", "good", "doubtful", "bad", "quiet"};
-  const std::string list = fmt::format("{}{}{}", is_numeric ? "number" : "",
-                                       is_numeric && tone != Tone::plain ? " " : "",
-                                       names.at(static_cast<std::size_t>(tone)));
+  const std::string list =
+      fmt::format("{}{}{}", kind, !kind.empty() && tone != Tone::plain ? " " : "",
+                  names.at(static_cast<std::size_t>(tone)));
   return list.empty() ? "" : fmt::format(R"( class="{}")", list);
+}
+
+/// Left to itself, a browser gives the longest name all its width, and a remark one word a line.
+std::vector<std::string_view> kinds_of_columns(const Table& table) {
+  constexpr std::size_t most_in_short_cell = 40;
+  std::vector<std::string_view> kinds;
+  for (const Column& column : table.columns) {
+    const bool is_long = std::ranges::any_of(table.rows, [&](const std::vector<Text>& row) {
+      return width_of(row.at(kinds.size()).text) > most_in_short_cell;
+    });
+    const std::string_view of_text = is_long ? "long" : "";
+    kinds.push_back(column.is_numeric ? "number" : of_text);
+  }
+  return kinds;
 }
 
 std::string folded(const std::string& fold, const std::string& html) {
@@ -121,16 +153,18 @@ std::string render(const Text& paragraph) {
 }
 
 std::string render(const Table& table) {
-  std::string html = R"(<div class="table" tabindex="0"><table><thead><tr>)";
+  const std::vector<std::string_view> kinds = kinds_of_columns(table);
+  std::string html = fmt::format(R"(<div class="table{}" tabindex="0"><table><thead><tr>)",
+                                 table.is_whole ? " whole" : "");
   for (const Column& column : table.columns) {
-    html += fmt::format("<th{}>{}</th>", classes(Tone::plain, column.is_numeric),
+    html += fmt::format("<th{}>{}</th>", classes(Tone::plain, column.is_numeric ? "number" : ""),
                         escape_markup(column.title));
   }
   html += "</tr></thead><tbody>\n";
   for (const std::vector<Text>& row : table.rows) {
     html += "<tr>";
     for (std::size_t i = 0; i < row.size(); ++i) {
-      html += fmt::format("<td{}>{}</td>", classes(row[i].tone, table.columns.at(i).is_numeric),
+      html += fmt::format("<td{}>{}</td>", classes(row[i].tone, kinds.at(i)),
                           escape_markup(row[i].text));
     }
     html += "</tr>\n";
@@ -138,7 +172,7 @@ std::string render(const Table& table) {
   html += "</tbody></table></div>\n";
   // A long table scrolls in its box, and some systems hide scroll bars.
   constexpr std::size_t rows_in_view = 12;
-  if (table.fold.empty() && table.rows.size() > rows_in_view) {
+  if (table.fold.empty() && !table.is_whole && table.rows.size() > rows_in_view) {
     html += fmt::format("<p class=\"count quiet\">{} rows</p>\n", table.rows.size());
   }
   return folded(table.fold, html);

@@ -4,6 +4,7 @@
 #include <set>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "reports/files/foreign.hpp"
 #include "reports/model/merge.hpp"
@@ -29,7 +30,7 @@ double number_in(const Json& value) {
 }
 
 /// Nothing if the state has no such summary.
-std::optional<double> summary(const Json& state, const char* tag) {
+std::optional<double> summary(const Json& state, const std::string& tag) {
   std::optional<double> found;
   for_each_member(state, "summaries", [&](const Json& candidate) {
     if (member_of(candidate, "tag") == tag) {
@@ -44,17 +45,29 @@ std::optional<double> summary(const Json& state, const char* tag) {
 }
 
 Measurement decode_measurement(const Json& state) {
-  // Every version has the means, and not all have medians.
-  for (const char* tag :
-       {"nv/cold/time/gpu/mean", "nv/cpu_only/time/cpu/mean", "nv/batch/time/gpu/mean"}) {
-    if (const std::optional<double> seconds = summary(state, tag)) {
-      check_time(tag, *seconds * 1e6);
+  for (const auto& [kind, clock] :
+       {std::pair("cold", "gpu"), std::pair("cpu_only", "cpu"), std::pair("batch", "gpu")}) {
+    const auto time_of = [&](const char* statistic) {
+      const std::string tag = fmt::format("nv/{}/time/{}/{}", kind, clock, statistic);
+      const std::optional<double> seconds = summary(state, tag);
+      if (seconds) {
+        check_time(tag.c_str(), *seconds * 1e6);
+      }
+      return seconds ? std::optional(*seconds * 1e6) : std::nullopt;
+    };
+    // Every version has the means. Only later ones have medians, and a batch has none.
+    if (const std::optional<double> mean = time_of("mean")) {
+      const std::optional<double> middle = time_of("median");
+      const auto rate_of = [&](const char* name) {
+        return summary(state, fmt::format("nv/{}/bw/{}", kind, name)).value_or(0);
+      };
       Measurement measured{
-          .real_time = *seconds * 1e6,
-          .items_per_second = summary(state, "nv/cold/bw/item_rate").value_or(0),
-          .bytes_per_second = summary(state, "nv/cold/bw/global/bytes_per_second").value_or(0),
-          .timing_mode = std::string_view(tag).starts_with("nv/cpu_only") ? "host" : "",
-          .rounds = {{*seconds * 1e6}},
+          .real_time = *mean,  // The rates are for this, and follow it to the round's time.
+          .items_per_second = rate_of("item_rate"),
+          .bytes_per_second = rate_of("global/bytes_per_second"),
+          .timing_mode = std::string_view(clock) == "cpu" ? "host" : "",
+          .rounds = {{middle.value_or(*mean)}},
+          .mean = middle ? mean : std::nullopt,
       };
       summarise_rounds(measured);
       return measured;
@@ -63,10 +76,17 @@ Measurement decode_measurement(const Json& state) {
   throw std::runtime_error("it was not skipped, but has no mean time");
 }
 
-Entry decode_state(const std::string& benchmark, const Json& state, bool names_device) {
+/// A CPU-only benchmark lists no devices, and its states then have an arbitrary number for one.
+std::optional<int> device_of(const Json& benchmark, const Json& state) {
+  const bool is_cpu_only = (benchmark.contains("devices") && benchmark.at("devices").empty()) ||
+                           summary(state, "nv/cpu_only/time/cpu/mean");
+  return is_cpu_only ? std::nullopt : read_member<std::optional<int>>(state, "device");
+}
+
+Entry decode_state(const std::string& benchmark, const Json& state, std::optional<int> device) {
   Entry entry{.family = benchmark, .variant = benchmark, .status = Status::ok};
-  if (const Json& device = member_of(state, "device"); names_device && !device.is_null()) {
-    entry.params.push_back({"Device", device.dump()});
+  if (device) {
+    entry.params.push_back({"Device", fmt::to_string(*device)});
   }
   for_each_member(state, "axis_values", [&](const Json& axis) {
     const Json& value = member_of(axis, "value");
@@ -90,7 +110,8 @@ void for_each_state(const Json& document, auto read) {
       throw std::runtime_error("this is older than version 1.0 of NVBench's JSON");
     }
     const auto name = read_member<std::string>(benchmark, "name");
-    for_each_member(benchmark, "states", [&](const Json& state) { read(name, state); });
+    for_each_member(benchmark, "states",
+                    [&](const Json& state) { read(name, state, device_of(benchmark, state)); });
   });
 }
 
@@ -120,8 +141,9 @@ Results decode_nvbench(const Json& document) {
         "this is version {} of NVBench's JSON, and only 1 is known", document.at(major).dump()));
   }
   std::set<int> used;
-  for_each_state(document, [&](const std::string& /*benchmark*/, const Json& state) {
-    if (const auto device = read_member<std::optional<int>>(state, "device")) {
+  for_each_state(document, [&](const std::string& /*benchmark*/, const Json& /*state*/,
+                               std::optional<int> device) {
+    if (device) {
       used.insert(*device);
     }
   });
@@ -130,17 +152,50 @@ Results decode_nvbench(const Json& document) {
     reading([] { return "meta: argv"; },
             [&] { decode(document.at(program), results.context.executable); });
   }
-  for_each_state(document, [&](const std::string& benchmark, const Json& state) {
-    // With one GPU, its index is left out, so that runs on another of its kind have the same names.
-    results.entries.push_back(decode_state(benchmark, state, used.size() > 1));
-    // A batch runs on a warm cache, so its time is not to be held to a cold one.
-    if (summary(state, "nv/cold/time/gpu/mean")) {
-      results.context.cache = "cold";
-    } else if (results.context.cache.empty() && summary(state, "nv/batch/time/gpu/mean")) {
-      results.context.cache = "warm";
-    }
-  });
+  for_each_state(
+      document, [&](const std::string& benchmark, const Json& state, std::optional<int> device) {
+        // With one GPU, its index is left out, so that runs on another of its kind have the same
+        // names.
+        results.entries.push_back(
+            decode_state(benchmark, state, used.size() > 1 ? device : std::nullopt));
+        // A batch runs on a warm cache, so its time is not to be held to a cold one.
+        if (summary(state, "nv/cold/time/gpu/mean")) {
+          results.context.cache = "cold";
+        } else if (results.context.cache.empty() && summary(state, "nv/batch/time/gpu/mean")) {
+          results.context.cache = "warm";
+        }
+      });
   return results;
+}
+
+void make_nvbench_alike(std::vector<std::vector<NamedResults>>& groups) {
+  std::set<std::string> without_median;
+  std::vector<Entry*> timed;
+  for (std::vector<NamedResults>& group : groups) {
+    std::optional<GpuInfo> gpu;
+    for (const NamedResults& part : group) {
+      gpu = part.results.context.gpu ? part.results.context.gpu : gpu;
+    }
+    for (auto& [name, results] : group) {
+      if (results.context.origin != Origin::nvbench) {
+        continue;
+      }
+      results.context.gpu = results.context.gpu ? results.context.gpu : gpu;
+      for (Entry& entry : results.entries) {
+        if (entry.measurement && entry.measurement->mean) {
+          timed.push_back(&entry);
+        } else if (entry.measurement) {
+          without_median.insert(entry.name);
+        }
+      }
+    }
+  }
+  for (Entry* entry : timed) {
+    if (auto& measured = entry->measurement; measured && without_median.contains(entry->name)) {
+      measured->rounds = {{measured->mean.value_or(0)}};
+      summarise_rounds(*measured);
+    }
+  }
 }
 
 }  // namespace cubscope

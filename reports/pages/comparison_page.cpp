@@ -5,58 +5,22 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "reports/charts/charts.hpp"
-#include "reports/document/escape.hpp"
-#include "reports/document/junit.hpp"
-#include "reports/document/sheet.hpp"
-#include "reports/files/json_codec.hpp"
-#include "reports/files/json_fields.hpp"
 #include "reports/model/units.hpp"
 
-// A comparison as a page, and as CSV, JUnit and JSON.
+// A comparison as a page.
 
 namespace cubscope {
-
-// NOLINTBEGIN(misc-use-anonymous-namespace): `encode` would not find them there.
-static void visit_fields(auto& field, Difference& difference) {
-  field("what", difference.what);
-  field("base", difference.base);
-  field("new", difference.latest);
-}
-
-static void visit_fields(auto& field, KernelChange& kernel) {
-  field("name", kernel.name);
-  field("base_time", kernel.base_time);
-  field("new_time", kernel.new_time);
-  field("changes", kernel.changes);
-}
-
-static void visit_fields(auto& field, ComparedCase& one) {
-  field("name", one.name);
-  field("verdict", one.ruling);
-  field("fails", one.fails);
-  field("in_doubt", one.is_in_doubt);
-  field("is_reference", one.is_reference);
-  field("base_time", one.base_time);
-  field("new_time", one.new_time);
-  field("ratio", one.ratio);
-  field("interval", one.interval);
-  field("not_excluded", one.not_excluded);
-  field("tolerance", one.tolerance);
-  field("base_rounds", one.base_rounds);
-  field("new_rounds", one.new_rounds);
-  field("remark", one.remark);
-  field("explanation", one.explanation);
-  field("kernels", one.kernels);
-}
-// NOLINTEND(misc-use-anonymous-namespace)
-
 namespace {
 
 constexpr std::size_t most_intervals_drawn = 60;
 
 Tone tone_of(const ComparedCase& one) {
+  if (one.is_accepted) {
+    return Tone::plain;
+  }
   const Ruling ruling = one.is_reference ? Ruling::same : one.ruling;
   if (ruling <= Ruling::slower || one.is_in_doubt) {
     return Tone::bad;
@@ -73,34 +37,12 @@ std::string interval_of(const ComparedCase& one) {
                       : "";
 }
 
-/// "slower: 100.0 us to 103.0 us, +3.0% (+2.5% to +3.5%)"
-std::string describe(const ComparedCase& one) {
-  std::string text(name_of(one.ruling));
-  if (one.ratio && one.base_time && one.new_time) {
-    text += fmt::format(": {} to {}, {}", format_time(*one.base_time), format_time(*one.new_time),
-                        format_change(*one.ratio));
-    text += one.interval ? fmt::format(" ({})", interval_of(one)) : "";
-  }
-  for (const std::string& more : {one.remark, one.explanation}) {
-    text += more.empty() ? "" : "; " + more;
-  }
-  return text;
-}
-
-/// The rows of a table: the cases, after a whole that stops the gate where none of them does.
-std::vector<ComparedCase> rows_of(const Comparison& comparison) {
-  std::vector<ComparedCase> rows;
-  const bool has_failure = std::ranges::any_of(comparison.cases, &ComparedCase::fails);
-  std::ranges::copy_if(comparison.wholes, std::back_inserter(rows), [&](const ComparedCase& one) {
-    return !has_failure && (one.fails || one.is_in_doubt);
-  });
-  rows.insert(rows.end(), comparison.cases.begin(), comparison.cases.end());
-  return rows;
-}
-
-enum class Group : std::uint8_t { changed, unchanged, references };
+enum class Group : std::uint8_t { changed, accepted, unchanged, references };
 
 Group group_of(const ComparedCase& one) {
+  if (one.is_accepted) {
+    return Group::accepted;
+  }
   if (one.is_reference) {
     return Group::references;
   }
@@ -117,16 +59,18 @@ Table table_of(const Comparison& comparison, Group group) {
                {"remark"}}};
   for (const ComparedCase& one : rows_of(comparison)) {
     if (group_of(one) == group) {
-      table.rows.push_back({{std::string(name_of(one.ruling)), tone_of(one)},
-                            one.ratio ? format_change(*one.ratio) : "",
-                            interval_of(one),
-                            time_if_any(one.base_time),
-                            time_if_any(one.new_time),
-                            one.name,
-                            one.remark});
+      table.rows.push_back(
+          {{concat(name_of(one.ruling), one.is_accepted ? ", accepted" : ""), tone_of(one)},
+           one.ratio ? format_change(*one.ratio) : "",
+           interval_of(one),
+           time_if_any(one.base_time),
+           time_if_any(one.new_time),
+           one.name,
+           one.remark});
     }
   }
-  if (group != Group::changed) {
+  table.is_whole = group == Group::changed;
+  if (group > Group::accepted) {
     table.fold = fmt::format("{} configurations", table.rows.size());
   }
   return table;
@@ -162,9 +106,39 @@ std::vector<Block> kernel_blocks(const Comparison& comparison) {
   return blocks;
 }
 
-std::vector<Block> intervals(const Comparison& comparison) {
+std::size_t colour_of(const ComparedCase& one) {
   const std::map<Tone, std::size_t> colours{
       {Tone::bad, 5}, {Tone::doubtful, 1}, {Tone::good, 0}, {Tone::plain, 6}};
+  return colours.at(tone_of(one));
+}
+
+/// The table, under a chart of them all if there are more than a screen holds.
+std::vector<Block> change_blocks(const Comparison& comparison) {
+  constexpr std::size_t rows_on_a_screen = 15;
+  constexpr std::size_t most_drawn = 500;
+  std::vector<ChangeBar> bars;
+  for (const ComparedCase& one : comparison.cases) {
+    if (one.ratio && group_of(one) == Group::changed) {
+      bars.push_back({*one.ratio, fmt::format("{} {}", one.name, describe(one)), colour_of(one)});
+    }
+  }
+  std::vector<Block> blocks;
+  if (bars.size() > rows_on_a_screen) {
+    const std::string caption =
+        bars.size() > most_drawn
+            ? fmt::format("The gravest {} of {} changes in time", most_drawn, bars.size())
+            : fmt::format("All {} changes in time", bars.size());
+    bars.resize(std::min(bars.size(), most_drawn));
+    std::ranges::stable_sort(bars, std::greater{}, &ChangeBar::ratio);
+    const std::string range = fmt::format(", from {} to {}", format_change(bars.front().ratio),
+                                          format_change(bars.back().ratio));
+    add_blocks(blocks, Gallery{{{caption + range, draw(bars)}}});
+  }
+  add_blocks(blocks, table_of(comparison, Group::changed));
+  return blocks;
+}
+
+std::vector<Block> intervals(const Comparison& comparison) {
   std::vector<IntervalRow> rows;
   std::size_t compared = 0;
   for (const ComparedCase& one : comparison.cases) {
@@ -176,7 +150,7 @@ std::vector<Block> intervals(const Comparison& comparison) {
                                       .tip = fmt::format("{} {}", one.name, describe(one)),
                                       .change = 100 * (*one.ratio - 1),
                                       .tolerance = 100 * one.tolerance.value_or(0),
-                                      .colour = colours.at(tone_of(one))});
+                                      .colour = colour_of(one)});
     if (one.interval) {
       row.interval = {100 * (one.interval->low - 1), 100 * (one.interval->high - 1)};
     }
@@ -201,7 +175,7 @@ std::string what_is_not_excluded(const Comparison& comparison) {
   }
   std::vector<double> ratios;
   for (const ComparedCase& one : comparison.cases) {
-    if (one.not_excluded && !one.is_reference) {
+    if (one.not_excluded && one.is_gated()) {
       ratios.push_back(*one.not_excluded);
     }
   }
@@ -217,7 +191,7 @@ std::string what_is_not_excluded(const Comparison& comparison) {
 Text answer(const Comparison& comparison) {
   const std::string counts = count_rulings(comparison);
   const bool is_settled = std::ranges::none_of(comparison.cases, [](const ComparedCase& one) {
-    return one.ruling == Ruling::inconclusive && !one.is_reference;
+    return one.ruling == Ruling::inconclusive && one.is_gated();
   });
   switch (comparison.answer()) {
     case GateAnswer::failed:
@@ -232,82 +206,59 @@ Text answer(const Comparison& comparison) {
   }
 }
 
-Sheet sheet_of(const Comparison& comparison) {
-  Sheet sheet{{"name", "verdict", "fails", "base_us", "new_us", "ratio", "ratio_low", "ratio_high",
-               "base_rounds", "new_rounds", "remark"}};
-  const auto add_of_run = [&](const std::vector<std::string>& causes, GateAnswer answer) {
-    const std::optional<double> none;
-    for (const std::string& cause :
-         comparison.options.gates ? causes : std::vector<std::string>()) {
-      sheet.push_back({"run", std::string(name_of(answer)), "yes", none, none, none, none, none,
-                       none, none, cause});
-    }
-  };
-  add_of_run(comparison.faults, GateAnswer::failed);
-  add_of_run(comparison.obstacles, GateAnswer::no_verdict);
-  for (const ComparedCase& one : rows_of(comparison)) {
-    const auto& interval = one.interval;
-    sheet.push_back(
-        {one.name, std::string(name_of(one.ruling)), one.fails ? "yes" : "no", one.base_time,
-         one.new_time, one.ratio, interval ? std::optional(interval->low) : std::nullopt,
-         interval ? std::optional(interval->high) : std::nullopt,
-         static_cast<double>(one.base_rounds), static_cast<double>(one.new_rounds), one.remark});
+std::vector<std::string> counts_of(const std::map<Ruling, int>& counts) {
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [ruling, count] : counts) {
+    parts.push_back(fmt::format("{} {}", count, name_of(ruling)));
   }
-  return sheet;
-}
-
-TestSuite tests_of(const Comparison& comparison) {
-  TestSuite suite{fmt::format("{} against {}", comparison.new_name, comparison.base_name)};
-  const bool gates = comparison.options.gates;
-  for (const std::string& fault : comparison.faults) {
-    suite.cases.push_back(
-        {"run", fault, gates ? TestOutcome::failure : TestOutcome::skipped, fault});
-  }
-  for (const std::string& obstacle : comparison.obstacles) {
-    suite.cases.push_back(
-        {"run", obstacle, gates ? TestOutcome::error : TestOutcome::skipped, obstacle});
-  }
-  for (const ComparedCase& one : rows_of(comparison)) {
-    const bool is_decided = comparison.gates_times && one.ratio && !one.is_reference &&
-                            one.ruling != Ruling::inconclusive;
-    const TestOutcome undecided = one.is_in_doubt ? TestOutcome::error : TestOutcome::skipped;
-    const TestOutcome otherwise = is_decided ? TestOutcome::passed : undecided;
-    suite.cases.push_back(
-        {one.family, one.name, one.fails ? TestOutcome::failure : otherwise, describe(one)});
-  }
-  return suite;
-}
-
-Json json_of(Comparison comparison) {
-  const GateAnswer answer = comparison.answer();
-  return {{"cubscope_summary", "comparison"},
-          {"base", relative_or_name(comparison.base_name)},
-          {"new", relative_or_name(comparison.new_name)},
-          {"answer", name_of(answer)},
-          {"fails", answer == GateAnswer::failed || answer == GateAnswer::no_verdict},
-          {"gates_times", comparison.gates_times},
-          {"threshold", comparison.options.tolerance.threshold},
-          {"floor", comparison.options.tolerance.launch_floor()},
-          {"differences", encode(comparison.differences)},
-          {"faults", comparison.faults},
-          {"obstacles", comparison.obstacles},
-          {"notes", comparison.notes},
-          {"wholes", encode(comparison.wholes)},
-          {"cases", encode(comparison.cases)}};
+  return parts;
 }
 
 }  // namespace
 
+std::string describe(const ComparedCase& one) {
+  std::string text = concat(one.is_accepted ? "accepted, " : "", name_of(one.ruling));
+  if (one.ratio && one.base_time && one.new_time) {
+    text += fmt::format(": {} to {}, {}", format_time(*one.base_time), format_time(*one.new_time),
+                        format_change(*one.ratio));
+    text += one.interval ? fmt::format(" ({})", interval_of(one)) : "";
+  }
+  for (const std::string& more : {one.remark, one.explanation}) {
+    text += more.empty() ? "" : "; " + more;
+  }
+  return text;
+}
+
+std::vector<ComparedCase> rows_of(const Comparison& comparison) {
+  std::vector<ComparedCase> rows;
+  const bool has_failure = std::ranges::any_of(comparison.cases, &ComparedCase::fails);
+  std::ranges::copy_if(comparison.wholes, std::back_inserter(rows), [&](const ComparedCase& one) {
+    return !has_failure && (one.fails || one.is_in_doubt);
+  });
+  rows.insert(rows.end(), comparison.cases.begin(), comparison.cases.end());
+  return rows;
+}
+
+std::string describe_unmatched(const Comparison& comparison) {
+  constexpr std::size_t most_named = 20;
+  const std::vector<std::string>& patterns = comparison.unmatched;
+  return fmt::format("{} to accept matched nothing: '{}'{}.", counted(patterns.size(), "pattern"),
+                     fmt::join(patterns | std::views::take(most_named), "', '"),
+                     patterns.size() > most_named ? ", and more that the JSON has" : "");
+}
+
 std::string count_rulings(const Comparison& comparison) {
   std::map<Ruling, int> counts;
+  std::map<Ruling, int> accepted;
   int references = 0;
   for (const ComparedCase& one : comparison.cases) {
-    ++(one.is_reference ? references : counts[one.ruling]);
+    std::map<Ruling, int>& rulings = one.is_accepted ? accepted : counts;
+    ++(one.is_reference && !one.is_accepted ? references : rulings[one.ruling]);
   }
-  std::vector<std::string> parts;
-  parts.reserve(counts.size() + 1 + comparison.wholes.size());
-  for (const auto& [ruling, count] : counts) {
-    parts.push_back(fmt::format("{} {}", count, name_of(ruling)));
+  std::vector<std::string> parts = counts_of(counts);
+  if (!accepted.empty()) {
+    parts.push_back(fmt::format("accepted ({})", fmt::join(counts_of(accepted), ", ")));
   }
   if (references != 0) {
     parts.push_back(fmt::format("{} on the host for reference", references));
@@ -335,6 +286,13 @@ Document comparison_document(const Comparison& comparison) {
   document.conclusions.emplace_back(fmt::format("The base is {}, and the new run is {}. {}",
                                                 comparison.base_name, comparison.new_name,
                                                 comparison.options.tolerance.describe()));
+  if (const std::optional<std::string>& filter = comparison.options.filter) {
+    document.conclusions.emplace_back(
+        fmt::format("Only names that match '{}' were compared.", *filter));
+  }
+  if (!comparison.unmatched.empty()) {
+    document.conclusions.emplace_back(describe_unmatched(comparison), Tone::doubtful);
+  }
   for (const std::string& note : comparison.notes) {
     document.conclusions.emplace_back(note, Tone::quiet);
   }
@@ -344,7 +302,8 @@ Document comparison_document(const Comparison& comparison) {
     contexts.rows.push_back({difference.what, difference.base, difference.latest});
   }
   document.sections = {
-      {"Changes", unless_empty(table_of(comparison, Group::changed))},
+      {"Changes", change_blocks(comparison)},
+      {"Accepted", unless_empty(table_of(comparison, Group::accepted))},
       {"Kernels", kernel_blocks(comparison)},
       {"What differs between the runs", unless_empty(std::move(contexts))},
       {"Intervals", intervals(comparison)},
@@ -352,21 +311,6 @@ Document comparison_document(const Comparison& comparison) {
       {"Host variants", unless_empty(table_of(comparison, Group::references))},
   };
   return document;
-}
-
-std::string render_comparison(const Comparison& comparison, Format format) {
-  switch (format) {
-    case Format::html:
-      return render_html(comparison_document(comparison));
-    case Format::md:
-      return render_markdown(comparison_document(comparison));
-    case Format::csv:
-      return render_csv(sheet_of(comparison));
-    case Format::xml:
-      return render_junit({tests_of(comparison)});
-    default:
-      return dump(json_of(comparison));
-  }
 }
 
 }  // namespace cubscope

@@ -2,15 +2,16 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "reports/model/merge.hpp"
 #include "reports/model/setup.hpp"
+#include "reports/trends/folders.hpp"
 #include "reports/trends/kernel_changes.hpp"
 #include "reports/trends/ratio.hpp"
+#include "reports/trends/selection.hpp"
 
 // Two runs compared: a ruling on each configuration, and the gate's answer.
 
@@ -43,6 +44,7 @@ struct ComparedCase {
   bool fails = false;         ///< Whether it fails the gate.
   bool is_in_doubt = false;   ///< Inconclusive, and too slow to pass.
   bool is_reference = false;  ///< A host variant timed beside GPU ones, whose time does not gate.
+  bool is_accepted = false;   ///< By the user. It has its ruling, and no part in the answer.
   std::optional<double> base_time;
   std::optional<double> new_time;
   std::optional<double> ratio;
@@ -55,12 +57,17 @@ struct ComparedCase {
   /// Where both sides have kernels; for an added case, against its counterpart in the base.
   std::vector<KernelChange> kernels;
   std::string explanation;  ///< Of a time that moved, by those kernels.
+
+  /// Whether its time counts, for a pass as for a failure.
+  [[nodiscard]] bool is_gated() const { return !is_reference && !is_accepted; }
 };
 
 struct GateOptions {
   ToleranceOptions tolerance;
   bool allow_removed = false;
   bool gates = true;  ///< Otherwise the runs are only shown side by side.
+  std::vector<AcceptPattern> accepted;
+  std::optional<std::string> filter;  ///< What the runs were narrowed by.
 };
 
 enum class GateAnswer : std::uint8_t { passed, failed, no_verdict, not_gated };
@@ -79,25 +86,18 @@ struct Comparison {
   std::vector<std::string> faults;     ///< Of the new run as a whole. Each fails the gate.
   std::vector<std::string> obstacles;  ///< Why finding nothing wrong would be no pass.
   std::vector<std::string> notes;
-  std::vector<ComparedCase> cases;   ///< The gravest first, and then the largest change.
-  std::vector<ComparedCase> wholes;  ///< All configurations as one, and all sites.
+  std::vector<std::string> unmatched;  ///< The patterns that accepted nothing.
+  std::size_t base_runs = 0;           ///< Of a rolling base.
+  std::vector<ComparedCase> cases;     ///< The gravest first, and then the largest change.
+  std::vector<ComparedCase> wholes;    ///< All configurations as one, and all sites.
 
   [[nodiscard]] GateAnswer answer() const;
   /// Whether anything has a time on both sides.
   [[nodiscard]] bool has_ratio() const;
 };
 
-/// For what several runs of a folder timed: its time in the latest of them, or none for a skip.
-using LatestRun = std::map<std::string, std::optional<Measurement>>;
-
-LatestRun latest_run_of(const std::vector<NamedResults>& parts);
-
-struct LatestRuns {
-  LatestRun of_base;
-  LatestRun of_new;
-};
-
+/// Throws `UsageError` if an accepted pattern is neither a name nor a regular expression.
 Comparison compare(const NamedResults& base, const NamedResults& latest, const GateOptions& options,
-                   const LatestRuns& latest_runs = {});
+                   const Folders& folders = {});
 
 }  // namespace cubscope

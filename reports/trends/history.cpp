@@ -85,8 +85,10 @@ void HistoryBuilder::add(const NamedResults& run) {
       Point& point = series.points.emplace_back(Point{runs_.size()});
       if (entry.measurement) {
         point.time = entry.measurement->real_time;
+        point.mean = entry.measurement->mean;
         series.latest = std::move(*entry.measurement);
-        series.is_reference = series.latest.timing_mode == "host" && run.results.context.gpu;
+        series.is_reference = series.latest.timing_mode == "host" && run.results.context.gpu &&
+                              run.results.context.origin == Origin::cubscope;
       }
     }
   }
@@ -123,10 +125,13 @@ History HistoryBuilder::finish(const ToleranceOptions& tolerance) && {
     const bool is_shared = programs_by_family[series.family].size() > 1;
     Trend& trend =
         history.trends.emplace_back(Trend{machine, is_shared ? qualified(program, name) : name});
-    for (const auto& [run, time] : series.points) {
+    // An upgrade of NVBench, from means to medians, is no step.
+    const bool has_medians = std::ranges::all_of(
+        series.points, [](const Point& point) { return point.mean || !point.time; });
+    for (const auto& [run, time, mean] : series.points) {
       if (time) {
         trend.runs.push_back(run);
-        trend.times.push_back(*time);
+        trend.times.push_back(has_medians ? *time : mean.value_or(*time));
         trend.failing_since.reset();
       } else {
         trend.failing_since = trend.failing_since.value_or(run);

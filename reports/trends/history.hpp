@@ -57,6 +57,7 @@ class HistoryBuilder {
   struct Point {
     std::size_t run = 0;
     std::optional<double> time;  ///< None for a failure.
+    std::optional<double> mean;  ///< Where `time` is NVBench's median.
   };
 
   struct Series {

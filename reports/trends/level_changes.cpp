@@ -6,7 +6,6 @@
 #include <span>
 
 #include "reports/model/statistics.hpp"
-#include "reports/trends/ramp.hpp"
 
 // Finds steps and drifts in a series of times: takes out spikes, cuts the rest into levels, and
 // keeps the changes that are both large enough and more than noise.
@@ -30,7 +29,6 @@ double noise_of(const std::vector<double>& values) {
   for (double& move : moves) {
     move = std::abs(move - typical);
   }
-  constexpr double deviation_per_median_move = 1.048;
   return std::max(deviation_per_median_move * median(moves), least_noise);
 }
 
@@ -52,13 +50,16 @@ std::vector<double> without_spikes(const std::vector<double>& values, double noi
   return smoothed;
 }
 
+/// The squared error that a cut must save.
+double least_gain_of(std::size_t size, double noise) {
+  return (4 + (3 * std::log(static_cast<double>(size)))) * noise * noise;
+}
+
 /// Cuts a series into stretches of one level. A drift becomes a staircase.
 class Levels {
  public:
   Levels(const std::vector<double>& values, double noise)
-      : fitter_(values),
-        least_gain_((4 + (3 * std::log(static_cast<double>(values.size())))) * noise * noise),
-        bounds_{0} {
+      : fitter_(values), least_gain_(least_gain_of(values.size(), noise)), bounds_{0} {
     for (std::vector<Stretch> pending{{0, values.size()}}; !pending.empty();) {
       const Stretch stretch = pending.back();
       pending.pop_back();
@@ -274,6 +275,26 @@ void add_plain_changes(std::vector<LevelChange>& changes, const std::vector<doub
   std::ranges::stable_sort(changes, {}, &LevelChange::to);
 }
 
+/// Binary segmentation, down to single values.
+std::vector<Stretch> cut_finely(const RampFitter& fitter, std::size_t size, double noise) {
+  std::vector<Stretch> levels;
+  for (std::vector<Stretch> pending{{0, size}}; !pending.empty();) {
+    const Stretch stretch = pending.back();
+    pending.pop_back();
+    Ramp best;
+    for (std::size_t to = stretch.begin + 1; to < stretch.end; ++to) {
+      best = std::ranges::max(best, fitter.fit(stretch, to - 1, to), {}, &Ramp::gain);
+    }
+    if (best.gain > least_gain_of(size, noise)) {
+      pending.push_back({best.to, stretch.end});
+      pending.push_back({stretch.begin, best.to});
+    } else {
+      levels.push_back(stretch);
+    }
+  }
+  return levels;
+}
+
 }  // namespace
 
 std::vector<LevelChange> find_level_changes(const std::vector<double>& times,
@@ -288,6 +309,62 @@ std::vector<LevelChange> find_level_changes(const std::vector<double>& times,
   }
   add_plain_changes(changes, times, tolerance, noise);
   return changes;
+}
+
+std::optional<Ramp> find_last_drift(const std::vector<double>& values, const Tolerance& tolerance) {
+  // Small, since noise that is taken for a drift leaves too little spread.
+  const double risk = 0.002 / static_cast<double>(values.size());
+  const RampFitter fitter(values);
+  std::optional<Ramp> drift;
+  double most_evidence = 1;
+  for (Stretch last{0, values.size()}; last.size() >= min_runs_for_trend; ++last.begin) {
+    const Ramp line = fitter.fit(last, last.begin, last.end - 1);
+    const auto freedom = static_cast<double>(last.size() - 2);
+    const double variance =
+        std::max((fitter.error(last) - line.gain) / freedom, least_noise * least_noise);
+    const double evidence = std::sqrt(line.gain / variance) / critical_t(freedom, risk);
+    if (evidence > most_evidence && line.gain > fitter.best_step(last).gain &&
+        tolerance.is_exceeded(std::exp(line.before), std::exp(line.after))) {
+      most_evidence = evidence;
+      drift = line;
+    }
+  }
+  return drift;
+}
+
+std::vector<Stretch> split_into_levels(const std::vector<double>& values,
+                                       const Tolerance& tolerance, double noise,
+                                       bool is_noise_known) {
+  constexpr double beyond_noise = 10;
+  noise = std::max(noise, least_noise);
+  const RampFitter fitter(values);
+  std::vector<Stretch> levels = cut_finely(fitter, values.size(), noise);
+  // The weakest cut that does not count goes, until all do.
+  for (;;) {
+    double error = 0;
+    for (const Stretch level : levels) {
+      error += fitter.error(level);
+    }
+    const auto size = static_cast<double>(values.size());
+    const double freedom = std::max(size - static_cast<double>(levels.size()), 1.0);
+    const double deviation = std::sqrt(std::max(error / freedom, noise * noise));
+    const double bar = is_noise_known ? 0 : critical_t(freedom, false_alarm_risk / size);
+    std::optional<std::pair<double, std::size_t>> weakest;
+    for (std::size_t i = 1; i < levels.size(); ++i) {
+      const Ramp step =
+          fitter.fit({levels[i - 1].begin, levels[i].end}, levels[i].begin - 1, levels[i].begin);
+      const std::pair cut(std::sqrt(step.gain) / deviation, i);
+      if (!tolerance.is_exceeded(std::exp(step.before), std::exp(step.after)) ||
+          cut.first < std::min(bar, beyond_noise)) {
+        weakest = std::min(weakest.value_or(cut), cut);
+      }
+    }
+    if (!weakest) {
+      return levels;
+    }
+    levels[weakest->second - 1].end = levels[weakest->second].end;
+    levels.erase(levels.begin() + static_cast<std::ptrdiff_t>(weakest->second));
+  }
 }
 
 }  // namespace cubscope

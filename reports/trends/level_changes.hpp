@@ -3,9 +3,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core/text.hpp"
+#include "reports/trends/ramp.hpp"
 #include "reports/trends/tolerance.hpp"
 
 // Where one configuration's times changed their level. docs/history.md gives the method.
@@ -13,6 +15,9 @@
 namespace cubscope {
 
 constexpr std::size_t min_runs_for_trend = 4;
+
+/// A normal standard deviation, over the median distance between two draws.
+constexpr double deviation_per_median_move = 1.048;
 
 enum class ChangeKind : std::uint8_t {
   step,
@@ -36,5 +41,15 @@ struct LevelChange {
 /// In order. The test is made stricter for `series` such searches.
 std::vector<LevelChange> find_level_changes(const std::vector<double>& times,
                                             const Tolerance& tolerance, std::size_t series);
+
+/// The levels of a gate's base, in order; `values` are logarithms without spikes. A step that is
+/// missed here hides a regression, so one run can be a level, and the risk is not divided among
+/// series. Unless `is_noise_known`, the spread within the levels must bear a step out too.
+std::vector<Stretch> split_into_levels(const std::vector<double>& values,
+                                       const Tolerance& tolerance, double noise,
+                                       bool is_noise_known);
+
+/// The straight line on which the last four logarithms or more lie, if they plainly do.
+std::optional<Ramp> find_last_drift(const std::vector<double>& values, const Tolerance& tolerance);
 
 }  // namespace cubscope

@@ -121,8 +121,35 @@ double variance_of_median(double rounds) {
   return std::lerp(std::numbers::pi / 2, 1, 1 / rounds) / rounds;
 }
 
-/// Fewer rounds say little of their spread.
-constexpr std::size_t enough_rounds = 3;
+/// The spread of runs takes the place of that of rounds, where a rolling base shows it.
+bool counts_runs(const Contest& contest) { return contest.runs && contest.runs->freedom > 0; }
+
+Deviation deviation_of_base(const Contest& contest) {
+  Deviation deviation = deviation_of(medians_of(contest.base));
+  if (contest.runs && counts_runs(contest)) {
+    deviation.variance = contest.runs->variance;
+    deviation.freedom = contest.runs->freedom;
+  }
+  return deviation;
+}
+
+/// With the spread that a rolling base shows, where that is more than was measured on our runners.
+/// Several new runs need none, and the user's own allowance stands.
+Tolerance tolerance_of(const Contest& contest, const Deviation& of_base) {
+  constexpr double deviations = 3.5;
+  Tolerance tolerance = contest.tolerance;
+  const std::optional<RunSpread>& runs = contest.runs;
+  if (runs && runs->offsets.size() >= min_runs_for_spread && counts_runs(contest) &&
+      runs->new_runs < enough_rounds && !tolerance.is_users_allowance) {
+    // A step that was not found must not pass for noise.
+    const double deviation = std::min(std::sqrt(of_base.variance), 2 * runs->noise);
+    const double error = deviation * std::sqrt(variance_of_median(runs->runs_at_level) + 1);
+    const double seen = std::min(std::expm1(deviations * error), gross_slowdown);
+    tolerance.measured.share = std::max(tolerance.measured.share, seen);
+    tolerance.allowance.share = std::max(tolerance.allowance.share, seen);
+  }
+  return tolerance;
+}
 
 /// Empty unless each round has an order of its own.
 std::map<int, double> by_order(const std::vector<Round>& rounds) {
@@ -150,7 +177,7 @@ class Judge {
   /// `deviation` is the base's. `may_pair` says that the machine is quiet enough for pairs.
   Judge(const Contest& contest, const Deviation& deviation, double risk, bool may_pair)
       : contest_(contest),
-        tolerance_(contest.tolerance),
+        tolerance_(tolerance_of(contest, deviation)),
         base_(sorted_times(contest.base)),
         latest_(sorted_times(contest.latest)),
         before_(median(base_)),
@@ -158,11 +185,11 @@ class Judge {
         of_base_(deviation),
         of_latest_(deviation_of(latest_)),
         risk_(risk),
-        may_pair_(may_pair) {}
+        may_pair_(may_pair && !contest.runs) {}
 
   [[nodiscard]] TimeRatio conclude() const {
     TimeRatio result = estimate();
-    if (const std::optional<Basis> basis = why_slower()) {
+    if (const std::optional<Basis> basis = why_slower(contest_.runs ? contest_.runs->rise : 1)) {
       result.speed = Speed::slower;
       result.basis = *basis;
       return result;
@@ -180,8 +207,11 @@ class Judge {
  private:
   // These three decide the gate. Each test in them only gets truer as a new round gets slower.
 
-  [[nodiscard]] std::optional<Basis> why_slower() const {
-    const std::vector<double> times = sorted_times(contest_.latest, contest_.excuse.from_failure);
+  [[nodiscard]] std::optional<Basis> why_slower(double rise) const {
+    std::vector<double> times = sorted_times(contest_.latest, contest_.excuse.from_failure);
+    for (double& time : times) {
+      time /= rise;
+    }
     const double after = median(times);
     if (after < before_ || !tolerance_.is_exceeded(before_, after)) {
       return std::nullopt;
@@ -234,6 +264,9 @@ class Judge {
   }
 
   [[nodiscard]] Doubt why_in_doubt() const {
+    if (contest_.runs && why_slower(1)) {
+      return Doubt::base;
+    }
     const double excuse = contest_.excuse.from_doubt;
     if (tolerance_.is_large(before_, after_ - excuse)) {
       return Doubt::median;
@@ -255,7 +288,9 @@ class Judge {
   [[nodiscard]] TimeRatio estimate() const {
     TimeRatio result{.base_time = before_,
                      .new_time = after_,
-                     .outliers = of_base_.outliers + of_latest_.outliers};
+                     .outliers = of_base_.outliers + of_latest_.outliers,
+                     .counts_runs = counts_runs(contest_),
+                     .allowance = tolerance_.allowance.share_of(before_)};
     double margin = std::max({1 + tolerance_.measured.share_of(before_),
                               base_.back() / base_.front(), latest_.back() / latest_.front()});
     if (has_interval()) {
@@ -305,11 +340,18 @@ class Judge {
           tolerance_.is_exceeded(before_, after_)
               ? std::abs(std::log(after_ / before_)) > critical_t(freedom, risk_) * error
               : is_same(critical_t(freedom, false_alarm_risk) * error);
-      if (settles && std::cmp_greater(rounds, std::min(base_.size(), latest_.size()))) {
+      if (settles && rounds > evidence()) {
         return rounds;
       }
     }
     return std::nullopt;
+  }
+
+  /// The rounds of the side with fewer, or its runs.
+  [[nodiscard]] double evidence() const {
+    return contest_.runs && counts_runs(contest_)
+               ? std::min(contest_.runs->runs_at_level, contest_.runs->new_runs)
+               : static_cast<double>(std::min(base_.size(), latest_.size()));
   }
 
   [[nodiscard]] bool has_interval() const { return of_base_.freedom > 0; }
@@ -318,17 +360,29 @@ class Judge {
     return std::max(of_base_.variance, of_latest_.variance);
   }
 
+  [[nodiscard]] double squared_error(double new_variance) const {
+    const double of_new_rounds = variance_of_median(static_cast<double>(latest_.size()));
+    if (!contest_.runs || !counts_runs(contest_)) {
+      return (of_base_.variance * variance_of_median(static_cast<double>(base_.size()))) +
+             (new_variance * of_new_rounds);
+    }
+    // A new run of fewer rounds than the base's is less steady than they are.
+    const RunSpread& runs = *contest_.runs;
+    const double lacking = std::max(of_new_rounds - variance_of_median(runs.rounds_a_run), 0.0);
+    return (of_base_.variance * variance_of_median(runs.runs_at_level)) +
+           (new_variance * variance_of_median(runs.new_runs)) +
+           (lacking * deviation_of(base_).variance);
+  }
+
   /// Half the width of the interval, in logarithms, if the new rounds have this variance.
   [[nodiscard]] double reach(double risk, double variance) const {
-    const double error =
-        std::sqrt((of_base_.variance * variance_of_median(static_cast<double>(base_.size()))) +
-                  (variance * variance_of_median(static_cast<double>(latest_.size()))));
+    const double error = std::sqrt(squared_error(variance));
     // From two rounds, the bounds can be too far apart for a double.
     return std::min(critical_t(of_base_.freedom, risk) * error, std::log(1e6));
   }
 
   const Contest& contest_;
-  const Tolerance& tolerance_;
+  Tolerance tolerance_;
   std::vector<double> base_;  ///< These two ascend.
   std::vector<double> latest_;
   double before_;
@@ -355,8 +409,7 @@ std::optional<double> fastest_sample(const std::vector<Round>& rounds) {
 std::vector<TimeRatio> compare_rounds(const std::vector<Contest>& contests) {
   constexpr double quiet_deviation = 0.005;
   std::vector<Deviation> deviations(contests.size());
-  std::ranges::transform(contests, deviations.begin(),
-                         [](const Contest& one) { return deviation_of(medians_of(one.base)); });
+  std::ranges::transform(contests, deviations.begin(), deviation_of_base);
   const auto quiet = std::ranges::count_if(
       deviations, [](const Deviation& one) { return std::sqrt(one.variance) < quiet_deviation; });
   share_spread(deviations);

@@ -29,7 +29,19 @@ enum class Basis : std::uint8_t {
 };
 
 /// The estimate that keeps an inconclusive time from passing.
-enum class Doubt : std::uint8_t { none, median, mean, latest_run };
+enum class Doubt : std::uint8_t {
+  none,
+  median,
+  mean,
+  latest_run,
+  base,  ///< It would fail but for the last run of a rolling base, which may have been disturbed.
+};
+
+/// Fewer rounds say little of their spread.
+constexpr std::size_t enough_rounds = 3;
+
+/// Fewer runs cannot tell their spread from a step or a spike.
+constexpr std::size_t min_runs_for_spread = 5;
 
 struct TimeRatio {
   Speed speed = Speed::inconclusive;
@@ -42,6 +54,8 @@ struct TimeRatio {
   std::size_t outliers = 0;      ///< Rounds that do not widen the interval.
   bool may_be_the_host = false;  ///< It is outside its interval, as a busier host would make it.
   std::optional<int> rounds_needed;  ///< On each side, to settle an inconclusive one.
+  bool counts_runs = false;          ///< Against a rolling base, only whole runs settle it.
+  double allowance = 0;              ///< The share that single rounds were held to.
 
   [[nodiscard]] double ratio() const { return new_time / base_time; }
 };
@@ -53,6 +67,20 @@ struct Excuse {
   double from_gain = 0;  ///< Of a fall, which then makes nothing faster.
 };
 
+/// What a rolling base shows of a time. A run's rounds share a runner and an hour, so the unit of
+/// evidence is then the run. The first four are in logarithms.
+struct RunSpread {
+  /// Of each run of the folder from its level; none where it is alone there, or has no time.
+  std::vector<std::optional<double>> offsets;
+  double noise = 0;  ///< A standard deviation that no step has widened.
+  double variance = 0;
+  double freedom = 0;
+  double runs_at_level = 1;
+  double rounds_a_run = 1;
+  double new_runs = 1;
+  double rise = 1;  ///< The ratio of a last run that alone is slower. No time within it fails.
+};
+
 /// One configuration's rounds in two runs. Neither side is empty.
 struct Contest {
   std::vector<Round> base;
@@ -62,6 +90,7 @@ struct Contest {
   std::optional<double> latest_run;
   Excuse excuse;
   std::optional<double> latest_run_of_base;
+  std::optional<RunSpread> runs;
 };
 
 /// Nothing if a round was saved without its samples.

@@ -9,21 +9,22 @@
 namespace cubscope {
 namespace {
 
-void add_clause(std::string& remark, const std::string& clause) {
-  remark += remark.empty() || clause.empty() ? clause : "; " + clause;
+std::string how_to_get_rounds(const TimeRatio& times, Origin origin, int rounds) {
+  return origin == Origin::cubscope && !times.counts_runs
+             ? fmt::format("--rounds {}", rounds)
+             : fmt::format("a folder of {} runs", rounds);
 }
 
-std::string how_to_get_rounds(Origin origin, int rounds) {
-  return origin == Origin::cubscope ? fmt::format("--rounds {}", rounds)
-                                    : fmt::format("a folder of {} runs", rounds);
+std::string allowance_of(const TimeRatio& times) {
+  return fmt::format("{:.{}g}%", 100 * times.allowance, times.allowance < 0.995 ? 2 : 4);
 }
 
-std::string describe_basis(const TimeRatio& times, double allowance) {
+std::string describe_basis(const TimeRatio& times, const Tolerance& tolerance) {
   switch (times.basis) {
     case Basis::size:
-      return fmt::format("{:g}% or more counts whatever the spread", 100 * gross_slowdown);
+      return fmt::format("{:g}% or more counts whatever the spread", 100 * tolerance.gross);
     case Basis::allowance:
-      return fmt::format("past the {:.2g}% allowed between processes", allowance);
+      return fmt::format("past the {} allowed between processes", allowance_of(times));
     case Basis::pairs:
       return "slower in each pair of rounds of the same order";
     default:
@@ -41,6 +42,8 @@ std::string describe_doubt(Doubt doubt) {
       return "some rounds are too slow to pass";
     case Doubt::latest_run:
       return "the latest run is too slow to pass";
+    case Doubt::base:
+      return "only the base's last run is as slow, and it may have been disturbed";
     default:
       return "";
   }
@@ -48,17 +51,23 @@ std::string describe_doubt(Doubt doubt) {
 
 }  // namespace
 
+void add_clause(std::string& remark, const std::string& clause) {
+  remark += remark.empty() || clause.empty() ? clause : "; " + clause;
+}
+
 std::string how_to_settle(const TimeRatio& times, Origin origin) {
+  if (times.doubt == Doubt::base) {
+    return "another run of the base should settle it";
+  }
   return times.rounds_needed
-             ? how_to_get_rounds(origin, *times.rounds_needed) + " a side should settle it"
+             ? how_to_get_rounds(times, origin, *times.rounds_needed) + " a side should settle it"
              : "100 rounds would not settle it; try a quieter machine or another threshold";
 }
 
 std::string remark_on(const TimeRatio& times, const Contest& contest, Origin origin) {
-  const double allowance = 100 * contest.tolerance.allowance.share_of(times.base_time);
   std::string remark = describe_doubt(times.doubt);
   if (times.speed != Speed::inconclusive) {
-    remark = describe_basis(times, allowance);
+    remark = describe_basis(times, contest.tolerance);
   } else if (contest.excuse.from_failure != 0 && times.doubt == Doubt::none) {
     remark = "the rise in allocating may be noise";
   } else if (contest.excuse.from_gain != 0 && times.doubt == Doubt::none && times.ratio() < 1) {
@@ -66,8 +75,8 @@ std::string remark_on(const TimeRatio& times, const Contest& contest, Origin ori
   } else if (times.may_be_the_host) {
     remark = "no more than a busier host can do to a call that blocks";
   } else if (!times.interval && times.doubt == Doubt::none) {
-    remark = fmt::format("within the {:.2g}% allowed to single rounds; use {}", allowance,
-                         how_to_get_rounds(origin, 5));
+    remark = fmt::format("within the {} allowed to single rounds; use {}", allowance_of(times),
+                         how_to_get_rounds(times, origin, 5));
   } else {
     add_clause(remark, how_to_settle(times, origin));
   }

@@ -8,6 +8,9 @@
 
 namespace cubscope {
 
+/// After a semicolon, unless either is empty.
+void add_clause(std::string& remark, const std::string& clause);
+
 /// What decided it, or what would.
 std::string remark_on(const TimeRatio& times, const Contest& contest, Origin origin);
 

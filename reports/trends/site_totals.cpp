@@ -88,6 +88,19 @@ Entry all_sites(const Profile& profile) {
   return total_of_sites("all sites", "profile", sites);
 }
 
+Profile without_sites(Profile profile, const std::function<bool(const std::string&)>& is_left_out) {
+  std::vector<Site> kept;
+  for (Site& site : profile.sites) {
+    if (is_left_out(site.id)) {
+      profile.gpu_us -= site.gpu_us;
+    } else {
+      kept.push_back(std::move(site));
+    }
+  }
+  profile.sites = std::move(kept);
+  return profile;
+}
+
 std::vector<Entry> subjects_of(const Results& results) {
   std::vector<Entry> entries = results.entries;
   if (results.profile) {
@@ -178,8 +191,8 @@ Excuse excuse_allocating(const Measurement& base, const Measurement& latest) {
     return {};
   }
   // The mean of several processes needs no margin.
-  constexpr std::size_t enough_rounds = 5;
-  const bool is_few = std::min(base.rounds.size(), latest.rounds.size()) < enough_rounds;
+  constexpr std::size_t rounds_for_mean = 5;
+  const bool is_few = std::min(base.rounds.size(), latest.rounds.size()) < rounds_for_mean;
   // More or fewer calls are no noise.
   const double calls =
       static_cast<double>(latest.iterations) / static_cast<double>(base.iterations);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,6 +19,9 @@ std::vector<Entry> site_totals(const Profile& profile);
 
 /// Without a time if no site has one.
 Entry all_sites(const Profile& profile);
+
+/// As if the sites of these names had made no calls.
+Profile without_sites(Profile profile, const std::function<bool(const std::string&)>& is_left_out);
 
 /// The configurations, the sites, and the sites' sum if that is known.
 std::vector<Entry> subjects_of(const Results& results);

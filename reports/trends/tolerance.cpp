@@ -16,6 +16,19 @@ bool is_at_least(double share, double before, double after) {
   return after / before > 1 + share - rounding;
 }
 
+/// What a kind of time has beyond a plain launch, in microseconds or from cudaMalloc, shrinks in
+/// proportion on a quieter runner, and stays on a noisier one.
+void allow(Tolerance& tolerance, double share, double scale) {
+  // The whole weighs each time by the inverse of its spread.
+  constexpr double least_share = 1e-6;
+  for (Spread* spread : {&tolerance.measured, &tolerance.allowance}) {
+    spread->share = std::max({share, scale * spread->share, least_share});
+    spread->microseconds *= scale;
+  }
+  tolerance.gross = std::max(gross_slowdown, share);
+  tolerance.is_users_allowance = true;
+}
+
 }  // namespace
 
 bool Tolerance::is_exceeded(double before, double after) const {
@@ -29,7 +42,7 @@ bool Tolerance::is_past_allowance(double before, double after) const {
 
 bool Tolerance::is_gross(double before, double after) const {
   const auto [least, most] = std::minmax(before, after);
-  return is_exceeded(before, after) && is_at_least(gross_slowdown, least, most) &&
+  return is_exceeded(before, after) && is_at_least(gross, least, most) &&
          (!is_host_time || is_past_allowance(before, after));
 }
 
@@ -45,7 +58,8 @@ bool Tolerance::is_past_quiet_host(double before, double after) const {
 
 std::string ToleranceOptions::describe() const {
   return concat("A change counts above ", 100 * threshold, "% and",
-                floor ? " " : ", for a launch on a GPU, ", launch_floor(), " us.");
+                floor ? " " : ", for a launch on a GPU, ", launch_floor(), " us.",
+                allowance ? concat(" Processes may differ by ", 100 * *allowance, "%.") : "");
 }
 
 Tolerance ToleranceOptions::for_time(const Measurement& measured) const {
@@ -53,7 +67,9 @@ Tolerance ToleranceOptions::for_time(const Measurement& measured) const {
       .threshold = threshold, .floor = launch_floor(), .is_users_threshold = is_users_threshold};
   const std::string& mode = measured.timing_mode;
   constexpr double shortest_launch = 2;
-  if (mode == "host" || (mode == "manual" && measured.real_time < shortest_launch)) {
+  const bool is_on_host =
+      mode == "host" || (mode == "manual" && measured.real_time < shortest_launch);
+  if (is_on_host) {
     tolerance.floor = floor.value_or(0);
     tolerance.measured = tolerance.allowance = {gross_slowdown};
   } else if (mode == "net") {
@@ -76,6 +92,10 @@ Tolerance ToleranceOptions::for_time(const Measurement& measured) const {
     tolerance.floor *= launches;
     tolerance.measured.microseconds *= launches;
     tolerance.allowance.microseconds *= launches;
+  }
+  if (allowance) {
+    allow(tolerance, *allowance,
+          is_on_host ? 0 : std::min(*allowance / Tolerance{}.allowance.share, 1.0));
   }
   return tolerance;
 }

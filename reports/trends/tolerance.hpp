@@ -37,9 +37,11 @@ struct Tolerance {
   double floor = 0.5;
   Spread measured{0.021, 0.75};  ///< The most that was seen for this kind of time.
   Spread allowance{0.06, 1.5};   ///< That with a margin, so that a single round can fail.
+  double gross = gross_slowdown;
   /// The spread is the host's, in a call that blocks. It can be a gross share of the call.
   bool is_host_time = false;
   bool is_users_threshold = false;
+  bool is_users_allowance = false;
 
   /// The largest share of `before` by which a time may change.
   [[nodiscard]] double share_of(double before) const { return std::max(threshold, floor / before); }
@@ -55,11 +57,12 @@ struct Tolerance {
   [[nodiscard]] bool is_past_quiet_host(double before, double after) const;
 };
 
-/// `--threshold` and `--floor`.
+/// `--threshold`, `--floor` and `--allowance`.
 struct ToleranceOptions {
   double threshold = Tolerance{}.threshold;
   std::optional<double> floor;
   bool is_users_threshold = false;
+  std::optional<double> allowance;  ///< A share.
 
   [[nodiscard]] double launch_floor() const { return floor.value_or(Tolerance{}.floor); }
   [[nodiscard]] std::string describe() const;

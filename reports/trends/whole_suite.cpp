@@ -5,6 +5,8 @@
 #include <functional>
 #include <numeric>
 
+#include "reports/trends/current_level.hpp"
+
 // Combines all the configurations of a comparison into one time a round.
 
 namespace cubscope {
@@ -71,6 +73,40 @@ class Weights {
   double total_ = 0;
 };
 
+/// The runs of a rolling base lie off their levels together, and a step that is too small to find
+/// in any one time shows in all. So the whole's rounds are its runs, at a level of its own.
+void follow_runs(Contest& whole, const Weights& weights, const RunSpread& of_one) {
+  const auto mean = [&](const auto& value_of) {
+    return weights.mean([&](const Contest& one) { return one.runs ? value_of(*one.runs) : 0; });
+  };
+  const double level =
+      std::exp(weights.mean([](const Contest& one) { return std::log(base_time_of(one)); }));
+  RunTimes times(of_one.offsets.size());
+  for (std::size_t run = 0; run < times.size(); ++run) {
+    const double share = mean([&](const RunSpread& one) { return one.offsets[run] ? 1.0 : 0.0; });
+    // The few that a run has in common with the others do not stand for all.
+    if (share >= 0.5) {
+      const double offset =
+          mean([&](const RunSpread& one) { return one.offsets[run].value_or(0); });
+      times[run] = level * std::exp(offset / share);
+    }
+  }
+  RunSpread spread;
+  if (std::ranges::count(times, std::optional<double>()) < std::ssize(times)) {
+    const CurrentLevel current = current_level(times, whole.tolerance, 0);
+    spread = current.spread;
+    whole.base.assign(current.runs.size(), whole.base.front());
+    for (std::size_t i = 0; i < current.runs.size(); ++i) {
+      whole.base[i].median = times[current.runs[i]].value_or(level);
+    }
+  }
+  spread.runs_at_level = std::min(
+      spread.runs_at_level, 1 / mean([](const RunSpread& one) { return 1 / one.runs_at_level; }));
+  spread.new_runs = of_one.new_runs;
+  spread.rise *= std::exp(mean([](const RunSpread& one) { return std::log(one.rise); }));
+  whole.runs = spread;
+}
+
 }  // namespace
 
 Contest whole_suite(const std::vector<Contest>& contests) {
@@ -93,6 +129,9 @@ Contest whole_suite(const std::vector<Contest>& contests) {
   tolerance.measured = {mean_share(&Tolerance::measured)};
   tolerance.allowance = {mean_share(&Tolerance::allowance)};
   narrow_allowance(whole, weights.values());
+  if (const std::optional<RunSpread>& runs = contests.front().runs) {
+    follow_runs(whole, weights, *runs);
+  }
   return whole;
 }
 

@@ -7,10 +7,11 @@
 #include "reports/document/escape.hpp"
 #include "reports/files/json.hpp"
 #include "reports/files/read.hpp"
-#include "reports/pages/comparison_page.hpp"
+#include "reports/pages/comparison_exports.hpp"
 #include "reports/pages/history_page.hpp"
 #include "reports/pages/report_page.hpp"
 #include "reports/pages/run_exports.hpp"
+#include "reports/pages/sarif.hpp"
 
 namespace cubscope {
 namespace {
@@ -56,6 +57,7 @@ void present(const Results& results) {
   render_text(report);
   render_csv(runs_as_sheet(runs));
   render_junit(runs_as_tests(runs));
+  render_sarif({runs.front()});
 
   const Comparison with_itself = compare(runs.front(), runs.front(), {});
   const auto regressed = [](const ComparedCase& one) {
@@ -64,7 +66,7 @@ void present(const Results& results) {
   require(std::ranges::none_of(with_itself.cases, regressed) &&
               std::ranges::none_of(with_itself.wholes, regressed),
           "a run regressed against itself");
-  if (results.context.origin == Origin::cubscope && !results.check) {
+  if (results.context.origin == Origin::cubscope) {
     parse_results(to_json(merge({runs.front(), runs.front()})), Detail::medians);
   }
 }

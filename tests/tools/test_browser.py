@@ -1,8 +1,10 @@
 """The HTML report in headless Chromium. Screenshots are left in the build folder."""
 
 import itertools
+import json
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from support.made_up import CORPUS, results, save, timed
@@ -118,3 +120,30 @@ def test_one_of_5000_configurations_can_be_found(browser, cubscope):
     find(browser, "nav input")[0].send_keys("V3/rows:17/n:4096/k:2")
     (row,) = find(browser, "tbody tr:not([hidden])")
     assert row.text.startswith("topk/v3/rows:17/n:4096/k:2 13.00 us")
+
+
+@pytest.mark.parametrize(("width", "least_in_view"), [(1280, 12), (390, 3)])
+def test_a_comparison_shows_its_changes_at_a_glance(browser, cubscope, build, width, least_in_view):
+    base = Path(__file__).parents[2] / "reports" / "reference" / "h100.json"
+    new = json.loads(base.read_text())
+    for entry, factor in zip(new["benchmarks"], itertools.cycle([1, 1.4, 1, 1.12, 1, 0.85, 1])):
+        entry["rounds"][0]["median"] *= factor
+    new = save(cubscope.folder / "new.json", new)
+    assert cubscope.call("compare", base, new, "--out", "page.html").status == 1
+    screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+    try:
+        browser.get((cubscope.folder / "page.html").as_uri())
+        browser.save_screenshot(str(build / "tests" / f"comparison-{width}.png"))
+        rows = [row.rect for row in find(browser, "#section-1 tbody tr")]
+        assert sum(row["y"] + row["height"] <= 800 for row in rows) >= least_in_view
+        assert len(find(browser, "#section-1 svg title")) == len(rows) > 80
+        (strip,) = find(browser, "#section-1 svg")
+        assert width / 2 < strip.rect["x"] + strip.rect["width"] < width
+        (box,) = find(browser, "#section-1 .table")
+        for side in ("Width", "Height"):
+            assert box.get_property(f"scroll{side}") <= box.get_property(f"client{side}")
+        assert browser.execute_script("return document.documentElement.scrollWidth <= innerWidth")
+        assert browser.execute_script(MISPLACED) == []
+    finally:
+        browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})

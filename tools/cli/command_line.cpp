@@ -15,6 +15,7 @@
 #include "bench/plan/nearest.hpp"
 #include "bench/run/build_info.hpp"
 #include "core/usage_error.hpp"
+#include "reports/document/escape.hpp"
 #include "tools/cli/completion.hpp"
 #include "tools/cli/exit_status.hpp"
 #include "tools/cli/history_command.hpp"
@@ -113,7 +114,7 @@ int parse_and_run(int argc, const char* const* argv) {
   CLI::App* history = app.add_subcommand("history", "Find the commits at which times changed");
   add_history_options(*history, report_arguments);
   CLI::App* report =
-      app.add_subcommand("report", "Write HTML, Markdown, CSV, JUnit or merged JSON");
+      app.add_subcommand("report", "Write HTML, Markdown, CSV, JUnit, SARIF or merged JSON");
   add_report_options(*report, report_arguments);
 
   CLI::App* completion = app.add_subcommand("completion", "Print shell completion for bash or zsh");
@@ -166,6 +167,9 @@ int parse_and_run(int argc, const char* const* argv) {
   if (compare->parsed()) {
     compare_arguments.rounds = arguments.rounds.value_or(gate_rounds);
     compare_arguments.keys = arguments.input.path;
+    if (const std::string& filter = arguments.request.filter; !filter.empty()) {
+      compare_arguments.gate.filter = valid_utf8(filter);
+    }
     compare_arguments.run_options = options_to_pass_on(*compare);
     return compare_command(compare_arguments);
   }

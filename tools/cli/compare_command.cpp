@@ -5,6 +5,7 @@
 
 #include <array>
 #include <filesystem>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -13,14 +14,18 @@
 #include "bench/run/process.hpp"
 #include "reports/document/escape.hpp"
 #include "reports/files/atomic_file.hpp"
+#include "reports/files/foreign.hpp"
 #include "reports/files/read.hpp"
 #include "reports/files/result_file.hpp"
 #include "reports/model/merge.hpp"
+#include "reports/model/name_pattern.hpp"
 #include "reports/model/programs.hpp"
+#include "reports/pages/comparison_exports.hpp"
 #include "reports/pages/comparison_page.hpp"
 #include "reports/pages/sharing.hpp"
 #include "tools/cli/exit_status.hpp"
 #include "tools/cli/run_command.hpp"
+#include "tools/cli/suppression_file.hpp"
 #include "tools/cli/temporary_file.hpp"
 #include "tools/cli/terminal.hpp"
 
@@ -98,11 +103,10 @@ using Pair = std::array<NamedResults, 2>;
 
 struct Runs {
   Pair sides;
-  LatestRuns latest_runs;
+  Folders folders;
 };
 
 NamedResults join_side(const std::string& path, std::vector<NamedResults> parts) {
-  refuse_repeats(parts);
   NamedResults side{valid_utf8(path), merge(std::move(parts))};
   // A folder stands for a whole run.
   if (std::filesystem::is_directory(path)) {
@@ -111,23 +115,65 @@ NamedResults join_side(const std::string& path, std::vector<NamedResults> parts)
   return side;
 }
 
+void apply_filter(const std::string& filter, std::vector<std::vector<NamedResults>>& sides,
+                  std::optional<RollingBase>& rolling) {
+  std::vector<Results*> runs;
+  for (std::vector<NamedResults>* side :
+       {rolling ? &rolling->runs : &sides.front(), &sides.back()}) {
+    std::ranges::transform(*side, std::back_inserter(runs),
+                           [](NamedResults& run) { return &run.results; });
+  }
+  keep_matching(runs, filter);
+}
+
 Runs read_both(const CompareArguments& arguments, const std::vector<OutputFile>& outs) {
   std::vector<std::vector<NamedResults>> sides;
   for (const std::string& path : {arguments.base, arguments.latest}) {
     for (const NamedResults& part :
          sides.emplace_back(read_results({path}, Detail::least_samples))) {
       refuse_to_overwrite(outs, part.name);
+    }
+  }
+  refuse_to_lose_times(outs, Times::none);
+  tell_programs_apart(sides);
+  make_nvbench_alike(sides);
+  std::optional<RollingBase> rolling = rolling_base_of(sides[0]);
+  // An earlier run of a rolling base stays one, though a later failed to replace it.
+  for (const std::vector<NamedResults>& side : std::span(sides).subspan(rolling ? 1 : 0)) {
+    refuse_repeats(side);
+    for (const NamedResults& part : side) {
       if (arguments.gate.gates) {
         refuse_if_outdated(part.name, part.results.context);
       }
     }
   }
-  refuse_to_lose_times(outs, Times::none);
-  tell_programs_apart(sides);
-  LatestRuns latest_runs{latest_run_of(sides[0]), latest_run_of(sides[1])};
-  return {{join_side(arguments.base, std::move(sides[0])),
-           join_side(arguments.latest, std::move(sides[1]))},
-          std::move(latest_runs)};
+  if (arguments.gate.filter) {
+    apply_filter(*arguments.gate.filter, sides, rolling);
+  }
+
+  Folders folders{latest_run_of(rolling ? rolling->runs : sides[0]), latest_run_of(sides[1])};
+  NamedResults latest = join_side(arguments.latest, std::move(sides[1]));
+  NamedResults base =
+      rolling ? NamedResults{valid_utf8(arguments.base), rolling->as_base_of(latest.results)}
+              : join_side(arguments.base, std::move(sides[0]));
+  folders.rolling = std::move(rolling);
+  return {{std::move(base), std::move(latest)}, std::move(folders)};
+}
+
+/// With the patterns of the files.
+GateOptions gate_options(const CompareArguments& arguments, const std::vector<OutputFile>& outs) {
+  GateOptions gate = arguments.gate;
+  for (const std::string& file : arguments.accept_files) {
+    refuse_to_overwrite(outs, file);
+    std::ranges::move(read_accepted(file), std::back_inserter(gate.accepted));
+  }
+  // The names are not known yet, and a mistake must not cost the runs.
+  if (arguments.exec) {
+    for (const auto& [text, source] : gate.accepted) {
+      compile_pattern(source, text);
+    }
+  }
+  return gate;
 }
 
 /// Made before any work, so that a folder that cannot be written costs no GPU time.
@@ -172,6 +218,7 @@ Pair run_both(const CompareArguments& arguments, const std::vector<OutputFile>& 
 
 int compare_command(const CompareArguments& arguments) {
   const std::vector<OutputFile> outs = output_files(arguments.outs, all_formats());
+  const GateOptions gate = gate_options(arguments, outs);
   Runs runs;
   try {
     runs = arguments.exec ? Runs{run_both(arguments, outs)} : read_both(arguments, outs);
@@ -182,8 +229,7 @@ int compare_command(const CompareArguments& arguments) {
   for (NamedResults& side : runs.sides) {
     side.results = for_sharing(std::move(side.results));
   }
-  const Comparison comparison =
-      compare(runs.sides[0], runs.sides[1], arguments.gate, runs.latest_runs);
+  const Comparison comparison = compare(runs.sides[0], runs.sides[1], gate, runs.folders);
   const std::string written =
       write_files(outs, [&](Format format) { return render_comparison(comparison, format); });
   terminal::print("{}{}", render_text(comparison_document(comparison)), written);

@@ -12,6 +12,7 @@ struct CompareArguments {
   std::string base;  ///< A file or a folder; with `exec`, a program.
   std::string latest;
   GateOptions gate;
+  std::vector<std::string> accept_files;
   std::vector<std::string> outs;
 
   bool exec = false;

@@ -5,81 +5,23 @@
 
 #include <CLI/CLI.hpp>
 #include <array>
-#include <charconv>
 #include <cstdint>
 #include <limits>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "bench/plan/nearest.hpp"
 #include "bench/plan/plan.hpp"
 #include "bench/run/rounds.hpp"
 #include "core/text.hpp"
 #include "core/usage_error.hpp"
+#include "reports/document/escape.hpp"
+#include "tools/cli/option_kinds.hpp"
 
-// Declares each subcommand's flags, with parsers whose errors say more than CLI11's would.
+// Declares each subcommand's flags.
 
 namespace cubscope {
 namespace {
-
-template <class Enum, class Take>
-CLI::Option* add_enum(CLI::App& command, const std::string& flag, Take take,
-                      const std::string& help) {
-  const std::vector<std::string> names(EnumNames<Enum>::values.begin(),
-                                       EnumNames<Enum>::values.end());
-  const auto assign = [take, flag, names](const std::string& typed) {
-    const std::optional<Enum> value = from_name<Enum>(CLI::ignore_case(typed));
-    if (!value) {
-      throw UsageError(fmt::format("{} has no value '{}'; did you mean '{}'? It takes {}", flag,
-                                   typed, nearest(typed, names), fmt::join(names, ", ")));
-    }
-    take(*value);
-  };
-  return command.add_option_function<std::string>(flag, assign, help)
-      ->type_name(fmt::format("{}", fmt::join(names, "|")));
-}
-
-template <class Enum>
-void add_choice(CLI::App& command, const std::string& flag, Enum& target, const std::string& help) {
-  add_enum<Enum>(
-      command, flag, [&target](Enum value) { target = value; }, help)
-      ->default_str(std::string(name_of(target)));
-}
-
-/// CLI11's own conversion wraps -1 round to a huge unsigned number and reads 010 as octal.
-template <class Number>
-Number parse_number(const std::string& flag, const std::string& typed, Number min, Number max) {
-  Number number{};
-  const char* end = typed.data() + typed.size();
-  const auto [stop, error] = std::from_chars(typed.data(), end, number);
-  if (error != std::errc() || stop != end || !(number >= min && number <= max)) {
-    throw UsageError(
-        fmt::format("{} takes a number from {} to {}, not '{}'", flag, min, max, typed));
-  }
-  return number;
-}
-
-template <class Number>
-void add_number(CLI::App& command, const std::string& flag, Number& target, Number min, Number max,
-                const std::string& help) {
-  const auto assign = [&target, flag, min, max](const std::string& typed) {
-    target = parse_number(flag, typed, min, max);
-  };
-  command.add_option_function<std::string>(flag, assign, help)
-      ->type_name("N")
-      ->default_str(fmt::to_string(target));
-}
-
-CLI::Option* add_text(CLI::App& command, const std::string& flag, std::optional<std::string>& text,
-                      const std::string& help) {
-  return command.add_option_function<std::string>(
-      flag, [&text](const std::string& typed) { text = typed; }, help);
-}
-
-void add_out(CLI::App& command, std::optional<std::string>& out, const std::string& help) {
-  add_text(command, "--out", out, help)->type_name("FILE.json");
-}
 
 /// `file` is the flag or the positional that names it. Returns the options on how to read it.
 std::array<CLI::Option*, 3> add_key_source(CLI::App& command, const std::string& file,
@@ -138,10 +80,15 @@ void add_timing_options(CLI::App& run, RunArguments& arguments, double& timeout_
       "Allocate exact sizes, so that compute-sanitizer sees every overrun");
 }
 
+/// As a share.
+double parse_percent(const std::string& flag, std::string typed) {
+  typed.resize(typed.size() - (typed.ends_with('%') ? 1 : 0));
+  return parse_number(flag, typed, 0.0, 1000.0) / 100;
+}
+
 void add_tolerance(CLI::App& command, ToleranceOptions& tolerance) {
-  const auto set_threshold = [&tolerance](std::string typed) {
-    typed.resize(typed.size() - (typed.ends_with('%') ? 1 : 0));
-    tolerance.threshold = parse_number("--threshold", typed, 0.0, 1000.0) / 100;
+  const auto set_threshold = [&tolerance](const std::string& typed) {
+    tolerance.threshold = parse_percent("--threshold", typed);
     tolerance.is_users_threshold = true;
   };
   command
@@ -160,10 +107,37 @@ void add_tolerance(CLI::App& command, ToleranceOptions& tolerance) {
       ->type_name("N");
 }
 
-CLI::Option* add_outs(CLI::App& command, std::vector<std::string>& outs, const char* extensions) {
-  return command.add_option("--out", outs, "Write a file in this format; may be repeated")
-      ->type_name(fmt::format("FILE.{{{}}}", extensions))
+void add_gate_options(CLI::App& compare, CompareArguments& arguments) {
+  GateOptions& gate = arguments.gate;
+  add_tolerance(compare, gate.tolerance);
+  const auto set_allowance = [&gate](const std::string& typed) {
+    gate.tolerance.allowance = parse_percent("--allowance", typed);
+  };
+  compare
+      .add_option_function<std::string>("--allowance", set_allowance,
+                                        "The spread between processes; by default 6 on a GPU")
+      ->type_name("PERCENT");
+  const auto accept = [&gate](const std::string& typed) {
+    // It would match everything, and is more likely a variable that was not set.
+    if (typed.empty()) {
+      throw UsageError("--accept is empty");
+    }
+    gate.accepted.push_back({valid_utf8(typed), "--accept"});
+  };
+  // One at a time, since CLI11 takes "[a,b]" for a list where it expects several.
+  compare
+      .add_option_function<std::string>("--accept", accept,
+                                        "List these names, but let them pass; may be repeated")
+      ->type_name("REGEX")
+      ->trigger_on_parse();
+  compare.add_option("--accept-file", arguments.accept_files, "The same, one a line")
+      ->type_name("FILE")
       ->allow_extra_args(false);
+  compare.add_flag("--allow-removed", gate.allow_removed,
+                   "Accept configurations that NEW does not have");
+  compare.add_flag_callback(
+      "--no-gate", [&gate] { gate.gates = false; },
+      "Show any two runs side by side, and exit with 0");
 }
 
 constexpr const char* exec_group = "With --exec, for both programs";
@@ -195,25 +169,6 @@ void add_run_options(CLI::App& run, RunArguments& arguments, double& timeout_sec
       "  cubscope run --input orders.csv --column price --filter '^sort/'");
 }
 
-void add_check_options(CLI::App& check, CheckArguments& arguments) {
-  check.add_flag("--cflags", arguments.print_flags, "Print the flags to build a program with");
-  add_choice(check, "--level", arguments.level, "Check the arguments alone, or the data too");
-  add_choice(check, "--fail-on", arguments.fail_on,
-             "The least severity that makes the exit status 1");
-  check.add_option("--suppress", arguments.suppressions, "Silence a rule; may be repeated")
-      ->type_name("RULE[@FILE[:LINE]]")
-      ->allow_extra_args(false);
-  check.add_option("--suppressions", arguments.suppression_files, "A file of those, one a line")
-      ->type_name("FILE")
-      ->allow_extra_args(false);
-  check.add_flag("--github", arguments.github, "Print annotations for GitHub Actions");
-  add_out(check, arguments.out, "Where to write the findings");
-  check.footer(
-      "The program and its arguments follow --. Example:\n"
-      "  nvcc $(cubscope check --cflags) app.cu -o app\n"
-      "  cubscope check -- ./app");
-}
-
 void add_profile_options(CLI::App& profile, ProfileArguments& arguments) {
   add_outs(profile, arguments.outs, "json,html,md,csv,xml");
   add_number(profile, "--rounds", arguments.rounds, 1, max_rounds,
@@ -243,15 +198,12 @@ void add_diagnose_options(CLI::App& diagnose, DiagnoseArguments& arguments) {
 
 void add_compare_options(CLI::App& compare, CompareArguments& arguments,
                          RunArguments& run_arguments, double& timeout_seconds) {
-  compare.add_option("BASE", arguments.base, "Results, or a folder of shards or repeats")
+  compare
+      .add_option("BASE", arguments.base,
+                  "Results, or a folder of shards, repeats or earlier commits")
       ->required();
   compare.add_option("NEW", arguments.latest, "The results to judge")->required();
-  add_tolerance(compare, arguments.gate.tolerance);
-  compare.add_flag("--allow-removed", arguments.gate.allow_removed,
-                   "Accept configurations that NEW does not have");
-  compare.add_flag_callback(
-      "--no-gate", [&arguments] { arguments.gate.gates = false; },
-      "Show any two runs side by side, and exit with 0");
+  add_gate_options(compare, arguments);
   add_outs(compare, arguments.outs, "html,md,csv,xml,json");
   CLI::Option* exec = compare.add_flag("--exec", arguments.exec,
                                        "BASE and NEW are builds of cubscope: run them in turn");
@@ -259,6 +211,9 @@ void add_compare_options(CLI::App& compare, CompareArguments& arguments,
   add_text(compare, "--keep", arguments.keep, "Save the results there, as base.json and new.json")
       ->type_name("DIR");
   add_timing_options(compare, run_arguments, timeout_seconds);
+  compare.get_option("--filter")
+      ->group(exec->get_group())
+      ->description("Compare only names that contain a match");
   for (CLI::Option* option : compare.get_options()) {
     if (option->get_group() == exec_group) {
       option->needs(exec)->allow_extra_args(false);
@@ -267,6 +222,7 @@ void add_compare_options(CLI::App& compare, CompareArguments& arguments,
   compare.footer(
       "Examples:\n"
       "  cubscope compare base.json new.json --out summary.md\n"
+      "  cubscope compare runs-of-main/ new.json --accept-file accepted.txt\n"
       "  cubscope compare --exec old/cubscope new/cubscope --filter '^sort/cub_'");
 }
 
@@ -274,7 +230,8 @@ std::vector<std::string> options_to_pass_on(const CLI::App& compare) {
   std::vector<std::string> words;
   for (const CLI::Option* option : compare.get_options()) {
     const std::string name = option->get_name();
-    if (option->get_group() != exec_group || name == "--rounds" || name == "--keep") {
+    if ((option->get_group() != exec_group && name != "--filter") || name == "--rounds" ||
+        name == "--keep") {
       continue;
     }
     for (const std::string& value : option->results()) {
@@ -301,7 +258,7 @@ void add_report_options(CLI::App& report, ReportArguments& arguments) {
   report.add_flag("--reference", arguments.with_references,
                   "Add the H100's and the H200's results that come with cubscope");
   add_tolerance(report, arguments.tolerance);
-  add_outs(report, arguments.outs, "html,md,csv,xml,json")->required();
+  add_outs(report, arguments.outs, "html,md,csv,xml,json,sarif")->required();
   report.footer(
       "Shards are joined, and other runs are overlaid. Example:\n"
       "  cubscope report h100.json h200.json --out report.html");
