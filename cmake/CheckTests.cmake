@@ -4,7 +4,7 @@
 # are known only once they are built, so CheckTestsInCTest.cmake wraps them as ctest reads them.
 
 cmake_policy(PUSH)
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 3.25...4.0)
 
 function(cubscope_check_tests)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "RESULTS;BASELINE;EXCLUDE" OPTIONS)

@@ -50,9 +50,9 @@ std::vector<Text> describe_check(const CheckSummary& check) {
   std::vector<Text> texts;
   const std::string calls = check.what_was_checked();
   const std::vector<CheckedProgram> programs = check.each_program();
-  const std::string subject = check.programs ? counted(programs.size(), "program")
-                              : check.test || check.program.empty() ? check.name()
-                                                                    : check.program.front();
+  const std::string path =
+      check.test || check.program.empty() ? check.name() : check.program.front();
+  const std::string subject = check.programs ? counted(programs.size(), "program") : path;
   if (const std::optional<std::string> obstacle = check.obstacle()) {
     texts.emplace_back(fmt::format("No verdict: {}.", *obstacle), Tone::bad);
   } else if (!check.programs && programs.front().failed()) {

@@ -1,6 +1,5 @@
 """The command around a checked program. No GPU is needed."""
 
-import os
 import resource
 import shutil
 import signal

@@ -200,7 +200,7 @@ add_test(NAME app COMMAND app)""")
     flags.append(f"-DCMAKE_CUDA_COMPILER={request.config.getoption('--nvcc')}")
     for arguments in (["-S", source, "-B", folder, *flags], ["--build", folder]):
         status, output = cmake(*arguments)
-        assert status == 0, output
+        assert (status, "CMake Warning" in output) == (0, False), output
     assert sorted(ctest(folder)[0]) == [("app", "Subprocess"), ("host", "Passed")]
     (file,) = folder.glob("cubscope-results/app*")
     assert [found["function"] for found in json.loads(file.read_text())["findings"]] == ["main"]

@@ -105,8 +105,9 @@ class FindingPrinter {
 
 /// The new findings that are not printed yet, and a line for each known one.
 void print_the_rest(FindingPrinter& printer, const Ledger& ledger,
-                    const std::vector<Ledger::Entry>& entries,
+                    const FindingReader::Reading& reading,
                     const std::vector<ReportedFinding>& findings) {
+  const std::vector<Ledger::Entry>& entries = reading.entries;
   std::vector<Ledger::Entry> news;
   std::string known;
   for (std::size_t i = 0; i < entries.size(); ++i) {
@@ -117,6 +118,14 @@ void print_the_rest(FindingPrinter& printer, const Ledger& ledger,
     }
   }
   terminal::print_error("{}{}", ledger.closing_words(news), known);
+  for (const std::string& remark : reading.remarks) {
+    terminal::print_error("cubscope: {}\n", remark);
+  }
+}
+
+void print_annotations(Results results) {
+  place_in_repository(results);
+  terminal::print("{}", github_annotations(results.findings));
 }
 
 void print_summary(const CheckSummary& summary, std::vector<ReportedFinding> findings) {
@@ -166,6 +175,16 @@ std::optional<int> objection_to(const CheckSummary& summary,
   return summary.exit_status == 0 ? exit_status::success : exit_status::failure;
 }
 
+/// CTest kills a test that runs too long, and a file that is missing would go unnoticed.
+void mark_unfinished(const std::vector<OutputFile>& outs, const CheckArguments& arguments) {
+  for (const OutputFile& out : outs) {
+    if (out.format == Format::json) {
+      replace_file(out.path, to_json(ctest::unfinished(basic_context(arguments.command_line),
+                                                       with_settings({}, arguments))));
+    }
+  }
+}
+
 struct CheckOutcome {
   std::optional<int> objection;
   Process::Ending ending;
@@ -177,11 +196,8 @@ CheckOutcome run_program(const CheckArguments& arguments) {
   const std::vector<OutputFile> outs = outputs_of(arguments);
   const ProgramOutputs outputs(outs, inputs_of(arguments), Times::none, Content::check);
   const CheckSummary settings = with_settings({}, arguments);
-  for (const OutputFile& out : outs) {
-    if (arguments.test && out.format == Format::json) {
-      replace_file(out.path,
-                   to_json(ctest::unfinished(basic_context(arguments.command_line), settings)));
-    }
+  if (arguments.test) {
+    mark_unfinished(outs, arguments);
   }
   // No signal ends this process before the findings are printed and saved.
   const Interrupts interrupts;
@@ -222,17 +238,12 @@ CheckOutcome run_program(const CheckArguments& arguments) {
           : objection_to(summary, results.findings, arguments.allows_unchecked || arguments.test);
   const bool speaks = !arguments.test || objection;
   if (speaks) {
-    print_the_rest(printer, run.ledger(), reading.entries, results.findings);
-    for (const std::string& remark : reading.remarks) {
-      terminal::print_error("cubscope: {}\n", remark);
-    }
+    print_the_rest(printer, run.ledger(), reading, results.findings);
     if (ending.status != 0) {
       terminal::print_error("cubscope: '{}' {}\n", arguments.program.front(), ending.describe());
     }
     if (arguments.github) {
-      Results placed = results;
-      place_in_repository(placed);
-      terminal::print("{}", github_annotations(placed.findings));
+      print_annotations(results);
     }
     print_summary(summary, results.findings);
   }

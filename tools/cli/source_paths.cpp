@@ -26,7 +26,7 @@ struct SourceLine {
 };
 
 fs::path repository_root() {
-  const fs::path current = fs::current_path();
+  fs::path current = fs::current_path();
   std::error_code unreadable;
   for (fs::path folder = current; folder.has_filename(); folder = folder.parent_path()) {
     if (fs::exists(folder / ".git", unreadable)) {
@@ -40,7 +40,7 @@ fs::path repository_root() {
 std::optional<fs::path> path_inside(const fs::path& root, const fs::path& file) {
   std::error_code absent;
   for (const fs::path& path : {file.lexically_normal(), fs::weakly_canonical(file, absent)}) {
-    if (const fs::path inside = path.lexically_relative(root);
+    if (fs::path inside = path.lexically_relative(root);
         !inside.empty() && *inside.begin() != "..") {
       return inside;
     }
