@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <ranges>
 #include <set>
 #include <stdexcept>
 #include <string>
@@ -132,6 +134,19 @@ std::optional<GpuInfo> decode_gpu(const Json& document, const std::set<int>& use
   return gpu;
 }
 
+void share_gpu(std::vector<NamedResults>& group) {
+  std::optional<GpuInfo> gpu;
+  for (const NamedResults& part : group) {
+    gpu = part.results.context.gpu ? part.results.context.gpu : gpu;
+  }
+  for (NamedResults& part : group) {
+    if (Context& context = part.results.context;
+        context.origin == Origin::nvbench && !context.gpu) {
+      context.gpu = gpu;
+    }
+  }
+}
+
 }  // namespace
 
 Results decode_nvbench(const Json& document) {
@@ -169,24 +184,15 @@ Results decode_nvbench(const Json& document) {
 }
 
 void make_nvbench_alike(std::vector<std::vector<NamedResults>>& groups) {
+  std::ranges::for_each(groups, share_gpu);
   std::set<std::string> without_median;
   std::vector<Entry*> timed;
-  for (std::vector<NamedResults>& group : groups) {
-    std::optional<GpuInfo> gpu;
-    for (const NamedResults& part : group) {
-      gpu = part.results.context.gpu ? part.results.context.gpu : gpu;
-    }
-    for (auto& [name, results] : group) {
-      if (results.context.origin != Origin::nvbench) {
-        continue;
-      }
-      results.context.gpu = results.context.gpu ? results.context.gpu : gpu;
-      for (Entry& entry : results.entries) {
-        if (entry.measurement && entry.measurement->mean) {
-          timed.push_back(&entry);
-        } else if (entry.measurement) {
-          without_median.insert(entry.name);
-        }
+  for (NamedResults& part : std::views::join(groups)) {
+    for (Entry& entry : part.results.entries) {
+      if (entry.measurement && entry.measurement->mean) {
+        timed.push_back(&entry);
+      } else if (entry.measurement) {
+        without_median.insert(entry.name);
       }
     }
   }

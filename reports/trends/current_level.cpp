@@ -32,7 +32,7 @@ struct LogSeries {
   [[nodiscard]] double noise(const Tolerance& tolerance) const {
     std::vector<double> moves;
     std::vector<double> small_moves;
-    int large_rises = 0;  // Less the large falls.
+    std::ptrdiff_t large_rises = 0;  // Less the large falls.
     for (std::size_t i = 1; i < values.size(); ++i) {
       moves.push_back(std::abs(values[i] - values[i - 1]));
       if (tolerance.is_past_allowance(std::exp(values[i - 1]), std::exp(values[i]))) {

@@ -14,6 +14,7 @@ std::vector<std::string> accept_matching(const std::vector<Sides*>& pairs,
                                          const std::vector<AcceptPattern>& patterns) {
   // A site that was renamed goes by either name, and by both as they are shown.
   std::map<std::string, std::vector<Sides*>> by_name;
+  // NOLINTNEXTLINE(misc-const-correctness): it is kept, to be marked.
   for (Sides* sides : pairs) {
     by_name[sides->name()].push_back(sides);
     if (sides->name() != sides->entry().name) {
