@@ -12,6 +12,7 @@ dependencies:
   - gxx=14
   - cmake>=3.25
   - ninja
+  - patchelf
   - benchmark
   - cli11
   - elfutils

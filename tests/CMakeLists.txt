@@ -36,6 +36,7 @@ cubscope_sources(unit_tests
   probe/mapped_store_test.cpp
   probe/names_test.cpp
   profiler/recorder_test.cpp
+  reports/baseline_test.cpp
   reports/diagnosis_test.cpp
   reports/fuzz_target.cpp
   reports/json_test.cpp

@@ -88,6 +88,12 @@ Role role_of(Meaning meaning) {
   }
 }
 
+/// At once, so that nobody waits for a long run in vain.
+void say_not_profiled(const std::exception& cause) {
+  std::fprintf(stderr, "cubscope: '%s' runs without being profiled: %s\n",
+               program_invocation_short_name, cause.what());
+}
+
 bool is_set(const char* variable) { return std::getenv(variable) != nullptr; }
 
 /// The profiler of this process, which is never destroyed. No lock on the recorder is held during
@@ -111,6 +117,7 @@ class Profiler {
       start_timing_kernels();
     } catch (const std::runtime_error& error) {
       file_.table().failure = file_.table().strings.add(error.what());
+      say_not_profiled(error);
       has_ended_ = true;
       return;
     }
@@ -413,8 +420,7 @@ extern "C" int InitializeInjection() {
       std::atexit([] { profiler->finish(); });
     }
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "cubscope: '%s' runs without being profiled: %s\n",
-                 program_invocation_short_name, error.what());
+    cubscope::say_not_profiled(error);
   }
   return 1;
 }

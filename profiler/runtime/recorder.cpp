@@ -17,6 +17,10 @@ void forget_oldest(Map& launches) {
   }
 }
 
+bool may_go_on(const LibraryKernel& last) {
+  return last.step != Step::last && last.step != Step::only;
+}
+
 bool continues(const ObservedCall& call, const LibraryKernel& kernel, const Arguments& arguments) {
   const LibraryKernel& last = *call.last_kernel;
   switch (kernel.step) {
@@ -28,7 +32,7 @@ bool continues(const ObservedCall& call, const LibraryKernel& kernel, const Argu
       return last.api == kernel.api && arguments[cleared_bins] == 0;
     case Step::later:
     case Step::last:
-      return last.step == Step::unknown || (last.api == kernel.api && last.step != Step::last);
+      return last.step == Step::unknown || (last.api == kernel.api && may_go_on(last));
     case Step::pass:
       return last.api == kernel.api && call.next_bit != 0 &&
              arguments[begin_bit] == call.next_bit && arguments[begins] == call.arguments[begins];
@@ -159,7 +163,12 @@ bool Recorder::joins_call(const Thread& thread, const LibraryKernel& kernel,
 
 void Recorder::open_call(Thread& thread, const LibraryKernel& kernel, std::uintptr_t stream) {
   StackRecord* record = record_for(find_stack_(&kernel), &kernel);
-  thread.call = std::make_shared<ObservedCall>(ObservedCall{.record = record, .stream = stream});
+  const bool may_interrupt = kernel.step == Step::unknown && thread.call &&
+                             thread.call->stream == stream && may_go_on(*thread.call->last_kernel);
+  thread.call = std::make_shared<ObservedCall>(
+      ObservedCall{.record = record,
+                   .interrupted = may_interrupt ? thread.call->record : nullptr,
+                   .stream = stream});
   ++(record != nullptr ? record->made_calls : table_.unrecorded_calls);
   for (Allocation& allocation : thread.allocations) {
     allocation.precedes_call = true;
@@ -187,8 +196,12 @@ LaunchData Recorder::launching(std::uint32_t correlation, const LibraryKernel& k
   if (names_call && (record.api.empty() || kernel.step != Step::set_up)) {
     record.api = table_.strings.add(kernel.api);
     record.may_be_steps |= is_first && is_unknown;
-    // Without its first kernel's arguments, too little is known of a call to advise on it.
-    record.algorithm = record.may_be_steps ? Algorithm::other : kernel.algorithm;
+    record.algorithm = kernel.algorithm;
+  }
+  record.has_unknown_kernel |= is_unknown;
+  if (const StackRecord* before = is_first ? nullptr : std::exchange(call.interrupted, nullptr);
+      before != nullptr && !before->may_be_steps && before->api == record.api) {
+    record.steps_of = static_cast<std::uint32_t>(before - table_.records.data());
   }
   thread.launch = {thread.call, slot_for(record, kernel), is_first, correlation};
   thread.waits_to_record = 3;

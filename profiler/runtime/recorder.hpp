@@ -24,6 +24,8 @@ struct ObservedCall {
   StackRecord* record = nullptr;
   const LibraryKernel* last_kernel = nullptr;  ///< The latest known one, if it has any.
   const CallStack* unknown_stack = nullptr;    ///< Of its latest launch, if that was of no such.
+  /// Before an unknown first kernel, the call that it may have interrupted.
+  StackRecord* interrupted = nullptr;
   std::uintptr_t stream = 0;
   Arguments arguments;  ///< Each as the first kernel to have it gave it.
   std::uint64_t next_bit = 0;

@@ -37,7 +37,7 @@ constexpr auto signatures = [] {
       {"DeviceRadixSortOnesweepKernel", radix, later, radix_sort,
        "scratch_before scratch_after _ _ keys_out keys_in values_out values_in _ _ _ decomposer",
        1},
-      {"DeviceRadixSortSingleTileKernel", radix, first, radix_sort,
+      {"DeviceRadixSortSingleTileKernel", radix, only, radix_sort,
        "keys_in keys_out values_in values_out count begin_bit end_bit decomposer", 1},
       {"DeviceRadixSortUpsweepKernel", radix, pass, radix_sort,
        "keys_in _ count begin_bit pass_bits _ decomposer", 2},

@@ -17,6 +17,7 @@ namespace cubscope {
 /// Where in a call a kernel comes.
 enum class Step : std::uint8_t {
   first,
+  only,
   set_up,  ///< The first, and shared by several algorithms.
   clear,   ///< The first if it clears the bins, or else between two passes.
   main,    ///< Follows a `set_up` or a `clear`, or else is the first.

@@ -53,6 +53,8 @@ struct StackRecord {
   OperandTypes types;
   /// They start with a kernel that is not known, which may be a step of the call before them.
   bool may_be_steps = false;
+  std::optional<std::uint32_t> steps_of;  ///< That call's record, if its kernels then went on.
+  bool has_unknown_kernel = false;        ///< So some of their arguments were not seen.
 
   std::uint64_t made_calls = 0;  ///< By the host, where a capture counts once.
   std::uint64_t calls = 0;

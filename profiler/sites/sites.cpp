@@ -66,6 +66,16 @@ Records main_among(const Records& all) {
                          : std::ranges::min(unknown | std::views::values, {}, &Part::calls).records;
 }
 
+const StackRecord& whole_call_of(const AttributedRecord& one) {
+  const std::optional<std::uint32_t> whole = one.record->steps_of;
+  return whole ? one.file->table().records.at(*whole) : *one.record;
+}
+
+bool has_unknown_kernel(const Bundle& bundle) {
+  return std::ranges::any_of(
+      bundle.all, [](const AttributedRecord* one) { return one->record->has_unknown_kernel; });
+}
+
 std::vector<Bundle> bundle_up(const std::vector<AttributedRecord>& records) {
   std::set<std::string> lines_with_steps;
   for (const AttributedRecord& one : records) {
@@ -80,7 +90,7 @@ std::vector<Bundle> bundle_up(const std::vector<AttributedRecord>& records) {
       const std::string lines = lines_of(one.attribution);
       call = one.record->made_calls != 0 && lines_with_steps.contains(lines)
                  ? lines + one.attribution.api
-                 : concat(&one - records.data());
+                 : concat(&whole_call_of(one));
     }
     by_call[call].push_back(&one);
   }
@@ -99,7 +109,7 @@ std::string api_of(const Bundle& bundle) {
   if (!first.attribution.api.empty()) {
     return first.attribution.api;
   }
-  if (!first.attribution.thrust_call.empty() &&
+  if (!first.attribution.thrust_call.empty() && !has_unknown_kernel(bundle) &&
       (algorithm == Algorithm::radix_sort || algorithm == Algorithm::merge_sort)) {
     return first.record->types.value_name.front() == 0 ? "thrust::sort" : "thrust::sort_by_key";
   }
@@ -196,6 +206,11 @@ class SiteMaker {
       by_round[one->round].second += one->record->timed_calls;
     }
     StackRecord& total = observed.total;
+    // Such a kernel may be the only one to show that a sort has values.
+    if (has_unknown_kernel(bundle)) {
+      total.algorithm = Algorithm::other;
+      total.types = {};
+    }
     for (const AttributedRecord* one : bundle.all) {
       observed.has_other_calls |=
           one->record->calls != 0 && std::ranges::count(bundle.main, one) == 0;

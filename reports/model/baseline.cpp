@@ -34,15 +34,24 @@ bool is_same_line(const auto& one, const auto& other) {
   return one.line == other.line && is_same_file(one.file, other.file);
 }
 
-/// Whether they may be one mistake. Without a function's name, only the line can tell.
+/// A collective reports from a kernel, where no function is known, so its file stands for that.
+bool have_same_place(const ReportedFinding& old, const ReportedFinding& now) {
+  if (has_function(old) && has_function(now)) {
+    return old.function == now.function;
+  }
+  const std::string& api = now.finding.api;
+  return api.starts_with("Block") || api.starts_with("Warp")
+             ? is_same_file(old.finding.file, now.finding.file)
+             : is_same_line(old.finding, now.finding);
+}
+
+/// Whether they may be one mistake.
 bool are_alike(const ReportedFinding& old, const ReportedFinding& now) {
   const auto is_same_caller = [](const CodePlace& one, const CodePlace& other) {
     return one.function == other.function && (!one.function.empty() || is_same_line(one, other));
   };
   return old.finding.rule == now.finding.rule && old.finding.api == now.finding.api &&
-         (has_function(old) && has_function(now) ? old.function == now.function
-                                                 : is_same_line(old.finding, now.finding)) &&
-         have_same_callers(old, now, is_same_caller);
+         have_same_place(old, now) && have_same_callers(old, now, is_same_caller);
 }
 
 bool is_unmoved(const ReportedFinding& old, const ReportedFinding& now) {

@@ -6,6 +6,21 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+ON_DEVICE_ONLY = """
+#include <thrust/execution_policy.h>
+#include <thrust/reduce.h>
+template <class T>
+struct Walker : std::iterator_traits<T*> {
+  T* at;
+  __device__ T& operator*() const { return *at; }
+  __device__ void operator++() { ++at; }
+  __device__ bool operator!=(Walker other) const { return at != other.at; }
+  __device__ long operator-(Walker other) const { return at - other.at; }
+};
+__global__ void sum(Walker<int> first, Walker<int> last) {
+  *first = thrust::reduce(thrust::seq, first, last);
+}
+"""
 
 
 @pytest.fixture
@@ -33,3 +48,9 @@ def test_thrust_compiles_where_the_device_calls_its_algorithms(clang, cubscope):
     clang("-w", "--cuda-device-only", "-S", ROOT / "tests/checker/programs/thrust_calls.cu")
     (code,) = cubscope.folder.glob("*.s")
     assert "run_user_code" in code.read_text()
+
+
+def test_a_kernel_may_use_an_iterator_that_only_the_device_can_subtract(clang, cubscope):
+    (cubscope.folder / "sum.cu").write_text(ON_DEVICE_ONLY)
+    clang("-c", "sum.cu")
+    assert (cubscope.folder / "sum.o").exists()

@@ -81,15 +81,26 @@ std::vector<std::string> calls_after_renaming(Recording& recording, const std::s
   return calls;
 }
 
-TEST_P(EachCub, AnUnknownKernelSplitsNoCallThatHasPreparedForIt) {
+TEST_P(EachCub, AnUnknownKernelSplitsNoCall) {
   const std::string trace = "planted-" + GetParam();
   Recording plain;
   const std::vector<std::string> expected = calls_after_renaming(plain, trace, "no such kernel");
-  for (const char* kernel : {"ExclusiveSumKernel", "OnesweepKernel", "MergeKernel"}) {
+  for (const char* kernel :
+       {"ExclusiveSumKernel", "OnesweepKernel", "PartitionKernel", "MergeKernel"}) {
     Recording renamed;
     EXPECT_THAT(calls_after_renaming(renamed, trace, kernel),
                 ::testing::UnorderedElementsAreArray(expected))
         << kernel;
+  }
+}
+
+TEST_P(EachCub, ASortWithAnUnknownKernelIsNotTakenForOneOfKeysAlone) {
+  Recording recording;
+  calls_after_renaming(recording, "planted-" + GetParam(), "OnesweepKernel");
+  for (const ObservedSite& one : recording.sites()) {
+    const bool is_renamed = one.site.api == "cub::DeviceRadixSort";
+    EXPECT_EQ(spec_of(one).algorithm == Algorithm::other, is_renamed);
+    EXPECT_EQ(one.site.key_type.has_value(), !is_renamed);
   }
 }
 
@@ -134,6 +145,11 @@ TEST_F(UnknownKernels, ASharedSetUpDoesNotNameTheCall) {
 TEST_F(UnknownKernels, WithoutLinesOneIsNotGivenToAFinishedCall) {
   EXPECT_THAT(sites_of({"DeviceScanInitKernel", "DeviceScanKernel", "NewKernel"}),
               ::testing::UnorderedElementsAre("3 x cub::DeviceScan", "3 x cub::NewKernel"));
+}
+
+TEST_F(UnknownKernels, OneThatStartsALargeSortIsNoStepOfASmallOne) {
+  sites_of({"DeviceRadixSortSingleTileKernel", "NewKernel", "DeviceRadixSortOnesweepKernel"});
+  EXPECT_THAT(summary_of(recording_), ::testing::ElementsAre(::testing::StartsWith("6 x")));
 }
 
 TEST_F(UnknownKernels, ThoseOfOneLineAreOneCall) {

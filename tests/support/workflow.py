@@ -74,7 +74,7 @@ class Job:
         variables = {name: self.expand(value) for name, value in step.get("env", {}).items()}
         done = subprocess.run(
             ["bash", "-eo", "pipefail", "-c", step["run"]],
-            cwd=self.workspace / self.expand(step.get("working-directory", ".")),
+            cwd=self.workspace,
             env=self.environment | variables,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -103,5 +103,5 @@ class Job:
         elif action != "actions/upload-artifact":
             composite = yaml.safe_load((self.workspace / action / "action.yml").read_text())
             for name, meaning in composite["inputs"].items():
-                self.values[f"inputs.{name}"] = given.get(name, meaning.get("default"))
+                self.values[f"inputs.{name}"] = given.get(name) or self.expand(meaning["default"])
             self.follow(composite["runs"]["steps"])

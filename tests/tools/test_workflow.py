@@ -33,7 +33,7 @@ class Project:
         build = repository / "CMakeLists.txt"
         build.write_text(build.read_text().replace('PLANT ""', f'PLANT "{plant}"'))
         facts = {"event_name": event, "job": job, "run_attempt": "1", "sha": f"c{number}"}
-        facts |= {"run_id": number, "run_number": number}
+        facts["run_id"] = number
         values = {f"github.{name}": value for name, value in facts.items()}
         one = workflow.Job(repository, self.folder / "cache", self.folder / number, values)
         return one.run(self.jobs[job]["steps"])
@@ -54,7 +54,7 @@ def test_a_runner_without_a_gpu_passes_no_job(project, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     gate, check = project.run("gate", "push"), project.run("check")
     assert (gate.failed, "Built target benchmarks" in gate.log) == (True, True), gate.log
-    assert not list(project.folder.glob("cache/baseline-*"))
+    assert not list(project.folder.glob("cache/baseline.*"))
     assert (check.failed, "few_players (Skipped)" in check.log) == (True, True), check.log
 
 

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <cubscope/backends.cuh>
 #include <cubscope/contract.cuh>
+#include <cubscope/macros.cuh>
 #include <exception>
 #include <optional>
 #include <string_view>
@@ -154,9 +155,10 @@ using IfRandomAccess = std::enable_if_t<
                           THRUST_NS_QUALIFIER::random_access_traversal_tag>,
     Distance<Iterator, Iterator>>;
 
-/// From an end, or a count. An iterator that cannot subtract gives none.
-template <class First, class Last>
-std::int64_t length_of([[maybe_unused]] const First& first, [[maybe_unused]] const Last& last) {
+/// From an end, or a count. An iterator that cannot subtract gives none. In a kernel it may
+/// subtract only there, and clang would not take that in a function of the host's.
+CUBSCOPE_TEMPLATE<class First, class Last> __host__ __device__ std::int64_t length_of(
+    [[maybe_unused]] const First& first, [[maybe_unused]] const Last& last) {
   if constexpr (!std::is_same_v<First, Last>) {
     return static_cast<std::int64_t>(last);
   } else if constexpr (has<IfRandomAccess, First>) {

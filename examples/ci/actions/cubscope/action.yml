@@ -27,15 +27,15 @@ runs:
       run: |
         key=$({ echo "$INPUTS"; uname -m; cat /etc/os-release; nvcc --version; } | sha256sum)
         echo "key=cubscope-${key:0:16}" >> "$GITHUB_OUTPUT"
+    # A cache is found only under the same path, and runners' temporary folders differ.
     - id: cache
       uses: actions/cache/restore@v4
       with:
-        path: ${{ runner.temp }}/cubscope.tar.gz
+        path: cubscope.tar.gz
         key: ${{ steps.build.outputs.key }}
     - name: Download or build the archive
       if: steps.cache.outputs.cache-hit != 'true'
       shell: bash
-      working-directory: ${{ runner.temp }}
       env:
         ARCHIVE: ${{ inputs.archive }}
         REPOSITORY: ${{ inputs.repository }}
@@ -45,21 +45,22 @@ runs:
         if [[ -n $ARCHIVE ]]; then
           curl --fail --silent --show-error --location --output cubscope.tar.gz -- "$ARCHIVE"
         else
-          git clone --quiet -- "${REPOSITORY:?give the input archive or repository}" cubscope-source
-          git -C cubscope-source switch --quiet --detach -- "${REF:?give the input ref}"
+          source=$RUNNER_TEMP/cubscope-source
+          git clone --quiet -- "${REPOSITORY:?give the input archive or repository}" "$source"
+          git -C "$source" switch --quiet --detach -- "${REF:?give the input ref}"
           read -ra options <<< "$OPTIONS"
-          cubscope-source/tools/setup release "${options[@]}"
-          mv cubscope-source/build-release/cubscope-*.tar.gz cubscope.tar.gz
+          "$source"/tools/setup release "${options[@]}"
+          mv "$source"/build-release/cubscope-*.tar.gz cubscope.tar.gz
         fi
     - if: steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v4
       with:
-        path: ${{ runner.temp }}/cubscope.tar.gz
+        path: cubscope.tar.gz
         key: ${{ steps.build.outputs.key }}
     - name: Unpack
       shell: bash
-      working-directory: ${{ runner.temp }}
       run: |
+        mv cubscope.tar.gz "$RUNNER_TEMP" && cd "$RUNNER_TEMP"
         tar -xf cubscope.tar.gz --one-top-level=cubscope --strip-components=1
         echo "$PWD/cubscope/bin" >> "$GITHUB_PATH"
         echo "cubscope_ROOT=$PWD/cubscope" >> "$GITHUB_ENV"

@@ -5,6 +5,9 @@ inputs:
   results:
     description: A file from `run` or `profile`, or from Google Benchmark or NVBench
     required: true
+  name:
+    description: Of the base and the artifact. Give each job of a matrix its own
+    default: ${{ github.job }}
 
 runs:
   using: composite
@@ -12,8 +15,8 @@ runs:
     - uses: actions/cache/restore@v4
       with:
         path: baseline
-        key: baseline-${{ github.job }}-${{ github.run_id }}-${{ github.run_attempt }}
-        restore-keys: baseline-${{ github.job }}-
+        key: baseline.${{ inputs.name }}.${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: baseline.${{ inputs.name }}.
     - name: Compare
       shell: bash
       env:
@@ -34,17 +37,17 @@ runs:
         RESULTS: ${{ inputs.results }}
       run: |
         mkdir -p baseline
-        cp "$RESULTS" "baseline/$GITHUB_RUN_NUMBER.json"
+        cp "$RESULTS" "baseline/$GITHUB_RUN_ID.json"
         printf '%s\n' baseline/*.json | sort -V | head -n -10 | xargs -r rm
     - if: github.event_name == 'push'
       uses: actions/cache/save@v4
       with:
         path: baseline
-        key: baseline-${{ github.job }}-${{ github.run_id }}-${{ github.run_attempt }}
+        key: baseline.${{ inputs.name }}.${{ github.run_id }}-${{ github.run_attempt }}
     - if: ${{ !cancelled() }}
       uses: actions/upload-artifact@v4
       with:
-        name: ${{ github.job }}
+        name: ${{ inputs.name }}
         path: |
           ${{ inputs.results }}
           *.html
