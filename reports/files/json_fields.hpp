@@ -239,6 +239,7 @@ void visit_fields(auto& field, CheckSummary& check) {
   field("failures", check.failures);
   field("test", check.test);
   field("status_is_expected", check.status_is_expected);
+  field("allows_unchecked", check.allows_unchecked);
   field("programs", check.programs);
   field("baseline", check.baseline);
 }

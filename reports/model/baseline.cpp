@@ -15,7 +15,7 @@ namespace {
 
 /// The folder is left out, since checkouts move.
 bool is_same_file(const std::string& one, const std::string& other) {
-  return one.substr(one.rfind('/') + 1) == other.substr(other.rfind('/') + 1);
+  return file_name_of(one) == file_name_of(other);
 }
 
 bool has_function(const ReportedFinding& reported) {
@@ -64,9 +64,9 @@ enum class Clue : std::uint8_t { unmoved, same_words, same_file, same_program };
 
 class Pairing {
  public:
-  /// `is_stranger`: the baseline does not have the program, so it may be any under a new name.
-  Pairing(const std::vector<ReportedFinding>& old, std::string program, bool is_stranger)
-      : old_(old), program_(std::move(program)), is_stranger_(is_stranger), is_taken_(old.size()) {}
+  /// `is_the_only`: the baseline is of one program, which this may be under a new name.
+  Pairing(const std::vector<ReportedFinding>& old, std::string program, bool is_the_only)
+      : old_(old), program_(std::move(program)), is_the_only_(is_the_only), is_taken_(old.size()) {}
 
   /// Takes one of the baseline's whose severity `accepts` that of `now`.
   bool take(const ReportedFinding& now, Clue clue, auto accepts) {
@@ -101,7 +101,7 @@ class Pairing {
   [[nodiscard]] bool holds(Clue clue, const ReportedFinding& old,
                            const ReportedFinding& now) const {
     const bool is_near =
-        (is_stranger_ || is_own(old)) && is_same_file(old.finding.file, now.finding.file);
+        (is_the_only_ || is_own(old)) && is_same_file(old.finding.file, now.finding.file);
     switch (clue) {
       case Clue::unmoved:
         return is_unmoved(old, now);
@@ -116,7 +116,7 @@ class Pairing {
 
   const std::vector<ReportedFinding>& old_;
   std::string program_;
-  bool is_stranger_;
+  bool is_the_only_;
   std::vector<bool> is_taken_;
 };
 
@@ -208,7 +208,7 @@ void Baseline::apply(CheckSummary& check, std::vector<ReportedFinding>& findings
   if (!is_the_only) {
     std::erase_if(runs, [&](const CheckedProgram& run) { return run.name != check.name(); });
   }
-  Pairing pairing(findings_, check.name(), runs.empty() || is_the_only);
+  Pairing pairing(findings_, check.name(), is_the_only);
   // The graver severities come first. One that has risen is new, and the old one is not gone.
   pair_up(pairing, findings, std::equal_to(), true);
   pair_up(pairing, findings, std::less(), true);

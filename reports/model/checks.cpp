@@ -42,6 +42,8 @@ std::string first_few(std::span<const std::string> names) {
 
 }  // namespace
 
+std::string file_name_of(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
 std::string counted(std::uint64_t number, const char* noun, const char* plural) {
   return fmt::format("{} {}{}", number, noun, number == 1 ? "" : plural);
 }
@@ -73,8 +75,7 @@ std::string CheckedProgram::ending() const {
 }
 
 std::string CheckSummary::name() const {
-  const std::string path = program.empty() ? "the program" : program.front();
-  return test.value_or(path.substr(path.rfind('/') + 1));
+  return test.value_or(program.empty() ? "the program" : file_name_of(program.front()));
 }
 
 std::vector<CheckedProgram> CheckSummary::each_program() const {
@@ -88,7 +89,8 @@ std::vector<CheckedProgram> CheckSummary::each_program() const {
     }
   }
   std::ranges::copy(all_of(collectives), std::back_inserter(only.calls));
-  only.failure = is_broken() ? obstacle() : std::nullopt;
+  const bool may_be_unchecked = test || allows_unchecked.value_or(false);
+  only.failure = is_broken() || !may_be_unchecked ? obstacle() : std::nullopt;
   return {only};
 }
 

@@ -50,7 +50,7 @@ struct CheckedProgram {
   std::optional<int> signal;
   std::optional<bool> status_is_expected;
   std::vector<NamedCount> calls;       ///< The calls and collectives that were checked, by API.
-  std::optional<std::string> failure;  ///< Why cubscope could not make its check.
+  std::optional<std::string> failure;  ///< Why it leaves the whole without a verdict.
 
   [[nodiscard]] bool failed() const {
     return exit_status != 0 && !status_is_expected.value_or(false);
@@ -85,9 +85,10 @@ struct CheckSummary {
   NamedCounts unchecked_calls;  ///< On backends that are not Thrust's own.
   NamedCounts inner_calls;      ///< Those among `calls` that Thrust made for itself.
   NamedCounts unknowns;
-  NamedCounts failures;                                 ///< Why cubscope could not make a check.
-  std::optional<std::string> test;                      ///< Its name in CTest.
-  std::optional<bool> status_is_expected;               ///< By that test, as a skip code is.
+  NamedCounts failures;                    ///< Why cubscope could not make a check.
+  std::optional<std::string> test;         ///< Its name in CTest.
+  std::optional<bool> status_is_expected;  ///< By that test, as a skip code is.
+  std::optional<bool> allows_unchecked;
   std::optional<std::vector<CheckedProgram>> programs;  ///< Only if it is merged.
   std::optional<BaselineChanges> baseline;
 
@@ -120,6 +121,8 @@ struct CheckSummary {
   /// Why finding nothing wrong is no pass, if so.
   [[nodiscard]] std::optional<std::string> obstacle() const;
 };
+
+std::string file_name_of(const std::string& path);
 
 /// "1 call", "2 calls"
 std::string counted(std::uint64_t number, const char* noun, const char* plural = "s");

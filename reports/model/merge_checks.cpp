@@ -129,6 +129,7 @@ void add_check(CheckSummary& check, std::vector<ReportedFinding>& findings,
   check.exit_status = failed == programs.end() ? 0 : failed->exit_status;
   check.signal = failed == programs.end() ? std::nullopt : failed->signal;
   check.test.reset();
+  check.allows_unchecked.reset();
   check.status_is_expected.reset();
   check.programs = std::move(programs);
 }

@@ -96,8 +96,6 @@ bool is_in_repository(const std::string& file) {
   return !path.empty() && !path.starts_with('/') && !path.starts_with("../");
 }
 
-std::string file_name_of(const std::string& path) { return path.substr(path.rfind('/') + 1); }
-
 std::string percent_encoded(const std::string& path) {
   std::string uri;
   for (const char character : path) {

@@ -106,8 +106,7 @@ void judge_checks(Comparison& comparison, const Results& base, const Results& la
     if (base.check) {
       comparison.notes.emplace_back("The base has the check of a program, and the new run none.");
     }
-  } else if (latest.check->signal || (latest.check->exit_status.value_or(0) != 0 &&
-                                      !latest.check->status_is_expected.value_or(false))) {
+  } else if (std::ranges::any_of(latest.check->each_program(), &CheckedProgram::failed)) {
     comparison.faults.emplace_back("The program that the new run checked has failed.");
   } else if (const std::optional<std::string> obstacle = latest.check->obstacle()) {
     comparison.obstacles.push_back(fmt::format("In the new run, {}.", *obstacle));

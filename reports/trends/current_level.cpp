@@ -61,6 +61,11 @@ struct LogSeries {
     return drift.has_value();
   }
 
+  [[nodiscard]] bool ends_far_below(Stretch level, const Tolerance& tolerance) const {
+    const double middle = median_of(level);
+    return values.back() < middle && tolerance.is_gross(std::exp(values.back()), std::exp(middle));
+  }
+
   /// Those that stand far from two neighbours that agree. They would widen the spread.
   void drop_spikes(double noise, const Tolerance& tolerance) {
     constexpr double far_in_deviations = 5;
@@ -96,12 +101,18 @@ CurrentLevel current_level(const RunTimes& times, const Tolerance& tolerance, do
   const bool drifts = series.flatten_drift(tolerance);
   double noise = std::max(series.noise(tolerance), least_noise);
   const bool is_short = series.values.size() < min_runs_for_spread;
+  const double measured_noise = tolerance.measured.share_of(std::exp(series.values.back())) / 2;
   if (is_short) {
     // These cannot tell noise from steps, so the spread that was measured for their kind does.
-    noise = std::min(noise, tolerance.measured.share_of(std::exp(series.values.back())) / 2);
+    noise = std::min(noise, measured_noise);
   }
   series.drop_spikes(noise, tolerance);
-  const std::vector<Stretch> levels = split_into_levels(series.values, tolerance, noise, is_short);
+  std::vector<Stretch> levels = split_into_levels(series.values, tolerance, noise, is_short);
+  // No disturbance makes a run so much faster, so what passed for noise has steps in it.
+  if (series.ends_far_below(levels.back(), tolerance)) {
+    noise = std::min(noise, measured_noise);
+    levels = split_into_levels(series.values, tolerance, noise, true);
+  }
 
   CurrentLevel current{.spread = {.offsets = RunTimes(times.size()), .noise = noise}};
   RunSpread& spread = current.spread;

@@ -10,6 +10,7 @@
 #include "core/usage_error.hpp"
 #include "reports/document/escape.hpp"
 #include "reports/model/setup.hpp"
+#include "reports/trends/ratio.hpp"
 #include "reports/trends/site_totals.hpp"
 
 // Puts a folder's files in order, and chooses the runs of a rolling base.
@@ -112,16 +113,18 @@ std::optional<RollingBase> rolling_base_of(const std::vector<NamedResults>& part
   // The newest first, so that a program that was added joins the runs that had it.
   std::vector<NamedResults> newest_first;
   std::map<std::string, std::vector<NamedResults>> by_commit;
-  bool is_of_one_commit = true;
+  bool is_named = true;
   for (const std::size_t part : std::views::reverse(oldest_first(parts))) {
     if (const Results& results = parts[part].results; results.has_subjects()) {
       newest_first.push_back(parts[part]);
       by_commit[results.context.build.commit].push_back(parts[part]);
-      is_of_one_commit = is_of_one_commit && names_its_code(results) && by_commit.size() == 1;
+      is_named = is_named && names_its_code(results);
     }
   }
   std::vector<NamedResults> runs = join_shards(std::move(newest_first));
-  if (is_of_one_commit || runs.size() < 2) {
+  // A few files that do not name their code may be repeats, whose noise would be cut into steps.
+  if (runs.size() < 2 ||
+      (by_commit.size() == 1 && (is_named || runs.size() < min_runs_for_spread))) {
     return std::nullopt;
   }
   std::ranges::for_each(std::views::values(by_commit), refuse_repeats);

@@ -9,6 +9,17 @@
 #include "reports/trends/site_totals.hpp"
 
 namespace cubscope {
+namespace {
+
+/// A pasted name that ends in "k:1" must not come to mean "k:16" in a run that lacks it.
+std::string with_whole_value(const std::string& pattern) {
+  static const std::regex ends_in_value(R"(/\w+:[\w.-]*\w$)");
+  return pattern.size() < max_pattern_length && std::regex_search(pattern, ends_in_value)
+             ? pattern + "(/|$)"
+             : pattern;
+}
+
+}  // namespace
 
 std::vector<std::string> accept_matching(const std::vector<Sides*>& pairs,
                                          const std::vector<AcceptPattern>& patterns) {
@@ -28,7 +39,7 @@ std::vector<std::string> accept_matching(const std::vector<Sides*>& pairs,
     if (const auto named = by_name.find(text); named != by_name.end()) {
       matches = named->second;
     } else {
-      const std::regex pattern = compile_pattern(source, text);
+      const std::regex pattern = compile_pattern(source, with_whole_value(text));
       for (const auto& [name, of_name] : by_name) {
         if (std::regex_search(name, pattern)) {
           matches.insert(matches.end(), of_name.begin(), of_name.end());

@@ -31,4 +31,5 @@ def check(program, *findings, calls=1, **fields):
     sums = [{"api": "DeviceReduce::Sum", "calls": calls, "validated": 0}] if calls else []
     summary = {"program": [program], "level": "data", "checked": True, "observed": True}
     summary |= {"exit_status": 0, "signal": None, "suppressed": 0, "dropped": 0, "calls": sums}
+    summary["allows_unchecked"] = True
     return document | {"findings": list(findings), "check": summary | fields}

@@ -202,3 +202,21 @@ def test_a_filter_narrows_files_and_their_whole(cubscope):
 def test_a_filter_narrows_profiles_and_their_sum(cubscope, pattern, status):
     sides = (profile(LARGE, site("f", 100, us)) for us in (500, 5000))
     assert gate(cubscope, *sides, "--filter", pattern).status == status
+
+
+def test_a_name_that_the_runs_lack_accepts_no_longer_value(cubscope):
+    sides = [results(STEADY, timed("topk/a/k:16", time)) for time in (100, 200)]
+    assert gate(cubscope, *sides, "--accept", "topk/a/k:1").status == 1
+    assert gate(cubscope, *sides, "--accept", "a/k:16").status == 0
+
+
+def test_several_patterns_may_follow_one_flag(cubscope):
+    for name, time in (("base", 100), ("new", 200)):
+        save(cubscope.folder / name, results(STEADY, timed("f/a", time), timed("f/b", time)))
+    for words, status in (
+        ("base new --accept f/a f/[b,c] --floor 1", 0),
+        ("--accept f/a base new", 1),
+        ("base new --accept f/a --floor 1 f/b", 2),
+        ("--accept f/a f/b base new", 2),
+    ):
+        assert cubscope.call("compare", *words.split()).status == status, words

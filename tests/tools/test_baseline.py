@@ -270,3 +270,17 @@ def test_a_merge_says_that_the_baseline_had_more_programs(cubscope):
         merged(cubscope, check("a", baseline=baseline), check("b", baseline=baseline))
         cubscope.call("report", "out.json", "--out=a.md")
         assert ("than in the baseline: 2 of 3" in (cubscope.folder / "a.md").read_text()) == says
+
+
+def test_a_program_that_the_baseline_lacks_is_excused_only_the_same_lines(cubscope, base, against):
+    base["check"]["program"] = ["./older"]
+    assert against(merged(cubscope, base, check("other"))).status == 0
+    assert against(merged(cubscope, move(base), check("other"))).status == 1
+
+
+@pytest.mark.parametrize(("allows", "status"), [(True, 0), (False, 2)])
+def test_a_good_check_does_not_hide_one_of_nothing(cubscope, allows, status):
+    merged(cubscope, check("good"), check("idle", calls=0, allows_unchecked=allows))
+    for side in ("base", "parts"):
+        save(cubscope.folder / side / "times.json", results(timed("f/v", 100)))
+    assert cubscope.call("compare", "base", "parts").status == status

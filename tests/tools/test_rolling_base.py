@@ -66,9 +66,13 @@ KINDS = [one_round, five_rounds, of_profile, of_google_benchmark, of_nvbench]
         ([1, 1, 1, 1, 1, 1.5, 1.5, 1], 1, 1.05),
         ([1.5, 1, 1, 1, 1], 1, 1.05),
         ([1, 0.9, 0.9, 0.7, 0.6], 0.6, 0.7),
+        ([1, 1, 1.5, 1, 0.5], 0.5, 1),
+        ([1, 1.2, 0.85, 1.25, 0.95, 1.05, 0.8, 1.18, 0.5, 0.5], 0.5, 1),
     ],
 )
 def test_the_base_is_the_current_level(cubscope, make, levels, passes, fails):
+    if len(levels) < 5 and make not in (one_round, five_rounds):
+        levels = levels[:1] * 3 + levels  # Fewer files that name no commit are repeats.
     past = folder(make, levels)
     assert [gate(cubscope, past, make(20, level)).status for level in (passes, fails)] == [0, 1]
 
@@ -216,3 +220,9 @@ def test_accepting_and_filtering_work_on_it(cubscope):
     new = commit(9, STEADY, timed("f/v", 300))
     flags = ["--accept=f/v", "--filter=steady", "--filter=f/v"]
     assert [gate(cubscope, past, new, flag).status for flag in flags] == [0, 0, 1]
+
+
+def test_a_few_files_that_name_no_commit_are_repeats(cubscope):
+    repeats = folder(of_google_benchmark, [1, 1, 0.9])
+    run = gate(cubscope, repeats, of_google_benchmark(20, 1))
+    assert (run.status, "current level" in run.stdout) == (0, False)

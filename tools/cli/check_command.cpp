@@ -81,6 +81,7 @@ CheckSummary with_settings(CheckSummary summary, const CheckArguments& arguments
   summary.level = name_of(arguments.level);
   summary.fail_on = arguments.fail_on == FailOn::error ? Severity::error : Severity::warning;
   summary.test = arguments.test;
+  summary.allows_unchecked = arguments.allows_unchecked;
   return summary;
 }
 

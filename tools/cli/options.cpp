@@ -125,11 +125,31 @@ void add_gate_options(CLI::App& compare, CompareArguments& arguments) {
     gate.accepted.push_back({valid_utf8(typed), "--accept"});
   };
   // One at a time, since CLI11 takes "[a,b]" for a list where it expects several.
-  compare
-      .add_option_function<std::string>("--accept", accept,
-                                        "List these names, but let them pass; may be repeated")
-      ->type_name("REGEX")
-      ->trigger_on_parse();
+  const CLI::Option* first =
+      compare
+          .add_option_function<std::string>("--accept", accept,
+                                            "List these names, but let them pass; may be repeated")
+          ->type_name("REGEX...")
+          ->trigger_on_parse();
+  // More patterns may follow it, once BASE and NEW are given.
+  const CLI::Option* more =
+      compare.add_option("MORE")->expected(0, -1)->allow_extra_args()->group("");
+  compare.callback([&compare, accept, first, more] {
+    auto word = more->results().begin();
+    const CLI::Option* before = nullptr;
+    for (const CLI::Option* option : compare.parse_order()) {
+      if (option == more && before != first && before != more) {
+        throw UsageError(
+            fmt::format("unknown argument '{}'; compare takes BASE and NEW, and then any patterns "
+                        "after --accept",
+                        *word));
+      }
+      if (option == more) {
+        accept(*word++);
+      }
+      before = option;
+    }
+  });
   compare.add_option("--accept-file", arguments.accept_files, "The same, one a line")
       ->type_name("FILE")
       ->allow_extra_args(false);
