@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <memory>
 #include <stdexcept>
 #include <string>
 
@@ -31,10 +32,11 @@ bool sorts_rightly(int players) {
 #endif
   std::size_t bytes = 0;
   require(sort_scores(nullptr, bytes, scores.data().get(), sorted.data().get(), players));
-  thrust::device_vector<char> scratch(bytes);
+  void* memory = nullptr;
+  require(cudaMalloc(&memory, bytes));
+  const std::unique_ptr<void, decltype(&cudaFree)> scratch(memory, cudaFree);
   for (int round = 0; round < 20; ++round) {
-    require(sort_scores(scratch.data().get(), bytes, scores.data().get(), sorted.data().get(),
-                        players));
+    require(sort_scores(scratch.get(), bytes, scores.data().get(), sorted.data().get(), players));
   }
   on_host = sorted;
   return std::is_sorted(on_host.begin(), on_host.end());

@@ -185,6 +185,9 @@ std::string what_is_not_excluded(const Comparison& comparison) {
     parts.push_back(fmt::format("{} in a typical one, or {} in the least certain",
                                 per_cent(median(ratios)), per_cent(std::ranges::max(ratios))));
   }
+  if (parts.empty()) {
+    return "Every time was accepted, so these runs cannot exclude a slowdown of any size.";
+  }
   return fmt::format("These runs cannot exclude a slowdown of {}.", fmt::join(parts, ", "));
 }
 

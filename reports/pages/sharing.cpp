@@ -18,6 +18,7 @@ std::string without_values(const std::string& message) {
   static const std::regex token(
       // An index, a range of bits, and numbers that follow or precede their noun.
       R"(([\w:]\[\d{1,20}\]|bits \[\d{1,3}, \d{1,3}\)(?: of \[\d{1,3}, \d{1,3}\))?|)"
+      R"(\bCUB \d[\d.]{0,20} to \d[\d.]{0,20}|)"
       R"(\b(?:of|index|indices|byte|row|segment|range|position|all|CUB) \d[\d.]{0,20}|)"
       R"(\b\d{1,20}(?:-bit| of \d{1,20}| (?:byte|bit|item|such|repeat|segment|call|thread|lane))|)"
       // A name with digits in it, such as u32.

@@ -70,13 +70,13 @@ void add_cases(Comparison& comparison, const Results& base, const Results& lates
 }
 
 void require_evidence(Comparison& comparison) {
-  const auto is_evidence = [](const ComparedCase& one) { return one.ratio && one.is_gated(); };
+  const auto is_evidence = [](const ComparedCase& one) { return one.ratio && !one.is_reference; };
   if (!comparison.has_ratio()) {
     comparison.obstacles.emplace_back(
         "There is nothing to compare: no configuration has a time in both runs.");
   } else if (comparison.wholes.empty() && std::ranges::none_of(comparison.cases, is_evidence)) {
     comparison.obstacles.emplace_back(
-        "There is nothing left to compare: every time that could gate was accepted.");
+        "There is nothing left to compare: all that could gate was accepted, and has no time.");
   }
 }
 

@@ -109,16 +109,20 @@ def test_a_pattern_stays_text(cubscope):
         assert "&lt;img src=x&gt;" in (cubscope.folder / f"out.{extension}").read_text()
 
 
-def test_accepting_everything_is_no_evidence(cubscope):
-    host = timed("f/host_std", 100, timing_mode="host")
+def test_the_only_time_may_be_accepted(cubscope):
     for base, new, pattern in (
-        (results(STEADY), results(STEADY), "."),
-        (results(STEADY, host), results(STEADY, host), "steady"),
-        (results(STEADY, host), results(untimed("f/steady", "crashed"), host), "steady"),
-        (profile(LARGE), profile(LARGE), "large"),
+        (results(timed("f/v", 100)), results(timed("f/v", 200)), "f/v"),
+        (profile(site("f", 100, 100)), profile(site("f", 100, 200)), "in f"),
     ):
         run = gate(cubscope, base, new, "--accept", pattern)
-        assert (run.status, "was accepted" in run.stderr) == (2, True)
+        assert (run.status, "Every time was accepted" in run.stdout) == (0, True)
+
+
+def test_what_is_accepted_without_a_time_is_no_evidence(cubscope):
+    host = timed("f/host_std", 100, timing_mode="host")
+    for beside in ([], [host]):
+        sides = results(STEADY, *beside), results(untimed("f/steady", "crashed"), *beside)
+        assert gate(cubscope, *sides, "--accept", "steady").status == 2
 
 
 def test_what_is_wrong_with_the_run_cannot_be_accepted(cubscope):

@@ -44,6 +44,7 @@ def check_with(**finding):
             "map[3] = 4711 (one of 2) names an item.",
             "map[3] = … (one of 2) names an item.",
         ),
+        ("cub-bug", "in CUB 3.0.0 to 3.0.2, 7 to 9.", "in CUB 3.0.0 to 3.0.2, … to …."),
         ("block-shape", "it is for 128, but has 256.", "it is for 128, but has 256."),
     ],
 )
