@@ -65,7 +65,8 @@ constexpr std::array<CubTuning, 22> cub_tunings{{
 inline bool cub_lacks_tuning(std::string_view api, int architecture, int version) {
   const auto* found = std::ranges::find_if(
       cub_tunings, [&](const CubTuning& tuning) { return api.starts_with(tuning.api); });
-  return !is_newer_than_known(version) && found != cub_tunings.end() && !found->covers(architecture, version);
+  return !is_newer_than_known(version) && found != cub_tunings.end() &&
+         !found->covers(architecture, version);
 }
 
 }  // namespace cubscope

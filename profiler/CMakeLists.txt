@@ -2,6 +2,7 @@
 cubscope_library(recorder STATIC
   SOURCES
     runtime/aliased_sort.cpp
+    runtime/observed_call.cpp
     runtime/recorder.cpp
     runtime/signatures.cpp
     runtime/table.cpp

@@ -17,7 +17,8 @@ using Meaning = DriverCall::Meaning;
 
 /// Either the other work that is listed, or else all that is not harmless.
 CUptiResult enable(CUpti_SubscriberHandle subscriber, bool other_work) {
-  for (CUpti_CallbackId id = 1; const char* name = cupti().driver_function(id); ++id) {
+  const char* name = nullptr;
+  for (CUpti_CallbackId id = 1; (name = cupti().driver_function(id)) != nullptr; ++id) {
     const DriverCall* call = driver_call(id);
     const bool is_wanted =
         call != nullptr ? call->is_other_work() == other_work : !other_work && !is_harmless(name);

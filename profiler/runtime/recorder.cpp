@@ -17,105 +17,6 @@ void forget_oldest(Map& launches) {
   }
 }
 
-bool may_go_on(const LibraryKernel& last) {
-  return last.step != Step::last && last.step != Step::only;
-}
-
-bool continues(const ObservedCall& call, const LibraryKernel& kernel, const Arguments& arguments) {
-  const LibraryKernel& last = *call.last_kernel;
-  switch (kernel.step) {
-    case Step::main:
-      // An unknown kernel may have been what the set-up was for.
-      return (last.step == Step::set_up || last.step == Step::clear) &&
-             (call.unknown_stack == nullptr || last.api == kernel.api);
-    case Step::clear:
-      return last.api == kernel.api && arguments[cleared_bins] == 0;
-    case Step::later:
-    case Step::last:
-      return last.step == Step::unknown || (last.api == kernel.api && may_go_on(last));
-    case Step::pass:
-      return last.api == kernel.api && call.next_bit != 0 &&
-             arguments[begin_bit] == call.next_bit && arguments[begins] == call.arguments[begins];
-    case Step::last_tile:
-      return last.api == kernel.api && last.step == Step::first;
-    default:
-      return false;
-  }
-}
-
-void add_sizes_and_bits(ObservedCall& call, const Arguments& arguments) {
-  StackRecord& record = *call.record;
-  for (auto [role, span] : {std::pair(count, &record.counts), {segments, &record.segments}}) {
-    if (const auto size = arguments[role]; size && !call.arguments[role]) {
-      span->add({*size, *size});
-    }
-  }
-  if (const auto begin = arguments[begin_bit]) {
-    call.next_bit = arguments[end_bit].value_or(*begin + arguments[pass_bits].value_or(0));
-    record.bits.add({*begin, call.next_bit});
-    record.sorted_bits += call.next_bit - *begin;
-  }
-}
-
-/// A radix sort's passes go by turns into the caller's output and into a second buffer.
-void add_sort_output(ObservedCall& call, const Arguments& arguments, const OperandTypes& types) {
-  const std::optional<std::uint64_t> out = arguments[keys_out];
-  if (!out || call.last_kernel->algorithm != Algorithm::radix_sort) {
-    return;
-  }
-  const bool is_in_scratch =
-      *out > arguments[scratch_before].value_or(0) && *out < arguments[scratch_after].value_or(0);
-  if (!is_in_scratch && !std::exchange(call.knows_output, true)) {
-    const AliasedSort sort{
-        .count = call.arguments[count].value_or(0),
-        .addresses = {call.arguments[keys_in].value_or(0), *out,
-                      call.arguments[values_in].value_or(0), arguments[values_out].value_or(0)}};
-    AliasedSort& aliased = call.record->aliased;
-    if (!sort.overlaps(types).empty()) {
-      aliased = aliased.calls == 0 ? sort : aliased;
-      ++aliased.calls;
-    }
-  }
-}
-
-/// A merge sort's first kernel has all its arrays. A radix sort's second pass writes over the input
-/// only if that is half of a `DoubleBuffer`.
-void add_buffers(ObservedCall& call, const Arguments& arguments) {
-  if (!arguments[keys_out] || call.knows_buffers) {
-    return;
-  }
-  const auto add = [&](bool writes_input, Buffers if_so) {
-    const auto buffers = static_cast<std::uint64_t>(writes_input ? if_so : Buffers::separate);
-    call.record->buffers.add({buffers, buffers});
-    call.knows_buffers = true;
-  };
-  const Algorithm algorithm = call.last_kernel->algorithm;
-  if (algorithm == Algorithm::merge_sort) {
-    add(arguments[keys_out] == arguments[keys_in], Buffers::in_place);
-    if (call.record->types.value_bytes != 0) {
-      add(arguments[values_out] == arguments[values_in], Buffers::in_place);
-    }
-  } else if (algorithm == Algorithm::radix_sort &&
-             arguments[keys_out] != call.arguments[keys_out]) {
-    add(arguments[keys_out] == call.arguments[keys_in], Buffers::double_buffer);
-  }
-}
-
-std::optional<std::uint64_t> keys_after(const ObservedCall& call, const Arguments& arguments,
-                                        bool has_input, std::uint32_t blocks) {
-  const Algorithm algorithm = call.last_kernel->algorithm;
-  if (algorithm == Algorithm::radix_sort && has_input) {
-    return arguments[keys_in];
-  }
-  // A merge follows each partition.
-  const std::uint64_t merged_items =
-      call.arguments[merged_tiles].value_or(0) * call.arguments[tile_items].value_or(0);
-  const bool is_last = call.last_kernel->step == Step::first
-                           ? blocks == 1
-                           : !arguments[merged_tiles] && merged_items >= call.size();
-  return algorithm == Algorithm::merge_sort && is_last ? call.arguments[keys_out] : std::nullopt;
-}
-
 /// The part of a `cudaFree` during which the call still ran was a wait.
 void settle_release(ObservedCall& call) {
   ObservedCall::Release& release = call.release;
@@ -175,6 +76,26 @@ void Recorder::open_call(Thread& thread, const LibraryKernel& kernel, std::uintp
   }
 }
 
+/// By its first kernel, or by the next if that one does not tell.
+void Recorder::name_call(ObservedCall& call, const LibraryKernel& kernel) {
+  StackRecord& record = *call.record;
+  const LibraryKernel* last = call.last_kernel;
+  const bool is_unknown = kernel.step == Step::unknown;
+  record.has_unknown_kernel |= is_unknown;
+  record.may_be_steps |= last == nullptr && is_unknown;
+  const bool is_unnamed =
+      last == nullptr || last->step == Step::set_up || last->step == Step::unknown;
+  if (is_unnamed && (record.api.empty() || kernel.step != Step::set_up)) {
+    record.api = table_.strings.add(kernel.api);
+    record.algorithm = kernel.algorithm;
+  }
+  if (const StackRecord* before =
+          last == nullptr ? nullptr : std::exchange(call.interrupted, nullptr);
+      before != nullptr && !before->may_be_steps && before->api == record.api) {
+    record.steps_of = static_cast<std::uint32_t>(before - table_.records.data());
+  }
+}
+
 LaunchData Recorder::launching(std::uint32_t correlation, const LibraryKernel& kernel,
                                const Arguments& arguments, std::uintptr_t stream,
                                std::uint32_t blocks) {
@@ -185,24 +106,15 @@ LaunchData Recorder::launching(std::uint32_t correlation, const LibraryKernel& k
   }
   ObservedCall& call = *thread.call;
   const bool is_unknown = kernel.step == Step::unknown;
-  const bool names_call =
-      is_first || call.last_kernel->step == Step::set_up || call.last_kernel->step == Step::unknown;
-  call.last_kernel = is_unknown && !is_first ? call.last_kernel : &kernel;
   call.unknown_stack = is_unknown ? &find_stack_(&kernel) : nullptr;
+  if (call.record != nullptr) {
+    name_call(call, kernel);
+  }
+  call.last_kernel = is_unknown && !is_first ? call.last_kernel : &kernel;
   if (call.record == nullptr) {
     return {};
   }
   StackRecord& record = *call.record;
-  if (names_call && (record.api.empty() || kernel.step != Step::set_up)) {
-    record.api = table_.strings.add(kernel.api);
-    record.may_be_steps |= is_first && is_unknown;
-    record.algorithm = kernel.algorithm;
-  }
-  record.has_unknown_kernel |= is_unknown;
-  if (const StackRecord* before = is_first ? nullptr : std::exchange(call.interrupted, nullptr);
-      before != nullptr && !before->may_be_steps && before->api == record.api) {
-    record.steps_of = static_cast<std::uint32_t>(before - table_.records.data());
-  }
   thread.launch = {thread.call, slot_for(record, kernel), is_first, correlation};
   thread.waits_to_record = 3;
   // The input of a reduction's last tile is the caller's, or else the first kernel's results.
@@ -219,18 +131,8 @@ LaunchData Recorder::launching(std::uint32_t correlation, const LibraryKernel& k
     return {};
   }
   thread.launch->gave_count = arguments[count] && !call.arguments[count];
-  record.types.complete(kernel.types);
-
   const bool has_input = arguments[keys_in] && !call.arguments[keys_in];
-  add_sizes_and_bits(call, arguments);
-  for (std::size_t i = 0; i < arguments.values.size(); ++i) {
-    auto& known = call.arguments.values.at(i);
-    const auto& given = arguments.values.at(i);
-    known = given && (!known || static_cast<Argument>(i) == merged_tiles) ? given : known;
-  }
-  add_sort_output(call, arguments, kernel.types);
-  add_buffers(call, arguments);
-  record.has_initial_value |= arguments[initial].value_or(0) != 0;
+  add_arguments(call, kernel, arguments);
   return {thread.call, has_input, keys_after(call, arguments, has_input, blocks)};
 }
 

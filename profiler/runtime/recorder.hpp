@@ -11,45 +11,13 @@
 #include <vector>
 
 #include "probe/call_stacks.hpp"
+#include "profiler/runtime/observed_call.hpp"
 #include "profiler/runtime/signatures.hpp"
-#include "profiler/runtime/table.hpp"
 
 // Groups launches into calls, joins them with their times, and sums them up by call stack. It makes
 // no CUDA call, and takes no lock.
 
 namespace cubscope {
-
-/// One call of CUB, while its kernels are launched and their times come in.
-struct ObservedCall {
-  StackRecord* record = nullptr;
-  const LibraryKernel* last_kernel = nullptr;  ///< The latest known one, if it has any.
-  const CallStack* unknown_stack = nullptr;    ///< Of its latest launch, if that was of no such.
-  /// Before an unknown first kernel, the call that it may have interrupted.
-  StackRecord* interrupted = nullptr;
-  std::uintptr_t stream = 0;
-  Arguments arguments;  ///< Each as the first kernel to have it gave it.
-  std::uint64_t next_bit = 0;
-  bool is_in_graph = false;
-  bool knows_output = false;
-  bool knows_buffers = false;
-  bool shows_scratch = false;
-  bool follows_copy = false;  ///< Its next launch does, so the gap before it is not the call's.
-  std::uint32_t launches = 0;
-  std::uint32_t timed_launches = 0;
-  Nanoseconds last_end = 0;
-
-  /// A `cudaFree` that followed it, and so may have waited for it.
-  struct Release {
-    std::array<StackRecord*, 2> records{};  ///< Its own stack's, and that of the scratch's user.
-    Nanoseconds begin = 0;
-    Nanoseconds end = 0;
-  } release;
-
-  /// Its segments, or else its items.
-  [[nodiscard]] std::uint64_t size() const {
-    return arguments[Argument::segments].value_or(arguments[Argument::count].value_or(0));
-  }
-};
 
 /// What there is to see of users' data at a launch.
 struct LaunchData {
@@ -135,6 +103,7 @@ class Recorder {
   bool joins_call(const Thread& thread, const LibraryKernel& kernel, const Arguments& arguments,
                   std::uintptr_t stream);
   void open_call(Thread& thread, const LibraryKernel& kernel, std::uintptr_t stream);
+  void name_call(ObservedCall& call, const LibraryKernel& kernel);
   void await(Launch launch, Nanoseconds queued_at);
   void await_if_under_way(const KernelRun& run);
   StackRecord* record_of_host();

@@ -119,22 +119,22 @@ class UnknownKernels : public ::testing::Test {
   std::vector<std::string> sites_of(const std::vector<std::string>& names) {
     for (std::uint32_t i = 0; i < 3 * names.size(); ++i) {
       const std::string& name = names[i % names.size()];
-      const auto known = kernels_.try_emplace(
+      const auto known = kernels.try_emplace(
           name, identify_kernel(concat("_ZN3cub", name.size(), name, "IiEEvv"), {})
                     .value_or(LibraryKernel{}));
-      recording_.recorder.launching(i, known.first->second, {}, 0, 1);
-      recording_.recorder.launched(true, 0);
-      recording_.recorder.ran({i, 0, 0, 10 * (i + Nanoseconds{1}), 10 * (i + Nanoseconds{2})});
+      recording.recorder.launching(i, known.first->second, {}, 0, 1);
+      recording.recorder.launched(true, 0);
+      recording.recorder.ran({i, 0, 0, 10 * (i + Nanoseconds{1}), 10 * (i + Nanoseconds{2})});
     }
     std::vector<std::string> sites;
-    for (const ObservedSite& one : recording_.sites()) {
+    for (const ObservedSite& one : recording.sites()) {
       sites.push_back(concat(one.site.calls, " x ", one.site.api));
     }
     return sites;
   }
 
-  std::map<std::string, LibraryKernel> kernels_;
-  Recording recording_;
+  std::map<std::string, LibraryKernel> kernels;
+  Recording recording;
 };
 
 TEST_F(UnknownKernels, ASharedSetUpDoesNotNameTheCall) {
@@ -149,18 +149,18 @@ TEST_F(UnknownKernels, WithoutLinesOneIsNotGivenToAFinishedCall) {
 
 TEST_F(UnknownKernels, OneThatStartsALargeSortIsNoStepOfASmallOne) {
   sites_of({"DeviceRadixSortSingleTileKernel", "NewKernel", "DeviceRadixSortOnesweepKernel"});
-  EXPECT_THAT(summary_of(recording_), ::testing::ElementsAre(::testing::StartsWith("6 x")));
+  EXPECT_THAT(summary_of(recording), ::testing::ElementsAre(::testing::StartsWith("6 x")));
 }
 
 TEST_F(UnknownKernels, ThoseOfOneLineAreOneCall) {
-  recording_.attribution.place = {"app.cu", 7, "main"};
+  recording.attribution.place = {"app.cu", 7, "main"};
   EXPECT_THAT(sites_of({"NewKernel", "DeviceReduceSingleTileKernel", "NewKernel"}),
               ::testing::ElementsAre("3 x cub::DeviceReduce"));
-  EXPECT_DOUBLE_EQ(recording_.site("Reduce").site.gpu_us, 0.09);
+  EXPECT_DOUBLE_EQ(recording.site("Reduce").site.gpu_us, 0.09);
 }
 
 TEST_F(UnknownKernels, TheRarestCountsTheCallsOfALineThatHasNoOther) {
-  recording_.attribution.place = {"app.cu", 7, "main"};
+  recording.attribution.place = {"app.cu", 7, "main"};
   EXPECT_THAT(sites_of({"SetUpKernel", "PassKernel", "PassKernel"}),
               ::testing::ElementsAre("3 x cub::SetUpKernel"));
 }
