@@ -1,9 +1,10 @@
 // leaderboard PLAYERS sorts so many scores, and fails if they come out wrong.
 
 #include <thrust/device_vector.h>
+#include <thrust/generate.h>
 #include <thrust/host_vector.h>
+#include <thrust/sort.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <memory>
 #include <stdexcept>
@@ -21,8 +22,8 @@ void require(cudaError_t status) {
 
 bool sorts_rightly(int players) {
   thrust::host_vector<unsigned> on_host(players);
-  std::generate(on_host.begin(), on_host.end(),
-                [next = 0U]() mutable { return next++ * 37 % 256; });
+  thrust::generate(on_host.begin(), on_host.end(),
+                   [next = 0U]() mutable { return next++ * 37 % 256; });
   thrust::device_vector<unsigned> scores = on_host;
 #ifdef PLANT_MISTAKE
   // CUB does not sort in place. With few players it happens to work, so the test passes.
@@ -39,7 +40,7 @@ bool sorts_rightly(int players) {
     require(sort_scores(scratch.get(), bytes, scores.data().get(), sorted.data().get(), players));
   }
   on_host = sorted;
-  return std::is_sorted(on_host.begin(), on_host.end());
+  return thrust::is_sorted(on_host.begin(), on_host.end());
 }
 
 }  // namespace
