@@ -1,5 +1,6 @@
 """The checker with clang as the CUDA compiler, which --clang names. No GPU is needed."""
 
+import re
 import subprocess
 from pathlib import Path
 
@@ -47,7 +48,8 @@ def test_the_flags_draw_no_warning_and_find_a_mistake_with_its_line(clang, toolk
 def test_thrust_compiles_where_the_device_calls_its_algorithms(clang, cubscope):
     clang("-w", "--cuda-device-only", "-S", ROOT / "tests/checker/programs/thrust_calls.cu")
     (code,) = cubscope.folder.glob("*.s")
-    assert "run_user_code" in code.read_text()
+    # To try the laws of an operator that only the device can call.
+    assert re.search(r"entry \w+run_user_code\w+8Subtract", code.read_text())
 
 
 def test_a_kernel_may_use_an_iterator_that_only_the_device_can_subtract(clang, cubscope):

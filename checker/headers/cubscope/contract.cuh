@@ -7,6 +7,7 @@
 #include <cubscope/library.hpp>
 #include <cubscope/operands.cuh>
 #include <cuda/std/functional>
+#include <cuda/std/type_traits>
 #include <memory>
 #include <type_traits>
 
@@ -34,15 +35,22 @@ constexpr bool hides_its_result =
     false;
 #endif
 
+#ifdef __NVCC__
+using std::invoke_result_t;
+#else
+// clang hides a `__device__` function from the host's own.
+using ::cuda::std::invoke_result_t;
+#endif
+
 template <class Void, class Function, class... Arguments>
 struct ResultType {
   using type = void;
 };
 template <class Function, class... Arguments>
 struct ResultType<std::void_t<std::enable_if_t<!hides_its_result<Function>>,
-                              std::invoke_result_t<Function&, Arguments...>>,
+                              invoke_result_t<Function&, Arguments...>>,
                   Function, Arguments...> {
-  using type = std::decay_t<std::invoke_result_t<Function&, Arguments...>>;
+  using type = std::decay_t<invoke_result_t<Function&, Arguments...>>;
 };
 /// `void` if the function does not take such arguments.
 template <class Function, class... Arguments>
