@@ -66,5 +66,10 @@ def test_one_that_does_not_load_is_passed_over(copies, toolkits, tmp_path):
 
 @pytest.mark.parametrize("name", ["checker", "profiler"])
 def test_no_library_brings_a_copy_of_its_own(build, name):
-    needs = subprocess.check_output(["ldd", build / f"libcubscope_{name}.so"], text=True)
+    # In a build, or in one that was packed for a GPU.
+    (library,) = [
+        *build.glob(f"libcubscope_{name}.so"),
+        *build.glob(f"prefix/lib*/cubscope/libcubscope_{name}.so"),
+    ]
+    needs = subprocess.check_output(["ldd", library], text=True)
     assert ("libc.so" in needs, "libcupti" in needs) == (True, False)
