@@ -8,6 +8,10 @@ add_custom_target(cubscope_commit
 
 cubscope_library(bench STATIC
   SOURCES
+    compile/cache.cpp
+    compile/compiled_variant.cpp
+    compile/compiler.cpp
+    compile/toolchain.cpp
     data/allocation_watch.cpp
     data/generate.cu
     data/labels.cu

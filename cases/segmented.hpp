@@ -18,6 +18,20 @@ inline Axis segment_axis(bool allows_empty) {
                       "how long the segments are");
 }
 
+/// For the families whose speed turns on the exact lengths.
+inline Axis segment_lengths_axis() {
+  Axis axis = segment_axis(true);
+  axis.help += "; also one length such as 128, or a range such as 1..256";
+  axis.takes_ranges = axis.takes_counts = true;
+  return axis;
+}
+
+inline Objection all_are_empty(const Params& params) {
+  const auto lengths = parse_count_or_range(params.text("segments"));
+  return lengths && lengths->back() == 0 ? Objection("segments of length 0 hold no keys")
+                                         : std::nullopt;
+}
+
 inline Segments segments_of(const Params& params, Workspace& workspace) {
   if (const auto range = parse_count_or_range(params.text("segments"))) {
     return make_segments(workspace, params.count("n"), LengthRange{range->front(), range->back()});

@@ -25,6 +25,12 @@ inline Parameter given_segments_parameter() { return {"segments", "file"}; }
 struct Params {
   std::vector<Parameter> values;
 
+  /// For what only a captured call may have, beside its family's axes.
+  [[nodiscard]] std::optional<std::string_view> find(std::string_view name) const {
+    const auto found = std::ranges::find(values, name, &Parameter::axis);
+    return found == values.end() ? std::nullopt : std::optional<std::string_view>(found->value);
+  }
+
   [[nodiscard]] const std::string& text(std::string_view axis) const {
     for (const Parameter& parameter : values) {
       if (parameter.axis == axis) {

@@ -161,8 +161,8 @@ class Planner {
       Params workload;
       for_each_workload(family, settings, workload, [&](const Params& params) {
         if (seen.insert(workload_name(params.values)).second) {
-          for (const auto& [name, variant] : family.variants) {
-            consider(configure(family, variant, params, request_.keys));
+          for (const Variant* variant : family.variants_for(params)) {
+            consider(configure(family, *variant, params, request_.keys));
           }
         }
       });
@@ -262,6 +262,17 @@ int number_in(std::string_view text) {
 }
 
 }  // namespace
+
+Objection Configuration::objection() const {
+  for (const Objector& declines :
+       {family->declines, variant->declines,
+        variant->is_compiled_on_demand ? nullptr : family->beyond_build}) {
+    if (Objection found = invalid || !declines ? invalid : declines(params)) {
+      return found;
+    }
+  }
+  return std::nullopt;
+}
 
 Work Configuration::work(const Workspace* workspace) const {
   if (variant->floor) {

@@ -33,6 +33,10 @@ struct Configuration {
   Objection invalid;  ///< If set, `params` may hold values that the family does not have.
   std::shared_ptr<const KeyList> keys;  ///< If set, they replace the first input.
   const KnownBug* known_bug = nullptr;
+  std::shared_ptr<const Variant> compiled;  ///< Owns `variant`, if that is compiled on demand.
+
+  /// Why its family or its variant does not take the workload, as far as is known before a run.
+  [[nodiscard]] Objection objection() const;
 
   /// Without the problem's workspace, it may be too little.
   [[nodiscard]] Work work(const Workspace* workspace = nullptr) const;

@@ -11,6 +11,27 @@ const Axis* Family::find_axis(const std::string& axis_name) const {
   return found == axes.end() ? nullptr : &*found;
 }
 
+std::vector<const Variant*> Family::variants_for(const Params& params) const {
+  std::vector<const Variant*> all;
+  for (const auto* group : {&variants, &unbuilt_variants}) {
+    if (group == &variants || (beyond_build && beyond_build(params))) {
+      for (const auto& [variant_name, variant] : *group) {
+        all.push_back(&variant);
+      }
+    }
+  }
+  return all;
+}
+
+const Variant* Family::find_variant(const std::string& variant_name) const {
+  for (const auto* group : {&variants, &unbuilt_variants}) {
+    if (const auto found = group->find(variant_name); found != group->end()) {
+      return &found->second;
+    }
+  }
+  return nullptr;
+}
+
 Registry& Registry::global() {
   static Registry registry;
   return registry;

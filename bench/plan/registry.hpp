@@ -68,6 +68,7 @@ struct FamilySpec {
   Objector declines;                ///< Optional: workloads that none of the variants can take.
   Sweeps on_input;                  ///< Optional: what `run --input` runs, whatever the suite.
   std::vector<FigureSpec> figures;  ///< Optional: charts for a report, beside those of throughput.
+  Objector beyond_build;  ///< Optional: workloads that only variants compiled on demand can take.
 };
 
 struct VariantSpec {
@@ -82,12 +83,22 @@ struct VariantSpec {
 
 struct Variant : VariantSpec {
   std::function<void(Problem&, Trial&)> run;
+  bool is_compiled_on_demand = false;
 };
+
+struct OnDemand;
 
 struct Family : FamilySpec {
   std::string name;
   std::function<std::unique_ptr<Problem>(const Params&, Workspace&)> make_problem;
   std::map<std::string, Variant> variants;
+  std::map<std::string, Variant> unbuilt_variants;                   ///< They exist only on demand.
+  std::map<std::string, std::shared_ptr<const OnDemand>> on_demand;  ///< By the variant's name.
+
+  /// With the unbuilt ones, for a workload that is `beyond_build`.
+  [[nodiscard]] std::vector<const Variant*> variants_for(const Params& params) const;
+  /// Null if it has none of that name, built or not.
+  [[nodiscard]] const Variant* find_variant(const std::string& variant_name) const;
 
   /// What is known before anything is allocated.
   [[nodiscard]] Work least_work(const Params& params) const {
@@ -116,6 +127,13 @@ class Registry {
   void add_family(const std::string& name, FamilySpec spec,
                   decltype(Family::make_problem) make_problem);
   void add_variant(const std::string& family, Variant variant);
+  void add_unbuilt_variant(const std::string& family, const VariantSpec& spec) {
+    families_[family].unbuilt_variants[spec.name] = {spec};
+  }
+  void add_on_demand(const std::string& family, const std::string& variant,
+                     std::shared_ptr<const OnDemand> on_demand) {
+    families_[family].on_demand[variant] = std::move(on_demand);
+  }
   void add_known_bug(KnownBug bug) { known_bugs_.push_back(std::move(bug)); }
 
   [[nodiscard]] const std::vector<KnownBug>& known_bugs() const { return known_bugs_; }

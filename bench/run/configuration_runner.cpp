@@ -33,13 +33,7 @@ Objection find_objection(const Configuration& configuration, Executor executor,
   if (needed > static_cast<double>(available)) {
     return does_not_fit(needed, available, executor);
   }
-  for (const Objector& declines :
-       {configuration.family->declines, configuration.variant->declines}) {
-    if (Objection objection = declines ? declines(configuration.params) : std::nullopt) {
-      return objection;
-    }
-  }
-  return std::nullopt;
+  return configuration.objection();
 }
 
 Entry conclude(const Configuration& configuration, const CheckedTrial& trial,

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -64,7 +65,7 @@ std::vector<std::string> take_lines(std::string& text) {
 /// Makes a forked child the program, or else sends the cause of the failure.
 [[noreturn]] void become(std::vector<std::string>& command,
                          const std::map<std::string, std::string>& variables,
-                         const std::string& output, const Process::Send& send) {
+                         const std::string& output, Process::Job job, const Process::Send& send) {
   try {
     for (const auto& [name, value] : variables) {
       check_system(setenv(name.c_str(), value.c_str(), 1), "setenv");
@@ -72,6 +73,12 @@ std::vector<std::string> take_lines(std::string& text) {
     if (!output.empty()) {
       const FileDescriptor file(check_system(open(output.c_str(), O_WRONLY), "open"));
       check_system(dup2(file.get(), STDOUT_FILENO), "dup2");
+    }
+    if (job == Process::Job::background) {
+      constexpr int lowest_priority = 19;
+      check_system(setpgid(0, 0), "setpgid");
+      check_system(setpriority(PRIO_PROCESS, 0, lowest_priority), "setpriority");
+      check_system(dup2(STDOUT_FILENO, STDERR_FILENO), "dup2");
     }
     std::vector<char*> words(command.size() + 1);
     std::ranges::transform(command, words.begin(), [](std::string& word) { return word.data(); });
@@ -111,8 +118,10 @@ void set_process_title(const std::string& title) {
 }
 
 Process::Process(std::vector<std::string> command,
-                 const std::map<std::string, std::string>& variables, const std::string& output)
-    : Process([&](const Send& send) { become(command, variables, output, send); }) {
+                 const std::map<std::string, std::string>& variables, const std::string& output,
+                 Job job)
+    : Process([&](const Send& send) { become(command, variables, output, job, send); }) {
+  job_ = job;
   // The pipe closes once the program has taken the child's place.
   if (const News news = receive(std::chrono::hours(1)); !news.lines.empty()) {
     throw UsageError(fmt::format("cannot run '{}': {}", command.front(), news.lines.front()));
@@ -120,7 +129,7 @@ Process::Process(std::vector<std::string> command,
 }
 
 std::optional<Process::Ending> Process::wait(Seconds timeout) {
-  for (const Stopwatch stopwatch; stopwatch.elapsed() < timeout;) {
+  for (const Stopwatch stopwatch;; std::this_thread::sleep_for(std::chrono::milliseconds(5))) {
     int status = 0;
     const pid_t ended = waitpid(id_, &status, WNOHANG);
     if (ended < 0) {
@@ -130,9 +139,10 @@ std::optional<Process::Ending> Process::wait(Seconds timeout) {
       id_ = 0;
       return ending_of(status);
     }
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    if (stopwatch.elapsed() >= timeout) {
+      return std::nullopt;
+    }
   }
-  return std::nullopt;
 }
 
 void Process::send(int signal) const {
@@ -160,7 +170,7 @@ Process::Process(const std::function<void(const Send&)>& body) {
 Process::~Process() {
   // One that was reaped with the orphans no longer has that id.
   if (id_ != 0 && waitpid(id_, nullptr, WNOHANG) == 0) {
-    kill(id_, SIGKILL);
+    kill(job_ == Job::background ? -id_ : id_, SIGKILL);
     TEMP_FAILURE_RETRY(waitpid(id_, nullptr, 0));
   }
 }

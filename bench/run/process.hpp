@@ -36,11 +36,15 @@ class Process {
   /// has not, since CUDA does not survive a fork.
   explicit Process(const std::function<void(const Send&)>& body);
 
+  /// A background job yields the processor to all else, gets no signal from the terminal, and
+  /// writes its errors to its output too. What it has started is killed with it.
+  enum class Job : std::uint8_t { foreground, background };
+
   /// Starts a program, without a shell. `variables` are added to the environment. Its streams are
   /// this process's, except that its standard output goes to the file `output`, if given. Throws
   /// `UsageError` if it cannot be started.
   Process(std::vector<std::string> command, const std::map<std::string, std::string>& variables,
-          const std::string& output = {});
+          const std::string& output = {}, Job job = Job::foreground);
 
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
@@ -75,6 +79,7 @@ class Process {
 
   FileDescriptor pipe_;
   pid_t id_ = 0;
+  Job job_ = Job::foreground;
   std::string unread_;
 };
 

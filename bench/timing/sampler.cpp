@@ -35,7 +35,8 @@ std::optional<StopReason> StoppingRule::decide(const std::vector<double>& times,
   if (count >= max_samples) {
     return StopReason::samples;
   }
-  if (count >= min_samples_past_time_limit && elapsed >= time_limit) {
+  if (count >= min_samples_past_time_limit &&
+      (elapsed >= time_limit || (give_up_above && std::ranges::min(times) > *give_up_above))) {
     return StopReason::time;
   }
   return std::nullopt;

@@ -28,6 +28,8 @@ struct StoppingRule {
   std::size_t max_samples = 300;
   Seconds time_limit{0.25};
   std::size_t min_samples_past_time_limit = 3;
+  /// Microseconds. A search has no use for the exact time of what is slower in every sample.
+  std::optional<double> give_up_above;
 
   /// `times` counts as one more than it holds, since a last sample follows the decision.
   [[nodiscard]] std::optional<StopReason> decide(const std::vector<double>& times,

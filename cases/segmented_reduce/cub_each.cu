@@ -24,9 +24,7 @@ void measure(const SegmentedReduceProblem& problem, Trial& trial) {
 }
 
 void run(SegmentedReduceProblem& problem, Trial& trial) {
-  if (problem.sums.size > 64) {
-    throw Declined("makes a call for each segment, so takes at most 64");
-  }
+  problem.take_a_call_a_segment();
   SegmentSumTypes::visit(problem.input.type,
                          [&](auto zero) { measure<decltype(zero)>(problem, trial); });
 }

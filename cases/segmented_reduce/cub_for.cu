@@ -29,12 +29,7 @@ void measure(const SegmentedReduceProblem& problem, Trial& trial) {
 }
 
 void run(SegmentedReduceProblem& problem, Trial& trial) {
-  const std::vector<int> offsets = problem.read_offsets(trial);
-  if (std::ranges::adjacent_find(offsets, [](int begin, int end) { return end - begin > 4096; }) !=
-      offsets.end()) {
-    throw Declined("gives each segment one thread, so takes at most 4096 items in one");
-  }
-  problem.summation.items_per_link = 1;
+  problem.take_a_thread_a_segment(trial);
   SegmentSumTypes::visit(problem.input.type,
                          [&](auto zero) { measure<decltype(zero)>(problem, trial); });
 }

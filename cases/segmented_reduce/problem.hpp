@@ -16,6 +16,10 @@ class SegmentedReduceProblem : public Problem {
     return trial.workspace().executor().read(offsets.as<int>(), offsets.size);
   }
 
+  // For the variants that work so. They throw `Declined` where that would take too long.
+  void take_a_thread_a_segment(const Trial& trial);
+  void take_a_call_a_segment() const;
+
   Array input;
   Segments segments;
   Array offsets;

@@ -12,8 +12,6 @@ void run(SegmentedSortProblem& problem, Trial& trial) {
   const int* offsets = problem.offsets.as<int>();
   const auto n = static_cast<int>(problem.keys_in.size);
   const auto count = static_cast<int>(problem.segments.count);
-  // With more segments it sorts them into classes by length, and waits for their counts.
-  const LaunchTraits traits{.blocks = count > 500};
   problem.visit([&](auto... arrays) {
     const auto call = [&](void* scratch, std::size_t& bytes) {
       using Sort = cub::DeviceSegmentedSort;
@@ -30,7 +28,7 @@ void run(SegmentedSortProblem& problem, Trial& trial) {
                                         stream);
       }
     };
-    trial.measure_two_phase(call, traits);
+    trial.measure_two_phase(call, problem.traits_of_cubs_sort());
   });
 }
 

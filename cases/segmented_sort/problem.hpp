@@ -10,6 +10,10 @@ class SegmentedSortProblem : public Problem {
   static constexpr const char* family = "segmented_sort";
   using Keys = TypeList<std::uint32_t, std::uint64_t>;
   using AllKeys = TypeList<std::uint32_t, std::uint64_t, float>;
+  /// The others are compiled on demand.
+  using EveryKey =
+      TypeList<std::uint32_t, std::uint64_t, float, std::uint16_t, std::int32_t, std::int64_t,
+               double, std::uint8_t, std::int8_t, std::int16_t, __half, __nv_bfloat16>;
   using Value = std::uint32_t;
 
   SegmentedSortProblem(const Params& params, Workspace& workspace);
@@ -28,12 +32,19 @@ class SegmentedSortProblem : public Problem {
     });
   }
 
+  /// With more segments `cub::DeviceSegmentedSort` sorts them into classes by length, and waits for
+  /// their counts.
+  [[nodiscard]] LaunchTraits traits_of_cubs_sort() const {
+    return {.blocks = segments.count > 500};
+  }
+
   Array keys_in;
   Array keys_out;
   Array values_in;
   Array values_out;
   Segments segments;
   Array offsets;
+  bool descending;  ///< Only for a captured call.
   /// Cleared by a variant that does not promise it.
   bool stable = true;
 };

@@ -3,7 +3,7 @@
 #include <type_traits>
 
 #include "cases/sort/problem.hpp"
-#include "validators/contents.hpp"
+#include "cases/sort_values.hpp"
 
 namespace cubscope::sort_cub_merge {
 namespace {
@@ -27,9 +27,7 @@ void measure(Sort sort, Trial& trial) {
 }
 
 void run(SortProblem& problem, Trial& trial) {
-  if (has_nan(trial.workspace().executor(), problem.keys_in)) {
-    throw Declined("< is no strict weak order on NaN");
-  }
+  require_no_nan(trial, problem.keys_in);
   problem.start_from_outputs(trial);
   problem.visit<SortProblem::MoreKeys>([&](auto sort) { measure(sort, trial); });
 }

@@ -1,7 +1,7 @@
 #include "cases/sort/problem.hpp"
+#include "cases/sort_values.hpp"
 #include "validators/bit_coverage.hpp"
 #include "validators/overlap.hpp"
-#include "validators/permutation.hpp"
 
 // The family `sort`: its axes and suites, its inputs, and the checks of a sorted result.
 
@@ -10,11 +10,10 @@ namespace cubscope {
 SortProblem::SortProblem(const Params& params, Workspace& workspace)
     : keys_in(workspace.input("keys_in", params.type(), params.count("n"), params.distribution())),
       keys_out(workspace.output("keys_out", keys_in.type, keys_in.size)),
-      ordering{.descending = params.text("direction") == "descending",
-               .bits = {0, bit_width(keys_in.type)}},
+      ordering{.descending = is_descending(params), .bits = {0, bit_width(keys_in.type)}},
       wide_count_(params.text("count") == "64") {
   if (params.text("values") != "none") {
-    values_in = workspace.positions("values_in", keys_in.size);
+    values_in = values_input(workspace, params);
     values_out = workspace.output("values_out", values_in.type, values_in.size);
   }
   if (params.text("bits") == "tight") {
@@ -32,28 +31,25 @@ void SortProblem::start_from_outputs(Trial& trial) const {
 void SortProblem::check(Executor executor, Verdict& verdict) const {
   verdict.add("overlap", check_disjoint({keys_in, values_in, keys_out, values_out}));
   verdict.add("bit-range", check_bit_coverage(executor, keys_in, ordering.bits));
-  verdict.add("order", check_order(executor, keys_out, ordering));
-  verdict.add("permutation",
-              check_permutation(executor, {keys_in, values_in}, {keys_out, values_out}));
-  if (values_in.present()) {
-    verdict.add("stability", check_stability(executor, keys_out, values_out, ordering));
-  }
+  check_sorted(executor, verdict, {keys_in, values_in, keys_out, values_out}, ordering, true);
 }
 
 namespace {
 
 Work sort_work(const Params& params) {
-  const std::size_t item_bytes =
-      byte_width(params.type()) + (params.text("values") == "none" ? 0 : sizeof(std::uint32_t));
+  const std::size_t item_bytes = byte_width(params.type()) + value_layout(params).bytes;
   return {params.number("n"), 2 * params.number("n") * static_cast<double>(item_bytes)};
 }
 
-Objection sort_declines(const Params& params) {
-  const bool wide_count = params.text("count") == "64";
-  if (params.type() != KeyType::u32 && (wide_count || params.text("direction") != "ascending")) {
+Objection sort_is_beyond_build(const Params& params) {
+  if (params.type() != KeyType::u32 && (params.text("count") == "64" || is_descending(params))) {
     return "descending order and 64-bit counts are built for u32 only";
   }
-  if (!wide_count) {
+  return has_sized_values(params);
+}
+
+Objection sort_declines(const Params& params) {
+  if (params.text("count") != "64") {
     return limit_items(params.number("n"), INT32_MAX, "with count:32; use count:64");
   }
   return params.text("values") == "none"
@@ -69,19 +65,19 @@ Axis bits_axis() {
   return axis;
 }
 
-Objection bits_past_key(const Params& params) {
+Objection invalid_sort(const Params& params) {
   const auto range = parse_range(params.text("bits"));
   return range && std::cmp_greater(range->back(), bit_width(params.type()))
              ? Objection("the bit range goes past the key")
-             : std::nullopt;
+             : invalid_values(params);
 }
 
 const RegisterFamily<SortProblem> sort_family({
     .summary = "one array of keys, or of key-value pairs, sorted stably",
-    .axes = {SortProblem::AllKeys::axis(), values_axis(),
+    .axes = {SortProblem::AllKeys::axis(), sort_values_axis(),
              Axis::count("n", 1 << 20, 0, "the number of keys"), Axis::distributions(), bits_axis(),
-             Axis::choice("direction", {"ascending", "descending"}, "descending is for u32 only"),
-             Axis::choice("count", {"32", "64"}, "the width of n's type; 64 is for u32 only")},
+             Axis::choice("direction", {"ascending", "descending"}, "the order of the keys"),
+             Axis::choice("count", {"32", "64"}, "the width of n's type")},
     .suites =
         {
             .quick = {"n=2^16,2^20,2^28", "type=u16,u64,f32", "values=u32",
@@ -96,9 +92,10 @@ const RegisterFamily<SortProblem> sort_family({
                      "values=none,u32 n=2^20,2^28 direction=ascending,descending count=32,64"},
         },
     .work = sort_work,
-    .nonsense = bits_past_key,
+    .nonsense = invalid_sort,
     .declines = sort_declines,
     .on_input = {"values=none,u32 bits=all,tight"},
+    .beyond_build = sort_is_beyond_build,
 });
 
 }  // namespace
