@@ -69,4 +69,17 @@ inline bool cub_lacks_tuning(std::string_view api, int architecture, int version
          !found->covers(architecture, version);
 }
 
+/// The first to take a policy in a call's environment.
+constexpr int first_tunable_cub = 300'500;
+
+/// Whether `cubscope tune` takes a variant with this `api`.
+inline bool is_tunable(std::string_view api) {
+  constexpr auto apis = std::to_array<std::string_view>(
+      {"cub::DeviceHistogram", "cub::DeviceMergeSort", "cub::DeviceRadixSort",
+       "cub::DeviceReduce::Sum", "cub::DeviceScan::ExclusiveSum", "cub::DeviceSegmentedReduce::Sum",
+       "cub::DeviceSegmentedSort::Sort*", "cub::DeviceSegmentedSort::StableSort*",
+       "cub::DeviceSelect::If, Flagged"});
+  return std::ranges::count(apis, api) != 0;
+}
+
 }  // namespace cubscope

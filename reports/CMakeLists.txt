@@ -32,6 +32,7 @@ cubscope_library(reports STATIC
     model/results.cpp
     model/setup.cpp
     model/statistics.cpp
+    model/tuning.cpp
     model/units.cpp
     pages/comparison_exports.cpp
     pages/comparison_page.cpp
@@ -47,10 +48,12 @@ cubscope_library(reports STATIC
     pages/scorecard_blocks.cpp
     pages/sharing.cpp
     pages/throughput_figures.cpp
+    pages/tuning_blocks.cpp
     terminal/annotations.cpp
     terminal/diagnosis_text.cpp
     terminal/profile_text.cpp
     terminal/table.cpp
+    terminal/tuning_text.cpp
     trends/base_levels.cpp
     trends/case_maker.cpp
     trends/comparison.cpp

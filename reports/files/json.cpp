@@ -137,6 +137,9 @@ std::string to_json(const Results& results, JsonLayout layout) {
       std::ranges::for_each(site["advice"], drop_nulls);
     }
   }
+  if (copy.tunings) {
+    document["tunings"] = encode(*copy.tunings);
+  }
   return dump(document, layout);
 }
 
@@ -155,6 +158,7 @@ Results decode_results(const Json& document) {
   decode_member(document, "findings", results.findings);
   decode_member(document, "check", results.check);
   decode_member(document, "diagnoses", results.diagnoses);
+  decode_member(document, "tunings", results.tunings);
   decode_member(document, "profile", results.profile);
   if (results.profile) {
     results.profile->sites = decode_sites(document);

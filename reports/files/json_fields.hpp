@@ -303,6 +303,43 @@ void visit_fields(auto& field, Profile& profile) {
   field("gaps", profile.gaps);
 }
 
+void visit_fields(auto& field, TriedPolicy& tried) {
+  field("policy", tried.policy);
+  field("status", tried.status);
+  field("time_us", tried.time_us);
+  field("reason", tried.reason);
+}
+
+void visit_fields(auto& field, OtherInput& other) {
+  field("label", other.label);
+  field("name", other.name);
+  field("before_us", other.before_us);
+  field("after_us", other.after_us);
+}
+
+void visit_fields(auto& field, Peer& peer) {
+  field("api", peer.api);
+  field("time_us", peer.time_us);
+}
+
+void visit_fields(auto& field, Tuning& tuning) {
+  field("name", tuning.name);
+  field("policy", tuning.policy);
+  field("before_us", tuning.before_us);
+  field("after_us", tuning.after_us);
+  field("code", tuning.code);
+  field("cub_policy", tuning.cub_policy);
+  field("cub_version", tuning.cub_version);
+  field("seconds", tuning.seconds);
+  field("ended_by", tuning.ended_by);
+  field("elsewhere", tuning.elsewhere);
+  field("peers", tuning.peers);
+  field("notes", tuning.notes);
+  field("obstacle", tuning.obstacle);
+  field("fails", tuning.fails);
+  field("candidates", tuning.candidates);
+}
+
 void visit_fields(auto& field, Attempt& attempt) {
   field("symptoms", attempt.symptoms);
   field("evidence", attempt.evidence);

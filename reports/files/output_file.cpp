@@ -36,7 +36,7 @@ bool is_our_page(const std::string& opening) {
       R"(\n\n|<\?xml.*\n<testsuites name="cubscope">)"
       R"(|\{\s*"\$schema":.*\s*"version":.*\s*"runs":[\s[{]*"tool":[\s{]*"driver":[\s{]*"name": "cubscope")"
       "|name,family,variant,status,reason,run,|name,severity,rule,api,|id,api,file,line,"
-      "|name,verdict,fails,|gpu,name,runs,latest_us,");
+      "|name,before_us,after_us,|name,verdict,fails,|gpu,name,runs,latest_us,");
   return std::regex_search(opening, ours, std::regex_constants::match_continuous);
 }
 
@@ -55,13 +55,10 @@ std::optional<std::string> Holdings::loss_if_replaced_by(const Holdings& incomin
     return fmt::format("it has times{}, and the new file would have none",
                        times == Times::with_gpu ? " from a GPU" : "");
   }
-  constexpr std::array names{"benchmarks",
-                             "a check",
-                             "diagnoses",
-                             "a profile",
-                             "a summary by compare or history",
-                             "a page",
-                             "the results of another harness"};
+  constexpr std::array names{"benchmarks", "a check",
+                             "diagnoses",  "a profile",
+                             "tunings",    "a summary by compare or history",
+                             "a page",     "the results of another harness"};
   for (const Content content : contents) {
     if (!incoming.contents.contains(content)) {
       return fmt::format("it holds {}, and the new file would be of another kind",
@@ -76,12 +73,13 @@ std::optional<std::string> Holdings::loss_if_replaced_by(const Holdings& incomin
 
 Holdings holdings_of(const Results& results) {
   Holdings holdings{.has_result = results.has_result()};
-  const bool is_more = results.check || results.diagnoses || results.profile;
+  const bool is_more = results.check || results.diagnoses || results.profile || results.tunings;
   for (const auto& [content, is_held] :
        {std::pair(Content::benchmarks, !results.entries.empty() || !is_more),
         {Content::check, results.check.has_value()},
         {Content::diagnoses, results.diagnoses.has_value()},
         {Content::profile, results.profile.has_value()},
+        {Content::tunings, results.tunings.has_value()},
         {Content::other_harness, results.context.origin != Origin::cubscope}}) {
     if (is_held) {
       holdings.contents.insert(content);

@@ -20,12 +20,13 @@ namespace cubscope {
 /// The best times that a file holds.
 enum class Times : std::uint8_t { none, without_gpu, with_gpu };
 
-/// What a file holds. A merged one may hold several of the first four.
+/// What a file holds. A merged one may hold several of the first five.
 enum class Content : std::uint8_t {
   benchmarks,
   check,
   diagnoses,
   profile,
+  tunings,
   summary,        ///< The JSON of `compare` or `history`.
   page,           ///< Our HTML, Markdown, CSV, JUnit or SARIF.
   other_harness,  ///< The last two are never replaced.

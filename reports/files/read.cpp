@@ -84,6 +84,17 @@ void check_results(const Results& results) {
       }
     }
   }
+  for (const Tuning& tuning : results.tunings.value_or(std::vector<Tuning>{})) {
+    std::vector<std::optional<double>> times{tuning.before_us, tuning.after_us};
+    std::ranges::transform(tuning.candidates, std::back_inserter(times), &TriedPolicy::time_us);
+    std::ranges::transform(tuning.peers, std::back_inserter(times), &Peer::time_us);
+    for (const OtherInput& other : tuning.elsewhere) {
+      times.insert(times.end(), {other.before_us, other.after_us});
+    }
+    for (const std::optional<double> time : times) {
+      check_time("a tuning's time", time.value_or(1));
+    }
+  }
   for (const Diagnosis& diagnosis : results.diagnoses.value_or(std::vector<Diagnosis>{})) {
     const auto& table = diagnosis.investigation;
     if (table && !table->cells.empty() &&

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -33,6 +34,15 @@ struct GpuInfo {
   std::optional<std::string> uuid;
   /// What the benchmarks ran, as nvcc names it: machine code, "sm_90", or PTX, "compute_75".
   std::optional<std::string> code;
+
+  /// 90 for sm_90.
+  [[nodiscard]] int architecture() const {
+    std::string digits = compute_capability;
+    std::erase(digits, '.');
+    int number = 0;
+    std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    return number;
+  }
 
   [[nodiscard]] bool ran_ptx() const { return code && code->starts_with("compute_"); }
 };

@@ -106,6 +106,10 @@ class Merger {
           *more.diagnoses,
           std::back_inserter(run.diagnoses ? *run.diagnoses : run.diagnoses.emplace()));
     }
+    if (more.tunings) {
+      std::ranges::move(*more.tunings,
+                        std::back_inserter(run.tunings ? *run.tunings : run.tunings.emplace()));
+    }
   }
 
   NamedResults finish() && {

@@ -16,6 +16,7 @@
 #include "reports/model/parameter.hpp"
 #include "reports/model/profile.hpp"
 #include "reports/model/statistics.hpp"
+#include "reports/model/tuning.hpp"
 
 // What a run found. docs/results.md describes each field. Times are in microseconds.
 
@@ -111,6 +112,7 @@ struct Results {
   std::optional<CheckSummary> check;
   std::optional<std::vector<Diagnosis>> diagnoses;
   std::optional<Profile> profile;
+  std::optional<std::vector<Tuning>> tunings;
 
   /// A profile's sites in the form of benchmarks, with the time of one call, to be compared.
   [[nodiscard]] std::vector<Entry> site_entries() const;

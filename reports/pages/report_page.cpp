@@ -14,6 +14,7 @@
 #include "reports/pages/profile_blocks.hpp"
 #include "reports/pages/scorecard_blocks.hpp"
 #include "reports/pages/throughput_figures.hpp"
+#include "reports/pages/tuning_blocks.hpp"
 
 // The page of `cubscope report`: its conclusions, its own tables, and the order of all its
 // sections.
@@ -79,6 +80,7 @@ void add_conclusions(std::vector<Text>& conclusions, const Layer& layer) {
   std::ranges::move(scorecard_conclusions(layer.scorecard, context),
                     std::back_inserter(conclusions));
   std::ranges::move(profile_conclusions(layer), std::back_inserter(conclusions));
+  std::ranges::move(tuning_conclusions(layer), std::back_inserter(conclusions));
   std::ranges::move(finding_conclusions(layer), std::back_inserter(conclusions));
 }
 
@@ -283,6 +285,7 @@ Document report_document(const std::vector<NamedResults>& runs, const ToleranceO
       {"Failures", failures(overlay)},
       {"Where the time goes", site_blocks(overlay)},
       {"What each change saves", advice_blocks(overlay)},
+      {"Tuning", tuning_blocks(overlay)},
       {"Fastest variants", winners(overlay)},
       {"Throughput", throughput_figures(overlay)},
   };

@@ -76,6 +76,22 @@ Sheet sites_as_sheet(const std::vector<NamedResults>& runs) {
   return sheet;
 }
 
+Sheet tunings_as_sheet(const std::vector<NamedResults>& runs) {
+  Sheet sheet{{"name", "before_us", "after_us", "policy", "cub_policy", "obstacle", "run"}};
+  for (const NamedResults& run : runs) {
+    for (const Tuning& tuning : run.results.tunings.value_or(std::vector<Tuning>{})) {
+      sheet.push_back({tuning.name, tuning.before_us, tuning.after_us, tuning.policy,
+                       tuning.cub_policy, tuning.obstacle.value_or(""), run.name});
+    }
+  }
+  return sheet;
+}
+
+TestCase test_of(const Tuning& tuning) {
+  const TestOutcome otherwise = tuning.after_us ? TestOutcome::passed : TestOutcome::error;
+  return {"tune", tuning.name, tuning.fails ? TestOutcome::failure : otherwise, tuning.verdict()};
+}
+
 TestCase test_of(const Profile& profile) {
   if (profile.obstacle) {
     return {"profile", "program", TestOutcome::error, *profile.obstacle};
@@ -164,6 +180,9 @@ TestSuite suite_of(const NamedResults& run) {
   for (const CheckedProgram& program : check.programs.value_or(std::vector<CheckedProgram>{})) {
     tests.push_back(test_of(program));
   }
+  for (const Tuning& tuning : results.tunings.value_or(std::vector<Tuning>{})) {
+    tests.push_back(test_of(tuning));
+  }
   if (results.profile) {
     tests.push_back(test_of(*results.profile));
   }
@@ -183,6 +202,10 @@ TestSuite suite_of(const NamedResults& run) {
 Sheet runs_as_sheet(const std::vector<NamedResults>& runs) {
   if (std::ranges::all_of(runs,
                           [](const NamedResults& run) { return run.results.entries.empty(); })) {
+    const auto is_tuning = [](const NamedResults& run) { return run.results.tunings.has_value(); };
+    if (std::ranges::all_of(runs, is_tuning)) {
+      return tunings_as_sheet(runs);
+    }
     const auto is_profile = [](const NamedResults& run) { return run.results.profile.has_value(); };
     return std::ranges::any_of(runs, is_profile) ? sites_as_sheet(runs) : findings_as_sheet(runs);
   }

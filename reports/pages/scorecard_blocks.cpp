@@ -4,9 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "reports/charts/charts.hpp"
+#include "reports/document/escape.hpp"
 #include "reports/files/read.hpp"
 #include "reports/model/setup.hpp"
 #include "reports/model/units.hpp"
@@ -114,6 +116,24 @@ void judge_build(std::vector<Text>& conclusions, const Scorecard& card, const Co
   }
 }
 
+/// The command is for the one that is furthest from its ceiling, unless another is low.
+void suggest_tuning(std::vector<Text>& conclusions, const Scorecard& card, const Context& context) {
+  std::vector<Score> worth;
+  std::ranges::copy_if(card.scores, std::back_inserter(worth), &Score::is_worth_tuning);
+  if (worth.empty() || context.input) {
+    return;
+  }
+  const Score& first = *std::ranges::min_element(
+      worth, {}, [](const Score& one) { return std::pair(!one.is_low, one.share); });
+  std::string command = "cubscope tune --filter " + escape_shell(concat('^', first.label, '/'));
+  for (const auto& [axis, value] : first.entry->params) {
+    command += " --axis " + escape_shell(concat(axis, '=', value));
+  }
+  conclusions.emplace_back(
+      fmt::format("Another policy may be faster for {}. To search for one, for example: {}",
+                  fmt::join(labels_of(card, std::mem_fn(&Score::is_worth_tuning)), ", "), command));
+}
+
 Figure picture_of(const Scorecard& card, std::string caption) {
   const std::map<Tone, std::size_t> colours{{Tone::plain, 4}, {Tone::doubtful, 1}, {Tone::bad, 5}};
   BarChart chart{.title = "share of the card's own bandwidth ceiling (%)", .reach = 100};
@@ -172,6 +192,7 @@ std::vector<Text> scorecard_conclusions(const Scorecard& card, const Context& co
         Tone::quiet);
   }
   judge_build(conclusions, card, context);
+  suggest_tuning(conclusions, card, context);
   return conclusions;
 }
 

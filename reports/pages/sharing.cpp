@@ -72,6 +72,17 @@ void share(Profile& profile) {
   }
 }
 
+void hide_keys(Tuning& tuning) {
+  if (tuning.obstacle && tuning.fails) {
+    tuning.obstacle = without_values(*tuning.obstacle);
+  }
+  for (TriedPolicy& tried : tuning.candidates) {
+    if (tried.reason && tried.status != PolicyStatus::not_compiled) {
+      tried.reason = without_values(*tried.reason);
+    }
+  }
+}
+
 }  // namespace
 
 Finding for_sharing(Finding finding) {
@@ -104,6 +115,9 @@ Results for_sharing(Results results) {
   }
   if (results.profile) {
     share(*results.profile);
+  }
+  if (results.tunings && has_own_keys) {
+    std::ranges::for_each(*results.tunings, hide_keys);
   }
   return results;
 }

@@ -19,20 +19,20 @@
 namespace cubscope {
 namespace {
 
-/// "3.0.1" in base 100 is 30001.
-int number_of(std::string_view dotted, int base) {
+/// "3.0.1" is 30001.
+int number_of(std::string_view dotted) {
   int number = 0;
   for (int parts = 0; !dotted.empty() && parts < 3; ++parts) {
     unsigned char part = 0;
     std::from_chars(dotted.begin(), dotted.end(), part);
-    number = (number * base) + part;
+    number = (number * 100) + part;
     dotted.remove_prefix(std::min(dotted.find('.'), dotted.size() - 1) + 1);
   }
   return number;
 }
 
 int cub_version_of(const Context& context) {
-  const int version = number_of(context.build.cub, 100);
+  const int version = number_of(context.build.cub);
   return (version / 10'000 * 100'000) + (version % 10'000);
 }
 
@@ -62,7 +62,7 @@ double over_expected(const Score& score) {
 class Scorer {
  public:
   Scorer(const Context& context, const std::vector<NamedResults>& references) : context_(context) {
-    card_.architecture = context.gpu ? number_of(context.gpu->compute_capability, 10) : 0;
+    card_.architecture = context.gpu ? context.gpu->architecture() : 0;
     if (!context.gpu || context.cache != "cold" || context.launch.value_or("graph") != "graph" ||
         context.input) {
       return;
@@ -178,6 +178,11 @@ class Scorer {
 };
 
 }  // namespace
+
+bool Score::is_worth_tuning() const {
+  return entry != nullptr && is_tunable(entry->api.value_or("")) && failures == 0 &&
+         (is_low || (lacks_tuning && share < Scorecard::low_below));
+}
 
 std::string Score::marks() const {
   std::vector<std::string> words;

@@ -26,6 +26,8 @@ struct Score {
   std::size_t failures = 0;  ///< This and the next count all the variant's configurations.
   std::size_t known_bugs = 0;
 
+  /// `cubscope tune` takes it, and it is low, or far from its ceiling for want of a tuning.
+  [[nodiscard]] bool is_worth_tuning() const;
   /// "FAILED in 2, THROTTLED", or nothing.
   [[nodiscard]] std::string marks() const;
 };
