@@ -3,10 +3,12 @@ cubscope_library(probe STATIC
   SOURCES
     attribution.cpp
     call_stacks.cpp
+    debug_info.cpp
     kernel_names.cpp
     library_files.cpp
     mapped_store.cpp
     symbolizer.cpp
+    type_layouts.cpp
     type_names.cpp
   PUBLIC cubscope::core
   PRIVATE Libdw::Libdw Boost::headers)

@@ -1,18 +1,14 @@
 #include "probe/symbolizer.hpp"
 
 #include <dwarf.h>
-#include <elfutils/libdwfl.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <boost/crc.hpp>
 #include <cstdint>
 #include <filesystem>
-#include <fstream>
 #include <map>
-#include <memory>
 #include <string>
+
+#include "probe/debug_info.hpp"
 
 // From return addresses to functions and lines, through libdw. Its look-ups of one address search a
 // module's whole symbol table or a unit's whole tree, so those are gone through once here, for all
@@ -38,34 +34,6 @@ std::uint64_t call_before(const ModuleAddress& frame) { return frame.offset - 1;
 
 std::string or_empty(const char* text) { return text != nullptr ? text : ""; }
 
-bool has_checksum(const fs::path& path, std::uint32_t checksum) {
-  std::ifstream file(path, std::ios::binary);
-  std::vector<char> chunk(1 << 16);
-  boost::crc_32_type crc;
-  while (file.read(chunk.data(), std::ssize(chunk)).gcount() != 0) {
-    crc.process_bytes(chunk.data(), static_cast<std::size_t>(file.gcount()));
-  }
-  return file.is_open() && crc.checksum() == checksum;
-}
-
-/// libdw's standard search ends by asking the servers in DEBUGINFOD_URLS, which may take minutes.
-int find_debug_file(Dwfl_Module* module, void** data, const char* name, Dwarf_Addr base,
-                    const char* file, const char* link, GElf_Word checksum, char** found) {
-  const int by_id =
-      dwfl_build_id_find_debuginfo(module, data, name, base, file, link, checksum, found);
-  if (by_id >= 0 || link == nullptr) {
-    return by_id;
-  }
-  const fs::path folder = fs::path(name).parent_path();
-  for (const fs::path& place :
-       {folder, folder / ".debug", "/usr/lib/debug" / folder.relative_path()}) {
-    if (has_checksum(place / link, checksum)) {
-      return open((place / link).c_str(), O_RDONLY | O_CLOEXEC);
-    }
-  }
-  return -1;
-}
-
 void add_symbols(Dwfl_Module* module, Addresses& addresses) {
   for (int i = 0, count = dwfl_module_getsymtab(module); i < count; ++i) {
     GElf_Sym symbol{};
@@ -85,7 +53,6 @@ void add_symbols(Dwfl_Module* module, Addresses& addresses) {
 /// One compilation unit's debug information.
 class Unit {
  public:
-  /// `tree` is `root` itself, unless the unit was split off into a .dwo file.
   Unit(Dwarf_Die root, Dwarf_Die tree, Dwarf_Addr bias, Addresses& addresses)
       : root_(root), tree_(tree), bias_(bias), addresses_(addresses) {}
 
@@ -126,12 +93,10 @@ class Unit {
     return found;
   }
 
-  /// Parents come before their children. No branch is skipped: a lambda's function lies in the
+  /// No branch is skipped: a lambda's function lies in the
   /// entry of the function that defines it, but outside that one's addresses.
   void find_functions() {
-    for (std::vector<Dwarf_Die> pending{tree_}; !pending.empty();) {
-      Dwarf_Die die = pending.back();
-      pending.pop_back();
+    for_each_entry(tree_, [&](Dwarf_Die& die) {
       if (const int tag = dwarf_tag(&die);
           tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) {
         for (const Addresses::iterator at : within(die)) {
@@ -140,11 +105,7 @@ class Unit {
           functions.push_back(die);
         }
       }
-      Dwarf_Die child;
-      for (int end = dwarf_child(&die, &child); end == 0; end = dwarf_siblingof(&child, &child)) {
-        pending.push_back(child);
-      }
-    }
+    });
   }
 
   /// The line table has the innermost function's line, and each inlined function its caller's.
@@ -202,37 +163,13 @@ class Unit {
   Dwarf_Addr shadowed_ = 0;  ///< No line below this address is certain.
 };
 
-void add_lines(Dwfl_Module* module, Addresses& addresses) {
-  Dwarf_Addr bias = 0;
-  Dwarf* dwarf = dwfl_module_getdwarf(module, &bias);
-  Dwarf_Die root;
-  Dwarf_Die split;
-  std::uint8_t type = 0;
-  for (Dwarf_CU* unit = nullptr; dwarf != nullptr && dwarf_get_units(dwarf, unit, &unit, nullptr,
-                                                                     &type, &root, &split) == 0;) {
-    // Without its .dwo file, a unit cannot tell the line of a call from that of what was inlined.
-    if (type == DW_UT_compile || (type == DW_UT_skeleton && split.cu != nullptr)) {
-      Unit(root, type == DW_UT_compile ? root : split, bias, addresses).add_frames();
-    }
-  }
-}
-
 void read_module(const std::string& path, Addresses& addresses) {
-  static constexpr Dwfl_Callbacks callbacks{.find_debuginfo = find_debug_file};
-  const std::unique_ptr<Dwfl, decltype(&dwfl_end)> session(dwfl_begin(&callbacks), dwfl_end);
-  // libdw takes the descriptor. Its own would be inherited by a child of the user's.
-  const int file = session ? open(path.c_str(), O_RDONLY | O_CLOEXEC) : -1;
-  if (file < 0) {
-    return;
-  }
-  // With a base of zero, addresses are as the file counts them.
-  Dwfl_Module* module = dwfl_report_elf(session.get(), path.c_str(), path.c_str(), file, 0, true);
-  if (module == nullptr) {
-    close(file);
-  } else if (dwfl_report_end(session.get(), nullptr, nullptr) == 0) {
+  visit_module(path, [&](Dwfl_Module* module) {
     add_symbols(module, addresses);
-    add_lines(module, addresses);
-  }
+    for_each_unit(module, [&](Dwarf_Die root, Dwarf_Die tree, Dwarf_Addr bias) {
+      Unit(root, tree, bias, addresses).add_frames();
+    });
+  });
 }
 
 }  // namespace
