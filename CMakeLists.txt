@@ -72,6 +72,7 @@ add_subdirectory(cases)
 add_subdirectory(probe)
 add_subdirectory(checker)
 add_subdirectory(profiler)
+add_subdirectory(tuner)
 add_subdirectory(tools)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -81,7 +81,9 @@ struct CallSpec {
 
   Fact<KeyType> key{"what type its keys have"};
   bool has_values = false;
-  Fact<std::uint32_t> value_bytes{"that its values are a plain array of numbers"};
+  Fact<std::uint32_t> value_bytes{
+      "that its values are a plain array, and of what size, which -g shows for a struct"};
+  bool has_struct_values = false;  ///< Which may have a copy constructor of their own.
   Fact<bool> descending{"in which direction it sorts"};
   Fact<BitRange> bits{"on which bits it sorts, as they differ from call to call"};
   Fact<int> count_bits{"what type its count has"};

@@ -2,6 +2,7 @@
 cubscope_library(recorder STATIC
   SOURCES
     runtime/aliased_sort.cpp
+    runtime/copy_choice.cpp
     runtime/observed_call.cpp
     runtime/recorder.cpp
     runtime/signatures.cpp
@@ -32,6 +33,7 @@ cubscope_library(profiles STATIC
     advice/advice.cpp
     advice/captured_call.cpp
     advice/site_workload.cpp
+    advice/tuning_hint.cpp
     sites/kernel_source.cpp
     sites/observation.cpp
     sites/site_spec.cpp

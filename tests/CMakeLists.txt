@@ -14,6 +14,7 @@ set_target_properties(fake_driver PROPERTIES
 add_executable(unit_tests)
 cubscope_sources(unit_tests
   bench/allocation_watch_test.cpp
+  bench/cache_test.cpp
   bench/clock_monitor_test.cpp
   bench/generate_test.cpp
   bench/kernel_trace_test.cpp
@@ -35,6 +36,7 @@ cubscope_sources(unit_tests
   probe/attribution_test.cpp
   probe/mapped_store_test.cpp
   probe/names_test.cpp
+  profiler/copy_choice_test.cpp
   profiler/recorder_test.cpp
   reports/baseline_test.cpp
   reports/diagnosis_test.cpp
@@ -46,13 +48,16 @@ cubscope_sources(unit_tests
   reports/rolling_base_test.cpp
   reports/statistics_test.cpp
   reports/table_test.cpp
+  tuner/search_test.cpp
   validators/memory_test.cpp
   validators/selection_test.cpp
   validators/sort_test.cpp
   validators/sums_test.cpp)
+target_sources(unit_tests PRIVATE probe/type_layouts_test.cpp)
+set_source_files_properties(probe/type_layouts_test.cpp PROPERTIES COMPILE_OPTIONS -g)
 cubscope_compile_settings(unit_tests)
 target_link_libraries(unit_tests
-  PRIVATE cubscope::commands cubscope::rules cubscope::recorder GTest::gmock_main
+  PRIVATE cubscope::commands cubscope::rules cubscope::recorder cubscope::tuner GTest::gmock_main
     nlohmann_json::nlohmann_json)
 # The tests run from the top of the checkout, which may be on another machine than the build.
 target_compile_definitions(unit_tests PRIVATE FIXTURES="tests/fixtures" CORPUS="tests/reports/corpus")
@@ -90,18 +95,20 @@ endforeach()
 gtest_discover_tests(kernel_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 add_executable(case_tests
-  cases/collectives_test.cpp cases/planted_faults_test.cpp profiler/advice_test.cpp)
+  cases/collectives_test.cpp cases/planted_faults_test.cpp cases/sort_values_test.cpp
+  profiler/advice_test.cpp tuner/spaces_test.cpp)
 cubscope_compile_settings(case_tests)
 target_link_libraries(case_tests
-  PRIVATE cubscope::cases cubscope::commands cubscope::recorder GTest::gmock_main)
+  PRIVATE cubscope::cases cubscope::commands cubscope::recorder cubscope::tuner GTest::gmock_main)
 gtest_discover_tests(case_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 
 # The real command line over cases that go wrong on purpose.
 add_executable(cubscope_faulty
-  faulty/family.cpp faulty/gpu_variants.cu faulty/host_variants.cpp faulty/sums.cpp)
+  faulty/family.cpp faulty/gpu_variants.cu faulty/host_variants.cpp faulty/sums.cpp
+  faulty/tuning.cpp)
 cubscope_compile_settings(cubscope_faulty)
-target_link_libraries(cubscope_faulty PRIVATE cubscope::main)
+target_link_libraries(cubscope_faulty PRIVATE cubscope::main cubscope::tuner)
 
 # A project that builds its own cases for another card than the one that runs them.
 add_executable(cubscope_from_ptx faulty/sums.cpp)
@@ -115,7 +122,7 @@ add_dependencies(play fake_driver)
 
 # The Python beside pytest has pytest's modules; a version manager's shim often lacks them.
 find_program(PYTEST NAMES pytest-3 pytest)
-foreach(folder cases checker kernels probe profiler tools)
+foreach(folder cases checker kernels probe profiler tools tuner)
   add_test(NAME end_to_end.${folder}
     COMMAND "${PYTEST}" -rs -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/${folder}"
       "--build=${PROJECT_BINARY_DIR}" "--nvcc=${CMAKE_CUDA_COMPILER}")

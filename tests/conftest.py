@@ -13,6 +13,8 @@ from pathlib import Path
 
 import pytest
 
+COMPILING = ("run", "profile", "tune")
+
 
 def pytest_addoption(parser):
     parser.addoption("--build", type=Path, default=Path("build"), help="the CMake build folder")
@@ -83,11 +85,13 @@ class Program:
     folder: Path
 
     def environment(self, command):
-        """`profile` starts only with a driver, which the programs that most tests give it lack."""
+        # Only tests that ask for `with_nvcc` compile on demand.
+        environment = os.environ | {"CUDACXX": "none"} if command in COMPILING else dict(os.environ)
+        # `profile` starts only with a driver, which the programs that most tests give it lack.
         if command != "profile" or has_driver():
-            return dict(os.environ)
+            return environment
         folders = [self.path.parent / "tests" / "fake_driver", os.environ.get("LD_LIBRARY_PATH")]
-        return os.environ | {"LD_LIBRARY_PATH": ":".join(map(str, filter(None, folders)))}
+        return environment | {"LD_LIBRARY_PATH": ":".join(map(str, filter(None, folders)))}
 
     def call(self, *arguments, under=(), **environment):
         done = subprocess.run(
@@ -126,6 +130,21 @@ def build(request):
 @pytest.fixture(scope="session")
 def toolkit(request):
     return Path(shutil.which(request.config.getoption("--nvcc"))).resolve().parents[1]
+
+
+@pytest.fixture(scope="session")
+def with_nvcc(request, tmp_path_factory):
+    """The environment in which variants are compiled on demand, into a cache of the tests' own."""
+    nvcc = shutil.which(request.config.getoption("--nvcc")) or pytest.skip("there is no nvcc")
+    return {"CUDACXX": nvcc, "XDG_CACHE_HOME": str(tmp_path_factory.mktemp("cache"))}
+
+
+@pytest.fixture(scope="session")
+def schema():
+    jsonschema = pytest.importorskip("jsonschema")
+    document = json.loads((Path(__file__).parents[1] / "docs" / "results.schema.json").read_text())
+    jsonschema.Draft202012Validator.check_schema(document)
+    return jsonschema.Draft202012Validator(document)
 
 
 @pytest.fixture(scope="session")

@@ -14,9 +14,11 @@ cubscope_library(commands STATIC
     cli/history_command.cpp
     cli/list_command.cpp
     cli/locations.cpp
+    cli/on_demand.cpp
     cli/options.cpp
     cli/profile_command.cpp
     cli/program_outputs.cpp
+    cli/progress.cpp
     cli/repeated_input.cpp
     cli/report_command.cpp
     cli/reproduce.cpp
@@ -26,12 +28,16 @@ cubscope_library(commands STATIC
     cli/suppression_file.cpp
     cli/temporary_file.cpp
     cli/terminal.cpp
+    cli/tune_command.cpp
     cli/user_program.cpp
+    cli/workloads.cpp
   PUBLIC cubscope::bench
-  PRIVATE cubscope::ledger cubscope::profiles fmt::fmt Boost::headers
+  PRIVATE cubscope::ledger cubscope::profiles cubscope::tuner fmt::fmt Boost::headers
     CLI11::CLI11 nlohmann_json::nlohmann_json)
 file(RELATIVE_PATH installed_from_program
   "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/cubscope")
+file(RELATIVE_PATH headers_from_installed
+  "${CMAKE_INSTALL_FULL_LIBDIR}/cubscope" "${CMAKE_INSTALL_FULL_INCLUDEDIR}/cubscope")
 # Nothing here is hot, and CLI11 is slow to optimise.
 target_compile_options(cubscope_commands PRIVATE "$<$<NOT:$<CONFIG:Debug>>:-O1>")
 configure_file(cli/folders.hpp.in generated/folders.hpp @ONLY)

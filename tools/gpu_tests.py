@@ -19,7 +19,8 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-GOOGLE_TESTS = ["tests/unit_tests", "tests/kernel_tests", "tests/case_tests"]
+# With the number of parts in which each is run.
+GOOGLE_TESTS = {"tests/unit_tests": 1, "tests/kernel_tests": 1, "tests/case_tests": 4}
 OTHER_PROGRAMS = [
     "examples/sort_example",
     "examples/topk_example",
@@ -59,11 +60,13 @@ def pack(build: Path, archive: Path) -> None:
         for library in folder.rglob("*.a"):
             library.unlink()
         (folder / "cubscope").symlink_to("prefix/bin/cubscope")
-        for program in GOOGLE_TESTS + OTHER_PROGRAMS:
+        for program in [*GOOGLE_TESTS, *OTHER_PROGRAMS]:
             (folder / program).parent.mkdir(parents=True, exist_ok=True)
             subprocess.run(["strip", "-o", folder / program, build / program], check=True)
         for program in NOT_STRIPPED:
             shutil.copy(build / program, folder / program)
+        for headers in build.glob("cccl-3.5/nvidia/cu13/include/cccl"):
+            shutil.copytree(headers, folder / "cccl")
         # The other machine may have other versions of these.
         linked = subprocess.check_output(["ldd", build / "cubscope"], text=True)
         for path in re.findall(r"/\S+/lib(?:benchmark|dw|elf|fmt)\.so\S*", linked):
@@ -71,6 +74,15 @@ def pack(build: Path, archive: Path) -> None:
         # Three programs have the same kernels, which a long window packs once.
         window = os.environ | {"XZ_OPT": "--lzma2=preset=0,dict=192MiB"}
         subprocess.run(["tar", "-cJf", archive, "-C", folder, "."], env=window, check=True)
+
+
+def google_jobs(build: Path) -> list[list[str]]:
+    jobs = []
+    for program, parts in GOOGLE_TESTS.items():
+        for part in range(parts):
+            shard = [f"GTEST_TOTAL_SHARDS={parts}", f"GTEST_SHARD_INDEX={part}"]
+            jobs.append(["env", *shard, str(build / program), "--gtest_output=xml:{}"])
+    return jobs
 
 
 def pytest_jobs(build: Path, tests: list[str], marker: str, size: int) -> list[list[str]]:
@@ -103,7 +115,7 @@ def run_job(command: list[str]) -> Results:
             message = marks[0].get("message", "") if marks else ""
             tests.append((outcome, f"{case.get('classname')}.{case.get('name')}", message))
     if done.returncode != 0 and all(outcome != "failed" for outcome, _, _ in tests):
-        tests.append(("failed", words[0], (done.stdout + done.stderr)[-2000:]))
+        tests.append(("failed", " ".join(words[:4]), (done.stdout + done.stderr)[-2000:]))
     return tests
 
 
@@ -135,7 +147,9 @@ def run(archive: Path, folder: Path, workers: int, only: list[str]) -> bool:
         "LD_LIBRARY_PATH": ":".join(filter(None, libraries)),
         "PYTHONDONTWRITEBYTECODE": "1",
     }
-    jobs = [] if only else [[str(folder / one), "--gtest_output=xml:{}"] for one in GOOGLE_TESTS]
+    if (folder / "cccl").exists():
+        os.environ["CUBSCOPE_TUNING_CCCL"] = str(folder / "cccl")
+    jobs = [] if only else google_jobs(folder)
     chosen = only or ["tests"]
     jobs += pytest_jobs(folder, chosen, "slow", 1)
     jobs += pytest_jobs(folder, chosen, "not slow and not alone", TESTS_A_JOB)

@@ -10,6 +10,8 @@
 namespace cubscope {
 
 constexpr int max_rounds = 100;
+/// Enough to find a 3% change; docs/comparing.md has the measured rates.
+constexpr int gate_rounds = 5;
 
 struct Rounds {
   int count = 1;

@@ -4,14 +4,16 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <bit>
+#include <map>
 
+#include "bench/compile/compiled_variant.hpp"
 #include "profiler/sites/site_spec.hpp"
 #include "reports/model/checks.hpp"
 #include "reports/model/units.hpp"
 
-// An alternative becomes advice only if its benchmark beats that of the site's own call, on a copy
-// of the site's data and by more than their spread. The gain is then scaled to the site's own time.
+// An alternative becomes advice only if its benchmark beats that of the site's own call, on copies
+// of the site's data and by more than their spread. Each copy's gain or loss is then scaled to the
+// time of the site's calls of its size.
 
 namespace cubscope {
 namespace {
@@ -25,14 +27,6 @@ bool is_faster(const Measurement& after, double extra_us, const Measurement& bef
          after.interval.high + extra_us < before.interval.low && after.device_allocations == 0;
 }
 
-bool can_run(const Configuration& configuration) {
-  const auto declines = [&](const Objector& objector) {
-    return objector && objector(configuration.params);
-  };
-  return !configuration.invalid && !declines(configuration.family->declines) &&
-         !declines(configuration.variant->declines);
-}
-
 const Entry* entry_for(const std::vector<Entry>& entries, const Configuration& configuration) {
   const auto found = std::ranges::find(entries, configuration.name, &Entry::name);
   return found != entries.end() ? &*found : nullptr;
@@ -44,14 +38,14 @@ bool is_within(const Alternative& part, const Alternative& whole) {
          (!part.count_bits || whole.count_bits);
 }
 
-/// Of the calls within a power of two of the copied one's size, for which its gain can stand.
-double time_of_like_calls(const StackRecord& total) {
-  const auto size = static_cast<std::size_t>(std::bit_width(total.copy.size));
-  Nanoseconds time = 0;
-  for (std::size_t i = size - 1; i <= size + 1 && i < total.time_by_size.size(); ++i) {
-    time += total.time_by_size.at(i);
+std::vector<const Measurement*> measurements_of(const std::vector<Entry>& entries,
+                                                const Plan& plan) {
+  std::vector<const Measurement*> found;
+  for (const Configuration& configuration : plan) {
+    const Entry* entry = entry_for(entries, configuration);
+    found.push_back(entry != nullptr && entry->measurement ? &*entry->measurement : nullptr);
   }
-  return static_cast<double>(time) / 1e3;
+  return found;
 }
 
 }  // namespace
@@ -84,54 +78,116 @@ void advise_kept_scratch(ObservedSite& observed) {
 }
 
 SiteTrial::SiteTrial(ObservedSite& observed, SiteWorkload workload)
-    : observed_(&observed),
-      workload_(std::move(workload)),
-      baseline_(workload_.call.configuration(*workload_.family, *workload_.variant)) {
+    : observed_(&observed), workload_(std::move(workload)) {
+  choose_candidates();
+}
+
+void SiteTrial::choose_candidates() {
   const CallSpec& spec = workload_.spec;
+  baselines_.clear();
+  for (const SampleCall& sample : workload_.samples) {
+    baselines_.push_back(sample.call.configuration(*workload_.family, *workload_.variant));
+  }
   Alternatives alternatives = alternatives_to(spec);
   unknowns_ = std::move(alternatives.unknowns);
+  candidates_.clear();
   for (Alternative& alternative : alternatives.offered) {
-    if (std::optional<Configuration> configuration = stand_in_for(alternative)) {
-      candidates_.push_back({std::move(alternative), std::move(*configuration)});
+    if (Plan benchmarks = benchmarks_of(alternative); !benchmarks.empty()) {
+      candidates_.push_back({std::move(alternative), std::move(benchmarks)});
     }
   }
   if (spec.algorithm == Algorithm::radix_sort && spec.language == Language::cpp &&
       spec.buffers.known() == Buffers::separate) {
-    double_buffer_ = stand_in_for({.variant = "cub_radix_double_buffer"});
+    double_buffer_ = benchmarks_of({.variant = "cub_radix_double_buffer"});
+    double_buffer_.resize(std::min<std::size_t>(double_buffer_.size(), 1));
   }
 }
 
-std::optional<Configuration> SiteTrial::stand_in_for(const Alternative& alternative) const {
-  const CapturedCall& call = workload_.call;
+Plan SiteTrial::benchmarks_of(const Alternative& alternative) const {
   const Family& family = *workload_.family;
-  const auto variant = family.variants.find(
-      alternative.variant.empty() ? workload_.variant->name : std::string(alternative.variant));
-  // Which count is the faster depends on the exact types.
-  if (variant == family.variants.end() || (alternative.count_bits && !workload_.is_exact)) {
-    return std::nullopt;
+  const Variant* variant = alternative.variant.empty()
+                               ? workload_.variant
+                               : family.find_variant(std::string(alternative.variant));
+  // Which count is the faster depends on the exact types, and which call on large values' size.
+  const bool needs_values = alternative.novelty != Alternative::Novelty::same_call &&
+                            workload_.spec.value_bytes.known() > 8U;
+  if (variant == nullptr || (alternative.count_bits && !workload_.stand_ins.empty()) ||
+      (needs_values && !workload_.has_real_values)) {
+    return {};
   }
-  std::vector<Parameter> changes;
-  std::shared_ptr<const KeyList> keys;
-  if (alternative.bits) {
-    changes = {{"bits", call.tight_bits}};
-  } else if (alternative.count_bits) {
-    changes = {{"count", concat(*alternative.count_bits)}};
-  } else if (alternative.key) {
-    changes = {{"bits", "all"}, {"direction", "ascending"}, {"count", "32"}};
-    keys = std::make_shared<const KeyList>(narrowed(*call.keys, *alternative.key));
+  Plan plan;
+  for (const SampleCall& sample : workload_.samples) {
+    std::vector<Parameter> changes;
+    std::shared_ptr<const KeyList> keys;
+    if (alternative.bits) {
+      changes = {{"bits", sample.call.tight_bits}};
+    } else if (alternative.count_bits) {
+      changes = {{"count", concat(*alternative.count_bits)}};
+    } else if (alternative.key) {
+      changes = {{"bits", "all"}};
+      keys = std::make_shared<const KeyList>(narrowed(*sample.call.keys, *alternative.key));
+    }
+    Configuration benchmark = sample.call.configuration(family, *variant, changes, keys);
+    // Narrow keys are built in only so.
+    if (keys && is_settled_ && benchmark.objection()) {
+      changes.insert(changes.end(), {{"direction", "ascending"}, {"count", "32"}});
+      benchmark = sample.call.configuration(family, *variant, changes, keys);
+    }
+    if (is_settled_ ? benchmark.objection() : objection_once_compiled(benchmark)) {
+      return {};
+    }
+    plan.push_back(std::move(benchmark));
   }
-  Configuration configuration = call.configuration(family, variant->second, changes, keys);
-  return can_run(configuration) ? std::optional(std::move(configuration)) : std::nullopt;
+  return plan;
+}
+
+std::vector<Configuration*> SiteTrial::configurations() {
+  std::vector<Configuration*> all;
+  const auto add = [&](Plan& plan) {
+    std::ranges::transform(plan, std::back_inserter(all), [](Configuration& one) { return &one; });
+  };
+  if (!candidates_.empty() && !objection_once_compiled(baselines_.front())) {
+    add(baselines_);
+    for (Candidate& one : candidates_) {
+      add(one.configurations);
+    }
+    add(double_buffer_);
+  }
+  return all;
+}
+
+void SiteTrial::settle(const std::string& why) {
+  is_settled_ = true;
+  const std::vector<Configuration*> all = configurations();
+  if (all.empty()) {
+    return;
+  }
+  const bool lacks_own = needs_compiling(baselines_.front());
+  if (lacks_own) {
+    workload_.use_stand_ins();
+  }
+  if (lacks_own || std::ranges::none_of(
+                       all, [](const Configuration* one) { return one->compiled != nullptr; })) {
+    choose_candidates();
+  }
+  if (!workload_.stand_ins.empty()) {
+    observed_->site.notes.push_back(fmt::format(
+        "It is measured with {}, and savings are scaled to its own time.{}",
+        fmt::join(workload_.stand_ins, " and "),
+        lacks_own && !why.empty() ? concat(" Its own types were not compiled: ", why, '.') : ""));
+  }
 }
 
 Plan SiteTrial::plan() const {
-  if (candidates_.empty()) {
-    return {};
+  Plan plan;
+  for (std::size_t sample = 0; sample < baselines_.size() && !candidates_.empty(); ++sample) {
+    plan.push_back(baselines_[sample]);
+    for (const Candidate& one : candidates_) {
+      plan.push_back(one.configurations[sample]);
+    }
   }
-  Plan plan{baseline_};
-  std::ranges::transform(candidates_, std::back_inserter(plan), &Candidate::configuration);
-  if (double_buffer_) {
-    plan.push_back(*double_buffer_);
+  if (!plan.empty()) {
+    std::ranges::copy(double_buffer_, std::back_inserter(plan));
   }
   return plan;
 }
@@ -149,8 +205,64 @@ std::string SiteTrial::why_none_is_tried() const {
   return "cubscope has no alternative to measure";
 }
 
-void SiteTrial::advise_faster(const std::vector<const Candidate*>& faster, double before_us,
-                              int rounds) {
+double SiteTrial::time_covered(const Measurements& before) const {
+  std::map<std::uint64_t, double> by_size;
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    if (before[i] != nullptr) {
+      by_size[workload_.samples[i].size] = workload_.samples[i].gpu_us;
+    }
+  }
+  double sum = 0;
+  for (const auto& [size, time] : by_size) {
+    sum += time;
+  }
+  return sum;
+}
+
+bool SiteTrial::weigh(Candidate& one, const Measurements& before, const Measurements& after) const {
+  // Of samples that share their calls, the one that gains least counts.
+  std::map<std::uint64_t, double> savings;
+  bool is_faster_on_any = false;
+  one.times.resize(before.size());
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    if (before[i] != nullptr) {
+      // A sort's share of the ceiling is the time of a copy over its own.
+      const double extra_us = one.alternative.extra_copies * before[i]->real_time *
+                              before[i]->bandwidth_share.value_or(1);
+      one.times[i] = after[i]->real_time + extra_us;
+      is_faster_on_any |= is_faster(*after[i], extra_us, *before[i]);
+      const SampleCall& sample = workload_.samples[i];
+      const double saved = (1 - (one.times[i] / before[i]->real_time)) * sample.gpu_us;
+      double& least = savings.try_emplace(sample.size, saved).first->second;
+      least = std::min(least, saved);
+    }
+  }
+  for (const auto& [size, saved] : savings) {
+    one.saved_us += saved;
+  }
+  return is_faster_on_any && one.saved_us >= least_gain * time_covered(before);
+}
+
+void SiteTrial::note_samples(const Measurements& before, int rounds) {
+  std::vector<std::string> measured;
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    if (before[i] != nullptr) {
+      measured.push_back(workload_.samples[i].describe());
+    }
+  }
+  Site& site = observed_->site;
+  const double share = time_covered(before) / rounds / site.gpu_us;
+  if (constexpr double nearly_all = 0.9; measured.size() > 1 || share < nearly_all) {
+    site.notes.push_back(
+        fmt::format("It is measured at {}. Calls like those take {} of its time{}.",
+                    fmt::join(measured, "; "), format_share(std::min(share, 1.0)),
+                    measured.size() > 1 ? ", and the times below are of the first" : ""));
+  }
+}
+
+void SiteTrial::advise_faster(const std::vector<const Candidate*>& faster,
+                              const Measurements& before, int rounds) {
+  const double covered = time_covered(before);
   Site& site = observed_->site;
   const bool is_for_one_caller =
       observed_->shares_place && !site.callers.empty() && workload_.spec.language == Language::cpp;
@@ -160,21 +272,29 @@ void SiteTrial::advise_faster(const std::vector<const Candidate*>& faster, doubl
     // A change must earn its place beside one that asks for less, or for as much.
     const auto outdoes = [&](const Candidate* other) {
       const double margin = is_within(alternative, other->alternative) ? 0 : least_gain;
-      return is_within(other->alternative, alternative) && other->time < (1 + margin) * one->time;
+      return is_within(other->alternative, alternative) &&
+             covered - other->saved_us < (1 + margin) * (covered - one->saved_us);
     };
     if (std::ranges::any_of(faster, outdoes)) {
       continue;
     }
-    Advice& advice = found.emplace_back(Advice{
-        .change = alternative.change,
-        .code = alternative.code,
-        .before_us = before_us,
-        .after_us = one->time,
-        .saved_us = (1 - (one->time / before_us)) * time_of_like_calls(observed_->total) / rounds,
-        .benchmark = one->configuration.name,
-        .rests_on_data = alternative.rests_on_data});
+    Advice& advice = found.emplace_back(Advice{.change = alternative.change,
+                                               .code = alternative.code,
+                                               .before_us = before.front()->real_time,
+                                               .after_us = one->times.front(),
+                                               .saved_us = one->saved_us / rounds,
+                                               .benchmark = one->configurations.front().name,
+                                               .rests_on_data = alternative.rests_on_data});
     if (is_for_one_caller) {
       advice.change += concat(", for the calls from ", site.callers.back().describe(), " only");
+    }
+    for (std::size_t i = 0; i < before.size(); ++i) {
+      if (before[i] != nullptr && one->times[i] > (1 + least_gain) * before[i]->real_time) {
+        site.notes.push_back(
+            fmt::format("To {} is slower at {}: {} -> {}. Its saving allows for that.",
+                        alternative.change, workload_.samples[i].describe(),
+                        format_time(before[i]->real_time), format_time(one->times[i])));
+      }
     }
     if (alternative.bits) {
       advice.begin_bit = alternative.bits->begin;
@@ -189,7 +309,8 @@ void SiteTrial::advise_faster(const std::vector<const Candidate*>& faster, doubl
 }
 
 void SiteTrial::note_less_memory(const std::vector<Entry>& entries, const Measurement& before) {
-  const Entry* entry = double_buffer_ ? entry_for(entries, *double_buffer_) : nullptr;
+  const Entry* entry =
+      double_buffer_.empty() ? nullptr : entry_for(entries, double_buffer_.front());
   if (entry != nullptr && entry->measurement &&
       2 * entry->measurement->temporary_bytes < before.temporary_bytes) {
     observed_->site.notes.push_back(fmt::format(
@@ -210,38 +331,47 @@ void SiteTrial::conclude(const std::vector<Entry>& entries, int rounds) {
   if (candidates_.empty()) {
     return note_no_advice(site, why_none_is_tried());
   }
-  const Entry* own = entry_for(entries, baseline_);
+  const Entry* own = entry_for(entries, baselines_.front());
   if (own == nullptr || !own->measurement) {
     return note_no_advice(site, own == nullptr
                                     ? "the time for measuring ran out"
                                     : concat("its own call, run again, was ", own->outcome()));
   }
-  const Measurement& before = *own->measurement;
-  // A sort's share of the ceiling is the time of a copy over its own.
-  const double copy_us = before.real_time * before.bandwidth_share.value_or(1);
+  Measurements before = measurements_of(entries, baselines_);
+  // Where the time ran out within a sample, none is judged by that one.
+  for (std::size_t i = 1; i < before.size(); ++i) {
+    before[i] =
+        entry_for(entries, candidates_.back().configurations[i]) != nullptr ? before[i] : nullptr;
+  }
   std::vector<const Candidate*> faster;
   std::size_t measured = 0;
   std::size_t left_out = 0;
   for (Candidate& one : candidates_) {
-    const Entry* entry = entry_for(entries, one.configuration);
-    left_out += entry == nullptr || is_failure(entry->status) ? 1U : 0U;
-    if (entry != nullptr && entry->measurement) {
-      ++measured;
-      const double extra_us = one.alternative.extra_copies * copy_us;
-      one.time = entry->measurement->real_time + extra_us;
-      if (is_faster(*entry->measurement, extra_us, before)) {
-        faster.push_back(&one);
+    const Measurements after = measurements_of(entries, one.configurations);
+    bool is_whole = true;
+    bool has_failed = false;
+    for (std::size_t i = 0; i < before.size(); ++i) {
+      if (before[i] != nullptr && after[i] == nullptr) {
+        const Entry* entry = entry_for(entries, one.configurations[i]);
+        is_whole = false;
+        has_failed |= entry == nullptr || is_failure(entry->status);
       }
     }
+    left_out += has_failed ? 1U : 0U;
+    measured += is_whole ? 1U : 0U;
+    if (is_whole && weigh(one, before, after)) {
+      faster.push_back(&one);
+    }
   }
+  note_samples(before, rounds);
   if (measured == 0) {
     note_no_advice(site, "no alternative could be measured");
   } else if (faster.empty()) {
     site.notes.push_back(fmt::format("Nothing is faster, of {} measured on its data.",
                                      counted(measured, "alternative")));
   }
-  advise_faster(faster, before.real_time, rounds);
-  note_less_memory(entries, before);
+  advise_faster(faster, before, rounds);
+  note_less_memory(entries, *own->measurement);
   if (left_out != 0) {
     site.notes.push_back(
         fmt::format("Failed, or out of time: {}.", counted(left_out, "alternative")));

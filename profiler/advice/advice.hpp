@@ -21,7 +21,14 @@ class SiteTrial {
   /// `observed` outlives this.
   SiteTrial(ObservedSite& observed, SiteWorkload workload);
 
-  /// The site's own call comes first.
+  [[nodiscard]] const ObservedSite* observed() const { return observed_; }
+
+  /// Each may be replaced by its compiled variant, before `settle`.
+  [[nodiscard]] std::vector<Configuration*> configurations();
+  /// Takes stand-ins if the site's own call is neither built in nor compiled, as `why` explains.
+  void settle(const std::string& why);
+
+  /// For each sample, the site's own call comes first.
   [[nodiscard]] Plan plan() const;
 
   /// Gives the site its advice, or a note on why it has none. `entries` may lack any of the plan's.
@@ -30,21 +37,32 @@ class SiteTrial {
  private:
   struct Candidate {
     Alternative alternative;
-    Configuration configuration;
-    double time = 0;  ///< With its copies.
+    Plan configurations;        ///< One for each sample.
+    std::vector<double> times;  ///< The same, with its copies; for those whose own call has a time.
+    double saved_us = 0;        ///< In all rounds.
   };
 
-  [[nodiscard]] std::optional<Configuration> stand_in_for(const Alternative& alternative) const;
+  using Measurements = std::vector<const Measurement*>;
+
+  void choose_candidates();
+  /// Empty unless it can run on every sample.
+  [[nodiscard]] Plan benchmarks_of(const Alternative& alternative) const;
   [[nodiscard]] std::string why_none_is_tried() const;
-  void advise_faster(const std::vector<const Candidate*>& faster, double before_us, int rounds);
+  [[nodiscard]] double time_covered(const Measurements& before) const;
+  /// Whether it is faster on the whole. `after` has a time wherever `before` has.
+  bool weigh(Candidate& one, const Measurements& before, const Measurements& after) const;
+  void advise_faster(const std::vector<const Candidate*>& faster, const Measurements& before,
+                     int rounds);
+  void note_samples(const Measurements& before, int rounds);
   void note_less_memory(const std::vector<Entry>& entries, const Measurement& before);
 
   ObservedSite* observed_;
   SiteWorkload workload_;
-  Configuration baseline_;
+  bool is_settled_ = false;  ///< Nothing more will be compiled.
+  Plan baselines_;
   std::vector<Candidate> candidates_;
   std::set<std::string> unknowns_;
-  std::optional<Configuration> double_buffer_;  ///< The same kernels, in less memory.
+  Plan double_buffer_;  ///< The same kernels, in less memory; on the first sample, if at all.
 };
 
 }  // namespace cubscope

@@ -112,6 +112,34 @@ std::string merge_sort(const CallSpec& spec) {
                                       spec.descending.need() ? "greater" : "less"));
 }
 
+std::string sort_and_gather(const CallSpec& spec) {
+  struct Arrays {
+    const char* from;
+    const char* to;
+    const char* after;
+  };
+  constexpr auto by_buffers = std::to_array<Arrays>({
+      {"{0}s_in", "{0}s_out", ""},
+      {"{0}s", "spare_{0}s",
+       "\nif (scratch) thrust::copy(in_stream, spare_{0}s, spare_{0}s + n, {0}s);"},
+      {"{0}_buffers.Current()", "{0}_buffers.Alternate()",
+       "\nif (scratch) {0}_buffers.selector ^= 1;"},
+  });
+  const Arrays& arrays = by_buffers.at(static_cast<std::size_t>(spec.buffers.need()));
+  const auto both = [&](const char* array) {
+    return fmt::format(fmt::runtime(concat(arrays.from, ", ", arrays.to)), array);
+  };
+  return two_phases(spec,
+                    fmt::format("{}(scratch, bytes, {}, indices, order, n, {}, {}, stream)",
+                                sort_name(spec, "cub::DeviceRadixSort::Sort"), both("key"),
+                                spec.bits.need().begin, spec.bits.need().end),
+                    "// indices and order are new arrays of n std::uint32_t, so n is below 2^32.\n"
+                    "const auto in_stream = thrust::cuda::par_nosync.on(stream);\n"
+                    "if (scratch) thrust::sequence(in_stream, indices, indices + n);\n",
+                    concat("\nif (scratch) thrust::gather(in_stream, order, order + n, ",
+                           both("value"), ");", for_arrays(spec, arrays.after, "")));
+}
+
 std::string own_sort(const CallSpec& spec) {
   const auto call = [&](const char* arrays) {
     return fmt::format("{}(scratch, bytes, {}, n, stream)",

@@ -20,6 +20,7 @@ std::string narrower_key_in_python(KeyType key);
 // These leave the result where the site's call does, and its input if that does.
 std::string radix_sort(const CallSpec& spec, BitRange bits);
 std::string merge_sort(const CallSpec& spec);
+std::string sort_and_gather(const CallSpec& spec);
 std::string own_sort(const CallSpec& spec);
 std::string segmented_sort(const CallSpec& spec, std::string_view function,
                            std::optional<BitRange> bits = std::nullopt);

@@ -28,11 +28,13 @@ bool is_direct_radix_sort(const CallSpec& spec) {
   return spec.algorithm == Algorithm::radix_sort && spec.library.need() == Library::cub;
 }
 
-/// Large values change which algorithm is best, and the benchmarks' have four bytes.
-bool has_small_values(const CallSpec& spec) { return spec.value_bytes.need() <= 8; }
+/// Another call needs an array of them, and their size decides which is the best.
+bool has_plain_values(const CallSpec& spec) {
+  return !spec.has_values || spec.value_bytes.need() != 0;
+}
 
 bool may_change_sort(const CallSpec& spec) {
-  return has_small_values(spec) && sorts_whole_keys(spec);
+  return has_plain_values(spec) && sorts_whole_keys(spec);
 }
 
 bool has_radix_order(const CallSpec& spec) {
@@ -142,7 +144,7 @@ Offer radix_sort_on_tight_bits(const CallSpec& spec) {
 
 Offer merge_sort(const CallSpec& spec) {
   // CUB has no stable merge sort of pairs that leaves its input.
-  if (spec.algorithm != Algorithm::radix_sort || !has_small_values(spec) ||
+  if (spec.algorithm != Algorithm::radix_sort || !has_plain_values(spec) ||
       !compares_as_radix(spec) || (spec.has_values && spec.buffers.need() == Buffers::separate)) {
     return std::nullopt;
   }
@@ -154,7 +156,7 @@ Offer merge_sort(const CallSpec& spec) {
 }
 
 Offer own_sort(const CallSpec& spec) {
-  if (!is_flat_sort(spec) || !has_small_values(spec) || !suits_own_sorts(spec) ||
+  if (!is_flat_sort(spec) || !has_plain_values(spec) || !suits_own_sorts(spec) ||
       !has_radix_order(spec)) {
     return std::nullopt;
   }
@@ -170,8 +172,25 @@ Offer own_sort(const CallSpec& spec) {
       .extra_copies = spec.buffers.need() == Buffers::in_place && passes % 2 != 0 ? 2 : 0};
 }
 
+/// The sort then moves an index in each pass, and the value moves once.
+Offer sort_and_gather(const CallSpec& spec) {
+  if (!is_flat_sort(spec) || !spec.has_values || spec.value_bytes.need() <= 8 ||
+      !has_radix_order(spec) || spec.most_items.need() > UINT32_MAX) {
+    return std::nullopt;
+  }
+  const bool compares = spec.algorithm == Algorithm::merge_sort;
+  return Alternative{.change = "sort indices with cub::DeviceRadixSort, and gather the values",
+                     .code = code::sort_and_gather(spec),
+                     .novelty = other_call,
+                     .rests_on_data = spec.order_is_observed ||
+                                      (compares && rests_on_no_nan(spec)) ||
+                                      spec.count_bits.known() != 32,
+                     .variant = "cub_gather",
+                     .extra_copies = spec.buffers.need() == Buffers::in_place ? 1 : 0};
+}
+
 Offer segmented_sort(const CallSpec& spec) {
-  if (spec.algorithm != Algorithm::segmented_radix_sort || !has_small_values(spec) ||
+  if (spec.algorithm != Algorithm::segmented_radix_sort || !has_plain_values(spec) ||
       !compares_as_radix(spec)) {
     return std::nullopt;
   }
@@ -196,7 +215,7 @@ Offer segmented_radix_sort(const CallSpec& spec) {
 Offer own_segmented_sort(const CallSpec& spec) {
   const bool is_segmented = spec.algorithm == Algorithm::segmented_sort ||
                             spec.algorithm == Algorithm::segmented_radix_sort;
-  if (!is_segmented || !has_small_values(spec) || !suits_own_sorts(spec)) {
+  if (!is_segmented || !has_plain_values(spec) || !suits_own_sorts(spec)) {
     return std::nullopt;
   }
   return Alternative{.change = "use cubscope::DeviceSegmentedSort",
@@ -234,6 +253,9 @@ Offer sum_by_calls(const CallSpec& spec) {
 
 /// Another call lacks an argument of this one, of which only this run's value is known.
 std::string_view condition_to_replace(const CallSpec& spec) {
+  if (spec.algorithm == Algorithm::radix_sort && spec.bits.known() && !sorts_whole_keys(spec)) {
+    return "// If your call never has another bit range.\n";
+  }
   if (spec.algorithm == Algorithm::segmented_reduce) {
     return "// If your call never has another initial value than 0.\n";
   }
@@ -255,6 +277,7 @@ constexpr auto rules_for_cpp = std::to_array<AdviceRule>({
     {"radix_sort_on_tight_bits", radix_sort_on_tight_bits},
     {"merge_sort", merge_sort},
     {"own_sort", own_sort},
+    {"sort_and_gather", sort_and_gather},
     {"segmented_sort", segmented_sort},
     {"segmented_radix_sort", segmented_radix_sort},
     {"own_segmented_sort", own_segmented_sort},
@@ -277,6 +300,9 @@ Alternatives alternatives_to(const CallSpec& spec) {
       if (Offer offer = spec.has_callers_arrays.need() ? rule.offer(spec) : std::nullopt) {
         offer->kind = rule.kind;
         offer->code.insert(0, offer->novelty != same_call ? condition_to_replace(spec) : "");
+        if (offer->novelty != same_call && spec.has_struct_values) {
+          offer->code.insert(0, "// If your values are trivially copyable.\n");
+        }
         found.offered.push_back(std::move(*offer));
       }
     } catch (const UnknownField& unknown) {

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+#include <regex>
 
+#include "bench/compile/compiled_variant.hpp"
 #include "bench/input/key_file.hpp"
 #include "bench/input/npy.hpp"
 #include "core/usage_error.hpp"
@@ -20,7 +22,7 @@ namespace fs = std::filesystem;
 constexpr const char* list_name = "calls.json";
 
 fs::path file_of(const fs::path& folder, const CapturedCall& call, const char* what) {
-  return folder / fmt::format("{}-{}.npy", call.number, what);
+  return folder / fmt::format("{}-{}.npy", call.label(), what);
 }
 
 std::vector<std::uint64_t> read_lengths(const fs::path& path, std::size_t items) {
@@ -42,6 +44,14 @@ CapturedCall load_call(const fs::path& folder, const Json& listed) {
                     read_member<std::string>(listed, "family"),
                     read_member<std::vector<Parameter>>(listed, "settings"),
                     read_member<std::string>(listed, "tight_bits")};
+  call.variant = read_member<std::optional<std::string>>(listed, "variant").value_or("");
+  call.shape = read_member<std::optional<int>>(listed, "shape").value_or(0);
+  expect(call.shape >= 0 && call.shape < 4, "a shape from 0 to 3", listed);
+  // What is no axis is checked by nothing else, and goes into names and code.
+  for (const auto& [name, value] : call.settings) {
+    expect(name != "align" || std::regex_match(value, std::regex(R"(\d{1,4})")),
+           "a number for align", value);
+  }
   KeyList keys =
       read_keys({file_of(folder, call, "keys"), read_member<KeyType>(listed, "type")}).keys;
   if (read_member<bool>(listed, "has_segments")) {
@@ -51,9 +61,18 @@ CapturedCall load_call(const fs::path& folder, const Json& listed) {
   return call;
 }
 
+const Family& family_of(const Registry& registry, const CapturedCall& call) {
+  const auto family = registry.families().find(call.family);
+  if (family == registry.families().end()) {
+    throw UsageError(fmt::format("call {} needs the family '{}', which this build lacks",
+                                 call.label(), call.family));
+  }
+  return family->second;
+}
+
 }  // namespace
 
-Configuration CapturedCall::configuration(const Family& of_family, const Variant& variant,
+Configuration CapturedCall::configuration(const Family& of_family, const Variant& of_variant,
                                           const std::vector<Parameter>& changes,
                                           const std::shared_ptr<const KeyList>& other_keys) const {
   Params params;
@@ -66,8 +85,51 @@ Configuration CapturedCall::configuration(const Family& of_family, const Variant
       }
     }
   }
-  params.values.push_back({"call", fmt::to_string(number)});
-  return configure(of_family, variant, std::move(params), other_keys ? other_keys : keys);
+  // A family that lacks such an axis takes it beside them, so that its other names stay the same.
+  const auto is_extra = [&](const Parameter& setting) {
+    return of_family.find_axis(setting.axis) == nullptr &&
+           (setting.axis == "align" || setting == Parameter{"direction", "descending"});
+  };
+  std::ranges::copy_if(settings, std::back_inserter(params.values), is_extra);
+  params.values.push_back({"call", label()});
+  return configure(of_family, of_variant, std::move(params), other_keys ? other_keys : keys);
+}
+
+std::string CapturedCall::label() const {
+  return shape == 0 ? concat(number) : concat(number, static_cast<char>('a' + shape));
+}
+
+KeyList as_unsigned(KeyList keys) {
+  const Array array = keys.array();
+  for (std::size_t i = 0; i < array.size; ++i) {
+    array.set_raw(i, array.ordered(i));
+  }
+  keys.type = from_name<KeyType>(concat('u', bit_width(keys.type))).value_or(keys.type);
+  return keys;
+}
+
+std::vector<std::string> CapturedCall::use_stand_ins(const Family& of_family, const Variant& own) {
+  std::vector<std::string> stand_ins;
+  const auto is_built = [&] { return !needs_compiling(configuration(of_family, own)); };
+  const std::vector<Parameter> wanted = std::exchange(settings, {});
+  if (!is_built() && (is_float(keys->type) || is_signed_integer(keys->type))) {
+    keys = std::make_shared<const KeyList>(as_unsigned(*keys));
+    stand_ins.push_back(concat(name_of(keys->type), " keys in the same order"));
+  }
+  for (const Parameter& setting : wanted) {
+    if (setting.axis == "values" && setting.value != "u32") {
+      settings.push_back({"values", "u32"});
+      stand_ins.emplace_back("4-byte values");
+    } else if (setting.axis != "align") {
+      settings.push_back(setting);
+      if ((setting.axis == "direction" || setting.axis == "count") && of_family.beyond_build &&
+          of_family.beyond_build(configuration(of_family, own).params)) {
+        settings.pop_back();
+        stand_ins.emplace_back(setting.axis == "count" ? "a 32-bit count" : "ascending order");
+      }
+    }
+  }
+  return stand_ins;
 }
 
 void prepare_capture_folder(const fs::path& folder) {
@@ -96,7 +158,9 @@ void save_calls(const fs::path& folder, const std::vector<CapturedCall>& calls) 
     }
     list.push_back({{"call", call.number},
                     {"site", call.site},
+                    {"shape", call.shape},
                     {"family", call.family},
+                    {"variant", call.variant},
                     {"type", name_of(call.keys->type)},
                     {"has_segments", !lengths.empty()},
                     {"settings", encode(call.settings)},
@@ -126,18 +190,32 @@ std::vector<CapturedCall> load_calls(const fs::path& folder) {
   return calls;
 }
 
+Plan own_calls(const Registry& registry, const std::vector<CapturedCall>& calls) {
+  Plan plan;
+  for (const CapturedCall& call : calls) {
+    const Family& family = family_of(registry, call);
+    if (!call.variant.empty() && !family.variants.contains(call.variant)) {
+      throw UsageError(fmt::format("call {} needs the variant '{}', which this build lacks",
+                                   call.label(), call.variant));
+    }
+    for (const auto& [name, variant] : family.variants) {
+      if (call.variant.empty() || name == call.variant) {
+        plan.push_back(call.configuration(family, variant));
+      }
+    }
+  }
+  return plan;
+}
+
 Plan replay_plan(const Registry& registry, const std::vector<CapturedCall>& calls) {
   Plan plan;
   for (const CapturedCall& call : calls) {
-    const auto family = registry.families().find(call.family);
-    if (family == registry.families().end()) {
-      throw UsageError(fmt::format("call {} needs the family '{}', which this build lacks",
-                                   call.number, call.family));
-    }
-    for (const auto& [name, variant] : family->second.variants) {
-      plan.push_back(call.configuration(family->second, variant));
+    const Family& family = family_of(registry, call);
+    const Params params = call.configuration(family, family.variants.begin()->second).params;
+    for (const Variant* variant : family.variants_for(params)) {
+      plan.push_back(call.configuration(family, *variant));
       if (!call.tight_bits.empty()) {
-        plan.push_back(call.configuration(family->second, variant, {{"bits", call.tight_bits}}));
+        plan.push_back(call.configuration(family, *variant, {{"bits", call.tight_bits}}));
       }
     }
   }

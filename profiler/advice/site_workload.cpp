@@ -1,18 +1,22 @@
 #include "profiler/advice/site_workload.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 #include <fstream>
+#include <numeric>
 #include <stdexcept>
 
 #include "probe/advice.hpp"
+#include "profiler/runtime/copy_choice.hpp"
 #include "profiler/sites/site_spec.hpp"
+#include "reports/model/checks.hpp"
 #include "reports/model/units.hpp"
+#include "validators/contents.hpp"
 
-// Builds the benchmark from the copy of one call's input. What the harness lacks gets a stand-in,
-// which a note names; what cannot be stood in for ends in `NoAdvice`, with the reason.
+// Builds the benchmarks from the copies of a site's inputs. What the harness lacks gets a stand-in;
+// what cannot be stood in for ends in `NoAdvice`, with the reason.
 
 namespace cubscope {
 namespace {
@@ -43,18 +47,76 @@ void require(bool holds, const std::string& otherwise) {
 }
 
 void require_copy(const ObservedSite& observed, const CallSpec& spec) {
-  using enum CopiedInput::State;
   const StackRecord& total = observed.total;
   require(total.aliased.calls == 0, "the call is wrong");
   require(total.types.key && (total.segments.empty() || total.types.offset),
           "its input is no plain array of numbers that the probe knows how to find");
   require(spec.algorithm != Algorithm::segmented_reduce || spec.is_plain_sum.need(),
           "only plain sums from 0 have alternatives");
-  require(total.copy.state != too_large,
-          fmt::format("its input would take the copies past {}", format_bytes(max_copied_bytes)));
-  require(total.copy.state != no_memory, "memory or the temporary folder was too short for a copy");
   require(total.graph_calls == 0, "it runs in a graph, where its data is not seen");
-  require(total.copy.state == saved, "no copy of its input was completed");
+  require(!observed.copies.empty(), "no copy of its input was completed");
+}
+
+struct WeighedCopy {
+  const SavedCopy* copy;
+  std::uint64_t size;  ///< Of the first that is about as large.
+  Nanoseconds time = 0;
+};
+
+/// One of each shape, the costliest first. The calls of each size count for the copy that is
+/// nearest to them, within a power of two.
+std::vector<WeighedCopy> weigh_copies(const ObservedSite& observed) {
+  std::vector<const SavedCopy*> all;
+  for (const SavedCopy& copy : observed.copies) {
+    all.push_back(&copy);
+  }
+  std::ranges::stable_sort(all, std::greater(), [](const SavedCopy* one) {
+    return std::pair(one->state == CopiedInput::State::saved, one->made_at_call);
+  });
+  std::vector<WeighedCopy> distinct;
+  for (const SavedCopy* copy : all) {
+    const auto like = std::ranges::find_if(
+        distinct, [&](const WeighedCopy& other) { return is_about(other.size, copy->size); });
+    const auto is_same = [&](const WeighedCopy& other) {
+      return has_same_shape(*other.copy, *copy);
+    };
+    if (like == distinct.end()) {
+      distinct.push_back({copy, copy->size});
+    } else if (copy->state == CopiedInput::State::saved &&
+               std::ranges::none_of(distinct, is_same)) {
+      distinct.push_back({copy, like->size});
+    }
+  }
+  for (int width = 0; std::cmp_less(width, observed.total.time_by_size.size()); ++width) {
+    const auto distance = [&](const WeighedCopy& one) {
+      return std::abs(static_cast<int>(std::bit_width(one.size)) - width);
+    };
+    const WeighedCopy nearest = std::ranges::min(distinct, {}, distance);
+    for (WeighedCopy& one : distinct) {
+      if (one.size == nearest.size && distance(one) <= 1) {
+        one.time += observed.total.time_by_size.at(static_cast<std::size_t>(width));
+      }
+    }
+  }
+  std::ranges::stable_sort(distinct, std::greater(), &WeighedCopy::time);
+  return distinct;
+}
+
+/// What helps the other calls could harm the costliest, so those must have a copy.
+std::vector<WeighedCopy> choose_copies(const ObservedSite& observed) {
+  using enum CopiedInput::State;
+  std::vector<WeighedCopy> copies = weigh_copies(observed);
+  const WeighedCopy costliest = copies.front();
+  const CopiedInput::State state = costliest.copy->state;
+  require(state != too_large,
+          fmt::format("its input would take the copies past {}", format_bytes(max_copied_bytes)));
+  require(state != no_memory, "memory or the temporary folder was too short for a copy");
+  require(state == saved, "no copy of its input was completed");
+  std::erase_if(copies, [&](const WeighedCopy& one) {
+    return one.copy->state != saved || 100 * one.time < costliest.time;
+  });
+  copies.resize(std::min(copies.size(), observed.total.copies.size()));
+  return copies;
 }
 
 template <class T>
@@ -68,69 +130,70 @@ std::vector<T> read_raw(const std::filesystem::path& path) {
   return items;
 }
 
-/// A sort's keys of a type that the family lacks become unsigned ones in the same order.
-KeyList read_copy(const ObservedSite& observed, const Family& family,
-                  std::vector<std::string>& stand_ins) {
+KeyList read_copy(const ObservedSite& observed, const SavedCopy& copy) {
   KeyList keys(observed.total.types.key.value_or(KeyType::u8), 0);
-  keys.bytes = read_raw<std::uint8_t>(observed.keys_path);
+  keys.bytes = read_raw<std::uint8_t>(copy.keys_path);
   if (!observed.total.segments.empty()) {
-    keys.segment_lengths = read_raw<std::uint64_t>(observed.lengths_path);
-  }
-  const bool adds_floats =
-      observed.total.algorithm == Algorithm::segmented_reduce && is_float(keys.type);
-  // CUB's segmented sorts are built for unsigned keys only.
-  const bool lacks_type = family.find_axis("type")->objection_to(std::string(name_of(keys.type))) ||
-                          (is_float(keys.type) && !keys.segment_lengths.empty());
-  if (lacks_type && !adds_floats) {
-    const Array array = keys.array();
-    for (std::size_t i = 0; i < array.size; ++i) {
-      array.set_raw(i, array.ordered(i));
-    }
-    keys.type = from_name<KeyType>(concat('u', bit_width(keys.type))).value_or(keys.type);
-    stand_ins.push_back(concat(name_of(keys.type), " keys in the same order"));
+    keys.segment_lengths = read_raw<std::uint64_t>(copy.lengths_path);
   }
   return keys;
 }
 
-/// Gives the call each of the site's settings that the family is built for.
-void choose_settings(SiteWorkload& workload, std::vector<std::string>& stand_ins) {
-  const CallSpec& spec = workload.spec;
-  const Family& family = *workload.family;
-  std::vector<Parameter>& settings = workload.call.settings;
-  const auto try_setting = [&](const Parameter& setting, const char* otherwise) {
-    if (family.find_axis(setting.axis) == nullptr) {
-      return;
-    }
-    const Configuration tried = workload.call.configuration(family, *workload.variant, {setting});
-    if (!tried.invalid && family.declines && family.declines(tried.params)) {
-      stand_ins.emplace_back(otherwise);
-    } else {
-      settings.push_back(setting);
-    }
+/// Where not even a variant that is compiled for them takes the keys. `DeviceSegmentedSort` gives a
+/// NaN no place.
+void replace_unfit_keys(SiteWorkload& workload) {
+  const KeyType type = workload.spec.key.need();
+  const bool is_sum = workload.spec.algorithm == Algorithm::segmented_reduce;
+  const auto has_no_order = [&](const SampleCall& sample) {
+    return !sample.call.keys->segment_lengths.empty() &&
+           has_nan(Executor::host(), sample.call.keys->array());
   };
-  if (spec.has_values) {
-    settings.push_back({"values", "u32"});
-    if (spec.value_bytes.known() != sizeof(std::uint32_t)) {
-      stand_ins.emplace_back("4-byte values");
+  if (!is_sum && std::ranges::any_of(workload.samples, has_no_order)) {
+    for (SampleCall& sample : workload.samples) {
+      sample.call.keys = std::make_shared<const KeyList>(as_unsigned(*sample.call.keys));
     }
-  }
-  if (spec.descending.need()) {
-    try_setting({"direction", "descending"}, "ascending order");
-  }
-  if (spec.count_bits.known() == 64) {
-    try_setting({"count", "64"}, "a 32-bit count");
+    workload.stand_ins.push_back(concat('u', bit_width(type), " keys in the same order"));
   }
 }
 
-void choose_bits(SiteWorkload& workload) {
+void add_values(SiteWorkload& workload, TypeLayout layout, std::vector<Parameter>& settings) {
+  const auto is_taken = [&](const std::vector<Parameter>& more) {
+    CapturedCall call = workload.samples.front().call;
+    call.settings = more;
+    return !call.configuration(*workload.family, *workload.variant).invalid;
+  };
+  std::vector<Parameter> real{{"values", concat(layout.bytes)}};
+  if (layout == TypeLayout{4, 4}) {
+    real = {{"values", "u32"}};
+  } else if (layout.alignment != std::gcd(layout.bytes, 16U)) {
+    real.push_back({"align", concat(layout.alignment)});
+  }
+  if (!workload.spec.value_bytes.known() || !is_taken(real)) {
+    real = {{"values", "u32"}};
+    workload.stand_ins.emplace_back("4-byte values");
+    workload.has_real_values = false;
+  }
+  std::ranges::move(real, std::back_inserter(settings));
+}
+
+std::vector<Parameter> settings_of(SiteWorkload& workload, const OperandTypes& types) {
   const CallSpec& spec = workload.spec;
-  require(spec.bits.known().has_value(), "its bit range differs from call to call");
-  const BitRange given = spec.bits.need();
+  std::vector<Parameter> settings;
   if (!sorts_whole_keys(spec)) {
     require(workload.family->find_axis("bits") != nullptr,
             "it sorts on part of the key, which the other segmented sorts cannot");
-    workload.call.settings.push_back({"bits", concat(given.begin, "..", given.end)});
+    settings.push_back({"bits", concat(spec.bits.need().begin, "..", spec.bits.need().end)});
   }
+  if (spec.has_values) {
+    add_values(workload, types.value, settings);
+  }
+  if (spec.descending.need()) {
+    settings.push_back({"direction", "descending"});
+  }
+  if (spec.count_bits.known() == 64 && workload.family->find_axis("count") != nullptr) {
+    settings.push_back({"count", "64"});
+  }
+  return settings;
 }
 
 std::string all_calls(const StackRecord& total) {
@@ -153,7 +216,7 @@ void require_order(const SiteWorkload& workload, ObservedSite& observed) {
   const StackRecord& total = observed.total;
   const std::optional<bool> descending = workload.spec.descending.known();
   require(total.surveyed_calls == total.calls, "not all of its results were seen");
-  require(descending && !came_in_order(*workload.call.keys, *descending),
+  require(descending && !came_in_order(*workload.samples.front().call.keys, *descending),
           "its comparator was not seen to order the keys by their value");
   observed.site.notes.push_back(
       fmt::format("{} the comparator left the keys {} by value. That rests on this run's data.",
@@ -164,7 +227,9 @@ void note_tight_bits(SiteWorkload& workload, ObservedSite& observed) {
   const CallSpec& spec = workload.spec;
   const std::optional<BitRange> tight = spec.needed_bits.known() ? fewer_bits(spec) : std::nullopt;
   if (tight) {
-    workload.call.tight_bits = concat(tight->begin, "..", tight->end);
+    for (SampleCall& sample : workload.samples) {
+      sample.call.tight_bits = concat(tight->begin, "..", tight->end);
+    }
     const bool is_all = !omits_needed_bits(spec);
     observed.site.notes.push_back(
         fmt::format("{} {} differed only in bits {}-{}. That rests on this run's data.",
@@ -180,29 +245,49 @@ SiteWorkload make_workload(ObservedSite& observed, const Counterpart& counterpar
       family != registry.families().end(),
       concat("this build lacks the family ", counterpart.family, "; `tools/setup quick` adds it"));
   SiteWorkload workload{.spec = spec_of(observed),
-                        .call = {number, observed.site.id, counterpart.family},
                         .family = &family->second,
                         .variant = &family->second.variants.at(counterpart.variant)};
   require_copy(observed, workload.spec);
-  choose_bits(workload);
-  std::vector<std::string> stand_ins;
-  workload.call.keys =
-      std::make_shared<const KeyList>(read_copy(observed, family->second, stand_ins));
+  require(workload.spec.bits.known().has_value(), "its bit range differs from call to call");
+  for (const auto& [copy, size, time] : choose_copies(observed)) {
+    workload.samples.push_back(
+        {{.number = number,
+          .site = observed.site.id,
+          .family = counterpart.family,
+          .keys = std::make_shared<const KeyList>(read_copy(observed, *copy)),
+          .variant = counterpart.variant,
+          .shape = static_cast<int>(workload.samples.size())},
+         size,
+         static_cast<double>(time) / 1e3});
+  }
   if (workload.spec.order_is_observed) {
     require_order(workload, observed);
   }
-  note_tight_bits(workload, observed);
-  choose_settings(workload, stand_ins);
-  workload.is_exact = stand_ins.empty();
-  if (!workload.is_exact) {
-    observed.site.notes.push_back(
-        fmt::format("It is measured with {}, and savings are scaled to its own time.",
-                    fmt::join(stand_ins, " and ")));
+  replace_unfit_keys(workload);
+  const std::vector<Parameter> settings = settings_of(workload, observed.total.types);
+  for (SampleCall& sample : workload.samples) {
+    sample.call.settings = settings;
   }
+  note_tight_bits(workload, observed);
   return workload;
 }
 
 }  // namespace
+
+std::string SampleCall::describe() const {
+  const std::size_t segments = call.keys->segment_lengths.size();
+  return segments == 0 ? concat("n = ", call.keys->size())
+                       : concat("n = ", call.keys->size(), " in ", counted(segments, "segment"));
+}
+
+void SiteWorkload::use_stand_ins() {
+  std::vector<std::string> more;
+  for (SampleCall& sample : samples) {
+    more = sample.call.use_stand_ins(*family, *variant);
+  }
+  has_real_values &= std::ranges::count(more, "4-byte values") == 0;
+  std::ranges::move(more, std::back_inserter(stand_ins));
+}
 
 void note_no_advice(Site& site, const std::string& reason) {
   site.notes.push_back(

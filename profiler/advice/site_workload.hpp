@@ -11,12 +11,28 @@
 
 namespace cubscope {
 
+/// The copy of one call, which stands for the site's calls of about its size.
+struct SampleCall {
+  CapturedCall call;
+  std::uint64_t size = 0;  ///< Its segments, or else its items.
+  /// Of those calls, in all rounds. Samples of one size have the same: which of their calls have
+  /// which lengths is not known.
+  double gpu_us = 0;
+
+  /// "n = 4096", "n = 800 in 12 segments"
+  [[nodiscard]] std::string describe() const;
+};
+
 struct SiteWorkload {
   CallSpec spec;
-  CapturedCall call;
+  std::vector<SampleCall> samples;  ///< Up to four, the costliest first.
   const Family* family = nullptr;
-  const Variant* variant = nullptr;  ///< What the site calls.
-  bool is_exact = true;              ///< Otherwise a note says what stands in for what.
+  const Variant* variant = nullptr;    ///< What the site calls.
+  std::vector<std::string> stand_ins;  ///< For what it is not measured with, as "4-byte values".
+  bool has_real_values = true;
+
+  /// For all that is not built in.
+  void use_stand_ins();
 };
 
 /// Nothing if the site cannot be measured. Either way it adds to the site's notes.

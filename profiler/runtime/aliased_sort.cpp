@@ -14,7 +14,7 @@ Array buffer_of(const AliasedSort& sort, const OperandTypes& types, std::size_t 
   // An element of an unknown type has a byte at least.
   const std::size_t key_bytes = types.key ? byte_width(*types.key) : 1;
   const std::size_t value_bytes =
-      types.value_name.front() == 0 ? 0 : std::max(types.value_bytes, 1U);
+      types.value_name.front() == 0 ? 0 : std::max(types.value.bytes, 1U);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): it is compared, never read.
   return {names.at(index), KeyType::u8, reinterpret_cast<void*>(sort.addresses.at(index)),
           sort.count * (index < 2 ? key_bytes : value_bytes)};

@@ -7,6 +7,7 @@
 
 #include "gpu/array.hpp"
 #include "gpu/driver_api.hpp"
+#include "profiler/runtime/copy_choice.hpp"
 
 namespace cubscope {
 namespace {
@@ -44,65 +45,48 @@ std::size_t bytes_for_segments(std::uint64_t keys, std::size_t needed_before) {
 }
 
 /// A copy of a call of about this size still serves.
-void enter_failure(StackRecord& record, const ObservedCall& call, State failure) {
-  if (call.size() >= 2 * record.copy.size) {
-    record.copy = {failure, call.size()};
+void enter_failure(const ObservedCall& call, State failure) {
+  StackRecord& record = *call.record;
+  const auto is_like = [&](const CopiedInput& kept) { return is_about(kept.size, call.size()); };
+  if (std::ranges::none_of(record.copies, is_like)) {
+    const CopiedInput failed{failure, call.size()};
+    record.copies.at(place_for(record, failed)) = failed;
   }
 }
 
 }  // namespace
 
-bool is_worth_copying(const ObservedCall& call, std::uint64_t copied_at_call) {
-  const StackRecord& record = *call.record;
-  const bool has_segments = call.arguments[Argument::segments].has_value();
-  if (!record.types.key || call.size() == 0 || (has_segments && !record.types.offset)) {
-    return false;
-  }
-  switch (record.algorithm) {
-    case Algorithm::other:
-    case Algorithm::reduce:
-    case Algorithm::scan:
-      return false;
-    case Algorithm::segmented_reduce:
-      if (!record.types.is_sum) {
-        return false;
-      }
-      [[fallthrough]];
-    default:
-      // A program's first call often has data unlike the later ones.
-      constexpr std::uint64_t settled = 8;
-      return call.size() >= 2 * record.copy.size ||
-             (record.copy.state == State::saved && copied_at_call < settled &&
-              record.calls >= settled && 2 * call.size() > record.copy.size);
-  }
-}
-
 void InputCopies::consider(const std::shared_ptr<ObservedCall>& call, cudaStream_t stream) {
-  StackRecord& record = *call->record;
-  Copy& copy = copies_[&record];
-  if (copy.under_way || !is_worth_copying(*call, copy.made_at_call)) {
+  OfStack& stack = stacks_[call->record];
+  std::vector<std::uint64_t> sizes;
+  for (const Copy& copy : stack.under_way) {
+    if (copy.call == call) {
+      return;
+    }
+    sizes.push_back(copy.call->size());
+  }
+  if (!is_worth_copying(*call, sizes)) {
     return;
   }
-  copy.made_at_call = record.calls;
   call->follows_copy = true;
   State failure = State::unreadable;
   try {
-    start(copy, *call, stream);
-    copy.under_way = call;
-    copy.launches_before = call->launches;
-    return;
+    return start(stack.under_way.emplace_back(Copy{call, call->record->calls, call->launches}),
+                 stack.needed_bytes, stream);
   } catch (const NoCopy& refusal) {
     failure = refusal.state;
   } catch (const CudaError& error) {
     check_release(error.status());
     failure = error.status() == cudaErrorMemoryAllocation ? State::no_memory : failure;
   }
-  enter_failure(record, *call, failure);
+  abandoned_.splice(abandoned_.end(), stack.under_way, std::prev(stack.under_way.end()));
+  enter_failure(*call, failure);
 }
 
-void InputCopies::reserve(Buffer& buffer, std::size_t bytes) {
-  if (bytes <= buffer.bytes) {
-    return;
+InputCopies::Buffer InputCopies::take_buffer(std::size_t bytes) {
+  // One that is far too large would be missed by the next call of its own size.
+  if (const auto fit = idle_.lower_bound(bytes); fit != idle_.end() && fit->first / 4 <= bytes) {
+    return std::move(idle_.extract(fit).mapped());
   }
   if (bytes > max_copied_bytes - pinned_bytes_) {
     throw NoCopy(State::too_large);
@@ -114,37 +98,47 @@ void InputCopies::reserve(Buffer& buffer, std::size_t bytes) {
   void* memory = nullptr;
   check_cuda(cudaHostAlloc(&memory, bytes, cudaHostAllocDefault), "pinning memory");
   pinned_bytes_ += bytes;
-  outgrown_.push_back(
-      std::exchange(buffer, {Pinned<std::uint8_t>(static_cast<std::uint8_t*>(memory)), bytes}));
+  return {Pinned<std::uint8_t>(static_cast<std::uint8_t*>(memory)), bytes};
 }
 
-void InputCopies::start(Copy& copy, const ObservedCall& call, cudaStream_t stream) {
+void InputCopies::start(Copy& copy, std::size_t needed_bytes, cudaStream_t stream) {
+  const ObservedCall& call = *copy.call;
   const OperandTypes& types = call.record->types;
   const std::uint64_t keys = call.arguments[Argument::keys_in].value_or(0);
   copy.key_bytes = call.size() * byte_width(types.key.value_or(KeyType::u8));
   if (call.arguments[Argument::segments]) {
     const std::size_t bytes = call.size() * byte_width(types.offset.value_or(KeyType::i32));
-    reserve(copy.offsets, 2 * bytes);
+    copy.offsets = take_buffer(2 * bytes);
     std::uint8_t* const offsets = copy.offsets.memory.get();
     copy_to_host(offsets, call.arguments[Argument::begins].value_or(0), bytes, stream);
     copy_to_host(offsets + bytes, call.arguments[Argument::ends].value_or(0), bytes, stream);
-    copy.key_bytes = bytes_for_segments(keys, copy.needed_bytes);
+    copy.asked_bytes = needed_bytes;
+    copy.key_bytes = bytes_for_segments(keys, needed_bytes);
   }
-  reserve(copy.keys, copy.key_bytes);
+  copy.keys = take_buffer(copy.key_bytes);
   copy_to_host(copy.keys.memory.get(), keys, copy.key_bytes, stream);
 }
 
 void InputCopies::collect() {
-  for (auto& [record, copy] : copies_) {
-    // The launch that followed the copy has ended.
-    if (copy.under_way && copy.under_way->timed_launches > copy.launches_before) {
-      try {
-        save(copy, *record);
-      } catch (const NoCopy& refusal) {
-        enter_failure(*record, *copy.under_way, refusal.state);
+  for (auto& entry : stacks_) {
+    OfStack& stack = entry.second;
+    stack.under_way.remove_if([&](Copy& copy) {
+      // The launch that followed the copy has ended.
+      if (copy.call->timed_launches <= copy.launches_before) {
+        return false;
       }
-      copy.under_way.reset();
-    }
+      try {
+        save(copy, stack.needed_bytes);
+      } catch (const NoCopy& refusal) {
+        enter_failure(*copy.call, refusal.state);
+      }
+      for (Buffer* buffer : {&copy.keys, &copy.offsets}) {
+        if (buffer->memory) {
+          idle_.emplace(buffer->bytes, std::move(*buffer));
+        }
+      }
+      return true;
+    });
   }
 }
 
@@ -168,8 +162,9 @@ std::vector<InputCopies::Piece> InputCopies::pieces_of(const Copy& copy, const O
   return pieces;
 }
 
-void InputCopies::save(Copy& copy, StackRecord& record) const {
-  const std::vector<Piece> pieces = pieces_of(copy, *copy.under_way);
+void InputCopies::save(const Copy& copy, std::size_t& needed_bytes) const {
+  StackRecord& record = *copy.call->record;
+  const std::vector<Piece> pieces = pieces_of(copy, *copy.call);
   std::uint64_t end = 0;
   std::uint64_t items = 0;
   for (const Piece& piece : pieces) {
@@ -180,23 +175,25 @@ void InputCopies::save(Copy& copy, StackRecord& record) const {
   if (std::max(items, end) > max_copied_bytes / width) {
     throw NoCopy(State::too_large);
   }
-  if (items == 0 || (end * width > copy.key_bytes && copy.needed_bytes > copy.key_bytes)) {
+  if (items == 0 || (end * width > copy.key_bytes && copy.asked_bytes > copy.key_bytes)) {
     throw NoCopy(State::unreadable);
   }
   if (end * width > copy.key_bytes) {
     // For the next call.
-    copy.needed_bytes = end * width;
+    needed_bytes = end * width;
     return;
   }
-  record.copy = {State::none, copy.under_way->size()};
-  std::ofstream keys(file_.keys_path(record), std::ios::binary);
-  std::ofstream lengths(file_.lengths_path(record), std::ios::binary);
+  const CopiedInput saved{State::none, copy.call->size(), items, copy.made_at_call};
+  const std::size_t place = place_for(record, saved);
+  record.copies.at(place) = saved;
+  std::ofstream keys(file_.keys_path(record, place), std::ios::binary);
+  std::ofstream lengths(file_.lengths_path(record, place), std::ios::binary);
   for (const Piece& piece : pieces) {
     keys.write(reinterpret_cast<const char*>(copy.keys.memory.get() + (piece.begin * width)),
                static_cast<std::streamsize>(piece.length * width));
     lengths.write(reinterpret_cast<const char*>(&piece.length), sizeof(piece.length));
   }
-  record.copy.state = keys.flush() && lengths.flush() ? State::saved : State::no_memory;
+  record.copies.at(place).state = keys.flush() && lengths.flush() ? State::saved : State::no_memory;
 }
 
 }  // namespace cubscope

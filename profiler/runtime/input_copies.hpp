@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <list>
 #include <map>
 #include <memory>
 #include <vector>
@@ -16,9 +17,6 @@
 // host never waits for them.
 
 namespace cubscope {
-
-/// Whether this call's input would make a better copy than the one there is.
-bool is_worth_copying(const ObservedCall& call, std::uint64_t copied_at_call);
 
 /// Those of the current context.
 class InputCopies {
@@ -43,24 +41,30 @@ class InputCopies {
   };
 
   struct Copy {
+    std::shared_ptr<ObservedCall> call;
+    std::uint64_t made_at_call = 0;
+    std::uint32_t launches_before = 0;
     Buffer keys;
     Buffer offsets;
-    std::uint64_t made_at_call = 0;
-    std::shared_ptr<ObservedCall> under_way;
-    std::uint32_t launches_before = 0;
-    std::size_t key_bytes = 0;     ///< Of `keys`, that were copied.
+    std::size_t key_bytes = 0;    ///< Of `keys`, that were copied.
+    std::size_t asked_bytes = 0;  ///< The stack's `needed_bytes` at its start.
+  };
+
+  struct OfStack {
+    std::list<Copy> under_way;
     std::size_t needed_bytes = 0;  ///< By the segments of an earlier copy, which fell short.
   };
 
-  void reserve(Buffer& buffer, std::size_t bytes);
-  void start(Copy& copy, const ObservedCall& call, cudaStream_t stream);
+  Buffer take_buffer(std::size_t bytes);
+  void start(Copy& copy, std::size_t needed_bytes, cudaStream_t stream);
   static std::vector<Piece> pieces_of(const Copy& copy, const ObservedCall& call);
-  void save(Copy& copy, StackRecord& record) const;
+  void save(const Copy& copy, std::size_t& needed_bytes) const;
 
   const TableFile& file_;
-  std::map<StackRecord*, Copy> copies_;
-  /// Freeing pinned memory would wait for the whole GPU.
-  std::vector<Buffer> outgrown_;
+  std::map<StackRecord*, OfStack> stacks_;
+  // Freeing pinned memory would wait for the whole GPU.
+  std::multimap<std::size_t, Buffer> idle_;  ///< By size.
+  std::list<Copy> abandoned_;                ///< The stream may still write to their buffers.
   std::size_t pinned_bytes_ = 0;
 };
 

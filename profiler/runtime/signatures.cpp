@@ -201,16 +201,16 @@ void set_value_type(OperandTypes& types, std::string_view type) {
   if (class_name_of(type) == "NullType") {
     return;
   }
+  types.has_value_array = type != "iterator";
   if (class_name_of(type) == "OpaqueType") {
     // PyTorch sorts all values of one size as one type.
-    types.value_bytes =
+    const auto bytes =
         static_cast<std::uint32_t>(std::stoul(std::string(first_template_argument(type))));
-    return set_name(types.value_name, concat(types.value_bytes, " bytes"));
+    types.value = {bytes, bytes};
+    return set_name(types.value_name, concat(bytes, " bytes"));
   }
   set_name(types.value_name, type);
-  if (const std::optional<KeyType> known = key_type_named(type)) {
-    types.value_bytes = static_cast<std::uint32_t>(byte_width(*known));
-  }
+  types.value = layout_of_builtin(type).value_or(TypeLayout{});
 }
 
 bool is_libraries(std::string_view type, std::initializer_list<std::string_view> names) {
@@ -287,7 +287,10 @@ void describe_merge_sort(OperandTypes& found, const ByArgument<std::string_view>
   if (differ(keys_in, keys_out)) {
     found.key.reset();
   }
-  found.value_bytes = differ(values_in, values_out) ? 0 : found.value_bytes;
+  if (differ(values_in, values_out)) {
+    found.has_value_array = false;
+    found.value = {};
+  }
   const std::string_view order = types[comparator].value_or("");
   found.descending = is_operator_on(found.key, order, {"greater"});
   if (found.descending || is_operator_on(found.key, order, {"less"})) {
@@ -355,7 +358,8 @@ void OperandTypes::complete(const OperandTypes& more) {
     *this = more;
   } else if (value_name.front() == 0) {
     value_name = more.value_name;
-    value_bytes = more.value_bytes;
+    has_value_array = more.has_value_array;
+    value = more.value;
   }
 }
 

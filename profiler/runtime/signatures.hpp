@@ -8,6 +8,7 @@
 #include <string>
 
 #include "core/call_spec.hpp"
+#include "probe/type_layouts.hpp"
 
 // What a kernel's name says: which of CUB's algorithms it is a step of, and where its arguments
 // are.
@@ -88,7 +89,8 @@ struct OperandTypes {
   Name value_name{};  ///< Empty if there are no values.
   std::optional<KeyType> key;
   std::optional<KeyType> offset;
-  std::uint32_t value_bytes = 0;  ///< 0 if unknown.
+  bool has_value_array = false;  ///< The values are read and written as one type, through pointers.
+  TypeLayout value;              ///< Of no bytes if unknown.
   std::uint8_t count_bits = 0;
   bool descending = false;
   Comparator comparator = Comparator::with_state;

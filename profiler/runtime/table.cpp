@@ -25,13 +25,13 @@ TableFile TableFile::create_in(const std::filesystem::path& folder) {
 TableFile::TableFile(std::filesystem::path path)
     : path_(std::move(path)), mapping_(path_, sizeof(ProfileTable)) {}
 
-std::filesystem::path TableFile::keys_path(const StackRecord& record) const {
+std::filesystem::path TableFile::keys_path(const StackRecord& record, std::size_t copy) const {
   return std::filesystem::path(path_).replace_extension(
-      concat(&record - table().records.data(), ".keys"));
+      concat(&record - table().records.data(), '-', copy, ".keys"));
 }
 
-std::filesystem::path TableFile::lengths_path(const StackRecord& record) const {
-  return keys_path(record).replace_extension("lengths");
+std::filesystem::path TableFile::lengths_path(const StackRecord& record, std::size_t copy) const {
+  return keys_path(record, copy).replace_extension("lengths");
 }
 
 }  // namespace cubscope

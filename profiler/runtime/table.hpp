@@ -36,7 +36,9 @@ struct CopiedInput {
   enum class State : std::uint8_t { none, saved, too_large, no_memory, unreadable };
 
   State state = State::none;
-  std::uint64_t size = 0;  ///< The call's items, or its segments.
+  std::uint64_t size = 0;   ///< The call's items, or its segments.
+  std::uint64_t items = 0;  ///< Once it is saved.
+  std::uint64_t made_at_call = 0;
 };
 
 /// What was done from one call stack: the calls that start with one kernel, or the host's waits.
@@ -79,7 +81,7 @@ struct StackRecord {
 
   std::uint64_t surveyed_calls = 0;
   KeyFacts keys;
-  CopiedInput copy;
+  std::array<CopiedInput, 4> copies;  ///< Of calls that differ in shape; unused ones have no size.
 };
 
 struct ProfileTable {
@@ -108,10 +110,11 @@ class TableFile {
 
   [[nodiscard]] ProfileTable& table() const { return mapping_.as<ProfileTable>(); }
 
-  /// Where the keys of a record's `copy` go: raw, and packed if they are in segments.
-  [[nodiscard]] std::filesystem::path keys_path(const StackRecord& record) const;
+  /// Where the keys of a record's copy go: raw, and packed if they are in segments.
+  [[nodiscard]] std::filesystem::path keys_path(const StackRecord& record, std::size_t copy) const;
   /// The segments' lengths, as raw u64.
-  [[nodiscard]] std::filesystem::path lengths_path(const StackRecord& record) const;
+  [[nodiscard]] std::filesystem::path lengths_path(const StackRecord& record,
+                                                   std::size_t copy) const;
 
  private:
   std::filesystem::path path_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <span>
 
 #include "probe/symbolizer.hpp"
@@ -55,6 +56,26 @@ std::vector<std::string> find_gaps(const std::deque<TableFile>& files,
   return gaps;
 }
 
+void add_value_layouts(std::vector<AttributedRecord>& records,
+                       const std::vector<std::vector<SourceFrame>>& frames) {
+  // Reading a unit takes long, and a loop or a round repeats a place.
+  std::map<std::string, std::optional<TypeLayout>> layouts;
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    const OperandTypes& types = records[i].record->types;
+    const std::string_view name = types.value_name.data();
+    const bool may_be_cut = name.size() + 1 == types.value_name.size();
+    if (types.has_value_array && types.value.bytes == 0 && !may_be_cut) {
+      std::string key(name);
+      for (const SourceFrame& frame : frames[i]) {
+        key += concat(' ', frame.module, ' ', frame.address);
+      }
+      const auto [found, is_new] = layouts.try_emplace(key);
+      records[i].value =
+          is_new ? found->second = layout_in_debug_info(name, frames[i]) : found->second;
+    }
+  }
+}
+
 }  // namespace
 
 Observation read_observation(const std::vector<std::filesystem::path>& rounds) {
@@ -88,6 +109,7 @@ Observation read_observation(const std::vector<std::filesystem::path>& rounds) {
   for (std::size_t i = 0; i < records.size(); ++i) {
     records[i].attribution = attribute(frames[i]);
   }
+  add_value_layouts(records, frames);
 
   observation.sites = gather_sites(records, static_cast<int>(rounds.size()), kernel_time);
   observation.processes = files.size();

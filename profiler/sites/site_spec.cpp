@@ -133,9 +133,10 @@ CallSpec spec_of(const ObservedSite& observed) {
   spec.has_callers_arrays = has_callers_arrays(observed, spec);
   spec.buffers = spec.library.known() == Library::thrust ? Buffers::in_place : buffers_of(total);
   spec.has_values = types.value_name.front() != 0;
-  if (!spec.has_values || types.value_bytes != 0) {
-    spec.value_bytes = types.value_bytes;
+  if (!spec.has_values || types.value.bytes != 0) {
+    spec.value_bytes = types.value.bytes;
   }
+  spec.has_struct_values = observed.has_struct_values;
   if (types.count_bits != 0) {
     spec.count_bits = types.count_bits;
   }

@@ -146,10 +146,15 @@ void add_main_record(ObservedSite& observed, const AttributedRecord& one) {
   const std::uint64_t aliased_calls = total.aliased.calls + record.aliased.calls;
   total.aliased = total.aliased.calls == 0 ? record.aliased : total.aliased;
   total.aliased.calls = aliased_calls;
-  if (record.copy.state != CopiedInput::State::none && record.copy.size > total.copy.size) {
-    total.copy = record.copy;
-    observed.keys_path = one.file->keys_path(record);
-    observed.lengths_path = one.file->lengths_path(record);
+  for (std::size_t i = 0; i < record.copies.size(); ++i) {
+    if (record.copies.at(i).state != CopiedInput::State::none) {
+      observed.copies.push_back(
+          {record.copies.at(i), one.file->keys_path(record, i), one.file->lengths_path(record, i)});
+    }
+  }
+  if (one.value) {
+    total.types.value = *one.value;
+    observed.has_struct_values = true;
   }
 }
 
@@ -335,7 +340,7 @@ Findings ObservedSite::findings() const {
 
 void ObservedSite::relate_to(const Bandwidth& ceilings) {
   const OperandTypes& types = total.types;
-  const bool knows_values = !site.value_type || types.value_bytes != 0;
+  const bool knows_values = !site.value_type || types.value.bytes != 0;
   if (!types.key || !knows_values || total.algorithm == Algorithm::other ||
       total.timed_items == 0) {
     return;
@@ -343,7 +348,7 @@ void ObservedSite::relate_to(const Bandwidth& ceilings) {
   // As for a benchmark: each input read once, and each output written once.
   const bool only_reads = total.algorithm == Algorithm::reduce;
   const auto bytes = static_cast<double>(total.timed_items * (only_reads ? 1 : 2) *
-                                         (byte_width(*types.key) + types.value_bytes));
+                                         (byte_width(*types.key) + types.value.bytes));
   site.bandwidth_share = bytes / (static_cast<double>(time_of(total)) * 1e-9) /
                          (only_reads ? ceilings.read : ceilings.copy);
 }

@@ -20,6 +20,12 @@ struct AttributedRecord {
   const StackRecord* record = nullptr;
   int round = 0;
   Attribution attribution;
+  std::optional<TypeLayout> value;  ///< From debug information, where the kernel's name lacks it.
+};
+
+struct SavedCopy : CopiedInput {
+  std::filesystem::path keys_path;
+  std::filesystem::path lengths_path;
 };
 
 struct ObservedSite {
@@ -27,11 +33,11 @@ struct ObservedSite {
   /// Its records summed. Only the times include what Thrust does beside the main algorithm.
   StackRecord total;
   Attribution attribution;
-  bool has_other_calls = false;     ///< Thrust launched more than the main algorithm.
-  bool frees_its_scratch = false;   ///< Most calls had scratch that was allocated just for them.
-  bool shares_place = false;        ///< With another site, as the users of a wrapper do.
-  std::filesystem::path keys_path;  ///< Of the largest copy, if one was saved.
-  std::filesystem::path lengths_path;
+  bool has_other_calls = false;    ///< Thrust launched more than the main algorithm.
+  bool frees_its_scratch = false;  ///< Most calls had scratch that was allocated just for them.
+  bool shares_place = false;       ///< With another site, as the users of a wrapper do.
+  bool has_struct_values = false;
+  std::vector<SavedCopy> copies;  ///< Of all its records, and those that failed too.
 
   /// Rule `overlap`.
   [[nodiscard]] Findings findings() const;

@@ -9,7 +9,9 @@
 namespace cubscope {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::Contains;
+using ::testing::Each;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
@@ -25,7 +27,6 @@ class SiteAdvice : public ::testing::Test {
     StackRecord& total = observed.total;
     total.surveyed_calls = total.calls;
     total.keys = {low_bits(bits), low_bits(bits), KeyFacts::rise | KeyFacts::fall};
-    total.copy = {CopiedInput::State::saved, std::max(total.counts.most, total.segments.most)};
     const std::uint64_t words_in_file[] = {1, 1};
     const std::uint32_t keys_in_file[] = {1, 0, 2, 0};
     const auto save = [&](const char* name, const void* words_of_file, std::streamsize bytes) {
@@ -33,8 +34,10 @@ class SiteAdvice : public ::testing::Test {
       std::ofstream(path).write(static_cast<const char*>(words_of_file), bytes);
       return path;
     };
-    observed.keys_path = save("keys", keys_in_file, total.segments.empty() ? 16 : 8);
-    observed.lengths_path = save("lengths", words_in_file, 16);
+    observed.copies = {
+        {{CopiedInput::State::saved, std::max(total.counts.most, total.segments.most), 2},
+         save("keys", keys_in_file, total.segments.empty() ? 16 : 8),
+         save("lengths", words_in_file, 16)}};
     observed.site.place.line = 7;
   }
 
@@ -54,11 +57,21 @@ class SiteAdvice : public ::testing::Test {
       return {};
     }
     SiteTrial trial(observed, std::move(*workload));
+    for (Configuration* one : has_nvcc ? trial.configurations() : std::vector<Configuration*>{}) {
+      Variant variant = *one->variant;
+      variant.is_compiled_on_demand = true;
+      one->compiled = std::make_shared<const Variant>(std::move(variant));
+      one->variant = one->compiled.get();
+    }
+    trial.settle("nvcc was not found");
     std::vector<Entry> entries;
     for (const Configuration& configuration : trial.plan()) {
       std::optional<double> time = 100;
       for (const auto& [part, its_time] : times) {
         time = configuration.name.find(part) != std::string::npos ? its_time : time;
+      }
+      if (configuration.variant->name == "fast" && !times_by_call.empty()) {
+        time = times_by_call.at("call:" + configuration.params.text("call"));
       }
       Entry& entry = entries.emplace_back(Entry{.name = configuration.name});
       entry.status = time ? Status::ok : Status::invalid;
@@ -76,12 +89,36 @@ class SiteAdvice : public ::testing::Test {
     return changes;
   }
 
+  /// The first copy becomes that of calls of this size, which took this long; later ones are added.
+  void add_calls(std::uint64_t size, double microseconds, std::uint64_t items = 2) {
+    SavedCopy copy = observed.copies.front();
+    if (!std::exchange(has_own_calls_, true)) {
+      observed.copies.clear();
+      observed.total.time_by_size = {};
+      observed.site.gpu_us = 0;
+    }
+    copy.size = size;
+    copy.items = items;
+    observed.copies.push_back(copy);
+    observed.total.time_by_size.at(std::bit_width(size)) +=
+        static_cast<Nanoseconds>(1e3 * microseconds);
+    observed.site.gpu_us += microseconds;
+  }
+
+  void give_it_values(TypeLayout layout) {
+    observed.total.types.value_name = {'V'};
+    observed.total.types.value = layout;
+  }
+
+  bool has_nvcc = false;
+  std::map<std::string, double> times_by_call;  ///< Of our own sorts.
   ObservedSite observed;
   std::vector<std::string> tried;
   const std::vector<std::string>& notes = observed.site.notes;
 
  private:
   testing::Recording recording_;
+  bool has_own_calls_ = false;
 };
 
 TEST_F(SiteAdvice, ATightRangeHasItsLineAndItsSaving) {
@@ -192,7 +229,7 @@ TEST_F(SiteAdvice, AComparatorWithStateSaysNothingByItsResults) {
 TEST_F(SiteAdvice, KeysThatCameInOrderSayNothingOfTheComparator) {
   observe("Merge", 32);
   observed.total.keys.marks = KeyFacts::rise;
-  std::ofstream(observed.keys_path) << "aaaabbbbcccc";
+  std::ofstream(observed.copies.front().keys_path) << "aaaabbbbcccc";
   EXPECT_THAT(advise({{"cub_radix/", 30}}), IsEmpty());
 }
 
@@ -268,9 +305,77 @@ TEST_F(SiteAdvice, AContainersAllocationIsNoScratch) {
   EXPECT_THAT(advise({}), IsEmpty());
 }
 
+TEST_F(SiteAdvice, WithNvccTheRealTypesAreMeasured) {
+  observe("u64", 64);
+  give_it_values({24, 4});
+  observed.total.types.descending = has_nvcc = true;
+  EXPECT_THAT(advise({{"cub_gather", 40}}), ElementsAre(HasSubstr("gather the values")));
+  EXPECT_THAT(tried, Each(AllOf(HasSubstr("type:u64/values:24/"), HasSubstr("direction:descending"),
+                                HasSubstr("align:4"))));
+  EXPECT_THAT(notes, Not(Contains(HasSubstr("measured with"))));
+  EXPECT_THAT(
+      observed.site.advice.front().code,
+      HasSubstr("SortPairsDescending(scratch, bytes, keys_in, keys_out, indices, order, n"));
+}
+
+TEST_F(SiteAdvice, WithoutNvccLargeValuesGetOnlyChangesToTheSameCall) {
+  observe("u64", 40);
+  give_it_values({24, 8});
+  observed.total.types.descending = true;
+  EXPECT_THAT(advise({{"sort/fast", 10}, {"cub_gather", 10}, {"bits:0..40", 60}}),
+              ElementsAre("sort on bits 0-40"));
+  EXPECT_THAT(tried, Each(AllOf(HasSubstr("values:u32/"), HasSubstr("direction:ascending"))));
+  EXPECT_THAT(notes, Contains(AllOf(HasSubstr("with 4-byte values and ascending order"),
+                                    HasSubstr("not compiled: nvcc was not found"))));
+}
+
+TEST_F(SiteAdvice, ValuesOfAnUnknownSizeAreNotGuessed) {
+  observe("u64", 64);
+  give_it_values({});
+  has_nvcc = true;
+  EXPECT_THAT(advise({{"sort/fast", 10}, {"cub_gather", 10}}), IsEmpty());
+  EXPECT_THAT(notes, Contains(HasSubstr("of what size, which -g shows")));
+}
+
+TEST_F(SiteAdvice, EachShapeWeighsByTheTimeOfItsCalls) {
+  observe("u64", 64);
+  add_calls(1000, 300);
+  add_calls(1'000'000, 700);
+  // The costlier comes first. It takes half the time there, and 20% more on the other.
+  times_by_call = {{"call:1", 50}, {"call:1b", 120}};
+  ASSERT_THAT(advise({}), ElementsAre("use cubscope::DeviceSort"));
+  EXPECT_DOUBLE_EQ(observed.site.advice.front().saved_us, (0.5 * 700) - (0.2 * 300));
+  EXPECT_THAT(notes, Contains(HasSubstr("To use cubscope::DeviceSort is slower at n = 2")));
+}
+
+TEST_F(SiteAdvice, AGainOnTheLargestCallDoesNotHideALossOnTheMany) {
+  observe("u64", 64);
+  add_calls(1'000'000, 300);
+  add_calls(1000, 700);
+  times_by_call = {{"call:1", 130}, {"call:1b", 50}};
+  EXPECT_THAT(advise({}), IsEmpty());
+}
+
+TEST_F(SiteAdvice, OfAsManySegmentsWithOtherLengthsTheLeastGainCounts) {
+  observe("SegmentedRadixSort", 32);
+  add_calls(500, 400, 5000);
+  add_calls(500, 600, 900'000);
+  times_by_call = {{"call:1", 10}, {"call:1b", 80}};
+  ASSERT_THAT(advise({}), ElementsAre("use cubscope::DeviceSegmentedSort"));
+  EXPECT_DOUBLE_EQ(observed.site.advice.front().saved_us, 0.2 * 1000);
+}
+
+TEST_F(SiteAdvice, SmallCallsDoNotSpeakForCostlierOnesWithoutACopy) {
+  observe("u64", 5);
+  add_calls(1000, 10);
+  add_calls(1'000'000'000, 990);
+  observed.copies.back().state = CopiedInput::State::too_large;
+  EXPECT_THAT(advise({{"bits:0..5", 10}}), IsEmpty());
+}
+
 TEST_F(SiteAdvice, ACopyPastTheLimitIsNamed) {
   observe("u64", 5);
-  observed.total.copy.state = CopiedInput::State::too_large;
+  observed.copies.front().state = CopiedInput::State::too_large;
   EXPECT_THAT(advise({{"bits:0..5", 10}}), IsEmpty());
   EXPECT_THAT(notes, ElementsAre("No advice: its input would take the copies past 1.00 GiB."));
 }

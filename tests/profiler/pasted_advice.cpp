@@ -54,7 +54,8 @@ CallSpec spec_for(Data data, Algorithm algorithm, Library library, Buffers buffe
   spec.library = library;
   spec.key = data.key;
   spec.has_values = data.pairs;
-  spec.value_bytes = data.pairs ? 4 : 0;
+  // No code depends on their size, and large ones get every kind of advice.
+  spec.value_bytes = data.pairs ? 16 : 0;
   spec.descending = data.descending;
   spec.bits = BitRange{0, bit_width(data.key)};
   spec.count_bits = 32;
@@ -201,6 +202,7 @@ void call(pasted::Frame<Key>& frame, [[maybe_unused]] void* scratch, [[maybe_unu
   [[maybe_unused]] unsigned *values = pasted::raw(frame.values_in),
                             *values_out = pasted::raw(frame.values_out), *spare_values = values_out;
   [[maybe_unused]] const unsigned* values_in = values;
+  [[maybe_unused]] unsigned *indices = pasted::raw(frame.indices), *order = indices + frame.n;
   [[maybe_unused]] auto& key_buffers = frame.key_buffers;
   [[maybe_unused]] auto& value_buffers = frame.value_buffers;
   [[maybe_unused]] const int *begins = pasted::raw(frame.begins), *ends = pasted::raw(frame.ends);

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <thrust/device_vector.h>
+#include <thrust/gather.h>
 #include <thrust/host_vector.h>
 #include <thrust/reduce.h>
 #include <thrust/scan.h>
+#include <thrust/sequence.h>
 #include <thrust/sort.h>
 #include <thrust/transform_reduce.h>
 
@@ -99,6 +101,7 @@ struct Frame {
   thrust::device_vector<Key> keys_out = thrust::device_vector<Key>(n, 7);
   thrust::device_vector<unsigned> values_in;
   thrust::device_vector<unsigned> values_out = thrust::device_vector<unsigned>(n, 7);
+  thrust::device_vector<unsigned> indices = thrust::device_vector<unsigned>(std::size_t{2} * n);
   cub::DoubleBuffer<Key> key_buffers;
   cub::DoubleBuffer<unsigned> value_buffers;
   std::uint64_t returned = 0;

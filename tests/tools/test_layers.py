@@ -26,6 +26,7 @@ USES = {
     "profiler/runtime": ["probe"],
     "profiler/sites": ["profiler/runtime", "bench"],
     "profiler/advice": ["profiler/sites"],
+    "tuner": ["cases"],
 }
 WITHOUT_CUDA = ("core", "reports")
 

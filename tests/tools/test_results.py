@@ -10,14 +10,6 @@ import pytest
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.fixture(scope="module")
-def schema():
-    jsonschema = pytest.importorskip("jsonschema")
-    document = json.loads((ROOT / "docs" / "results.schema.json").read_text())
-    jsonschema.Draft202012Validator.check_schema(document)
-    return jsonschema.Draft202012Validator(document)
-
-
 def violations(schema, results):
     return [f"{error.json_path}: {error.message[:200]}" for error in schema.iter_errors(results)]
 

@@ -97,6 +97,11 @@ int parse_and_run(int argc, const char* const* argv) {
       app.add_subcommand("profile", "Find your program's costly CUB calls, and what is faster");
   add_profile_options(*profile, profile_arguments);
 
+  TuneArguments tune_arguments;
+  CLI::App* tune =
+      app.add_subcommand("tune", "Find the best CUB policy for this card and this data");
+  add_tune_options(*tune, arguments, tune_arguments);
+
   DiagnoseArguments diagnose_arguments{.command_line = arguments.command_line};
   CLI::App* diagnose = app.add_subcommand("diagnose", "Reproduce common mistakes, and their fixes");
   add_diagnose_options(*diagnose, diagnose_arguments);
@@ -160,6 +165,9 @@ int parse_and_run(int argc, const char* const* argv) {
     profile_arguments.program = check_arguments.program;
     profile_arguments.command_line = check_arguments.command_line;
     return profile_command(profile_arguments);
+  }
+  if (tune->parsed()) {
+    return tune_command(Registry::global(), arguments, tune_arguments);
   }
   if (diagnose->parsed()) {
     return diagnose_command(diagnose_arguments);

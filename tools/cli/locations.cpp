@@ -50,4 +50,9 @@ std::vector<std::string> checked_headers() {
   return {fs::path(folders::source) / "checker" / "headers", fs::path(folders::build) / "checked"};
 }
 
+fs::path headers() {
+  const std::optional<fs::path>& folder = installed();
+  return folder ? *folder / folders::headers_from_installed : folders::source;
+}
+
 }  // namespace cubscope::locations

@@ -17,5 +17,7 @@ std::string profiler();
 std::string catalogue();
 
 std::vector<std::string> checked_headers();
+/// The folder that holds `kernels/`.
+std::filesystem::path headers();
 
 }  // namespace cubscope::locations

@@ -43,8 +43,8 @@ std::array<CLI::Option*, 3> add_key_source(CLI::App& command, const std::string&
           command.add_flag("--raw", source.is_raw, "It is raw binary, whatever its name")};
 }
 
-/// Those that `compare --exec` takes too.
-void add_timing_options(CLI::App& run, RunArguments& arguments, double& timeout_seconds) {
+/// What to run, and how to time it.
+void add_workload_options(CLI::App& run, RunArguments& arguments) {
   RunOptions& options = arguments.options;
   add_choice(run, "--suite", arguments.request.suite, "Which axis values to run");
   run.add_option("--filter", arguments.request.filter, "Run only names that contain a match")
@@ -58,6 +58,20 @@ void add_timing_options(CLI::App& run, RunArguments& arguments, double& timeout_
   add_choice(run, "--launch", options.launch, "Time launches as a CUDA graph, or one by one");
   add_number(run, "--seed", options.seed, std::uint64_t{0},
              std::numeric_limits<std::uint64_t>::max(), "Seed of the inputs");
+  add_number(run, "--device", options.device, 0, 1023, "Which GPU to use");
+}
+
+CLI::Option* add_replay(CLI::App& command, RunArguments& arguments) {
+  return add_text(command, "--replay", arguments.replay,
+                  "Take the calls that profile --capture kept")
+      ->type_name("DIR")
+      ->excludes("--input", "--axis", "--suite");
+}
+
+/// Those that `compare --exec` takes too.
+void add_timing_options(CLI::App& run, RunArguments& arguments, double& timeout_seconds) {
+  RunOptions& options = arguments.options;
+  add_workload_options(run, arguments);
   run.add_option_function<std::string>(
          "--rounds",
          [&arguments](const std::string& typed) {
@@ -72,7 +86,6 @@ void add_timing_options(CLI::App& run, RunArguments& arguments, double& timeout_
       ->type_name("I/N");
   run.add_flag("--kernels", arguments.kernels,
                "Then list each configuration's kernels, with their times");
-  add_number(run, "--device", options.device, 0, 1023, "Which GPU to use");
   run.add_flag("--require-gpu", arguments.require_gpu, "Exit with 3 if there is no usable GPU");
   add_number(run, "--timeout", timeout_seconds, 0.1, 86400.0, "Seconds allowed a configuration");
   run.add_flag_callback(
@@ -178,15 +191,30 @@ void add_run_options(CLI::App& run, RunArguments& arguments, double& timeout_sec
                               "Put this side of each buffer against unmapped memory; no times")
       ->excludes("--kernels");
   run.add_flag("--shrink", arguments.shrink, "Save a smaller input for each variant that is wrong");
-  add_text(run, "--replay", arguments.replay, "Run the calls that profile --capture kept")
-      ->type_name("DIR")
-      ->excludes("--input", "--axis", "--suite", "--shrink");
+  add_replay(run, arguments)->excludes("--shrink");
   add_out(run, arguments.out, "Where to write results; by default a new file under results/");
   run.footer(
       "Examples:\n"
       "  cubscope run --suite full --out h100.json\n"
       "  cubscope run --filter '^sort/cub_radix/' --axis n=2^20,2^24 --axis bits=all,tight\n"
       "  cubscope run --input orders.csv --column price --filter '^sort/'");
+}
+
+void add_tune_options(CLI::App& tune, RunArguments& workloads, TuneArguments& arguments) {
+  add_workload_options(tune, workloads);
+  add_replay(tune, workloads);
+  add_text(tune, "--cccl", arguments.cccl, "A prefix or a checkout of CCCL 3.5 or later")
+      ->type_name("DIR");
+  add_number(tune, "--budget", arguments.budget_seconds, 1.0, 86400.0,
+             "Seconds for each configuration");
+  tune.add_flag("--exhaustive", arguments.is_exhaustive,
+                "Try every policy in turn, as far as the budget allows");
+  add_text(tune, "--header", arguments.header, "Write the selectors there")->type_name("FILE");
+  add_outs(tune, arguments.outs, "json,html,md,csv,xml");
+  tune.footer(
+      "Examples:\n"
+      "  cubscope tune --cccl cccl --filter '^sort/cub_merge/type:u64' --header tuned.cuh\n"
+      "  cubscope tune --cccl cccl --replay calls --out tuning.html");
 }
 
 void add_profile_options(CLI::App& profile, ProfileArguments& arguments) {

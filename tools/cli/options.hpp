@@ -11,12 +11,14 @@
 #include "tools/cli/profile_command.hpp"
 #include "tools/cli/report_command.hpp"
 #include "tools/cli/run_command.hpp"
+#include "tools/cli/tune_command.hpp"
 
 // Each subcommand's flags, help and examples.
 
 namespace cubscope {
 
 void add_run_options(CLI::App& run, RunArguments& arguments, double& timeout_seconds);
+void add_tune_options(CLI::App& tune, RunArguments& workloads, TuneArguments& arguments);
 void add_check_options(CLI::App& check, CheckArguments& arguments);
 void add_profile_options(CLI::App& profile, ProfileArguments& arguments);
 void add_diagnose_options(CLI::App& diagnose, DiagnoseArguments& arguments);

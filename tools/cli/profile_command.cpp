@@ -14,11 +14,13 @@
 #include "core/text.hpp"
 #include "core/usage_error.hpp"
 #include "profiler/advice/advice.hpp"
+#include "profiler/advice/tuning_hint.hpp"
 #include "profiler/sites/observation.hpp"
 #include "reports/terminal/profile_text.hpp"
 #include "tools/cli/context.hpp"
 #include "tools/cli/exit_status.hpp"
 #include "tools/cli/locations.hpp"
+#include "tools/cli/on_demand.hpp"
 #include "tools/cli/program_outputs.hpp"
 #include "tools/cli/repeated_input.hpp"
 #include "tools/cli/temporary_file.hpp"
@@ -77,7 +79,8 @@ void require_gpu_and_probe() {
 
 namespace fs = std::filesystem;
 
-/// From the program's end. The configuration under way then may still finish.
+constexpr Seconds time_for_compiling{60};
+/// From the program's end, less that. The configuration under way then may still finish.
 constexpr Seconds time_for_advice{7};
 
 struct ProgramRuns {
@@ -133,14 +136,14 @@ std::vector<SiteTrial> prepare_trials(Observation& observation, const ProfileArg
   for (ObservedSite& observed : observation.sites) {
     ++number;
     const bool is_tried = arguments.advises && matters(observed.site, observation.gpu_us);
-    if (!is_tried && (!arguments.capture || observed.keys_path.empty())) {
+    if (!is_tried && (!arguments.capture || observed.copies.empty())) {
       continue;
     }
     if (is_tried) {
       advise_kept_scratch(observed);
     }
     if (std::optional<SiteWorkload> workload = workload_for(observed, number, Registry::global())) {
-      calls.push_back(workload->call);
+      std::ranges::transform(workload->samples, std::back_inserter(calls), &SampleCall::call);
       if (is_tried) {
         trials.emplace_back(observed, std::move(*workload));
       }
@@ -152,9 +155,29 @@ std::vector<SiteTrial> prepare_trials(Observation& observation, const ProfileArg
   return trials;
 }
 
+/// All of a site's benchmarks must have one CUB, to be compared.
+std::optional<int> compile_for_real_types(std::vector<SiteTrial>& trials,
+                                          OptionalCompiler& compiler) {
+  std::vector<Configuration*> chosen;
+  for (SiteTrial& trial : trials) {
+    std::vector<Configuration*> own = trial.configurations();
+    const auto is_built = [](const Configuration* one) { return !needs_compiling(*one); };
+    if (std::ranges::all_of(own, is_built) || compiler.has_builds_cub()) {
+      std::erase_if(own, is_built);
+    }
+    std::ranges::copy(own, std::back_inserter(chosen));
+  }
+  const std::optional<int> signal = compiler.compile(chosen, time_for_compiling);
+  for (SiteTrial& trial : trials) {
+    trial.settle(compiler.obstacle());
+  }
+  return signal;
+}
+
 /// Also finds the GPU and its ceilings, with or without trials.
 SupervisedRun measure(const std::vector<SiteTrial>& trials, const Context& context, int device,
-                      const Stopwatch& since_end) {
+                      Seconds limit) {
+  const Stopwatch stopwatch;
   struct OutOfTime {};
   Plan plan;
   for (const SiteTrial& trial : trials) {
@@ -170,7 +193,7 @@ SupervisedRun measure(const std::vector<SiteTrial>& trials, const Context& conte
   try {
     return supervise(plan, options, context, [&](const Results& so_far) {
       run.results = so_far;
-      if (since_end.elapsed() > time_for_advice) {
+      if (stopwatch.elapsed() > limit) {
         throw OutOfTime();
       }
     });
@@ -180,7 +203,7 @@ SupervisedRun measure(const std::vector<SiteTrial>& trials, const Context& conte
 }
 
 Results conclude(Observation& observation, const ProgramRuns& runs, Context context,
-                 const ProfileArguments& arguments) {
+                 const ProfileArguments& arguments, const std::vector<SiteTrial>& trials) {
   Results results{std::move(context)};
   results.context.complete = !runs.interrupt && !runs.obstacle && runs.ending.status == 0;
   results.context.rounds = static_cast<int>(runs.folders.size());
@@ -192,6 +215,11 @@ Results conclude(Observation& observation, const ProgramRuns& runs, Context cont
   for (ObservedSite& observed : observation.sites) {
     if (const std::optional<Bandwidth>& ceilings = results.context.gpu_bandwidth) {
       observed.relate_to(*ceilings);
+    }
+    if (const std::optional<GpuInfo>& gpu = results.context.gpu; gpu && arguments.advises) {
+      suggest_tuning(observed, static_cast<int>(profile.sites.size()) + 1,
+                     std::ranges::count(trials, &observed, &SiteTrial::observed) != 0,
+                     arguments.capture, gpu->architecture());
     }
     for (const Finding& finding : observed.findings()) {
       results.findings.push_back({"", finding, observed.total.aliased.calls});
@@ -256,14 +284,21 @@ int profile_command(const ProfileArguments& arguments) {
   if (!runs.interrupt) {
     trials = prepare_trials(observation, arguments);
   }
-  const auto [measured, signal] = measure(trials, before, observation.device, since_end);
+  const Seconds time_left = time_for_advice - since_end.elapsed();
+  OptionalCompiler compiler(before, {.device = observation.device});
+  if (const std::optional<int> interrupt = compile_for_real_types(trials, compiler)) {
+    runs.interrupt = interrupt;
+    trials.clear();
+  }
+  const auto [measured, signal] =
+      measure(trials, compiler.context(), observation.device, time_left);
   runs.interrupt = signal ? signal : runs.interrupt;
   for (SiteTrial& trial : trials) {
     trial.conclude(measured.entries, static_cast<int>(runs.folders.size()));
   }
   add_what_was_missed(observation, runs);
 
-  const Results results = conclude(observation, runs, measured.context, arguments);
+  const Results results = conclude(observation, runs, measured.context, arguments, trials);
   const int status = report(results, results.profile.value_or(Profile{}), runs);
   terminal::print_error("{}", outputs.write({arguments.program.front(), results}));
   return status;

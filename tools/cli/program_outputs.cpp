@@ -31,8 +31,9 @@ std::string ProgramOutputs::write(const NamedResults& run) const {
     const bool is_verdict =
         run.results.check && (page.format == Format::xml || page.format == Format::sarif);
     if (!is_verdict && !run.results.has_result() && !holdings_at(page.path).contents.empty()) {
+      const char* otherwise = run.results.tunings ? "nothing was tuned" : "there is no profile";
       lines += fmt::format("cubscope: '{}' is left as it was: {}\n", page.path.string(),
-                           run.results.check ? "nothing was checked" : "there is no profile");
+                           run.results.check ? "nothing was checked" : otherwise);
       continue;
     }
     // The program may have written there.

@@ -8,7 +8,7 @@
 
 namespace cubscope {
 
-/// The files that `check` or `profile` writes once the program has ended.
+/// The files that `check`, `profile` or `tune` writes, once and at its end.
 class ProgramOutputs {
  public:
   /// Throws `UsageError` as `ResultFile` does, so that a bad path costs no run.

@@ -1,12 +1,10 @@
 #include "tools/cli/run_command.hpp"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 #include <stdexcept>
@@ -14,8 +12,6 @@
 
 #include "bench/plan/plan.hpp"
 #include "bench/run/rounds.hpp"
-#include "core/hash.hpp"
-#include "core/usage_error.hpp"
 #include "profiler/advice/captured_call.hpp"
 #include "profiler/sites/kernel_source.hpp"
 #include "reports/document/escape.hpp"
@@ -25,48 +21,20 @@
 #include "tools/cli/context.hpp"
 #include "tools/cli/exit_status.hpp"
 #include "tools/cli/locations.hpp"
+#include "tools/cli/on_demand.hpp"
+#include "tools/cli/progress.hpp"
 #include "tools/cli/reproduce.hpp"
 #include "tools/cli/terminal.hpp"
-#include "validators/contents.hpp"
+#include "tools/cli/workloads.hpp"
 
 // `cubscope run`: makes the plan, runs its rounds while saving the results, and prints them.
 
 namespace cubscope {
 namespace {
 
-std::size_t terminal_columns() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 ? size.ws_col : 80;
+std::string line_of(const Position& position, const std::string& stage) {
+  return fmt::format("[{}/{}{}] {}", position.done + 1, position.total, stage, position.next);
 }
-
-/// One line on standard error that overwrites itself. It shows only on a terminal.
-class Progress {
- public:
-  Progress() = default;
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress() { clear(); }
-
-  void show(std::size_t done, std::size_t total, const std::string& current,
-            const std::string& stage = {}) const {
-    if (on_terminal_) {
-      // A line that wrapped could not be overwritten.
-      const std::string line = fmt::format("[{}/{}{}] {}", done + 1, total, stage, current);
-      std::fputs((erase_line + line.substr(0, terminal_columns() - 1)).c_str(), stderr);
-    }
-  }
-
-  void clear() const {
-    if (on_terminal_) {
-      std::fputs(erase_line, stderr);
-    }
-  }
-
- private:
-  static constexpr const char* erase_line = "\r\x1b[K";
-
-  bool on_terminal_ = isatty(STDERR_FILENO) != 0;
-};
 
 class GpuRequired : public std::runtime_error {
  public:
@@ -83,29 +51,14 @@ Rounds rounds_of(const RunArguments& arguments) {
 }
 
 Context initial_context(const RunArguments& arguments, const Rounds& rounds) {
-  Context context = basic_context(arguments.command_line);
-  context.suite = name_of(arguments.request.suite);
-  context.seed = arguments.options.seed;
-  context.cache = name_of(arguments.options.cache);
-  context.launch = name_of(arguments.options.launch);
+  Context context = context_of(arguments);
   context.rounds = rounds.count;
   context.shard = arguments.shard;
-  if (const auto& keys = arguments.request.keys) {
-    context.input =
-        fmt::format("{} (checksum {:016x})", valid_utf8(arguments.input.path.filename()),
-                    checksum(Executor::host(), keys->array()));
-  }
-  if (arguments.replay) {
-    context.input = arguments.replayed;
-  }
   return context;
 }
 
 void check_machine(const Context& context, const RunArguments& arguments) {
-  if (context.gpu_count > 0 && arguments.options.device >= context.gpu_count) {
-    throw UsageError(fmt::format("--device {} does not exist; the last one here is {}",
-                                 arguments.options.device, context.gpu_count - 1));
-  }
+  check_device(context, arguments.options);
   if (arguments.require_gpu && context.no_gpu_reason) {
     throw GpuRequired(*context.no_gpu_reason);
   }
@@ -147,17 +100,16 @@ int run_and_report(const Plan& plan, const ResultFile& file, const RunArguments&
     saved = file.save(so_far);
     reached = position;
     if (!position.next.empty()) {
-      progress.show(position.done, position.total, position.next, in_round());
+      progress.show(line_of(position, in_round()));
     }
   };
   auto [results, signal] =
       run_rounds(plan, arguments.options, rounds, initial_context(arguments, rounds), on_progress);
   std::optional<std::string> untraced;
   if (kernels && !signal) {
-    const KernelPass pass =
-        add_kernels(results, plan, arguments.options, kernels, [&](const Position& position) {
-          progress.show(position.done, position.total, position.next, " for kernels");
-        });
+    const KernelPass pass = add_kernels(
+        results, plan, arguments.options, kernels,
+        [&](const Position& position) { progress.show(line_of(position, " for kernels")); });
     signal = pass.signal;
     untraced = pass.obstacle;
     add_reproductions(results, plan, arguments);
@@ -198,42 +150,52 @@ int run_and_report(const Plan& plan, const ResultFile& file, const RunArguments&
   return objection || untraced ? exit_status::bad_usage : exit_status::success;
 }
 
-RunArguments with_keys_read(RunArguments arguments) {
-  const KeySource& input = arguments.input;
-  if (!input.path.empty()) {
-    KeyFile file = read_keys(input);
-    terminal::print("{}: {}\n{}", printable(input.path.string()), file.describe(), file.remarks());
-    arguments.request.keys = std::make_shared<const KeyList>(std::move(file.keys));
-  }
-  return arguments;
-}
-
-Plan plan_of_replay(const Registry& registry, const std::string& folder, RunArguments& arguments) {
-  const std::vector<CapturedCall> calls = load_calls(folder);
-  std::uint64_t sum = 0;
-  for (const CapturedCall& call : calls) {
-    terminal::print("call:{} is {}\n", call.number, printable(call.site));
-    sum = mix(sum, checksum(Executor::host(), call.keys->array()));
-    for (const std::uint64_t length : call.keys->segment_lengths) {
-      sum = mix(sum, length);
+/// A run's results name one CUB, so no other may compile for it.
+void use_stand_ins_if_needed(Workloads& workloads, OptionalCompiler& compiler) {
+  for (CapturedCall& call : workloads.calls) {
+    const Plan own = own_calls(workloads.registry, {call});
+    if (!call.variant.empty() && needs_compiling(own.front()) && !compiler.has_builds_cub()) {
+      const std::vector<std::string> stand_ins =
+          call.use_stand_ins(*own.front().family, *own.front().variant);
+      terminal::print("call:{} runs with {}, since {}\n", call.label(),
+                      fmt::join(stand_ins, " and "), compiler.obstacle());
     }
   }
-  arguments.replayed = fmt::format("captured calls (checksum {:016x})", sum);
-  return keep_matching(replay_plan(registry, calls), arguments.request.filter);
+}
+
+/// A suite runs only what is built in, so that it is the same on every machine.
+std::optional<int> compile_what_was_asked(Plan& plan, const RunArguments& arguments,
+                                          OptionalCompiler& compiler) {
+  std::vector<Configuration*> unbuilt;
+  for (Configuration& one : plan) {
+    if ((arguments.replay || !arguments.request.axes.empty()) && needs_compiling(one)) {
+      unbuilt.push_back(&one);
+    }
+  }
+  const std::optional<int> signal = !unbuilt.empty() && compiler.has_builds_cub()
+                                        ? compiler.compile(unbuilt, std::chrono::hours(1))
+                                        : std::nullopt;
+  if (!compiler.obstacle().empty() && compiler.context().gpu && !unbuilt.empty() && !signal) {
+    terminal::print_error("cubscope: what is not built in is skipped: {}\n", compiler.obstacle());
+  }
+  return signal;
 }
 
 }  // namespace
 
 int run_command(const Registry& registry, const RunArguments& given) {
   const std::optional<ResultFile> named =
-      given.out ? std::optional(ResultFile(
-                      *given.out, {given.input.path, given.replay.value_or("") + "/calls.json"},
-                      given.options.profile ? Times::none : Times::with_gpu))
+      given.out ? std::optional(ResultFile(*given.out, input_files(given),
+                                           given.options.profile ? Times::none : Times::with_gpu))
                 : std::nullopt;
-  RunArguments arguments = with_keys_read(given);
-  const Plan plan = take_shard(given.replay ? plan_of_replay(registry, *given.replay, arguments)
-                                            : make_plan(registry, arguments.request),
-                               given.shard.value_or(Shard{}));
+  Workloads workloads = read_workloads(registry, given);
+  const RunArguments& arguments = workloads.arguments;
+  OptionalCompiler compiler(basic_context(given.command_line), given.options);
+  use_stand_ins_if_needed(workloads, compiler);
+  Plan plan = take_shard(workloads.plan(), given.shard.value_or(Shard{}));
+  if (const std::optional<int> signal = compile_what_was_asked(plan, arguments, compiler)) {
+    return exit_status::interrupted_by(*signal);
+  }
   const ResultFile file = named ? *named : ResultFile::dated("results");
   try {
     return run_and_report(plan, file, arguments);

@@ -7,11 +7,9 @@
 #include "bench/input/key_file.hpp"
 #include "bench/plan/plan.hpp"
 #include "bench/run/options.hpp"
+#include "bench/run/rounds.hpp"
 
 namespace cubscope {
-
-/// Enough to find a 3% change; docs/comparing.md has the measured rates.
-constexpr int gate_rounds = 5;
 
 struct RunArguments {
   Request request;
