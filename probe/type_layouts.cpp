@@ -37,6 +37,11 @@ Dwarf_Word alignment_of(Dwarf_Die die, int depth = 0) {
       dwarf_formudata(dwarf_attr(&die, DW_AT_alignment, &attribute), &found) == 0) {
     return found;
   }
+  if (const int tag = dwarf_tag(&die); tag == DW_TAG_pointer_type || tag == DW_TAG_reference_type ||
+                                       tag == DW_TAG_rvalue_reference_type ||
+                                       tag == DW_TAG_ptr_to_member_type) {
+    return alignof(void*);
+  }
   if (!is_class(die)) {
     const int bytes = dwarf_bytesize(&die);
     const std::optional<Dwarf_Die> type = type_of(die);
@@ -130,7 +135,12 @@ std::optional<TypeLayout> layout_in_debug_info(std::string_view name,
           return dwarf_haspc(&root, address - bias) == 1;
         };
         if (std::ranges::any_of(in_module.second, holds)) {
+          const std::size_t before = layouts.size();
           for_each_entry(tree, add_if_named);
+          // As with -g1. Another unit's type of that name need not be this one's.
+          if (layouts.size() == before) {
+            layouts.emplace_back();
+          }
         }
       });
     });

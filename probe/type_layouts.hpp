@@ -22,7 +22,7 @@ struct TypeLayout {
 std::optional<TypeLayout> layout_of_builtin(std::string_view type);
 
 /// From the debug information of the units that the frames are in. `name` has no scope and no
-/// template arguments, so all their types of that name must agree.
+/// template arguments, so each unit must have a type of that name, and all those must agree.
 std::optional<TypeLayout> layout_in_debug_info(std::string_view name,
                                                const std::vector<SourceFrame>& frames);
 

@@ -5,13 +5,14 @@
 #include <algorithm>
 
 #include "bench/run/rounds.hpp"
+#include "reports/model/units.hpp"
 #include "reports/trends/comparison.hpp"
 #include "tuner/screening.hpp"
 
 namespace cubscope {
 namespace {
 
-constexpr std::size_t finalists = 5;
+constexpr std::ptrdiff_t finalists = 5;
 constexpr StoppingRule carefully{.time_limit = Seconds(0.05)};
 
 std::optional<double> time_of(const Entry& entry) {
@@ -49,6 +50,7 @@ std::vector<Policy> hold_final(const Subject& subject, const std::vector<Policy>
     return {};
   }
   tuning.before_us = cubs->real_time;
+  tuning.peers.clear();
   for (std::size_t i = 0; i < peers.size(); ++i) {
     if (const std::optional<double> time = time_of(entries[1 + i])) {
       tuning.peers.push_back({entries[1 + i].api.value_or(""), *time});
@@ -104,28 +106,29 @@ std::vector<Variation> variations_of(const Subject& subject) {
   return all;
 }
 
-/// False if it fails on any.
+/// False if it, or CUB's policy, fails on any.
 bool try_elsewhere(const Subject& subject, const Policy& policy, Tuning& tuning) {
   const std::vector<Variation> variations = variations_of(subject);
   Plan plan;
   for (const Variation& variation : variations) {
+    plan.push_back(subject.with(std::nullopt, variation.changes));
     plan.push_back(subject.with(policy, variation.changes));
   }
-  for (const Variation& variation : variations) {
-    if (!variation.label.empty()) {
-      plan.push_back(subject.with(std::nullopt, variation.changes));
-    }
-  }
   const std::vector<Entry> entries = measure_all(subject, plan, "trying the best on other inputs");
-  tuning.elsewhere.clear();
-  for (std::size_t i = 0, cubs = variations.size(); i < variations.size(); ++i) {
-    if (is_failure(entries[i].status)) {
-      strike_out(tuning, subject.space.describe(policy), entries[i]);
+  for (std::size_t i = 0; i < variations.size(); ++i) {
+    const Entry& cubs = entries[2 * i];
+    const Entry& tuned = entries[(2 * i) + 1];
+    if (is_failure(cubs.status)) {
+      tuning.obstacle = concat("with CUB's own policy, ", cubs.name, " is ", cubs.outcome());
+      tuning.fails = true;
+      return false;
+    }
+    if (is_failure(tuned.status)) {
+      strike_out(tuning, subject.space.describe(policy), tuned);
       return false;
     }
     if (!variations[i].label.empty()) {
-      tuning.elsewhere.push_back(
-          {variations[i].label, entries[i].name, time_of(entries[cubs++]), time_of(entries[i])});
+      tuning.elsewhere.push_back({variations[i].label, tuned.name, time_of(cubs), time_of(tuned)});
     }
   }
   return true;
@@ -160,6 +163,11 @@ Ruling take_turns(const Subject& subject, const Policy& policy, Tuning& tuning) 
   tuning.before_us = compared.base_time;
   if (compared.ruling == Ruling::faster) {
     tuning.after_us = compared.new_time;
+  } else if (compared.ruling == Ruling::inconclusive) {
+    tuning.notes.push_back(
+        fmt::format("With {} the time changed by {}, which {} rounds did not tell from noise.",
+                    tuning.changes_in(subject.space.describe(policy)),
+                    format_change(compared.ratio.value_or(1)), gate_rounds));
   }
   return compared.ruling;
 }
@@ -168,28 +176,44 @@ Ruling take_turns(const Subject& subject, const Policy& policy, Tuning& tuning) 
 
 std::optional<Policy> confirm(const Subject& subject, std::vector<Policy> fastest_first,
                               const Plan& peers, Tuning& tuning) {
-  fastest_first.resize(std::min(fastest_first.size(), finalists));
-  bool has_struck_out = false;
-  for (const Policy& policy : hold_final(subject, fastest_first, peers, tuning)) {
-    const Ruling ruling = try_elsewhere(subject, policy, tuning)
-                              ? take_turns(subject, policy, tuning)
-                              : Ruling::failed;
-    if (ruling == Ruling::faster) {
-      return policy;
+  const auto count_failed = [&] {
+    return std::ssize(tuning.candidates) -
+           std::ranges::count(tuning.candidates, PolicyStatus::ok, &TriedPolicy::status);
+  };
+  const auto failed_before = count_failed();
+  std::optional<Policy> winner;
+  constexpr int most_finals = 3;
+  bool is_settled = false;
+  for (int final = 0; final < most_finals && !is_settled && !tuning.obstacle; ++final) {
+    const auto end = fastest_first.begin() + std::min(std::ssize(fastest_first), finalists);
+    const std::vector<Policy> leaders(fastest_first.begin(), end);
+    fastest_first.erase(fastest_first.begin(), end);
+    const auto failed_so_far = count_failed();
+    for (const Policy& policy : hold_final(subject, leaders, peers, tuning)) {
+      if (!is_settled && !tuning.obstacle) {
+        tuning.elsewhere.clear();
+        const Ruling ruling = try_elsewhere(subject, policy, tuning)
+                                  ? take_turns(subject, policy, tuning)
+                                  : Ruling::failed;
+        is_settled = ruling != Ruling::failed;
+        winner = ruling == Ruling::faster ? std::optional(policy) : std::nullopt;
+      }
     }
+    // The next may still be faster than CUB's only if all of these have failed.
+    is_settled |= fastest_first.empty() || count_failed() - failed_so_far < std::ssize(leaders);
+  }
+  if (!is_settled && !tuning.obstacle) {
+    tuning.obstacle = "each of the fastest policies failed when it was tried further";
+  }
+  if (count_failed() > failed_before && !tuning.obstacle) {
+    tuning.notes.emplace_back(
+        "Faster policies were dropped, since they failed when tried further.");
+  }
+  if (!winner) {
     tuning.elsewhere.clear();
-    if (ruling != Ruling::failed) {
-      break;
-    }
-    has_struck_out = true;
+    tuning.after_us = tuning.obstacle ? std::nullopt : tuning.before_us;
   }
-  if (has_struck_out) {
-    tuning.notes.emplace_back("Faster policies were dropped, since they failed on another input.");
-  }
-  if (!tuning.obstacle) {
-    tuning.after_us = tuning.before_us;
-  }
-  return std::nullopt;
+  return winner;
 }
 
 Seconds time_to_confirm(Seconds to_start, Seconds for_cubs) {

@@ -87,6 +87,7 @@ PolicySpace radix_sort() {
   };
 }
 
+/// A pass starts before the last has ended, so none may load through the read-only cache.
 PolicySpace merge_sort() {
   return {
       .name = "MergeSort",
@@ -97,7 +98,7 @@ PolicySpace merge_sort() {
       .knobs = {Knob::number("threads", {"threads_per_block"}, {64, 128, 256, 512, 1024}),
                 Knob::number("items", {"items_per_thread"}, from_to(1, 31)),
                 block_load("load_algorithm"), block_store("store_algorithm"),
-                cache({"load_modifier"}, {"DEFAULT", "LDG", "CA"})},
+                cache({"load_modifier"}, {"DEFAULT", "CA"})},
       .tiles = {{"threads", "items"}},
       .allows = [](const Setting& at) { return tile_fits(at); },
       .other_inputs = {{"dist", "small"}, {"dist", "ascending"}},
@@ -280,6 +281,9 @@ std::vector<Knob> reduction_knobs(const std::vector<const char*>& passes, Values
           cache(fields("load_modifier"), {"DEFAULT", "LDG"})};
 }
 
+/// With fewer items CUB still loads a whole vector, from an address that is not aligned for it.
+bool has_whole_vectors(const Setting& at) { return at["items"] >= at["vector"]; }
+
 PolicySpace reduction() {
   return {
       .name = "Reduce",
@@ -290,7 +294,7 @@ PolicySpace reduction() {
           "cub::detail::reduce::policy_selector_from_types<Item, unsigned, cuda::std::plus<>>",
       .knobs = reduction_knobs({"multi_tile", "single_tile"}, {128, 256, 384, 512, 768, 1024}),
       .tiles = {{"threads", "items"}},
-      .allows = [](const Setting& /*at*/) { return true; },
+      .allows = has_whole_vectors,
       .per_file = 6,
       .adds_items = true,
   };
@@ -310,14 +314,15 @@ PolicySpace segmented_reduction() {
           "cub::detail::segmented_reduce::policy_selector_from_types<Item, int, cuda::std::plus<>>",
       .knobs = knobs,
       .tiles = {{"threads", "items"}},
-      .allows = [](const Setting& /*at*/) { return true; },
+      .allows = has_whole_vectors,
       .starts =
           [](const Setting& cubs) {
             const std::int64_t threads =
                 covering({32, 64, 128, 256, 512, 1024}, cubs.shape.median / 32);
-            return std::vector<Changes>{
-                {{"threads", threads},
-                 {"items", covering({1, 2, 4, 8, 16}, cubs.shape.median / threads / 2)}}};
+            const std::int64_t items = covering({1, 2, 4, 8, 16}, cubs.shape.median / threads / 2);
+            return std::vector<Changes>{{{"threads", threads},
+                                         {"items", items},
+                                         {"vector", std::min(items, cubs["vector"])}}};
           },
       .other_inputs = {{"segments", "tiny"}, {"segments", "skewed"}, {"segments", "huge"}},
       .per_file = 5,
@@ -341,7 +346,7 @@ PolicySpace histogram() {
                 Knob::choice("bins", {"mem_preference"}, "cub::", {"SMEM", "GMEM", "BLEND"}),
                 Knob::choice("stealing", {"use_work_stealing"}, "", {"false", "true"})},
       .tiles = {{"threads", "items"}},
-      .allows = [](const Setting& at) { return at["items"] >= at["vector"]; },
+      .allows = has_whole_vectors,
       .other_inputs = {{"dist", "equal"}, {"dist", "normal"}},
       .per_file = 3,
   };

@@ -81,7 +81,8 @@ class Screener {
           if (pending_.empty()) {
             break;
           }
-        } else if (!start_generation() && pending_.empty()) {
+        } else if (!start_generation() && pending_.empty() &&
+                   (!is_exhaustive_ || search_.has_enumerated())) {
           return is_exhaustive_ ? SearchEnd::whole_space : SearchEnd::converged;
         }
       }

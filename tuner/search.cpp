@@ -4,7 +4,7 @@
 #include <cmath>
 
 // A generation of candidates takes as long to compile as one does, and a budget has room for only a
-// few. So each looks at every value of every knob around the best policies, and also puts together
+// few. So the first looks at every value of every knob, and the later ones also put together
 // the changes that have helped apart.
 
 namespace cubscope {
@@ -12,7 +12,7 @@ namespace {
 
 /// A smaller ratio of times is noise.
 constexpr double real_gain = 1.01;
-/// What has been this much slower is tried again last.
+/// What has been this much slower is tried again only from close by.
 constexpr double clear_loss = 1.15;
 
 Policy moved(Policy policy, const std::map<std::size_t, std::int64_t>& move) {
@@ -174,14 +174,15 @@ std::vector<Policy> Search::propose(std::size_t most) {
     }
   }
 
-  // The others get only their nearest neighbours, which keeps a generation small.
-  constexpr double last = 1000;
+  // Only the first generation looks far, and the runners-up get only their nearest neighbours.
+  // That keeps the later ones small.
+  constexpr double near = 2;
+  const double far = proposed_.size() == 1 ? HUGE_VAL : 2 * near;
   for (std::size_t rank = 0; rank < around.size(); ++rank) {
     for (const auto& [distance, move] : moves_from(around[rank])) {
       const double gain = known.contains(move) ? known.at(move) : 1;
-      const double cost =
-          gain * clear_loss < 1 ? last + distance : distance / (gain > real_gain ? 2 : 1);
-      if (rank == 0 || cost <= 2) {
+      const double cost = distance * (gain * clear_loss < 1 ? 3 : 1) / (gain > real_gain ? 2 : 1);
+      if (cost <= (rank == 0 ? far : near)) {
         queue.insert({cost * static_cast<double>(1 + (2 * rank)), {around[rank], move}});
       }
     }
@@ -199,7 +200,8 @@ std::vector<Policy> Search::propose(std::size_t most) {
 
 std::vector<Policy> Search::enumerate(std::size_t most) {
   std::vector<Policy> chosen;
-  while (next_in_turn_ && chosen.size() < most) {
+  constexpr int most_steps = 100'000;
+  for (int step = 0; next_in_turn_ && chosen.size() < most && step < most_steps; ++step) {
     std::vector<std::size_t>& indices = *next_in_turn_;
     Policy policy(indices.size());
     for (std::size_t knob = 0; knob < policy.size(); ++knob) {

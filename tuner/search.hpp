@@ -20,8 +20,10 @@ class Search {
   /// Up to `most` neighbours of the best so far, the most promising first, and none twice. None
   /// once all are recorded, and the search has converged.
   std::vector<Policy> propose(std::size_t most);
-  /// The same for every policy of the space, in turn.
+  /// The same for every policy of the space, in turn. It returns soon, and so perhaps none before
+  /// it `has_enumerated`.
   std::vector<Policy> enumerate(std::size_t most);
+  [[nodiscard]] bool has_enumerated() const { return !next_in_turn_; }
 
   /// Without a time if it failed.
   void record(const Policy& policy, std::optional<double> time);

@@ -100,8 +100,10 @@ std::string SelectorCode::to_paste(const std::optional<Policy>& policy,
                                    const std::string& name) const {
   std::set<std::string> headers = call.headers;
   headers.insert({"cstdint", "cuda/execution.tune.h", "cuda/memory_pool", "cuda/stream"});
-  return fmt::format(R"({}namespace tuned {{
-{}}}  // namespace tuned
+  // Two runs give one name to different selectors, which the linker must not take for one.
+  const std::string selector = selector_of(*this, policy, name);
+  return fmt::format(R"({}namespace tuned {{ inline namespace policy_{} {{
+{}}} }}
 
 // One call in place of two: its scratch comes from the device's pool, which then keeps it.
 CubDebugExit({}(
@@ -109,8 +111,8 @@ CubDebugExit({}(
     cuda::std::execution::env{{cuda::stream_ref{{stream}},
                               cuda::device_default_memory_pool(cuda::stream_ref{{stream}}.device()),
                               cuda::execution::tune(tuned::{}{{}})}}));)",
-                     include_lines(headers), selector_of(*this, policy, name), call.function,
-                     call.arguments(), name);
+                     include_lines(headers), digest_of(selector).substr(0, 8), selector,
+                     call.function, call.arguments(), name);
 }
 
 std::string tuned_header(const std::vector<Tuning>& tunings, const std::string& card) {

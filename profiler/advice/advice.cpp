@@ -162,6 +162,8 @@ void SiteTrial::settle(const std::string& why) {
   if (all.empty()) {
     return;
   }
+  const bool is_any_missing =
+      std::ranges::any_of(all, [](const Configuration* one) { return needs_compiling(*one); });
   const bool lacks_own = needs_compiling(baselines_.front());
   if (lacks_own) {
     workload_.use_stand_ins();
@@ -170,23 +172,25 @@ void SiteTrial::settle(const std::string& why) {
                        all, [](const Configuration* one) { return one->compiled != nullptr; })) {
     choose_candidates();
   }
+  std::vector<std::string>& notes = observed_->site.notes;
   if (!workload_.stand_ins.empty()) {
-    observed_->site.notes.push_back(fmt::format(
-        "It is measured with {}, and savings are scaled to its own time.{}",
-        fmt::join(workload_.stand_ins, " and "),
-        lacks_own && !why.empty() ? concat(" Its own types were not compiled: ", why, '.') : ""));
+    notes.push_back(fmt::format("It is measured with {}, and savings are scaled to its own time.",
+                                fmt::join(workload_.stand_ins, " and ")));
+  }
+  if (is_any_missing) {
+    notes.push_back(concat("Not all could be compiled for its own types: ", why, '.'));
   }
 }
 
-Plan SiteTrial::plan() const {
-  Plan plan;
-  for (std::size_t sample = 0; sample < baselines_.size() && !candidates_.empty(); ++sample) {
-    plan.push_back(baselines_[sample]);
-    for (const Candidate& one : candidates_) {
-      plan.push_back(one.configurations[sample]);
-    }
+Plan SiteTrial::plan(std::size_t sample) const {
+  if (candidates_.empty() || sample >= baselines_.size()) {
+    return {};
   }
-  if (!plan.empty()) {
+  Plan plan{baselines_[sample]};
+  for (const Candidate& one : candidates_) {
+    plan.push_back(one.configurations[sample]);
+  }
+  if (sample == 0) {
     std::ranges::copy(double_buffer_, std::back_inserter(plan));
   }
   return plan;
@@ -240,7 +244,12 @@ bool SiteTrial::weigh(Candidate& one, const Measurements& before, const Measurem
   for (const auto& [size, saved] : savings) {
     one.saved_us += saved;
   }
-  return is_faster_on_any && one.saved_us >= least_gain * time_covered(before);
+  const bool pays = one.saved_us >= least_gain * time_covered(before);
+  if (is_faster_on_any && !pays && before.size() > 1) {
+    observed_->site.notes.push_back(concat(
+        "To ", one.alternative.change, " is faster for some of its calls, but not on the whole."));
+  }
+  return is_faster_on_any && pays;
 }
 
 void SiteTrial::note_samples(const Measurements& before, int rounds) {

@@ -28,8 +28,8 @@ class SiteTrial {
   /// Takes stand-ins if the site's own call is neither built in nor compiled, as `why` explains.
   void settle(const std::string& why);
 
-  /// For each sample, the site's own call comes first.
-  [[nodiscard]] Plan plan() const;
+  /// The site's own call comes first. Empty if it has no such sample.
+  [[nodiscard]] Plan plan(std::size_t sample) const;
 
   /// Gives the site its advice, or a note on why it has none. `entries` may lack any of the plan's.
   void conclude(const std::vector<Entry>& entries, int rounds);

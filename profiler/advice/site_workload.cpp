@@ -68,7 +68,15 @@ struct WeighedCopy {
 std::vector<WeighedCopy> weigh_copies(const ObservedSite& observed) {
   std::vector<const SavedCopy*> all;
   for (const SavedCopy& copy : observed.copies) {
-    all.push_back(&copy);
+    // Of a long run, the first calls are too few to count.
+    const auto is_later = [&](const SavedCopy& other) {
+      return other.state == CopiedInput::State::saved && other.made_at_call >= settled_call &&
+             is_about(other.size, copy.size);
+    };
+    if (copy.made_at_call >= settled_call || observed.total.calls < 4 * settled_call ||
+        std::ranges::none_of(observed.copies, is_later)) {
+      all.push_back(&copy);
+    }
   }
   std::ranges::stable_sort(all, std::greater(), [](const SavedCopy* one) {
     return std::pair(one->state == CopiedInput::State::saved, one->made_at_call);

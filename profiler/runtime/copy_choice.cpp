@@ -37,27 +37,32 @@ const CopiedInput& most_dispensable(const StackRecord& record) {
 
 }  // namespace
 
-bool is_worth_copying(const ObservedCall& call, std::span<const std::uint64_t> under_way) {
+Worth worth_of_copying(const ObservedCall& call, std::span<const std::uint64_t> under_way) {
   constexpr std::size_t most_under_way = 6;
   if (!has_alternatives(call) || under_way.size() >= most_under_way) {
-    return false;
+    return Worth::no;
   }
   const StackRecord& record = *call.record;
   const auto is_like = [&](std::uint64_t size) { return is_about(size, call.size()); };
-  // A program's first calls often have data unlike the later ones.
-  constexpr std::uint64_t settled = 8;
   const auto still_serves = [&](const CopiedInput& kept) {
     return is_like(kept.size) && (kept.state != CopiedInput::State::saved ||
-                                  kept.made_at_call >= settled || record.calls < settled);
+                                  kept.made_at_call >= settled_call || record.calls < settled_call);
   };
   if (std::ranges::any_of(under_way, is_like) || std::ranges::any_of(record.copies, still_serves)) {
     // Only a copy shows whether as many segments have other lengths.
-    return call.arguments[Argument::segments] && record.calls <= record.copies.size();
+    const auto is_soon_after = [&](std::uint64_t first) {
+      return record.calls >= first && record.calls < first + record.copies.size();
+    };
+    return call.arguments[Argument::segments] && (is_soon_after(1) || is_soon_after(settled_call))
+               ? Worth::if_cheap
+               : Worth::no;
   }
   const CopiedInput& other = most_dispensable(record);
-  return other.size == 0 || std::ranges::any_of(record.copies, is_like, &CopiedInput::size) ||
-         call.size() > std::ranges::max(record.copies, {}, &CopiedInput::size).size ||
-         time_at(record, call.size()) > 2 * time_at(record, other.size);
+  const bool earns_a_place =
+      other.size == 0 || std::ranges::any_of(record.copies, is_like, &CopiedInput::size) ||
+      call.size() > std::ranges::max(record.copies, {}, &CopiedInput::size).size ||
+      time_at(record, call.size()) > 2 * time_at(record, other.size);
+  return earns_a_place ? Worth::yes : Worth::no;
 }
 
 std::size_t place_for(const StackRecord& record, const CopiedInput& copy) {

@@ -20,16 +20,22 @@ struct NoCopy : std::runtime_error {
   State state;
 };
 
-void copy_to_host(void* target, std::uint64_t source, std::size_t bytes, cudaStream_t stream) {
+const void* address_of(const ObservedCall& call, Argument array) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel's argument.
-  const auto* const from = reinterpret_cast<const void*>(source);
+  return reinterpret_cast<const void*>(call.arguments[array].value_or(0));
+}
+
+void require_on_device(const void* input) {
   cudaPointerAttributes attributes{};
-  check_cuda(cudaPointerGetAttributes(&attributes, from), "looking up an input");
+  check_cuda(cudaPointerGetAttributes(&attributes, input), "looking up an input");
   // A copy within the host's memory would wait for the stream.
   if (attributes.type != cudaMemoryTypeDevice && attributes.type != cudaMemoryTypeManaged) {
     throw NoCopy(State::unreadable);
   }
-  Executor::device(stream).copy(target, from, bytes);
+}
+
+std::size_t bytes_of_offsets(const ObservedCall& call) {
+  return call.size() * byte_width(call.record->types.offset.value_or(KeyType::i32));
 }
 
 /// Where segments end is known only once the stream gets there, so their allocation stands in. Of
@@ -47,8 +53,15 @@ std::size_t bytes_for_segments(std::uint64_t keys, std::size_t needed_before) {
 /// A copy of a call of about this size still serves.
 void enter_failure(const ObservedCall& call, State failure) {
   StackRecord& record = *call.record;
-  const auto is_like = [&](const CopiedInput& kept) { return is_about(kept.size, call.size()); };
-  if (std::ranges::none_of(record.copies, is_like)) {
+  bool has_like = false;
+  for (CopiedInput& kept : record.copies) {
+    if (is_about(kept.size, call.size())) {
+      has_like = true;
+      // So that not every later call tries again.
+      kept.made_at_call = std::max(kept.made_at_call, record.calls);
+    }
+  }
+  if (!has_like) {
     const CopiedInput failed{failure, call.size()};
     record.copies.at(place_for(record, failed)) = failed;
   }
@@ -65,30 +78,50 @@ void InputCopies::consider(const std::shared_ptr<ObservedCall>& call, cudaStream
     }
     sizes.push_back(copy.call->size());
   }
-  if (!is_worth_copying(*call, sizes)) {
+  const Worth worth = worth_of_copying(*call, sizes);
+  if (worth == Worth::no) {
     return;
   }
   call->follows_copy = true;
-  State failure = State::unreadable;
+  std::list<Copy> one;
+  Copy& copy = one.emplace_back(Copy{.call = call,
+                                     .made_at_call = call->record->calls,
+                                     .launches_before = call->launches,
+                                     .asked_bytes = stack.needed_bytes});
   try {
-    return start(stack.under_way.emplace_back(Copy{call, call->record->calls, call->launches}),
-                 stack.needed_bytes, stream);
+    // Most of the limit is kept for the first copies of other sites.
+    prepare(copy, worth == Worth::yes ? max_copied_bytes : max_copied_bytes / 4);
+    start(copy, stream);
+    stack.under_way.splice(stack.under_way.end(), one);
   } catch (const NoCopy& refusal) {
-    failure = refusal.state;
+    release_buffers(copy);
+    if (worth == Worth::yes) {
+      enter_failure(*call, refusal.state);
+    }
   } catch (const CudaError& error) {
     check_release(error.status());
-    failure = error.status() == cudaErrorMemoryAllocation ? State::no_memory : failure;
+    abandoned_.splice(abandoned_.end(), one);
+    enter_failure(
+        *call, error.status() == cudaErrorMemoryAllocation ? State::no_memory : State::unreadable);
   }
-  abandoned_.splice(abandoned_.end(), stack.under_way, std::prev(stack.under_way.end()));
-  enter_failure(*call, failure);
 }
 
-InputCopies::Buffer InputCopies::take_buffer(std::size_t bytes) {
+void InputCopies::release_buffers(Copy& copy) {
+  for (Buffer* buffer : {&copy.keys, &copy.offsets}) {
+    if (buffer->memory) {
+      idle_.emplace(buffer->bytes, std::move(*buffer));
+    }
+  }
+}
+
+InputCopies::Buffer InputCopies::take_buffer(std::size_t bytes, std::size_t limit) {
+  const bool may_pin = bytes <= limit - std::min(pinned_bytes_, limit);
   // One that is far too large would be missed by the next call of its own size.
-  if (const auto fit = idle_.lower_bound(bytes); fit != idle_.end() && fit->first / 4 <= bytes) {
+  if (const auto fit = idle_.lower_bound(bytes);
+      fit != idle_.end() && (fit->first / 4 <= bytes || !may_pin)) {
     return std::move(idle_.extract(fit).mapped());
   }
-  if (bytes > max_copied_bytes - pinned_bytes_) {
+  if (!may_pin) {
     throw NoCopy(State::too_large);
   }
   // The file takes as much again, and the program needs its share.
@@ -101,22 +134,33 @@ InputCopies::Buffer InputCopies::take_buffer(std::size_t bytes) {
   return {Pinned<std::uint8_t>(static_cast<std::uint8_t*>(memory)), bytes};
 }
 
-void InputCopies::start(Copy& copy, std::size_t needed_bytes, cudaStream_t stream) {
+void InputCopies::prepare(Copy& copy, std::size_t limit) {
   const ObservedCall& call = *copy.call;
-  const OperandTypes& types = call.record->types;
-  const std::uint64_t keys = call.arguments[Argument::keys_in].value_or(0);
-  copy.key_bytes = call.size() * byte_width(types.key.value_or(KeyType::u8));
-  if (call.arguments[Argument::segments]) {
-    const std::size_t bytes = call.size() * byte_width(types.offset.value_or(KeyType::i32));
-    copy.offsets = take_buffer(2 * bytes);
-    std::uint8_t* const offsets = copy.offsets.memory.get();
-    copy_to_host(offsets, call.arguments[Argument::begins].value_or(0), bytes, stream);
-    copy_to_host(offsets + bytes, call.arguments[Argument::ends].value_or(0), bytes, stream);
-    copy.asked_bytes = needed_bytes;
-    copy.key_bytes = bytes_for_segments(keys, needed_bytes);
+  const bool has_segments = call.arguments[Argument::segments].has_value();
+  for (const Argument array : {Argument::keys_in, Argument::begins, Argument::ends}) {
+    if (has_segments || array == Argument::keys_in) {
+      require_on_device(address_of(call, array));
+    }
   }
-  copy.keys = take_buffer(copy.key_bytes);
-  copy_to_host(copy.keys.memory.get(), keys, copy.key_bytes, stream);
+  copy.key_bytes =
+      has_segments
+          ? bytes_for_segments(call.arguments[Argument::keys_in].value_or(0), copy.asked_bytes)
+          : call.size() * byte_width(call.record->types.key.value_or(KeyType::u8));
+  copy.keys = take_buffer(copy.key_bytes, limit);
+  if (has_segments) {
+    copy.offsets = take_buffer(2 * bytes_of_offsets(call), limit);
+  }
+}
+
+void InputCopies::start(const Copy& copy, cudaStream_t stream) {
+  const ObservedCall& call = *copy.call;
+  const Executor executor = Executor::device(stream);
+  if (std::uint8_t* const offsets = copy.offsets.memory.get()) {
+    const std::size_t bytes = bytes_of_offsets(call);
+    executor.copy(offsets, address_of(call, Argument::begins), bytes);
+    executor.copy(offsets + bytes, address_of(call, Argument::ends), bytes);
+  }
+  executor.copy(copy.keys.memory.get(), address_of(call, Argument::keys_in), copy.key_bytes);
 }
 
 void InputCopies::collect() {
@@ -132,11 +176,7 @@ void InputCopies::collect() {
       } catch (const NoCopy& refusal) {
         enter_failure(*copy.call, refusal.state);
       }
-      for (Buffer* buffer : {&copy.keys, &copy.offsets}) {
-        if (buffer->memory) {
-          idle_.emplace(buffer->bytes, std::move(*buffer));
-        }
-      }
+      release_buffers(copy);
       return true;
     });
   }

@@ -55,8 +55,11 @@ class InputCopies {
     std::size_t needed_bytes = 0;  ///< By the segments of an earlier copy, which fell short.
   };
 
-  Buffer take_buffer(std::size_t bytes);
-  void start(Copy& copy, std::size_t needed_bytes, cudaStream_t stream);
+  /// Pins no more than `limit` in all.
+  Buffer take_buffer(std::size_t bytes, std::size_t limit);
+  void release_buffers(Copy& copy);
+  void prepare(Copy& copy, std::size_t limit);
+  static void start(const Copy& copy, cudaStream_t stream);
   static std::vector<Piece> pieces_of(const Copy& copy, const ObservedCall& call);
   void save(const Copy& copy, std::size_t& needed_bytes) const;
 

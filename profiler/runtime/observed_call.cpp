@@ -56,7 +56,7 @@ void add_buffers(ObservedCall& call, const Arguments& arguments) {
   const Algorithm algorithm = call.last_kernel->algorithm;
   if (algorithm == Algorithm::merge_sort) {
     add(arguments[keys_out] == arguments[keys_in], Buffers::in_place);
-    if (call.record->types.value.bytes != 0) {
+    if (call.record->types.has_value_array) {
       add(arguments[values_out] == arguments[values_in], Buffers::in_place);
     }
   } else if (algorithm == Algorithm::radix_sort &&

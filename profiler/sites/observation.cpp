@@ -64,14 +64,23 @@ void add_value_layouts(std::vector<AttributedRecord>& records,
     const OperandTypes& types = records[i].record->types;
     const std::string_view name = types.value_name.data();
     const bool may_be_cut = name.size() + 1 == types.value_name.size();
-    if (types.has_value_array && types.value.bytes == 0 && !may_be_cut) {
+    if (types.has_value_array && types.value.bytes == 0 && !may_be_cut &&
+        records[i].attribution.place.line != 0) {
+      // The site's callers need not know the type.
+      const CodePlace& place = records[i].attribution.place;
+      std::vector<SourceFrame> within;
       std::string key(name);
       for (const SourceFrame& frame : frames[i]) {
+        if (!within.empty() && within.back().line == place.line &&
+            within.back().file == place.file) {
+          break;
+        }
+        within.push_back(frame);
         key += concat(' ', frame.module, ' ', frame.address);
       }
       const auto [found, is_new] = layouts.try_emplace(key);
       records[i].value =
-          is_new ? found->second = layout_in_debug_info(name, frames[i]) : found->second;
+          is_new ? found->second = layout_in_debug_info(name, within) : found->second;
     }
   }
 }

@@ -48,9 +48,16 @@ struct Twice {
   int two[2];
 };
 
+struct Node {
+  Node* links[3];
+  Node *left, *right, *parent;
+  float weight;
+};
+
 struct Declared;
 
 [[gnu::used]] Mixed mixed;
+[[gnu::used]] Node node;
 [[gnu::used]] Aligned aligned;
 [[gnu::used]] Packed packed;
 [[gnu::used]] Unnamed unnamed;
@@ -69,6 +76,7 @@ std::optional<TypeLayout> look_up(const char* name) {
 
 TEST(TypeLayouts, DebugInformationGivesWhatTheCompilerDoes) {
   EXPECT_EQ(look_up("Mixed"), layout<Mixed>);
+  EXPECT_EQ(look_up("Node"), layout<Node>);
   EXPECT_EQ(look_up("Aligned"), layout<Aligned>);
   EXPECT_EQ(look_up("Packed"), layout<Packed>);
   EXPECT_EQ(look_up("Unnamed"), layout<Unnamed>);

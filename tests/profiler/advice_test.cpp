@@ -65,7 +65,9 @@ class SiteAdvice : public ::testing::Test {
     }
     trial.settle("nvcc was not found");
     std::vector<Entry> entries;
-    for (const Configuration& configuration : trial.plan()) {
+    Plan plan = trial.plan(0);
+    std::ranges::move(trial.plan(1), std::back_inserter(plan));
+    for (const Configuration& configuration : plan) {
       std::optional<double> time = 100;
       for (const auto& [part, its_time] : times) {
         time = configuration.name.find(part) != std::string::npos ? its_time : time;
@@ -325,8 +327,8 @@ TEST_F(SiteAdvice, WithoutNvccLargeValuesGetOnlyChangesToTheSameCall) {
   EXPECT_THAT(advise({{"sort/fast", 10}, {"cub_gather", 10}, {"bits:0..40", 60}}),
               ElementsAre("sort on bits 0-40"));
   EXPECT_THAT(tried, Each(AllOf(HasSubstr("values:u32/"), HasSubstr("direction:ascending"))));
-  EXPECT_THAT(notes, Contains(AllOf(HasSubstr("with 4-byte values and ascending order"),
-                                    HasSubstr("not compiled: nvcc was not found"))));
+  EXPECT_THAT(notes, Contains(HasSubstr("with 4-byte values and ascending order")));
+  EXPECT_THAT(notes, Contains(HasSubstr("for its own types: nvcc was not found")));
 }
 
 TEST_F(SiteAdvice, ValuesOfAnUnknownSizeAreNotGuessed) {
@@ -354,6 +356,17 @@ TEST_F(SiteAdvice, AGainOnTheLargestCallDoesNotHideALossOnTheMany) {
   add_calls(1000, 700);
   times_by_call = {{"call:1", 130}, {"call:1b", 50}};
   EXPECT_THAT(advise({}), IsEmpty());
+  EXPECT_THAT(notes, Contains(HasSubstr("but not on the whole")));
+}
+
+TEST_F(SiteAdvice, AWarmUpCallHasNoSayInALongRun) {
+  observe("SegmentedRadixSort", 32);
+  add_calls(500, 1, 900'000);
+  add_calls(500, 999, 5000);
+  observed.copies.back().made_at_call = 11;
+  observed.total.calls = 1000;
+  times_by_call = {{"call:1", 10}, {"call:1b", 200}};
+  EXPECT_THAT(advise({}), ElementsAre("use cubscope::DeviceSegmentedSort"));
 }
 
 TEST_F(SiteAdvice, OfAsManySegmentsWithOtherLengthsTheLeastGainCounts) {

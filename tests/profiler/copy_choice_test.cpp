@@ -19,7 +19,7 @@ class CopyChoice : public ::testing::Test {
     observed.arguments[Argument::count] = items;
     observed.arguments[Argument::segments] = segments;
     ++record.calls;
-    const bool is_copied = is_worth_copying(observed, {});
+    const bool is_copied = worth_of_copying(observed, {}) != Worth::no;
     record.time_by_size.at(std::bit_width(observed.size())) += items;
     if (is_copied) {
       const CopiedInput copy{CopiedInput::State::saved, observed.size(), items, record.calls};

@@ -24,6 +24,7 @@ def test_a_struct_is_measured_at_its_size_in_each_shape(profile, cubscope, gpu, 
 
     run = profile("./a.out", flags=["--capture=kept"], **with_nvcc)
     print(run.stderr)
+    assert "measured with" not in notes_of(run)
     calls = json.loads((cubscope.folder / "kept" / "calls.json").read_text())["calls"]
     real = {"values": 52, "direction": "descending"}
     assert [(one["type"], one["settings"]) for one in calls] == [("i64", real)] * 3

@@ -86,9 +86,21 @@ TEST(Search, StartsWithATileThatHoldsTheSegmentsAndSparesTheOtherKnobs) {
   }
 }
 
+TEST(Search, NoReductionLoadsMoreThanItsItems) {
+  const PolicySpace& space = *space_of("segmented_reduce", "cub");
+  const Shape shape{4, 100, 150, 200, 200};
+  Search search(space, shape, {256, 16, 4, 0, 1});
+  EXPECT_EQ(search.propose(1).front(), (Policy{32, 2, 2, 0, 1}));
+  for (const Policy& policy : search.enumerate(1000)) {
+    EXPECT_GE(policy[space.index_of("items")], policy[space.index_of("vector")]);
+  }
+}
+
 TEST(Search, NoPolicyThatWaitsForOtherTilesHasAPartialWarpOrAStaleLoad) {
-  for (const auto& [family, variant] :
-       {std::pair("scan", "cub"), {"select", "cub"}, {"sort", "cub_radix"}}) {
+  for (const auto& [family, variant] : {std::pair("scan", "cub"),
+                                        {"select", "cub"},
+                                        {"sort", "cub_radix"},
+                                        {"sort", "cub_merge"}}) {
     const PolicySpace& space = *space_of(family, variant);
     for (const std::int64_t threads : space.knobs[space.index_of("threads")].values) {
       EXPECT_EQ(threads % 32, 0) << family;

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import pty
+import re
 import shutil
 import signal
 import subprocess
@@ -237,3 +238,16 @@ def test_a_header_replaces_only_one_of_ours(tune, faulty):
     for best in (2, 4):
         assert tune("sound", "--header=mine.cuh", f"--axis=best={best}").status == 0
         assert f"policy.step = {best};" in header.read_text()
+    earlier = (faulty.folder / "mine.cuh.~1~").read_text()
+    assert "policy.step = 2;" in earlier
+    # Otherwise the linker would take the two selectors for one.
+    spaces = [re.search(r"inline namespace \w+", text)[0] for text in (earlier, header.read_text())]
+    assert spaces[0] != spaces[1]
+
+
+def test_a_fault_of_cubs_own_policy_is_no_pass(tune, tmp_path):
+    header = make_cccl(tmp_path / "faulty") / "toy_cccl.cuh"
+    header.write_text(header.read_text().replace("is_wrong ? 1", "is_wrong || n == 1001 ? 1"))
+    run = tune("sound", f"--cccl={header.parent}")
+    assert (run.status, only(run)["after_us"], only(run)["code"]) == (1, None, "")
+    assert "with CUB's own policy, toy/sound/n:1001" in run.stdout

@@ -168,6 +168,9 @@ std::optional<int> compile_for_real_types(std::vector<SiteTrial>& trials,
     std::ranges::copy(own, std::back_inserter(chosen));
   }
   const std::optional<int> signal = compiler.compile(chosen, time_for_compiling);
+  if (signal) {
+    trials.clear();
+  }
   for (SiteTrial& trial : trials) {
     trial.settle(compiler.obstacle());
   }
@@ -180,8 +183,11 @@ SupervisedRun measure(const std::vector<SiteTrial>& trials, const Context& conte
   const Stopwatch stopwatch;
   struct OutOfTime {};
   Plan plan;
-  for (const SiteTrial& trial : trials) {
-    std::ranges::move(trial.plan(), std::back_inserter(plan));
+  // Every site's costliest calls come before any other, since the time may run out.
+  for (std::size_t sample = 0; sample < StackRecord{}.copies.size(); ++sample) {
+    for (const SiteTrial& trial : trials) {
+      std::ranges::move(trial.plan(sample), std::back_inserter(plan));
+    }
   }
   // As the program's own calls ran.
   const RunOptions options{.device = device,
@@ -288,7 +294,6 @@ int profile_command(const ProfileArguments& arguments) {
   OptionalCompiler compiler(before, {.device = observation.device});
   if (const std::optional<int> interrupt = compile_for_real_types(trials, compiler)) {
     runs.interrupt = interrupt;
-    trials.clear();
   }
   const auto [measured, signal] =
       measure(trials, compiler.context(), observation.device, time_left);

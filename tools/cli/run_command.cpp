@@ -157,8 +157,10 @@ void use_stand_ins_if_needed(Workloads& workloads, OptionalCompiler& compiler) {
     if (!call.variant.empty() && needs_compiling(own.front()) && !compiler.has_builds_cub()) {
       const std::vector<std::string> stand_ins =
           call.use_stand_ins(*own.front().family, *own.front().variant);
-      terminal::print("call:{} runs with {}, since {}\n", call.label(),
-                      fmt::join(stand_ins, " and "), compiler.obstacle());
+      if (!stand_ins.empty()) {
+        terminal::print("call:{} runs with {}, since {}\n", call.label(),
+                        fmt::join(stand_ins, " and "), compiler.obstacle());
+      }
     }
   }
 }

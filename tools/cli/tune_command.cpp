@@ -84,9 +84,19 @@ void write_header(std::filesystem::path path, const Results& results,
     path.replace_extension(".partial" + path.extension().string());
   }
   check_header(path, {});
-  replace_file(
-      writable_path(path),
-      tuned_header(tunings, results.context.gpu ? results.context.gpu->name : "unknown card"));
+  const std::string text =
+      tuned_header(tunings, results.context.gpu ? results.context.gpu->name : "unknown card");
+  // It may have been edited, or hold the selectors of other calls.
+  if (const std::string earlier = read_whole_file(path); !earlier.empty() && earlier != text) {
+    std::string backup;
+    for (int number = 1; backup.empty() || exists(std::filesystem::symlink_status(backup));
+         ++number) {
+      backup = concat(path.string(), ".~", number, '~');
+    }
+    replace_file(backup, earlier);
+    terminal::print("The earlier header is kept as {}\n", backup);
+  }
+  replace_file(writable_path(path), text);
   terminal::print("Header: {}\n", path.string());
 }
 
