@@ -27,6 +27,7 @@ struct Scratch {
     return allocate_sync(size, alignment);
   }
   void deallocate(cuda::stream_ref, void*, std::size_t, std::size_t) const noexcept {}
+  const Scratch& query(cuda::mr::get_memory_resource_t) const noexcept { return *this; }
   bool operator==(const Scratch& other) const { return data == other.data; }
   bool operator!=(const Scratch& other) const { return data != other.data; }
 };
@@ -88,10 +89,12 @@ Source SelectorCode::variant(const std::optional<Policy>& policy) const {
   Call tuned = call;
   tuned.definitions +=
       concat(two_phase_resource, policy ? selector_of(*this, policy, "Tuned") : "");
-  return source_of(tuned, fmt::format(R"(if (scratch == nullptr) bytes = 0;
-  const cudaError_t status = {}({},
+  return source_of(tuned, fmt::format(R"(const cudaError_t status = {}({},
       cuda::std::execution::env{{cuda::stream_ref{{stream}}, Scratch{{scratch, &bytes}}{}}});
-  return scratch == nullptr && status == cudaErrorMemoryAllocation ? cudaSuccess : status;)",
+  if (scratch != nullptr) return status;
+  // A call that got past the size has allocated elsewhere, which would be timed with it.
+  if (status == cudaSuccess) return cudaErrorNotSupported;
+  return status == cudaErrorMemoryAllocation ? cudaSuccess : status;)",
                                       call.function, call.arguments(),
                                       policy ? ", cuda::execution::tune(Tuned{})" : ""));
 }

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/classification.hpp>
-#include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <cstdlib>
 #include <fstream>
@@ -170,7 +169,7 @@ std::string NvccRun::log() const { return read_whole_file(folder_.path() / "log"
 std::string NvccRun::error() const {
   const std::vector<std::string> lines = split_at(log(), "\n");
   const auto named = std::ranges::find_if(lines, [](const std::string& line) {
-    return boost::icontains(line, "error") || boost::icontains(line, "fatal");
+    return line.find("error") != std::string::npos || line.find("fatal") != std::string::npos;
   });
   if (lines.empty()) {
     return ending_ ? "nvcc " + ending_->describe() : "nvcc did not end";

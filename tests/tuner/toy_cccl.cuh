@@ -21,6 +21,10 @@ struct stream_ref {
   cudaStream_t stream;
 };
 
+namespace mr {
+struct get_memory_resource_t {};
+}  // namespace mr
+
 }  // namespace cuda
 
 namespace toy {
@@ -64,7 +68,7 @@ cudaError_t Copy(const std::uint32_t* in, std::uint32_t* out, int n, int best,
   constexpr Policy policy = Selector{}({});
   static_assert(policy.fault != Fault::does_not_compile, "planted");
   try {
-    static_cast<char*>(env.resource.allocate({}, 16, 1))[15] = 0;
+    static_cast<char*>(env.resource.query({}).allocate({}, 16, 1))[15] = 0;
   } catch (const std::bad_alloc&) {
     return cudaErrorMemoryAllocation;
   }
