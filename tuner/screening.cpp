@@ -54,7 +54,11 @@ class Screener {
   };
 
   [[nodiscard]] Seconds time_left() const {
-    return budget_.limit - std::min(reserve_, budget_.limit / 3) - budget_.since_start.elapsed();
+    // A verdict that is somewhat late is worth more than none.
+    constexpr std::size_t few = 8;
+    const Seconds reserve =
+        tuning_.candidates.size() < few ? Seconds(0) : std::min(reserve_, budget_.limit / 3);
+    return budget_.limit - reserve - budget_.since_start.elapsed();
   }
 
   [[nodiscard]] std::size_t count_pending(State state) const {
@@ -77,7 +81,8 @@ class Screener {
       }
       if (is_time_for_more()) {
         // Files with one candidate take more than half as long as any.
-        if (time_left() < 0.6 * generation_time_ && !is_exhaustive_) {
+        const double least_share = subject_.space.per_file == 1 ? 0.9 : 0.6;
+        if (time_left() < least_share * generation_time_ && !is_exhaustive_) {
           if (pending_.empty()) {
             break;
           }

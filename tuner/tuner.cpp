@@ -82,10 +82,6 @@ Tuned tune(const Configuration& configuration, const std::string& selector, Comp
            const std::function<void(double, const std::string&)>& on_progress) {
   Tuned tuned{{.name = configuration.name, .cub_version = compiler.toolchain().cub()}};
   Tuning& tuning = tuned.tuning;
-  if (const Objection objection = objection_once_compiled(configuration)) {
-    tuning.obstacle = "it is skipped: " + *objection;
-    return tuned;
-  }
   const Budget budget{options.budget};
   const PolicySpace& space = *space_of(configuration.family->name, configuration.variant->name);
   const Subject subject{

@@ -25,9 +25,10 @@ struct Tuned {
 /// Whether it has a space, and can be compiled on demand.
 bool can_be_tuned(const Configuration& configuration);
 
-/// Searches for a faster policy, and confirms it. A signal ends the search, and the best so far is
-/// still confirmed; a second one ends that too. `context` has the GPU, and `selector` names the
-/// struct in the code. `on_progress` is told the share of the budget that is spent, and the step.
+/// Searches for a faster policy for a configuration that can run, and confirms it. A signal ends
+/// the search, and the best so far is still confirmed; a second one ends that too. `context` has
+/// the GPU, and `selector` names the struct in the code. `on_progress` is told the share of the
+/// budget that is spent, and the step.
 Tuned tune(const Configuration& configuration, const std::string& selector, Compiler& compiler,
            const Context& context, const TuneOptions& options,
            const std::function<void(double, const std::string&)>& on_progress);

@@ -212,6 +212,8 @@ def test_without_a_gpu_or_a_space_nothing_is_tuned(cubscope, toy_cccl, with_nvcc
     assert (run.status, "no usable GPU" in run.stderr) == (2, True)
     run = cubscope.call("tune", "--filter=^topk/", f"--cccl={toy_cccl}", **hidden)
     assert (run.status, "tune takes sort/cub_radix" in run.stderr) == (2, True)
+    run = cubscope.call("tune", "--filter=^sort/cub_merge/", "--axis=bits=0..3", **hidden)
+    assert (run.status, "nothing is left to tune: takes no bit" in run.stderr) == (2, True)
 
 
 @pytest.mark.parametrize("name", ["$(touch ran)", "`touch ran`", 'a"b', "a,b"])

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "bench/compile/compiled_variant.hpp"
 #include "bench/run/interrupts.hpp"
 #include "core/cub_tunings.hpp"
 #include "core/usage_error.hpp"
@@ -52,6 +53,13 @@ Plan keep_tunable(Plan plan) {
     }
     throw UsageError(
         fmt::format("none of these can be tuned; tune takes {}", fmt::join(variants, ", ")));
+  }
+  const Configuration first = plan.front();
+  std::erase_if(plan,
+                [](const Configuration& one) { return objection_once_compiled(one).has_value(); });
+  if (plan.empty()) {
+    throw UsageError(fmt::format("nothing is left to tune: {} ({})",
+                                 objection_once_compiled(first).value_or(""), first.name));
   }
   return plan;
 }
