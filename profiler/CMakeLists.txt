@@ -33,7 +33,9 @@ cubscope_library(profiles STATIC
     advice/advice.cpp
     advice/captured_call.cpp
     advice/site_workload.cpp
+    advice/trial_plan.cpp
     advice/tuning_hint.cpp
+    sites/copy_weights.cpp
     sites/kernel_source.cpp
     sites/observation.cpp
     sites/site_spec.cpp

@@ -15,6 +15,8 @@ namespace {
 
 using Values = std::vector<std::int64_t>;
 
+constexpr std::int64_t warp = 32;
+
 Values from_to(std::int64_t first, std::int64_t last, std::int64_t step = 1) {
   Values values;
   for (std::int64_t value = first; value <= last; value += step) {
@@ -32,8 +34,8 @@ std::int64_t share_of_each(std::int64_t items, std::int64_t threads) {
   return (items + threads - 1) / threads;
 }
 
-/// With room for a kernel's other data.
-bool fits_shared_memory(std::int64_t bytes) { return bytes <= 46 * 1024; }
+/// 46 KiB, which leaves room for a kernel's other data.
+bool fits_shared_memory(std::int64_t bytes) { return bytes <= 47'104; }
 
 bool tile_fits(const Setting& at, const char* threads = "threads", const char* items = "items") {
   // CUB pads such a tile against bank conflicts.
@@ -137,15 +139,15 @@ std::vector<Changes> segmented_sort_starts(const Setting& cubs) {
                       {"small_threads", small_threads},
                       {"small_items", items(share_of_each(small_length, small_threads))}});
   };
-  if (shape.median <= 32 * warp_items().back()) {
+  if (shape.median <= warp * warp_items().back()) {
     const std::int64_t threads = covering({4, 8, 16, 32}, share_of_each(shape.long_tail, 13));
     add_warps(threads, shape.long_tail, threads / 2, shape.long_tail / 2);
     add_warps(threads, shape.long_tail, threads / 2, shape.median);
     add_warps(threads, shape.long_tail, threads, shape.median);
   }
-  if (shape.long_tail > 32 * 13) {
+  if (shape.long_tail > warp * 13) {
     for (const std::int64_t threads : {128, 256}) {
-      add_warps(32, 32 * 13, 16, 16 * 9);
+      add_warps(32, warp * 13, 16, warp / 2 * 9);
       const std::int64_t items = covering(block_items(), share_of_each(shape.long_tail, threads));
       starts.back().insert(starts.back().end(),
                            {{"large_threads", threads}, {"large_items", items}});
@@ -171,7 +173,9 @@ PolicySpace segmented_sort() {
               Knob::number("medium_threads", {"medium_segment.threads_per_warp"}, {4, 8, 16, 32},
                            uses_warps),
               Knob::number("medium_items", {"medium_segment.items_per_thread"}, warp_items(),
-                           [](const Setting& at) { return at.shape.shortest <= 32 * 33; }),
+                           [](const Setting& at) {
+                             return at.shape.shortest <= warp * warp_items().back();
+                           }),
               Knob::number("small_threads", {"small_segment.threads_per_warp"}, {2, 4, 8, 16, 32},
                            uses_warps),
               Knob::number("small_items", {"small_segment.items_per_thread"}, warp_items(),

@@ -55,7 +55,7 @@ class Screener {
 
   [[nodiscard]] Seconds time_left() const {
     // A verdict that is somewhat late is worth more than none.
-    constexpr std::size_t few = 8;
+    constexpr std::size_t few = 12;
     const Seconds reserve =
         tuning_.candidates.size() < few ? Seconds(0) : std::min(reserve_, budget_.limit / 3);
     return budget_.limit - reserve - budget_.since_start.elapsed();
@@ -79,21 +79,26 @@ class Screener {
       if (time_those_ready()) {
         continue;
       }
-      if (is_time_for_more()) {
-        // Files with one candidate take more than half as long as any.
-        const double least_share = subject_.space.per_file == 1 ? 0.9 : 0.6;
-        if (time_left() < least_share * generation_time_ && !is_exhaustive_) {
-          if (pending_.empty()) {
-            break;
-          }
-        } else if (!start_generation() && pending_.empty() &&
-                   (!is_exhaustive_ || search_.has_enumerated())) {
-          return is_exhaustive_ ? SearchEnd::whole_space : SearchEnd::converged;
-        }
+      if (const std::optional<SearchEnd> end = is_time_for_more() ? go_on() : std::nullopt) {
+        return *end;
       }
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
     return SearchEnd::budget;
+  }
+
+  /// Starts another generation if it can. If not, the search ends once nothing is pending.
+  std::optional<SearchEnd> go_on() {
+    // Files with one candidate take more than half as long as any.
+    const double least_share = subject_.space.per_file == 1 ? 0.9 : 0.6;
+    const bool has_time = time_left() >= least_share * generation_time_;
+    if ((has_time && start_generation()) || !pending_.empty()) {
+      return std::nullopt;
+    }
+    if (is_exhaustive_) {
+      return search_.has_enumerated() ? std::optional(SearchEnd::whole_space) : std::nullopt;
+    }
+    return has_time ? SearchEnd::converged : SearchEnd::budget;
   }
 
   bool is_time_for_more() {
@@ -103,7 +108,8 @@ class Screener {
     const bool is_mostly_done = 5 * count_pending(State::compiling) <= generation_size_ &&
                                 compiler_.idle_cores() != 0 && result_.cubs;
     if (is_mostly_done && since_generation_) {
-      generation_time_ = std::exchange(since_generation_, std::nullopt)->elapsed();
+      generation_time_ = since_generation_->elapsed();
+      since_generation_.reset();
     }
     return is_mostly_done;
   }
@@ -111,8 +117,7 @@ class Screener {
   bool start_generation() {
     const std::size_t cores = std::max<std::size_t>(compiler_.idle_cores(), 1);
     const bool is_last = time_left() < generation_time_;
-    const std::size_t per_file =
-        is_exhaustive_ ? 4 * subject_.space.per_file : (is_last ? 1 : subject_.space.per_file);
+    const std::size_t per_file = is_last ? 1 : subject_.space.per_file * (is_exhaustive_ ? 4 : 1);
     // With few cores, more share a file. With many, more than this would be guesses.
     constexpr std::size_t fewest = 6;
     constexpr std::size_t most = 48;

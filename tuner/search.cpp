@@ -152,6 +152,24 @@ std::vector<Policy> Search::centres() {
   return chosen;
 }
 
+std::vector<Search::Move> Search::combinations(const std::map<Move, double>& known) {
+  std::multimap<double, Move, std::greater<>> helpful;
+  for (const auto& [move, gain] : known) {
+    if (gain > real_gain) {
+      helpful.emplace(gain, move);
+    }
+  }
+  std::vector<Move> all;
+  Move together;
+  for (const auto& [gain, move] : helpful) {
+    if (std::ranges::none_of(move, [&](const auto& one) { return together.contains(one.first); })) {
+      together.insert(move.begin(), move.end());
+      all.push_back(together);
+    }
+  }
+  return all;
+}
+
 std::vector<Policy> Search::propose(std::size_t most) {
   const std::vector<Policy> around = centres();
   const std::map<Move, double> known = gains();
@@ -159,19 +177,8 @@ std::vector<Policy> Search::propose(std::size_t most) {
   for (const Policy& start : starts_) {
     queue.insert({0, {start}});
   }
-
-  std::multimap<double, Move, std::greater<>> helpful;
-  for (const auto& [move, gain] : known) {
-    if (gain > real_gain) {
-      helpful.emplace(gain, move);
-    }
-  }
-  Move together;
-  for (const auto& [gain, move] : helpful) {
-    if (std::ranges::none_of(move, [&](const auto& one) { return together.contains(one.first); })) {
-      together.insert(move.begin(), move.end());
-      queue.insert({0, {around.front(), together}});
-    }
+  for (const Move& together : combinations(known)) {
+    queue.insert({0, {around.front(), together}});
   }
 
   // Only the first generation looks far, and the runners-up get only their nearest neighbours.

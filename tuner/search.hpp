@@ -48,6 +48,8 @@ class Search {
   [[nodiscard]] std::vector<std::pair<double, Move>> moves_from(const Policy& centre) const;
   /// The most by which each move has made any policy faster, as a ratio.
   [[nodiscard]] std::map<Move, double> gains() const;
+  /// The most helpful move, then that with the next, and so on.
+  static std::vector<Move> combinations(const std::map<Move, double>& known);
   [[nodiscard]] std::vector<Policy> centres();
 
   const PolicySpace& space_;

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <map>
 
-#include "bench/compile/compiled_variant.hpp"
 #include "profiler/sites/site_spec.hpp"
 #include "reports/model/checks.hpp"
 #include "reports/model/units.hpp"
@@ -48,6 +47,19 @@ std::vector<const Measurement*> measurements_of(const std::vector<Entry>& entrie
   return found;
 }
 
+/// The entries without a time, on the samples whose own call has one. Null for those never run.
+std::vector<const Entry*> gaps_in(const std::vector<Entry>& entries, const Plan& plan,
+                                  const std::vector<const Measurement*>& before) {
+  std::vector<const Entry*> gaps;
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    if (const Entry* entry = entry_for(entries, plan[i]);
+        before[i] != nullptr && (entry == nullptr || !entry->measurement)) {
+      gaps.push_back(entry);
+    }
+  }
+  return gaps;
+}
+
 }  // namespace
 
 bool matters(const Site& site, double program_gpu_us) {
@@ -75,125 +87,6 @@ void advise_kept_scratch(ObservedSite& observed) {
                          .after_us = call,
                          .saved_us = in_a_call * static_cast<double>(site.calls - 1),
                          .saves_host_time = true});
-}
-
-SiteTrial::SiteTrial(ObservedSite& observed, SiteWorkload workload)
-    : observed_(&observed), workload_(std::move(workload)) {
-  choose_candidates();
-}
-
-void SiteTrial::choose_candidates() {
-  const CallSpec& spec = workload_.spec;
-  baselines_.clear();
-  for (const SampleCall& sample : workload_.samples) {
-    baselines_.push_back(sample.call.configuration(*workload_.family, *workload_.variant));
-  }
-  Alternatives alternatives = alternatives_to(spec);
-  unknowns_ = std::move(alternatives.unknowns);
-  candidates_.clear();
-  for (Alternative& alternative : alternatives.offered) {
-    if (Plan benchmarks = benchmarks_of(alternative); !benchmarks.empty()) {
-      candidates_.push_back({std::move(alternative), std::move(benchmarks)});
-    }
-  }
-  if (spec.algorithm == Algorithm::radix_sort && spec.language == Language::cpp &&
-      spec.buffers.known() == Buffers::separate) {
-    double_buffer_ = benchmarks_of({.variant = "cub_radix_double_buffer"});
-    double_buffer_.resize(std::min<std::size_t>(double_buffer_.size(), 1));
-  }
-}
-
-Plan SiteTrial::benchmarks_of(const Alternative& alternative) const {
-  const Family& family = *workload_.family;
-  const Variant* variant = alternative.variant.empty()
-                               ? workload_.variant
-                               : family.find_variant(std::string(alternative.variant));
-  // Which count is the faster depends on the exact types, and which call on large values' size.
-  const bool needs_values = alternative.novelty != Alternative::Novelty::same_call &&
-                            workload_.spec.value_bytes.known() > 8U;
-  if (variant == nullptr || (alternative.count_bits && !workload_.stand_ins.empty()) ||
-      (needs_values && !workload_.has_real_values)) {
-    return {};
-  }
-  Plan plan;
-  for (const SampleCall& sample : workload_.samples) {
-    std::vector<Parameter> changes;
-    std::shared_ptr<const KeyList> keys;
-    if (alternative.bits) {
-      changes = {{"bits", sample.call.tight_bits}};
-    } else if (alternative.count_bits) {
-      changes = {{"count", concat(*alternative.count_bits)}};
-    } else if (alternative.key) {
-      changes = {{"bits", "all"}};
-      keys = std::make_shared<const KeyList>(narrowed(*sample.call.keys, *alternative.key));
-    }
-    Configuration benchmark = sample.call.configuration(family, *variant, changes, keys);
-    // Narrow keys are built in only so.
-    if (keys && is_settled_ && benchmark.objection()) {
-      changes.insert(changes.end(), {{"direction", "ascending"}, {"count", "32"}});
-      benchmark = sample.call.configuration(family, *variant, changes, keys);
-    }
-    if (is_settled_ ? benchmark.objection() : objection_once_compiled(benchmark)) {
-      return {};
-    }
-    plan.push_back(std::move(benchmark));
-  }
-  return plan;
-}
-
-std::vector<Configuration*> SiteTrial::configurations() {
-  std::vector<Configuration*> all;
-  const auto add = [&](Plan& plan) {
-    std::ranges::transform(plan, std::back_inserter(all), [](Configuration& one) { return &one; });
-  };
-  if (!candidates_.empty() && !objection_once_compiled(baselines_.front())) {
-    add(baselines_);
-    for (Candidate& one : candidates_) {
-      add(one.configurations);
-    }
-    add(double_buffer_);
-  }
-  return all;
-}
-
-void SiteTrial::settle(const std::string& why) {
-  is_settled_ = true;
-  const std::vector<Configuration*> all = configurations();
-  if (all.empty()) {
-    return;
-  }
-  const bool is_any_missing =
-      std::ranges::any_of(all, [](const Configuration* one) { return needs_compiling(*one); });
-  const bool lacks_own = needs_compiling(baselines_.front());
-  if (lacks_own) {
-    workload_.use_stand_ins();
-  }
-  if (lacks_own || std::ranges::none_of(
-                       all, [](const Configuration* one) { return one->compiled != nullptr; })) {
-    choose_candidates();
-  }
-  std::vector<std::string>& notes = observed_->site.notes;
-  if (!workload_.stand_ins.empty()) {
-    notes.push_back(fmt::format("It is measured with {}, and savings are scaled to its own time.",
-                                fmt::join(workload_.stand_ins, " and ")));
-  }
-  if (is_any_missing) {
-    notes.push_back(concat("Not all could be compiled for its own types: ", why, '.'));
-  }
-}
-
-Plan SiteTrial::plan(std::size_t sample) const {
-  if (candidates_.empty() || sample >= baselines_.size()) {
-    return {};
-  }
-  Plan plan{baselines_[sample]};
-  for (const Candidate& one : candidates_) {
-    plan.push_back(one.configurations[sample]);
-  }
-  if (sample == 0) {
-    std::ranges::copy(double_buffer_, std::back_inserter(plan));
-  }
-  return plan;
 }
 
 std::string SiteTrial::why_none_is_tried() const {
@@ -269,6 +162,17 @@ void SiteTrial::note_samples(const Measurements& before, int rounds) {
   }
 }
 
+void SiteTrial::note_losses(const Candidate& one, const Measurements& before) {
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    if (before[i] != nullptr && one.times[i] > (1 + least_gain) * before[i]->real_time) {
+      observed_->site.notes.push_back(
+          fmt::format("To {} is slower at {}: {} -> {}. Its saving allows for that.",
+                      one.alternative.change, workload_.samples[i].describe(),
+                      format_time(before[i]->real_time), format_time(one.times[i])));
+    }
+  }
+}
+
 void SiteTrial::advise_faster(const std::vector<const Candidate*>& faster,
                               const Measurements& before, int rounds) {
   const double covered = time_covered(before);
@@ -297,14 +201,7 @@ void SiteTrial::advise_faster(const std::vector<const Candidate*>& faster,
     if (is_for_one_caller) {
       advice.change += concat(", for the calls from ", site.callers.back().describe(), " only");
     }
-    for (std::size_t i = 0; i < before.size(); ++i) {
-      if (before[i] != nullptr && one->times[i] > (1 + least_gain) * before[i]->real_time) {
-        site.notes.push_back(
-            fmt::format("To {} is slower at {}: {} -> {}. Its saving allows for that.",
-                        alternative.change, workload_.samples[i].describe(),
-                        format_time(before[i]->real_time), format_time(one->times[i])));
-      }
-    }
+    note_losses(*one, before);
     if (alternative.bits) {
       advice.begin_bit = alternative.bits->begin;
       advice.end_bit = alternative.bits->end;
@@ -357,16 +254,12 @@ void SiteTrial::conclude(const std::vector<Entry>& entries, int rounds) {
   std::size_t left_out = 0;
   for (Candidate& one : candidates_) {
     const Measurements after = measurements_of(entries, one.configurations);
-    bool is_whole = true;
-    bool has_failed = false;
-    for (std::size_t i = 0; i < before.size(); ++i) {
-      if (before[i] != nullptr && after[i] == nullptr) {
-        const Entry* entry = entry_for(entries, one.configurations[i]);
-        is_whole = false;
-        has_failed |= entry == nullptr || is_failure(entry->status);
-      }
-    }
-    left_out += has_failed ? 1U : 0U;
+    const std::vector<const Entry*> gaps = gaps_in(entries, one.configurations, before);
+    const bool is_whole = gaps.empty();
+    const auto has_failed = [](const Entry* entry) {
+      return entry == nullptr || is_failure(entry->status);
+    };
+    left_out += std::ranges::any_of(gaps, has_failed) ? 1U : 0U;
     measured += is_whole ? 1U : 0U;
     if (is_whole && weigh(one, before, after)) {
       faster.push_back(&one);

@@ -53,6 +53,7 @@ class SiteTrial {
   bool weigh(Candidate& one, const Measurements& before, const Measurements& after) const;
   void advise_faster(const std::vector<const Candidate*>& faster, const Measurements& before,
                      int rounds);
+  void note_losses(const Candidate& one, const Measurements& before);
   void note_samples(const Measurements& before, int rounds);
   void note_less_memory(const std::vector<Entry>& entries, const Measurement& before);
 

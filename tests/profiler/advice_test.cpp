@@ -4,6 +4,7 @@
 
 #include <fstream>
 
+#include "profiler/advice/tuning_hint.hpp"
 #include "tests/profiler/recording.hpp"
 
 namespace cubscope {
@@ -384,6 +385,19 @@ TEST_F(SiteAdvice, SmallCallsDoNotSpeakForCostlierOnesWithoutACopy) {
   add_calls(1'000'000'000, 990);
   observed.copies.back().state = CopiedInput::State::too_large;
   EXPECT_THAT(advise({{"bits:0..5", 10}}), IsEmpty());
+}
+
+TEST_F(SiteAdvice, TuningIsSuggestedForACostlyCallOfCubOnACardThatItHasNoPolicyFor) {
+  observe("u64", 64);
+  observed.site.share = 0.5;
+  observed.site.rounds = {400};
+  suggest_tuning(observed, 3, true, "my calls", 90);
+  EXPECT_THAT(notes, IsEmpty());
+  suggest_tuning(observed, 3, true, "my calls", 89);
+  EXPECT_THAT(notes, ElementsAre(HasSubstr("cubscope tune --replay 'my calls' --filter 'call:3")));
+  make_it_thrusts("sort");
+  suggest_tuning(observed, 3, true, "my calls", 89);
+  EXPECT_EQ(notes.size(), 1U);
 }
 
 TEST_F(SiteAdvice, ACopyPastTheLimitIsNamed) {

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -207,3 +208,13 @@ def test_the_terminal_opens_with_the_scorecard(cubscope, gpu):
     run = cubscope.run("^(reduce|scan)/cub/", axes="type=u32 n=2^24")
     top = run.stdout.split("variant")[0]
     assert re.search(r"here +H100 +H200\n +\w+/cub +[\d.]+ MiB +[#.]{30}( +[\d.]+%){3}", top), top
+
+
+def test_the_command_to_tune_names_what_is_low_and_just_its_workload(cubscope, run):
+    def command():
+        return shlex.split(re.search(r"cubscope tune (.*)", report(cubscope, run))[1])
+
+    assert "scan/cub" not in command()[1]
+    slow_down(entry_of(run, SCAN), 2)
+    planned = cubscope.with_results("run", *command(), "--profile")
+    assert [entry["name"] for entry in planned.entries] == [SCAN]

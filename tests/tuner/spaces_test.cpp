@@ -88,6 +88,7 @@ struct Workload {
   int architecture;  ///< Without a GPU.
 };
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): as GoogleTest has it.
 class EachSpace : public WithCccl, public ::testing::WithParamInterface<Workload> {};
 
 TEST_P(EachSpace, CubsPolicyIsReadAndItsNeighbourCompilesAsMeasuredAndAsPasted) {

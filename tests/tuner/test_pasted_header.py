@@ -11,8 +11,8 @@ PROGRAM = """
 #include "pasted_main.cuh"
 
 int main() {{
-  compare_with([](const Arrays& arrays) {{
-    const auto [keys_in, keys_out, values_in, values_out, n, segments, begins, ends, stream] = arrays;
+  compare_with([](const Arrays& a) {{
+    const auto [keys_in, keys_out, values_in, values_out, n, segments, begins, ends, stream] = a;
     {call}
   }});
 }}
