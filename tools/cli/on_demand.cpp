@@ -40,7 +40,9 @@ std::optional<int> OptionalCompiler::compile(const std::vector<Configuration*>& 
   }
   try {
     const CompiledPlan plan = compile_in_place(configurations, *compiler, limit, [] {
-      terminal::print_error("cubscope: compiling for types that are not built in; that is kept\n");
+      terminal::print_error(
+          "cubscope: compiling variants for types that are not built in, which takes a while "
+          "once\n");
     });
     obstacle_ = plan.errors.empty() ? "" : plan.errors.front();
     return plan.signal;
