@@ -35,7 +35,7 @@ OTHER_PROGRAMS = [
     "tests/profiler/pasted",
     "tools/cubscope_slowed",
 ]
-# Tests look for these programs' lines.
+# Tests read these programs' debug information.
 NOT_STRIPPED = [
     "tests/checker/programs/callers",
     "tests/checker/programs/spellings",
@@ -43,6 +43,7 @@ NOT_STRIPPED = [
     "tests/profiler/pasted_python.txt",
     "tests/profiler/play",
     "tests/profiler/programs",
+    "tests/unit_tests",
 ]
 PYTEST = [shutil.which("pytest-3") or "pytest", "-q", "-p", "no:cacheprovider"]
 NO_TESTS = 5  # pytest's exit status
@@ -161,7 +162,7 @@ def run(archive: Path, folder: Path, workers: int, only: list[str]) -> bool:
         for outcome, name, message in results:
             if outcome == "failed":
                 print(f"FAILED {name}\n{message[:2000]}", flush=True)
-        if done % JOBS_A_LINE == 0:
+        if done % JOBS_A_LINE == 0 or done == len(jobs):
             print(f"{done} of {len(jobs) + len(alone)} jobs: {tally(tests, start)}", flush=True)
 
     reasons = Counter(
