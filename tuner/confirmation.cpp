@@ -20,12 +20,10 @@ std::optional<double> time_of(const Entry& entry) {
 }
 
 std::vector<Entry> measure_all(const Subject& subject, const Plan& plan, const char* step) {
-  std::vector<Entry> entries;
-  subject.measure(plan, carefully, entries, [&] {
+  return subject.measure(plan, carefully, [&](const Results& /*so_far*/) {
     subject.on_progress(step);
     return true;
   });
-  return entries;
 }
 
 void strike_out(Tuning& tuning, const std::string& policy, Entry failure) {

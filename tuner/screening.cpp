@@ -29,7 +29,8 @@ class Screener {
         budget_(budget),
         tuning_(tuning),
         search_(subject.space, subject.shape, cubs),
-        pending_{{cubs, subject.code.variant(std::nullopt)}} {}
+        cubs_entry_(compiler_.entry_point(subject.code.variant(std::nullopt))),
+        pending_{{cubs, cubs_entry_}} {}
 
   Screening run() && {
     try {
@@ -50,7 +51,7 @@ class Screener {
  private:
   struct Candidate {
     Policy policy;
-    Source source;
+    EntryPoint entry;
   };
 
   [[nodiscard]] Seconds time_left() const {
@@ -63,7 +64,7 @@ class Screener {
 
   [[nodiscard]] std::size_t count_pending(State state) const {
     return static_cast<std::size_t>(std::ranges::count(
-        pending_, state, [&](const Candidate& one) { return compiler_.state_of(one.source); }));
+        pending_, state, [&](const Candidate& one) { return compiler_.state_of(one.entry); }));
   }
 
   SearchEnd search() {
@@ -72,7 +73,7 @@ class Screener {
         throw Interrupted{*signal};
       }
       keep_up();
-      if (compiler_.state_of(subject_.code.variant(std::nullopt)) == State::failed ||
+      if (compiler_.state_of(cubs_entry_) == State::failed ||
           (result_.cubs && !result_.cubs->measurement)) {
         return SearchEnd::converged;
       }
@@ -126,7 +127,7 @@ class Screener {
                               ? search_.enumerate(cores * per_file)
                               : search_.propose(std::clamp(cores * per_file, fewest, most))) {
       sources.push_back(subject_.code.variant(policy));
-      pending_.push_back({std::move(policy), sources.back()});
+      pending_.push_back({std::move(policy), compiler_.entry_point(sources.back())});
     }
     if (!sources.empty()) {
       compiler_.submit(sources, std::max(per_file, (sources.size() + cores - 1) / cores));
@@ -152,12 +153,12 @@ class Screener {
     // A longer wave would leave the processor idle.
     constexpr std::size_t most_at_once = 96;
     std::erase_if(pending_, [&](const Candidate& one) {
-      const State state = compiler_.state_of(one.source);
+      const State state = compiler_.state_of(one.entry);
       if (state == State::failed) {
         search_.record(one.policy, std::nullopt);
         tuning_.candidates.push_back({subject_.space.describe(one.policy),
                                       PolicyStatus::not_compiled, std::nullopt,
-                                      compiler_.error_of(one.source)});
+                                      compiler_.error_of(one.entry)});
         return true;
       }
       if (state != State::ready || ready.size() == most_at_once ||
@@ -183,9 +184,9 @@ class Screener {
     }
     const Stopwatch stopwatch;
     Seconds to_start{0};
-    std::vector<Entry> entries;
     std::size_t entered = 0;
-    subject_.measure(plan, briefly, entries, [&] {
+    subject_.measure(plan, briefly, [&](const Results& so_far) {
+      const std::vector<Entry>& entries = so_far.entries;
       to_start = entries.empty() ? stopwatch.elapsed() : to_start;
       for (; entered < entries.size(); ++entered) {
         const TriedPolicy tried =
@@ -210,6 +211,7 @@ class Screener {
   const Budget& budget_;
   Tuning& tuning_;
   Search search_;
+  EntryPoint cubs_entry_;
   std::vector<Candidate> pending_;
   Screening result_;
   Seconds reserve_{0};

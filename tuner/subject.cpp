@@ -79,24 +79,15 @@ Configuration Subject::with(const std::optional<Policy>& policy,
                      code.variant(policy), compiler);
 }
 
-void Subject::measure(const Plan& plan, const StoppingRule& stopping, std::vector<Entry>& entries,
-                      const std::function<bool()>& goes_on) const {
-  struct Enough {};
+std::vector<Entry> Subject::measure(const Plan& plan, const StoppingRule& stopping,
+                                    const std::function<bool(const Results&)>& goes_on) const {
   RunOptions briefly = options;
   briefly.stopping = stopping;
-  try {
-    const SupervisedRun run = supervise(plan, briefly, context, [&](const Results& so_far) {
-      entries = so_far.entries;
-      if (!goes_on()) {
-        throw Enough();
-      }
-    });
-    if (run.signal) {
-      throw Interrupted{*run.signal};
-    }
-  } catch (const Enough&) {
-    return;
+  SupervisedRun run = supervise_while(plan, briefly, context, goes_on);
+  if (run.signal) {
+    throw Interrupted{*run.signal};
   }
+  return std::move(run.results.entries);
 }
 
 }  // namespace cubscope

@@ -37,8 +37,9 @@ struct Subject {
                                    const std::vector<Parameter>& changes) const;
 
   /// An entry for each, in workers, for as long as `goes_on` after each. Throws `Interrupted`.
-  void measure(const Plan& plan, const StoppingRule& stopping, std::vector<Entry>& entries,
-               const std::function<bool()>& goes_on) const;
+  // NOLINTNEXTLINE(modernize-use-nodiscard): `goes_on` sees the entries too.
+  std::vector<Entry> measure(const Plan& plan, const StoppingRule& stopping,
+                             const std::function<bool(const Results&)>& goes_on) const;
 };
 
 Shape shape_of(const Configuration& configuration, std::uint64_t seed);

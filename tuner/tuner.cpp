@@ -31,12 +31,13 @@ class Peers {
         !needs_compiling(older) && built != subject_.compiler.toolchain().cub()) {
       Variant variant = *older.variant;
       variant.api = concat("CUB ", built, "'s policy");
-      older.compiled = std::make_shared<const Variant>(std::move(variant));
-      older.variant = older.compiled.get();
+      older.replace_variant(std::move(variant));
       peers.push_back(std::move(older));
     }
-    if (own_ && (!source_ || subject_.compiler.state_of(*source_) == Compiler::State::ready)) {
-      peers.push_back(source_ ? compiled_as(*own_, *source_, subject_.compiler) : *own_);
+    const Compiler& compiler = subject_.compiler;
+    if (own_ &&
+        (!source_ || compiler.state_of(compiler.entry_point(*source_)) == Compiler::State::ready)) {
+      peers.push_back(source_ ? compiled_as(*own_, *source_, compiler) : *own_);
     }
     return peers;
   }
@@ -64,7 +65,8 @@ std::optional<std::string> obstacle_of(const Subject& subject, const Screening& 
   }
   if (!screening.cubs) {
     return "CUB's own policy did not compile: " +
-           subject.compiler.error_of(subject.code.variant(std::nullopt));
+           subject.compiler.error_of(
+               subject.compiler.entry_point(subject.code.variant(std::nullopt)));
   }
   return tuning.candidates.empty() ? "its space has no other policy for items of this size"
                                    : "no other policy gave a right result";

@@ -117,8 +117,7 @@ Configuration compiled_as(Configuration configuration, const Source& source,
         },
         binding.traits);
   };
-  configuration.compiled = std::make_shared<const Variant>(std::move(variant));
-  configuration.variant = configuration.compiled.get();
+  configuration.replace_variant(std::move(variant));
   return configuration;
 }
 
@@ -146,10 +145,11 @@ CompiledPlan compile_in_place(const std::vector<Configuration*>& configurations,
   }
   compiler.cancel();
   for (std::size_t i = 0; i < sources.size(); ++i) {
-    if (compiler.state_of(sources[i]) == Compiler::State::ready) {
+    if (const EntryPoint entry = compiler.entry_point(sources[i]);
+        compiler.state_of(entry) == Compiler::State::ready) {
       *configurations[i] = compiled_as(*configurations[i], sources[i], compiler);
     } else {
-      plan.errors.push_back(compiler.error_of(sources[i]));
+      plan.errors.push_back(compiler.error_of(entry));
     }
   }
   return plan;

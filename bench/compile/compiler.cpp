@@ -175,13 +175,13 @@ void Compiler::cancel() {
   });
 }
 
-Compiler::State Compiler::state_of(const Source& source) const {
-  const auto found = outcomes_.find(entry_point(source).symbol);
+Compiler::State Compiler::state_of(const EntryPoint& entry) const {
+  const auto found = outcomes_.find(entry.symbol);
   return found != outcomes_.end() ? found->second.state : State::failed;
 }
 
-std::string Compiler::error_of(const Source& source) const {
-  const auto found = outcomes_.find(entry_point(source).symbol);
+std::string Compiler::error_of(const EntryPoint& entry) const {
+  const auto found = outcomes_.find(entry.symbol);
   return found != outcomes_.end() ? found->second.error : "the time for compiling ran out";
 }
 

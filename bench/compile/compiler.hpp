@@ -54,8 +54,8 @@ class Compiler {
   /// `retried`: it is compiled again, since another in its file failed.
   enum class State : std::uint8_t { compiling, retried, ready, failed };
   /// Of a source that was submitted.
-  [[nodiscard]] State state_of(const Source& source) const;
-  [[nodiscard]] std::string error_of(const Source& source) const;
+  [[nodiscard]] State state_of(const EntryPoint& entry) const;
+  [[nodiscard]] std::string error_of(const EntryPoint& entry) const;
   [[nodiscard]] bool is_busy() const { return !running_.empty(); }
 
   /// What integer constant expressions come to in device code. It waits for nvcc, which needs far

@@ -7,7 +7,6 @@
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <cstdlib>
-#include <fstream>
 #include <regex>
 #include <set>
 #include <sstream>
@@ -185,12 +184,6 @@ std::string NvccRun::text() {
     throw UsageError("nvcc failed: " + error());
   }
   return read_whole_file(output());
-}
-
-std::string read_whole_file(const fs::path& path) {
-  std::ostringstream text;
-  text << std::ifstream(path, std::ios::binary).rdbuf();
-  return std::move(text).str();
 }
 
 }  // namespace cubscope

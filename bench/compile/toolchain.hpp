@@ -53,6 +53,4 @@ class NvccRun {
   std::optional<Process::Ending> ending_;
 };
 
-std::string read_whole_file(const std::filesystem::path& path);
-
 }  // namespace cubscope

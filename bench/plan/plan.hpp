@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "bench/plan/registry.hpp"
@@ -33,7 +34,12 @@ struct Configuration {
   Objection invalid;  ///< If set, `params` may hold values that the family does not have.
   std::shared_ptr<const KeyList> keys;  ///< If set, they replace the first input.
   const KnownBug* known_bug = nullptr;
-  std::shared_ptr<const Variant> compiled;  ///< Owns `variant`, if that is compiled on demand.
+  std::shared_ptr<const Variant> own_variant;  ///< Where `variant` is not the registry's.
+
+  void replace_variant(Variant other) {
+    own_variant = std::make_shared<const Variant>(std::move(other));
+    variant = own_variant.get();
+  }
 
   /// Why its family or its variant does not take the workload, as far as is known before a run.
   [[nodiscard]] Objection objection() const;

@@ -107,12 +107,12 @@ std::string cause_of_end(Process& worker) {
 class Supervisor {
  public:
   Supervisor(const Plan& plan, const RunOptions& options, const Context& context,
-             const std::function<void(const Results&)>& on_progress)
-      : plan_(plan), options_(options), on_progress_(on_progress), results_{context} {}
+             const std::function<bool(const Results&)>& goes_on)
+      : plan_(plan), options_(options), goes_on_(goes_on), results_{context} {}
 
   SupervisedRun run() && {
     std::optional<int> signal;
-    while (!signal && !results_.context.complete) {
+    while (!signal && !is_stopped_ && !results_.context.complete) {
       run_worker();
       signal = interrupts_.take();
     }
@@ -131,7 +131,7 @@ class Supervisor {
     bool started = false;
     bool finished = false;
     Process::News news{Event::lines};
-    while (news.event == Event::lines) {
+    while (news.event == Event::lines && !is_stopped_) {
       const bool busy = started && !finished;
       news = worker.receive(busy ? options_.timeout : time_to_start_or_exit, interrupts_);
       for (const std::string& line : news.lines) {
@@ -144,7 +144,7 @@ class Supervisor {
         report_progress();
       }
     }
-    if (news.event == Event::interrupted || finished) {
+    if (news.event == Event::interrupted || finished || is_stopped_) {
       return;
     }
 
@@ -169,12 +169,13 @@ class Supervisor {
 
   void report_progress() {
     results_.context.complete = results_.entries.size() == plan_.size();
-    on_progress_(results_);
+    is_stopped_ = !goes_on_(results_);
   }
 
   const Plan& plan_;
   const RunOptions& options_;
-  const std::function<void(const Results&)>& on_progress_;
+  const std::function<bool(const Results&)>& goes_on_;
+  bool is_stopped_ = false;
   Results results_;
   Interrupts interrupts_;
 };
@@ -183,7 +184,15 @@ class Supervisor {
 
 SupervisedRun supervise(const Plan& plan, const RunOptions& options, const Context& context,
                         const std::function<void(const Results&)>& on_progress) {
-  return Supervisor(plan, options, context, on_progress).run();
+  return supervise_while(plan, options, context, [&](const Results& so_far) {
+    on_progress(so_far);
+    return true;
+  });
+}
+
+SupervisedRun supervise_while(const Plan& plan, const RunOptions& options, const Context& context,
+                              const std::function<bool(const Results&)>& goes_on) {
+  return Supervisor(plan, options, context, goes_on).run();
 }
 
 }  // namespace cubscope

@@ -20,4 +20,8 @@ struct SupervisedRun {
 SupervisedRun supervise(const Plan& plan, const RunOptions& options, const Context& context,
                         const std::function<void(const Results&)>& on_progress);
 
+/// The same, but it also ends, with the results so far, once `goes_on` gives false.
+SupervisedRun supervise_while(const Plan& plan, const RunOptions& options, const Context& context,
+                              const std::function<bool(const Results&)>& goes_on);
+
 }  // namespace cubscope

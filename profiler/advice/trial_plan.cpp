@@ -102,8 +102,9 @@ void SiteTrial::settle(const std::string& why) {
   if (lacks_own) {
     workload_.use_stand_ins();
   }
-  if (lacks_own || std::ranges::none_of(
-                       all, [](const Configuration* one) { return one->compiled != nullptr; })) {
+  if (lacks_own || std::ranges::none_of(all, [](const Configuration* one) {
+        return one->variant->is_compiled_on_demand;
+      })) {
     choose_candidates();
   }
   std::vector<std::string>& notes = observed_->site.notes;

@@ -5,7 +5,9 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <fstream>
 #include <memory>
+#include <sstream>
 #include <system_error>
 
 #include "core/usage_error.hpp"
@@ -74,6 +76,12 @@ fs::path writable_path(const fs::path& path) {
   } catch (const std::system_error& error) {
     refuse_to_write(path, error.code().message());
   }
+}
+
+std::string read_whole_file(const fs::path& path) {
+  std::ostringstream text;
+  text << std::ifstream(path, std::ios::binary).rdbuf();
+  return std::move(text).str();
 }
 
 void replace_file(const fs::path& path, const std::string& text) {

@@ -30,11 +30,10 @@ bool Results::has_result() const {
   const auto was_tried = [](const Diagnosis& entry) {
     return entry.outcome != Reproduction::skipped;
   };
-  const auto has_verdict = [](const Tuning& tuning) { return tuning.after_us.has_value(); };
   return std::ranges::any_of(entries, was_run) || !findings.empty() ||
          (check && check->evidence() != 0) || (profile && !profile->sites.empty()) ||
          (diagnoses && std::ranges::any_of(*diagnoses, was_tried)) ||
-         (tunings && std::ranges::any_of(*tunings, has_verdict));
+         (tunings && std::ranges::any_of(*tunings, &Tuning::has_verdict));
 }
 
 }  // namespace cubscope

@@ -69,6 +69,7 @@ struct Tuning {
   std::optional<std::string> obstacle;  ///< Why there is no verdict, and so no `after_us`.
   bool fails = false;                   ///< CUB's own policy gave a wrong result, or crashed.
 
+  [[nodiscard]] bool has_verdict() const { return after_us.has_value(); }
   [[nodiscard]] bool has_gain() const { return before_us && after_us && *after_us < *before_us; }
   /// The words of a policy that differ from CUB's.
   [[nodiscard]] std::string changes_in(const std::string& other_policy) const;

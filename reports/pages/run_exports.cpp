@@ -88,7 +88,7 @@ Sheet tunings_as_sheet(const std::vector<NamedResults>& runs) {
 }
 
 TestCase test_of(const Tuning& tuning) {
-  const TestOutcome otherwise = tuning.after_us ? TestOutcome::passed : TestOutcome::error;
+  const TestOutcome otherwise = tuning.has_verdict() ? TestOutcome::passed : TestOutcome::error;
   return {"tune", tuning.name, tuning.fails ? TestOutcome::failure : otherwise, tuning.verdict()};
 }
 

@@ -61,8 +61,7 @@ class SiteAdvice : public ::testing::Test {
     for (Configuration* one : has_nvcc ? trial.configurations() : std::vector<Configuration*>{}) {
       Variant variant = *one->variant;
       variant.is_compiled_on_demand = true;
-      one->compiled = std::make_shared<const Variant>(std::move(variant));
-      one->variant = one->compiled.get();
+      one->replace_variant(std::move(variant));
     }
     trial.settle("nvcc was not found");
     std::vector<Entry> entries;

@@ -75,7 +75,7 @@ class WithCccl : public ::testing::Test {
       compiler.poll();
     }
     for (const Source& source : sources) {
-      EXPECT_EQ(compiler.error_of(source), "") << source.text;
+      EXPECT_EQ(compiler.error_of(compiler.entry_point(source)), "") << source.text;
     }
   }
 

@@ -181,7 +181,6 @@ std::optional<int> compile_for_real_types(std::vector<SiteTrial>& trials,
 SupervisedRun measure(const std::vector<SiteTrial>& trials, const Context& context, int device,
                       Seconds limit) {
   const Stopwatch stopwatch;
-  struct OutOfTime {};
   Plan plan;
   // Every site's costliest calls come before any other, since the time may run out.
   for (std::size_t sample = 0; sample < StackRecord{}.copies.size(); ++sample) {
@@ -195,17 +194,8 @@ SupervisedRun measure(const std::vector<SiteTrial>& trials, const Context& conte
                            .launch = LaunchPath::stream,
                            .timeout = Seconds(2.5),
                            .stopping = {.relative_half_width = 0.005, .time_limit = Seconds(0.04)}};
-  SupervisedRun run;
-  try {
-    return supervise(plan, options, context, [&](const Results& so_far) {
-      run.results = so_far;
-      if (stopwatch.elapsed() > limit) {
-        throw OutOfTime();
-      }
-    });
-  } catch (const OutOfTime&) {
-    return run;
-  }
+  return supervise_while(plan, options, context,
+                         [&](const Results& /*so_far*/) { return stopwatch.elapsed() <= limit; });
 }
 
 Results conclude(Observation& observation, const ProgramRuns& runs, Context context,

@@ -5,9 +5,9 @@
 
 #include <filesystem>
 #include <fstream>
-#include <sstream>
 
 #include "core/usage_error.hpp"
+#include "reports/files/atomic_file.hpp"
 
 // Temporary folders, each with a process that removes it should cubscope be killed.
 
@@ -78,10 +78,6 @@ TemporaryFile::TemporaryFile() : path_(folder_.path() + "/file") {
   }
 }
 
-std::string TemporaryFile::read() const {
-  std::ostringstream text;
-  text << std::ifstream(path_).rdbuf();
-  return text.str();
-}
+std::string TemporaryFile::read() const { return read_whole_file(path_); }
 
 }  // namespace cubscope

@@ -115,8 +115,8 @@ int status_of(const std::vector<Tuning>& tunings, std::optional<int> signal) {
   if (std::ranges::any_of(tunings, &Tuning::fails)) {
     return exit_status::failure;
   }
-  const auto has_verdict = [](const Tuning& tuning) { return tuning.after_us.has_value(); };
-  return std::ranges::all_of(tunings, has_verdict) ? exit_status::success : exit_status::no_verdict;
+  return std::ranges::all_of(tunings, &Tuning::has_verdict) ? exit_status::success
+                                                            : exit_status::no_verdict;
 }
 
 }  // namespace
