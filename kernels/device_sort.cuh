@@ -9,7 +9,6 @@
 #include "common/architectures.hpp"
 #include "sort/equal_rows.cuh"
 #include "sort/one_block.cuh"
-#include "sort/radix.cuh"
 
 namespace cubscope {
 inline namespace CUBSCOPE_ARCHITECTURES {
@@ -71,13 +70,8 @@ struct DeviceSort {
       return cudaErrorInvalidValue;
     }
     const auto count = static_cast<std::size_t>(n);
-    auto arrays = sort::arrays_of(keys, values, descending);
-    constexpr bool may_take_radix = sizeof(Value) <= sort::widest_radix_value;
-    const sort::Route route = sort::route_for(count, sizeof(Key), sizeof(Value));
-    arrays.take_alternates(scratch, count > sort::tile_keys ? count : 0);
-    [[maybe_unused]] const sort::RadixState state =
-        route == sort::Route::radix ? sort::take_radix_state(scratch, arrays, count)
-                                    : sort::RadixState{};
+    const auto arrays = sort::arrays_of(keys, values, descending);
+    const sort::RowSort as_row(scratch, arrays, 1, count);
     return scratch.then([&] {
       if (count == 0) {
         return cudaSuccess;
@@ -86,13 +80,15 @@ struct DeviceSort {
           arrays.overlap_scratch(scratch, count)) {
         return cudaErrorInvalidValue;
       }
-      if constexpr (may_take_radix) {
-        if (route == sort::Route::radix) {
-          return sort::radix_sort(arrays, state, stream);
+      // Wide values would not fit its shared memory.
+      if constexpr (sizeof(Value) <= 8) {
+        if (count <= sort::one_block_keys(sizeof(Key))) {
+          return kernels::Launch{1, sort::tile_threads, stream}(
+              sort::sort_in_one_block_kernel<std::decay_t<decltype(arrays)>>, arrays,
+              static_cast<unsigned>(count));
         }
       }
-      return route == sort::Route::one_block ? sort::sort_in_one_block(arrays, count, stream)
-                                             : sort::sort_rows_in_tiles(arrays, {1, count}, stream);
+      return as_row.template launch<true>(stream);
     });
   }
 };

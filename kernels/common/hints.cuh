@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "architectures.hpp"
+#include "ranking.hpp"
 
 // The kernels are short of registers, and of the integer pipe, which runs comparisons and logic.
 // These steer the compiler towards code that needs less of them.
@@ -57,6 +59,20 @@ __device__ __forceinline__ void swap_if(bool condition, Word& first, Word& secon
   second = condition ? was_first : second;
 }
 
+/// `ranking(key)` with one instruction of the integer pipe in place of three. In 32 bits each of
+/// its flips is a negation or not, and an addition.
+template <class AnyRanking, class Bits = typename AnyRanking::Bits>
+__device__ __forceinline__ RankOf<Bits> rank_by_multiplying(AnyRanking ranking, Bits key) {
+  if constexpr (std::is_same_v<AnyRanking, Ranking<std::uint32_t>>) {
+    const std::uint32_t sign = (ranking.flip & 1) != 0 ? ~0U : 1;
+    std::uint32_t rank = (key * sign) + ranking.flip;
+    subtract_from_if(rank < ranking.fold, rank, ranking.fold);
+    return rank;
+  } else {
+    return ranking(key);
+  }
+}
+
 /// The value, cut off from how it was worked out: the compiler can neither work it out again at
 /// each use, nor reuse what it derived from it earlier.
 template <class Value>
@@ -103,6 +119,23 @@ class Packed {
 /// Starts the item's cache line on its way to L2.
 __device__ inline void prefetch(const void* item) {
   asm volatile("prefetch.global.L2 [%0];" : : "l"(__cvta_generic_to_global(item)));
+}
+
+/// The same for a range, from one thread. It does nothing before Hopper.
+__device__ inline void prefetch_bulk([[maybe_unused]] const void* start,
+                                     [[maybe_unused]] unsigned bytes) {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;"
+               :
+               : "l"(__cvta_generic_to_global(start) / 16 * 16), "r"(bytes / 16 * 16));
+#endif
+}
+
+/// All of so many items, if they span at most two lines.
+template <class Item>
+__device__ void prefetch_ends(const Item* items, unsigned count) {
+  prefetch(items);
+  prefetch(items + count - 1);
 }
 
 }  // namespace CUBSCOPE_ARCHITECTURES

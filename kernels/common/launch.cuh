@@ -43,17 +43,19 @@ struct Launch {
   cudaStream_t stream;
   std::size_t shared_bytes = 0;
   Start start = Start::serialized;
+  unsigned cluster_blocks = 1;  ///< More need a `serialized` start. See `max_cluster_blocks`.
 
   /// Unlike <<<>>>, this reports its own status and leaves an earlier error pending.
   template <class... Parameters, class... Arguments>
   cudaError_t operator()(void (*kernel)(Parameters...), const Arguments&... arguments) const {
-    cudaLaunchConfig_t config{};
-    config.gridDim = static_cast<unsigned>(blocks);
-    config.blockDim = threads;
-    config.dynamicSmemBytes = shared_bytes;
-    config.stream = stream;
+    cudaLaunchConfig_t config = plain_config();
     cudaLaunchAttribute attribute{};
     config.attrs = &attribute;
+    if (cluster_blocks != 1) {
+      attribute.id = cudaLaunchAttributeClusterDimension;
+      attribute.val.clusterDim = {cluster_blocks, 1, 1};
+      config.numAttrs = 1;
+    }
     if (start == Start::programmatic) {
       cudaFuncAttributes compiled{};
       if (const cudaError_t status = cudaFuncGetAttributes(&compiled, kernel)) {
@@ -65,6 +67,32 @@ struct Launch {
       config.numAttrs = compiled.ptxVersion >= 90 ? 1 : 0;
     }
     return cudaLaunchKernelEx(&config, kernel, arguments...);
+  }
+
+  /// How many blocks a cluster of this launch can have: 1 before Hopper, in code for an older GPU,
+  /// and fewer than the device allows in a small green context.
+  template <class Kernel>
+  cudaError_t max_cluster_blocks(int& most, Kernel kernel) const {
+    most = 1;
+    cudaFuncAttributes compiled{};
+    cudaError_t status = cudaFuncGetAttributes(&compiled, kernel);
+    if (status != cudaSuccess || compiled.ptxVersion < 90) {
+      return status;
+    }
+    status = cudaFuncSetAttribute(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1);
+    const cudaLaunchConfig_t config = plain_config();
+    return status == cudaSuccess ? cudaOccupancyMaxPotentialClusterSize(&most, kernel, &config)
+                                 : status;
+  }
+
+ private:
+  [[nodiscard]] cudaLaunchConfig_t plain_config() const {
+    cudaLaunchConfig_t config{};
+    config.gridDim = static_cast<unsigned>(blocks);
+    config.blockDim = threads;
+    config.dynamicSmemBytes = shared_bytes;
+    config.stream = stream;
+    return config;
   }
 };
 
@@ -79,13 +107,9 @@ cudaError_t allow_shared_memory(Kernel kernel, std::size_t limit) {
 /// Fewer may run at once, as in a green context or beside another stream's kernel, so none may
 /// wait for a block that has not started. Its shared memory must be the same in every launch.
 template <class Kernel>
-cudaError_t fit_to_device(Launch& launch, Kernel kernel) {
-  Device device{};
+cudaError_t fit_to_device(Launch& launch, Kernel kernel, const Device& device) {
   int resident = 0;
-  cudaError_t status = describe_current(device);
-  if (status == cudaSuccess) {
-    status = allow_shared_memory(kernel, launch.shared_bytes);
-  }
+  cudaError_t status = allow_shared_memory(kernel, launch.shared_bytes);
   if (status == cudaSuccess) {
     status = cudaOccupancyMaxActiveBlocksPerMultiprocessor(
         &resident, kernel, static_cast<int>(launch.threads), launch.shared_bytes);

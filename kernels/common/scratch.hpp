@@ -55,4 +55,10 @@ class Scratch {
   std::size_t taken_ = 0;
 };
 
+/// Clears parts that were taken one after another, with one call.
+inline cudaError_t clear_between(void* first, const void* end, cudaStream_t stream) {
+  const auto bytes = static_cast<const char*>(end) - static_cast<char*>(first);
+  return cudaMemsetAsync(first, 0, static_cast<std::size_t>(bytes), stream);
+}
+
 }  // namespace cubscope::kernels

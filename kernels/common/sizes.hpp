@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#ifdef __CUDACC__
+#include <cuda/std/bit>
+#endif
 
 #include "../../core/host_device.hpp"
 
@@ -10,13 +13,17 @@ namespace cubscope::kernels {
 
 constexpr unsigned warp_threads = 32;
 
+/// Of a block that waits for another: seconds' worth. Only scratch that something else overwrites
+/// can cause so long a wait.
+constexpr unsigned max_tries = 1U << 24;
+
 /// 0 for 0.
 CUBSCOPE_HOST_DEVICE constexpr int floor_log2(std::size_t value) {
-  int exponent = 0;
-  for (; value > 1; value /= 2) {
-    ++exponent;
-  }
-  return exponent;
+#ifdef __CUDACC__
+  return 63 - cuda::std::countl_zero(value | 1);
+#else
+  return 63 - __builtin_clzll(value | 1);
+#endif
 }
 
 CUBSCOPE_HOST_DEVICE constexpr int ceil_log2(std::size_t value) {

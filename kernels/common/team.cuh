@@ -14,6 +14,8 @@ inline namespace CUBSCOPE_ARCHITECTURES {
 constexpr unsigned all_lanes = ~0U;
 
 __device__ inline unsigned popcount(unsigned bits) { return __popc(bits); }
+__device__ inline unsigned highest_bit(unsigned bits) { return 31 - __clz(static_cast<int>(bits)); }
+__device__ inline unsigned lowest_bit(unsigned bits) { return __ffs(static_cast<int>(bits)) - 1; }
 
 struct WarpTeam {
   __device__ static unsigned size() { return warp_threads; }
@@ -22,10 +24,11 @@ struct WarpTeam {
   __device__ static void sync() { __syncwarp(); }
   __device__ static bool any(bool holds) { return __any_sync(all_lanes, holds ? 1 : 0) != 0; }
 
-  __device__ static unsigned exclusive_sum(unsigned count) {
-    using Scan = CUB_NS_QUALIFIER::WarpScan<unsigned>;
-    Scan::TempStorage unused_by_shuffles;
-    unsigned before = 0;
+  template <class Count>
+  __device__ static Count exclusive_sum(Count count) {
+    using Scan = CUB_NS_QUALIFIER::WarpScan<Count>;
+    typename Scan::TempStorage unused_by_shuffles;
+    Count before = 0;
     Scan(unused_by_shuffles).ExclusiveSum(count, before);
     return before;
   }
@@ -70,14 +73,19 @@ struct BlockTeam {
   __device__ static bool any(bool holds) { return __syncthreads_or(holds ? 1 : 0) != 0; }
 
   __device__ static unsigned exclusive_sum(unsigned count) {
+    const unsigned before = WarpTeam::exclusive_sum(count);
+    return before + sum_of_earlier_warps(before + count);
+  }
+
+  /// Each warp's count is that of its last lane.
+  __device__ static unsigned sum_of_earlier_warps(unsigned count) {
     __shared__ unsigned warp_sums[warp_threads];
     const unsigned lane = WarpTeam::member();
-    const unsigned before = WarpTeam::exclusive_sum(count);
     if (lane == warp_threads - 1) {
-      warp_sums[warp()] = before + count;
+      warp_sums[warp()] = count;
     }
     sync();
-    return before + WarpTeam::sum(lane < warp() ? warp_sums[lane] : 0);
+    return WarpTeam::sum(lane < warp() ? warp_sums[lane] : 0);
   }
 
   template <class Rank>

@@ -30,6 +30,8 @@ template <class T>
 using OpaqueOf =
     std::conditional_t<std::is_same_v<T, NoValues>, NoValues, Opaque<sizeof(T), alignof(T)>>;
 
+enum class From : std::uint8_t { input, output, alternate };
+
 /// An input, its output, and a second array to write to, as in `cub::DoubleBuffer`.
 template <class Item>
 struct Buffers {
@@ -43,6 +45,10 @@ struct Buffers {
     return passes_left % 2 == 0 ? out : alternate;
   }
 
+  [[nodiscard]] __device__ const Item* in_array(From from) const {
+    return from == From::input ? in : before(from == From::output ? 0 : 1);
+  }
+
   /// With the output as the alternate array, so that the result is left in the input.
   [[nodiscard]] Buffers in_place() const { return {in, const_cast<Item*>(in), out}; }
 
@@ -54,7 +60,7 @@ struct Buffers {
 };
 
 /// One call's arrays, as the kernels see them. Keys are put in the order of rising rank. With
-/// `is_argsort`, each key's value is its index in the segment, and none is read.
+/// `is_argsort`, each key's value is its index in the segment, and the input has none.
 template <class KeyBits, bool is_float, class OpaqueValue, bool is_argsort = false>
 struct Arrays {
   using Bits = KeyBits;
@@ -76,7 +82,7 @@ struct Arrays {
   /// A float's zero comes back as +0.
   [[nodiscard]] __device__ Bits key_of(Rank rank) const {
     if constexpr (has_floats) {
-      return ranking.is_a_zero(rank) ? Bits{0} : ranking.key_of(rank);
+      return ranking.hides_key(rank) ? Bits{0} : ranking.key_of(rank);
     } else {
       return static_cast<Bits>(rank ^ ranking.flip);
     }
@@ -108,6 +114,12 @@ struct Arrays {
     values.alternate = scratch.take<Value>(has_values ? count : 0);
   }
 };
+
+template <class Arrays>
+constexpr bool may_sort_ranks = !Arrays::has_values && sizeof(typename Arrays::Bits) <= 4;
+
+template <class Arrays>
+constexpr bool always_sorts_ranks = may_sort_ranks<Arrays> && !Arrays::has_floats;
 
 template <bool is_argsort = false, class Key, class Value>
 auto arrays_of(Buffers<Key> keys, Buffers<Value> values, bool descending) {

@@ -141,7 +141,7 @@ __device__ __forceinline__ void merge_part(const Arrays& arrays,
       [&](unsigned i) {
         const unsigned slot = shared.sources[i];
         const auto rank = shared.ranks[slot];
-        const bool lost_sign = Arrays::has_floats && arrays.ranking.is_a_zero(rank);
+        const bool lost_sign = Arrays::has_floats && arrays.ranking.hides_key(rank);
         return lost_sign ? keys[index_of(slot)] : arrays.key_of(rank);
       },
       [&](unsigned i, auto key) { keys_out[i] = key; });

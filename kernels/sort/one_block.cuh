@@ -6,7 +6,7 @@
 
 #include "../common/architectures.hpp"
 #include "../common/launch.cuh"
-#include "equal_rows.cuh"
+#include "arrays.cuh"
 #include "plan.hpp"
 
 // A short array, where only latency counts: CUB's block sort has the least.
@@ -57,17 +57,6 @@ __global__ void __launch_bounds__(tile_threads)
         arrays.values.out[index] = values[i];
       }
     }
-  }
-}
-
-/// Wide values would not fit its shared memory.
-template <class Arrays>
-cudaError_t sort_in_one_block(const Arrays& arrays, std::size_t n, cudaStream_t stream) {
-  if constexpr (sizeof(typename Arrays::Value) <= 8) {
-    return Launch{1, tile_threads, stream}(sort_in_one_block_kernel<Arrays>, arrays,
-                                           static_cast<unsigned>(n));
-  } else {
-    return sort_rows_in_tiles(arrays, {1, n}, stream);
   }
 }
 

@@ -3,136 +3,35 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cub/block/block_scan.cuh>
 
 #include "../common/architectures.hpp"
-#include "../common/vector.cuh"
+#include "buckets.cuh"
+#include "crew.cuh"
+#include "histograms.cuh"
 #include "plan.hpp"
 #include "radix_pass.cuh"
+#include "radix_state.cuh"
 
-// A least-significant-digit radix sort of a whole array. One read makes the histograms of all
-// digits, and a scan turns them into the bins' starts. A kernel is then launched for each digit,
-// and returns at once if its digit needs no pass, as where all keys agree in it.
+// A least-significant-digit radix sort of long segments, each by its own plan. A digit in which all
+// keys agree gets no pass. Nor do the low digits, where the leading ones leave buckets that a block
+// can sort.
+//
+// Only the device knows how many passes there are. So after the histograms, one kernel takes them
+// all from a queue, and then the search for the buckets.
 
 namespace cubscope::kernels::sort {
 inline namespace CUBSCOPE_ARCHITECTURES {
 
-constexpr unsigned histogram_threads = 512;
-
-/// A key of one byte gets a second digit, in which all agree: a sort in place needs two passes.
 template <class Arrays>
-constexpr unsigned digits_of = std::max<unsigned>(sizeof(typename Arrays::Bits), 2);
+constexpr bool may_take_radix = Arrays::value_bytes <= widest_radix_value;
 
-/// Calls `visit` for the share of the keys that falls to one `thread` of so many.
-template <class Bits, class Visit>
-__device__ __forceinline__ void for_each_key(const Bits* keys, std::size_t n, std::size_t thread,
-                                             std::size_t threads, Visit visit) {
-  constexpr unsigned width = Vector<Bits>::size;
-  const std::size_t head = min(-reinterpret_cast<std::uintptr_t>(keys) % 16 / sizeof(Bits), n);
-  const std::size_t vectors = (n - head) / width;
-  const auto* aligned = reinterpret_cast<const Vector<Bits>*>(keys + head);
-  constexpr unsigned in_flight = 4;
-  // From the end, which leaves in L2 the keys that the first pass starts with.
-  for (std::size_t first = thread; first < vectors; first += in_flight * threads) {
-    Vector<Bits> loaded[in_flight];
-#pragma unroll
-    for (unsigned i = 0; i < in_flight; ++i) {
-      if (first + (i * threads) < vectors) {
-        loaded[i] = aligned[vectors - 1 - first - (i * threads)];
-      }
-    }
-#pragma unroll
-    for (unsigned i = 0; i < in_flight; ++i) {
-      if (first + (i * threads) < vectors) {
-#pragma unroll
-        for (const Bits key : loaded[i].items) {
-          visit(key);
-        }
-      }
-    }
-  }
-  // The keys before the first whole vector and after the last.
-  if (thread < n - (vectors * width)) {
-    visit(keys[thread < head ? thread : thread + (vectors * width)]);
-  }
-}
-
-/// Each block counts all digits of its keys in shared memory, and adds them to `state.digits`,
-/// which starts as zeros. It also clears the tiles' status words.
 template <class Arrays>
-__global__ void __launch_bounds__(histogram_threads)
-    histogram_kernel(Arrays arrays, RadixState state) {
-  using Bits = typename Arrays::Bits;
-  constexpr unsigned digits = digits_of<Arrays>;
-  // Lanes that count in different copies never meet in a bank.
-  constexpr unsigned copies = 32 / digits;
-  __shared__ unsigned counts[digits][digit_bins][copies];
-  let_next_kernel_start();
-  for (unsigned i = threadIdx.x; i < digits * digit_bins * copies; i += histogram_threads) {
-    (&counts[0][0][0])[i] = 0;
-  }
-  __syncthreads();
-  const auto count = [&](Bits key) {
-#pragma unroll
-    for (unsigned digit = 0; digit < digits; ++digit) {
-      const unsigned bin = DigitOf<Arrays>{arrays.ranking, digit}(key);
-      atomicAdd(&counts[digit][bin][threadIdx.x % copies], 1);
-    }
-  };
+constexpr bool may_leave_buckets = may_sort_in_crews<Arrays> && sizeof(typename Arrays::Bits) >= 4;
 
-  const std::size_t thread = (std::size_t{blockIdx.x} * histogram_threads) + threadIdx.x;
-  const std::size_t threads = std::size_t{gridDim.x} * histogram_threads;
-  for_each_key(arrays.keys.in, state.n, thread, threads, count);
-  for (std::size_t i = thread; i < std::size_t{state.tiles} * digit_bins; i += threads) {
-    state.of_tiles[i] = 0;
-  }
-
-  __syncthreads();
-  for (unsigned i = threadIdx.x; i < digits * digit_bins; i += histogram_threads) {
-    // Threads start at different copies, to avoid bank conflicts.
-    Count sum = 0;
-    for (unsigned copy = 0; copy < copies; ++copy) {
-      sum += counts[i / digit_bins][i % digit_bins][(copy + (i * copies / 32)) % copies];
-    }
-    if (sum != 0) {
-      atomicAdd(&state.digits[i / digit_bins].bins[i % digit_bins], sum);
-    }
-  }
-}
-
-/// A block a digit turns its counts into the indices at which the bins start.
-template <class = void>
-__global__ void __launch_bounds__(digit_bins) scan_bins_kernel(RadixState state) {
-  using Scan =
-      CUB_NS_QUALIFIER::BlockScan<Count, digit_bins, CUB_NS_QUALIFIER::BLOCK_SCAN_WARP_SCANS>;
-  __shared__ Scan::TempStorage storage;
-  let_next_kernel_start();
-  wait_for_previous_kernel();
-  DigitCounts& digit = state.digits[blockIdx.x];
-  const Count count = digit.bins[threadIdx.x];
-  Scan(storage).ExclusiveSum(count, digit.bins[threadIdx.x]);
-  if (count == state.n) {
-    digit.all_agree = true;
-  }
-}
-
-/// Only the device knows which digits get a pass. Every block works that out from the same flags,
-/// so all agree on which array each pass reads and writes.
-template <class Arrays, class Tile>
-__global__ void __launch_bounds__(digit_bins, 2)
-    radix_pass_kernel(const __grid_constant__ Arrays arrays,
-                      const __grid_constant__ RadixState state, unsigned digit) {
-  let_next_kernel_start();
-  wait_for_previous_kernel();
-  unsigned differing = 0;
-#pragma unroll
-  for (unsigned other = 0; other < digits_of<Arrays>; ++other) {
-    differing |= state.digits[other].all_agree ? 0 : 1U << other;
-  }
-  const unsigned passes = digits_with_passes(differing, state.in_place);
-  if (((passes >> digit) & 1) != 0) {
-    RadixPass<Arrays, Tile>(arrays, state, digit, passes).run();
-  }
+/// The network would take as long over them as the passes that they spare.
+template <class Arrays>
+constexpr bool leaves_buckets(const Device& device) {
+  return may_leave_buckets<Arrays> && has_room_for_crews<Arrays>(device);
 }
 
 template <class Arrays>
@@ -140,48 +39,190 @@ constexpr std::size_t widest_item =
     std::max(sizeof(typename Arrays::Bits), sizeof(typename Arrays::Value));
 
 template <class Arrays, bool is_small>
-using RadixTileOf = RadixTile<Arrays, radix_items(widest_item<Arrays>, is_small)>;
+using RadixTileOf =
+    RadixTile<Arrays, radix_items(widest_item<Arrays>, is_small, Arrays::has_values)>;
 
+template <class Arrays, class Tile>
+class RadixSort {
+  using Bits = typename Arrays::Bits;
+
+ public:
+  __device__ RadixSort(const Arrays& arrays, const RadixState<Bits>& state, unsigned tiles)
+      : arrays_(arrays), state_(state), queue_(state.progress->queue) {
+    if (threadIdx.x == 0) {
+      shared().tiles = tiles;
+      shared().phases = 0;
+      shared().pass.size = 0;
+    }
+  }
+
+  __device__ __forceinline__ void run() const {
+    for (take(); shared().phase == Phase::passing; take()) {
+      const State& state = shared();
+      if (state.pass.size == 0) {
+        continue;
+      }
+      RadixPass<Arrays, Tile>(arrays_, state_, state.pass).run();
+      // A segment's first tile has no look-back, and so time for this.
+      if (may_leave_buckets<Arrays> && __builtin_expect(state.pass.bin_starts != nullptr, false) &&
+          state.plan.leaves_buckets && popcount(state.plan.digits) == 1) {
+        list_bins(state_.buckets, state.pass.bin_starts,
+                  state.owner.segment.begin + state.owner.segment.length,
+                  max_run_keys(window_keys));
+      }
+    }
+    if constexpr (may_leave_buckets<Arrays>) {
+      for (; shared().phase == Phase::finding; take()) {
+        find_buckets((shared().number * Tile::warps) + BlockTeam::warp());
+      }
+    }
+  }
+
+ private:
+  enum class Phase : std::uint8_t { passing, finding, done };
+
+  struct State {
+    unsigned tiles;
+    unsigned phases;
+    Phase phase;
+    unsigned first_ticket;  ///< Of the pass or phase.
+    unsigned number;        ///< Of the ticket in that.
+    TileOwner owner;        ///< Of the last tile, and likely of the next.
+    RadixPlan plan;
+    PassTask<Arrays> pass;
+  };
+
+  static constexpr unsigned windows_per_tile = divide_up(Tile::size, max_window_keys);
+  static constexpr unsigned window_keys = Tile::size / windows_per_tile;
+
+  __device__ static State& shared() {
+    __shared__ State state;
+    return state;
+  }
+
+  __device__ __forceinline__ void look_up(unsigned tile) const {
+    const TileOwner owner = state_.owner_of(tile);
+    shared().owner = owner;
+    shared().plan = state_.of_segments[owner.number].plan;
+  }
+
+  __device__ __forceinline__ void take() const {
+    queue_.take([&](unsigned ticket) {
+      shared().phase = accept(ticket);
+      return shared().phase == Phase::done ? WorkQueue::Taken::nothing
+                                           : WorkQueue::work_at(shared().number, shared().tiles);
+    });
+  }
+
+  [[nodiscard]] __device__ __forceinline__ Phase accept(unsigned ticket) const {
+    State& state = shared();
+    if (const unsigned number = ticket - state.first_ticket;
+        state.pass.size != 0 && number < state.owner.end_tile) {
+      state.number = number;
+      state.pass.move_to(number, state.owner, Tile::size);
+      return Phase::passing;
+    }
+    // A block takes its first ticket while the histograms are still being made.
+    if (state.phases == 0) {
+      wait_for_previous_kernel();
+      const unsigned phases = state_.progress->phases;
+      look_up(ticket % state.tiles);
+      state.phases = phases;
+      if (state_.small_tiles && phases < RadixProgress::leaves_buckets) {
+        let_next_kernel_start();
+      }
+    }
+    const unsigned passes = popcount(state.phases % RadixProgress::leaves_buckets);
+    const unsigned pass = min(ticket / state.tiles, passes);
+    const unsigned number = ticket - (pass * state.tiles);
+    if (pass < passes) {
+      if (number < state.owner.first_tile || number >= state.owner.end_tile) {
+        look_up(number);
+      }
+      state.pass = PassTask<Arrays>::of(arrays_, state_, state.owner, state.plan, number, pass);
+    } else if (state.phases < RadixProgress::finds_buckets ||
+               number * Tile::warps >= state.tiles * windows_per_tile) {
+      return Phase::done;
+    } else {
+      state.pass.size = 0;
+    }
+    state.number = number;
+    state.first_ticket = ticket - number;
+    queue_.wait_for(ticket - number);
+    return pass < passes ? Phase::passing : Phase::finding;
+  }
+
+  __device__ __forceinline__ void find_buckets(unsigned window) const {
+    if (window / windows_per_tile >= shared().tiles) {
+      return;
+    }
+    const TileOwner owner = state_.owner_of(window / windows_per_tile);
+    if (const RadixPlan plan = state_.of_segments[owner.number].plan;
+        plan.leaves_buckets && popcount(plan.digits) > 1) {
+      BucketFinder<Arrays>(arrays_, state_.buckets, owner.segment, plan)
+          .list_window(std::size_t{window - (owner.first_tile * windows_per_tile)} * window_keys,
+                       window_keys);
+    }
+  }
+
+  const Arrays& arrays_;
+  const RadixState<Bits>& state_;
+  WorkQueue queue_;
+};
+
+/// Where it leaves buckets, it does not let the next kernel start before its end, whose blocks
+/// would then be spread unevenly.
+template <class Arrays, class Tile>
+__global__ void __launch_bounds__(digit_bins, 2)
+    radix_sort_kernel(const __grid_constant__ Arrays arrays,
+                      const __grid_constant__ RadixState<typename Arrays::Bits> state) {
+  // The lists were complete before the histograms' kernel let this one start.
+  if (const auto tiles = static_cast<unsigned>(state.listed()); tiles != 0) {
+    RadixSort<Arrays, Tile>(arrays, state, tiles).run();
+  } else {
+    wait_for_previous_kernel();
+  }
+}
+
+/// For up to so many `segments`, of so many `items` in all. Its `progress` comes first, and the
+/// histograms next.
 template <class Arrays>
-RadixState take_radix_state(Scratch& scratch, const Arrays& arrays, std::size_t n) {
-  return {n, 0, arrays.overlap(n) == Overlap::in_place,
-          scratch.take<DigitCounts>(digits_of<Arrays>),
-          scratch.take<Count>(max_radix_tiles(n, widest_item<Arrays>) * digit_bins)};
+RadixState<typename Arrays::Bits> take_radix_state(Scratch& scratch, std::size_t items,
+                                                   std::size_t segments) {
+  RadixState<typename Arrays::Bits> state{};
+  const std::size_t tiles = max_radix_tiles(items, segments, widest_item<Arrays>);
+  state.progress = scratch.take<RadixProgress>(1);
+  state.of_segments = scratch.take<Histograms<typename Arrays::Bits>>(segments);
+  state.of_tiles = scratch.take<Count>(tiles * digit_bins);
+  state.segments = static_cast<unsigned>(segments);
+  state.tiles = static_cast<unsigned>(tiles);
+  if constexpr (may_leave_buckets<Arrays>) {
+    // A bucket of a key more than a tile has two pieces.
+    state.buckets.runs = scratch.take<Piece>(max_runs(tiles, segments));
+    state.buckets.pieces = scratch.take<Piece>(2 * pieces_of(items));
+  }
+  return state;
 }
 
 template <class Tile, class Arrays>
-cudaError_t radix_sort_in(const Arrays& arrays, RadixState state, cudaStream_t stream) {
-  constexpr unsigned digits = digits_of<Arrays>;
+cudaError_t radix_sort_in(const Arrays& arrays, const RadixState<typename Arrays::Bits>& state,
+                          const Device& device, Start start, cudaStream_t stream) {
   static_assert(sizeof(Tile) + 1024 <= min_shared_bytes);
-  state.tiles = static_cast<unsigned>(divide_up(state.n, Tile::size));
-  const auto pass = radix_pass_kernel<Arrays, Tile>;
-  Launch counting{divide_up(state.n * digits, std::size_t{32} * histogram_threads),
-                  histogram_threads, stream};
-  const Launch by_digit{digits, digit_bins, stream, 0, Start::programmatic};
+  const auto count = histogram_kernel<Arrays>;
+  const auto pass = radix_sort_kernel<Arrays, Tile>;
+  // Each block adds to every bin, so few keys get few blocks. None gets more than 2^31.
+  const std::size_t shares =
+      divide_up(std::size_t{state.tiles} * Tile::size * sizeof(typename Arrays::Bits), 32 << 10);
+  const Launch counting{
+      std::max(std::min(shares, std::size_t{resident_histograms} * device.multiprocessors),
+               shares >> 15),
+      histogram_threads, stream, 0, start};
   Launch by_tile{state.tiles, digit_bins, stream, sizeof(Tile), Start::programmatic};
-  cudaError_t status = cudaSuccess;
-  const auto then = [&](auto step) { status = status == cudaSuccess ? step() : status; };
-  then([&] { return fit_to_device(counting, histogram_kernel<Arrays>); });
-  then([&] { return fit_to_device(by_tile, pass); });
-  then([&] { return cudaMemsetAsync(state.digits, 0, digits * sizeof(DigitCounts), stream); });
-  then([&] { return counting(histogram_kernel<Arrays>, arrays, state); });
-  then([&] { return by_digit(scan_bins_kernel<>, state); });
-  for (unsigned digit = 0; digit < digits; ++digit) {
-    then([&] { return by_tile(pass, arrays, state, digit); });
+  cudaError_t status = fit_to_device(by_tile, pass, device);
+  if (status == cudaSuccess) {
+    status = counting(count, arrays, state);
   }
-  return status;
-}
-
-/// It needs the alternate arrays.
-template <class Arrays>
-cudaError_t radix_sort(const Arrays& arrays, const RadixState& state, cudaStream_t stream) {
-  Device device{};
-  if (const cudaError_t status = describe_current(device)) {
-    return status;
-  }
-  return takes_small_tiles(state.n, widest_item<Arrays>, device)
-             ? radix_sort_in<RadixTileOf<Arrays, true>>(arrays, state, stream)
-             : radix_sort_in<RadixTileOf<Arrays, false>>(arrays, state, stream);
+  return status == cudaSuccess ? by_tile(pass, arrays, state) : status;
 }
 
 }  // namespace CUBSCOPE_ARCHITECTURES

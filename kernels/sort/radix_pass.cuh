@@ -11,7 +11,9 @@
 #include "../common/ranking.hpp"
 #include "../common/team.cuh"
 #include "arrays.cuh"
+#include "match.cuh"
 #include "plan.hpp"
+#include "radix_state.cuh"
 
 // One pass of a radix sort, by the method of Onesweep (arXiv 2206.01784): a block puts a tile in
 // the order of one digit, and learns where each bin goes by a decoupled look-back at the tiles
@@ -19,8 +21,6 @@
 
 namespace cubscope::kernels::sort {
 inline namespace CUBSCOPE_ARCHITECTURES {
-
-using Count = unsigned long long;
 
 /// Takes one digit of a key's rank.
 template <class Arrays>
@@ -32,7 +32,7 @@ struct DigitOf {
 
   __device__ unsigned operator()(RankOf<Bits> key) const {
     if constexpr (Arrays::has_floats) {
-      return byte_of(ranking(static_cast<Bits>(key))) & 0xFF;
+      return byte_of(rank_by_multiplying(ranking, static_cast<Bits>(key))) & 0xFF;
     } else {
       return (byte_of(key) ^ byte_of(ranking.flip)) & 0xFF;
     }
@@ -44,17 +44,12 @@ struct DigitOf {
   }
 };
 
-/// Of one digit, over all keys.
-struct DigitCounts {
-  Count bins[digit_bins];  ///< Their counts at first, and then the indices at which they start.
-  unsigned next_tile;
-  bool all_agree;
-};
-
 /// A tile's count for one bin, on which later tiles wait. Count and flags share a word, so relaxed
 /// accesses suffice. It carries the number of its pass, so that one clearing serves all passes.
 class TileStatus {
  public:
+  TileStatus() = default;
+
   __device__ static TileStatus partial(unsigned digit, Count count) { return {digit, 0, count}; }
   __device__ static TileStatus inclusive(unsigned digit, Count count) { return {digit, 1, count}; }
 
@@ -83,13 +78,59 @@ class TileStatus {
   Count word_;
 };
 
-/// What the kernels of a radix sort tell each other through scratch.
-struct RadixState {
-  std::size_t n;
-  unsigned tiles;
-  bool in_place;
-  DigitCounts* digits;
-  Count* of_tiles;  ///< `digit_bins` for each.
+/// One tile in one pass.
+template <class Arrays>
+struct PassTask {
+  std::size_t first;        ///< The index of its first key.
+  const Count* bin_starts;  ///< Null unless it is the first of its segment.
+  unsigned tile;
+  unsigned size;  ///< 0 if its segment has no such pass.
+  std::uint32_t column;
+  std::size_t rest;  ///< The segment's keys from its first on.
+  From from;
+  bool to_alternate;
+  DigitOf<Arrays> digit_of;
+
+  __device__ static PassTask of(const Arrays& arrays,
+                                const RadixState<typename Arrays::Bits>& state,
+                                const TileOwner& owner, RadixPlan plan, unsigned tile,
+                                unsigned pass) {
+    unsigned digits_left = plan.digits;
+#pragma unroll 1
+    for (unsigned done = 0; done < pass; ++done) {
+      digits_left &= digits_left - 1;
+    }
+    if (digits_left == 0) {
+      return {};
+    }
+    const unsigned digit = lowest_bit(digits_left);
+    const bool to_alternate = (plan.leaves_buckets ? pass : popcount(digits_left)) % 2 == 0;
+    const From written = to_alternate ? From::output : From::alternate;
+    PassTask task{0,
+                  nullptr,
+                  0,
+                  0,
+                  0,
+                  0,
+                  pass == 0 ? From::input : written,
+                  to_alternate,
+                  {arrays.ranking, digit}};
+    task.move_to(tile, owner, state.tile_items);
+    task.bin_starts =
+        tile == owner.first_tile ? state.of_segments[owner.number].bins[digit] : nullptr;
+    return task;
+  }
+
+  /// A later tile of the same segment and pass.
+  __device__ void move_to(unsigned number, const TileOwner& owner, unsigned tile_items) {
+    const std::size_t before = std::size_t{number - owner.first_tile} * tile_items;
+    first = owner.segment.begin + before;
+    bin_starts = nullptr;
+    tile = number;
+    rest = owner.segment.length - before;
+    size = static_cast<unsigned>(min(rest, std::size_t{tile_items}));
+    column = static_cast<std::uint32_t>(before);
+  }
 };
 
 /// A block's shared memory.
@@ -98,6 +139,8 @@ struct RadixTile {
   static constexpr unsigned warps = digit_bins / warp_threads;
   static constexpr unsigned items_per_thread = items;
   static constexpr unsigned size = digit_bins * items_per_thread;
+  /// Small tiles all start at once, and so have far to look.
+  static constexpr unsigned look_back = items <= 16 ? 8 : 2;
 
   union {
     typename Arrays::Bits keys[size];
@@ -106,32 +149,7 @@ struct RadixTile {
   /// A warp's counts at first, and then the slots of its next keys.
   alignas(16) unsigned of_warps[warps][digit_bins];
   Count slot_to_index[digit_bins];
-  unsigned number;
-  DigitOf<Arrays> digit_of;
 };
-
-/// The lanes whose digit has the same `bit` as this lane's.
-__device__ __forceinline__ unsigned match_bit(unsigned digit, unsigned bit) {
-  unsigned lanes = 0;  // NOLINT(misc-const-correctness): the assembly sets it.
-  asm volatile(
-      "{ .reg .pred set; .reg .b32 masked;\n"
-      "  and.b32 masked, %1, %2; setp.ne.u32 set, masked, 0;\n"
-      "  vote.sync.ballot.b32 %0, set, 0xffffffff;\n"
-      "  @!set mad.lo.u32 %0, %0, %3, %3; }"  // Inverts it.
-      : "=r"(lanes)
-      : "r"(digit), "r"(1U << bit), "r"(-unknown_one()));
-  return lanes;
-}
-
-/// As `__match_any_sync`, which takes a turn for each digit that occurs.
-__device__ __forceinline__ unsigned match_any(unsigned digit) {
-  unsigned lanes = match_bit(digit, 0) & match_bit(digit, 1);
-#pragma unroll
-  for (unsigned bit = 2; bit < digit_bits; bit += 2) {
-    lanes = and_of_three(lanes, match_bit(digit, bit), match_bit(digit, bit + 1));
-  }
-  return lanes;
-}
 
 template <class Arrays, class Tile>
 class RadixPass {
@@ -139,22 +157,16 @@ class RadixPass {
   using Value = typename Arrays::Value;
 
  public:
-  /// `passes` has a bit for each digit that gets one.
-  __device__ RadixPass(const Arrays& arrays, const RadixState& state, unsigned digit,
-                       unsigned passes)
+  /// The task is in shared memory, which spares registers.
+  __device__ RadixPass(const Arrays& arrays, const RadixState<Bits>& state,
+                       const PassTask<Arrays>& task)
       : arrays_(arrays),
         state_(state),
-        digit_of_{arrays.ranking, digit},
-        passes_left_(popcount(passes >> digit)),
-        is_first_(passes_left_ == popcount(passes)) {}
+        task_(task),
+        digit_of_{arrays.ranking, task.digit_of.digit} {}
 
   /// Tiles are handed out in order, so a block waits only for blocks that are running.
-  __device__ __forceinline__ void run() const {
-    for (unsigned tile = take_tile(); tile < state_.tiles; tile = take_tile()) {
-      const std::size_t rest = state_.n - (std::size_t{tile} * Tile::size);
-      sort_tile({tile, static_cast<unsigned>(min(rest, std::size_t{Tile::size}))});
-    }
-  }
+  __device__ __forceinline__ void run() const { sort_tile({task_.tile, task_.size}); }
 
  private:
   struct Taken {
@@ -176,31 +188,27 @@ class RadixPass {
     return state_.of_tiles[(std::size_t{tile} * digit_bins) + threadIdx.x];
   }
 
-  /// Not before the last tile is stored: later tiles would wait for this one's counts meanwhile.
-  [[nodiscard]] __device__ unsigned take_tile() const {
-    __syncthreads();
-    if (threadIdx.x == 0) {
-      shared().number = atomicAdd(&state_.digits[digit_of_.digit].next_tile, 1);
-      shared().digit_of = digit_of_;
-    }
-    __syncthreads();
-    return shared().number;
-  }
-
   __device__ __forceinline__ void sort_tile(Taken tile) const {
     // Padding goes to the end of the last bin.
     Keys keys;
     load(keys, arrays_.keys, tile, arrays_.ranking.best());
-    count_by_warp(keys);
+    const bool has_keys = WarpTeam::any(own_slot(0) < tile.size);
+    count_by_warp(keys, has_keys);
     __syncthreads();
 
+    // Some block will soon take that tile. Values leave L2 no room for this.
+    if (!Arrays::has_values && threadIdx.x == 0 &&
+        task_.rest >= ((gridDim.x / 2) + 1) * Tile::size) {
+      prefetch_bulk(arrays_.keys.in_array(task_.from) + task_.first + (gridDim.x / 2 * Tile::size),
+                    Tile::size * sizeof(Bits));
+    }
     // Publish the tile's count of this thread's bin early, so that later tiles need not wait.
     unsigned count = 0;
 #pragma unroll
     for (const auto& of_warp : shared().of_warps) {
       count += of_warp[threadIdx.x];
     }
-    if (tile.number != 0) {
+    if (task_.bin_starts == nullptr) {
       TileStatus::partial(digit_of_.digit, count).publish(word_of(tile.number));
     }
     // Scan over the bins, and within each over the warps, for each warp's first slot in each bin.
@@ -214,14 +222,16 @@ class RadixPass {
 
     // Sort the tile in shared memory before looking back, which gives earlier tiles time.
     Packed<16, Tile::items_per_thread> slots;
-    scatter_to_shared(keys, slots);
-    const Count before = tile.number == 0 ? state_.digits[digit_of_.digit].bins[threadIdx.x]
-                                          : look_back(tile.number);
+    if (has_keys) {
+      scatter_to_shared(keys, slots);
+    }
+    const Count before =
+        task_.bin_starts != nullptr ? task_.bin_starts[threadIdx.x] : look_back(tile.number);
     TileStatus::inclusive(digit_of_.digit, before + count).publish(word_of(tile.number));
     shared().slot_to_index[threadIdx.x] = before - first_slot;
     __syncthreads();
     // With a constant size, a full tile needs no bounds checks.
-    if (tile.size == Tile::size) {
+    if (__builtin_expect(tile.size == Tile::size, true)) {
       store({tile.number, Tile::size}, slots);
     } else {
       store(tile, slots);
@@ -231,8 +241,7 @@ class RadixPass {
   template <class Held, class Item>
   __device__ __forceinline__ void load(Held (&held)[Tile::items_per_thread], Buffers<Item> buffers,
                                        Taken tile, Item padding) const {
-    const Item* items = (is_first_ ? buffers.in : buffers.before(passes_left_)) +
-                        (std::size_t{tile.number} * Tile::size) + own_slot(0);
+    const Item* items = buffers.in_array(task_.from) + task_.first + own_slot(0);
 #pragma unroll
     for (unsigned i = 0; i < Tile::items_per_thread; ++i) {
       const bool is_real = tile.size == Tile::size || own_slot(i) < tile.size;
@@ -240,38 +249,25 @@ class RadixPass {
     }
   }
 
-  __device__ __forceinline__ void count_by_warp(const Keys& keys) const {
+  __device__ __forceinline__ void count_by_warp(const Keys& keys, bool has_keys) const {
     unsigned* counts = shared().of_warps[BlockTeam::warp()];
+    clear_warp_counts(counts);
+    if (has_keys) {
 #pragma unroll
-    for (unsigned i = 0; i < digit_bins / 4; i += warp_threads) {
-      reinterpret_cast<uint4*>(counts)[i + WarpTeam::member()] = {};
-    }
-    __syncwarp();
-#pragma unroll
-    for (const auto key : keys) {
-      atomicAdd(counts + digit_of_(key), 1);
+      for (const auto key : keys) {
+        atomicAdd(counts + digit_of_(key), 1);
+      }
     }
   }
 
-  /// Keys with one digit take its slots in the order of their lanes, which keeps the sort stable.
   __device__ __forceinline__ void scatter_to_shared(
       const Keys& keys, Packed<16, Tile::items_per_thread>& slots) const {
     // With the same operands as when counting, the compiler would keep every digit, and spill.
-    const DigitOf<Arrays> digit_of = shared().digit_of;
+    const DigitOf<Arrays> digit_of = task_.digit_of;
     unsigned* next_slots = shared().of_warps[BlockTeam::warp()];
-    const unsigned lower_lanes = (1U << WarpTeam::member()) - 1;
-    const unsigned higher_lanes = ~lower_lanes << 1;
 #pragma unroll
     for (unsigned i = 0; i < Tile::items_per_thread; ++i) {
-      const unsigned bin = digit_of(keys[i]);
-      const unsigned peers = match_any(bin);
-      const unsigned slot = next_slots[bin] + popcount(peers & lower_lanes);
-      __syncwarp();
-      // The last of the peers moves the bin on.
-      if ((peers & higher_lanes) == 0) {
-        next_slots[bin] = slot + 1;
-      }
-      __syncwarp();
+      const unsigned slot = take_slot(next_slots, digit_of(keys[i]));
       shared().keys[slot] = static_cast<Bits>(keys[i]);
       if constexpr (Arrays::has_values) {
         slots.set(i, slot);
@@ -280,12 +276,17 @@ class RadixPass {
   }
 
   /// The index of the tile's first key in this thread's bin. It adds the partial counts of earlier
-  /// tiles, reading two at a time, until one is inclusive, as the first tile's always is.
+  /// tiles, reading several at a time, until one is inclusive, as that of a segment's first always
+  /// is.
   [[nodiscard]] __device__ __forceinline__ Count look_back(unsigned tile) const {
     Count before = 0;
+#pragma unroll 1
     for (unsigned tries = 0; tries < max_tries; ++tries) {
-      const TileStatus earlier[] = {TileStatus::read(word_of(tile - 1)),
-                                    TileStatus::read(word_of(max(tile, 2U) - 2))};
+      TileStatus earlier[Tile::look_back];
+#pragma unroll
+      for (unsigned i = 0; i < Tile::look_back; ++i) {
+        earlier[i] = TileStatus::read(word_of(max(tile, i + 1) - i - 1));
+      }
 #pragma unroll
       for (const TileStatus one : earlier) {
         if (!one.is_of(digit_of_.digit)) {
@@ -302,12 +303,26 @@ class RadixPass {
     return before;
   }
 
+  __device__ __forceinline__ void load_values(Value (&values)[Tile::items_per_thread],
+                                              Taken tile) const {
+    if constexpr (Arrays::has_indices) {
+      if (task_.from == From::input) {
+#pragma unroll
+        for (unsigned i = 0; i < Tile::items_per_thread; ++i) {
+          values[i] = arrays_.value_at(0, task_.column + own_slot(i));
+        }
+        return;
+      }
+    }
+    load(values, arrays_.values, tile, Value{});
+  }
+
   /// The values arrive while the keys leave, and then take their place.
   __device__ __forceinline__ void store(Taken tile,
                                         const Packed<16, Tile::items_per_thread>& slots) const {
     if constexpr (Arrays::has_values) {
       Value values[Tile::items_per_thread];
-      load(values, arrays_.values, tile, Value{});
+      load_values(values, tile);
       Packed<8, Tile::items_per_thread> bins;
       store_staged(shared().keys, arrays_.keys, tile, [&](unsigned step, Bits key) {
         const unsigned bin = digit_of_(key);
@@ -315,9 +330,11 @@ class RadixPass {
         return bin;
       });
       __syncthreads();
+      if (tile.size == Tile::size || own_slot(0) < tile.size) {
 #pragma unroll
-      for (unsigned i = 0; i < Tile::items_per_thread; ++i) {
-        shared().values[slots[i]] = values[i];
+        for (unsigned i = 0; i < Tile::items_per_thread; ++i) {
+          shared().values[slots[i]] = values[i];
+        }
       }
       __syncthreads();
       store_staged(shared().values, arrays_.values, tile,
@@ -331,7 +348,11 @@ class RadixPass {
   template <class Item, class BinOf>
   __device__ __forceinline__ void store_staged(const Item* staged, Buffers<Item> buffers,
                                                Taken tile, BinOf bin_of) const {
-    Item* const out = optimization_barrier_global(buffers.before(passes_left_ - 1) + own_slot(0));
+    if (tile.size != Tile::size && own_slot(0) >= tile.size) {
+      return;
+    }
+    Item* const out =
+        optimization_barrier_global(buffers.before(task_.to_alternate ? 1 : 0) + own_slot(0));
 #pragma unroll
     for (unsigned i = 0; i < Tile::items_per_thread; ++i) {
       const Item item = staged[own_slot(i)];
@@ -343,10 +364,9 @@ class RadixPass {
   }
 
   const Arrays& arrays_;
-  const RadixState& state_;
+  const RadixState<Bits>& state_;
+  const PassTask<Arrays>& task_;
   DigitOf<Arrays> digit_of_;
-  unsigned passes_left_;
-  bool is_first_;
 };
 
 }  // namespace CUBSCOPE_ARCHITECTURES

@@ -1,18 +1,25 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include "../common/architectures.hpp"
 #include "../common/launch.cuh"
+#include "bin_sort.cuh"
+#include "digit_sort.cuh"
 #include "merge.cuh"
+#include "radix_state.cuh"
 #include "tile.cuh"
+#include "work_queue.cuh"
 
-// What the sorts of segments share: a kernel that sorts all tiles, and one step of the merge passes
-// that follow it. Their `Work` says what there is to do:
+// What all sorts share: a kernel that sorts tiles, and one that merges the pieces of what is
+// longer. They take the buckets that a radix sort has left, and the segments that their `Work`
+// describes:
 //
 //   void prepare(arrays)             each thread of the tiles' kernel calls this at its start
 //   Totals count_tiles()             the whole block calls this before those below
-//   Assignment assign(tile, tid)     this thread's share of a tile
+//   TileOfWork tile(number)          whole warps call this
+//   Piece piece(tile, team)          for a team below the tile's `teams`
 //   Piece piece(number)              one of those that may need merging
 
 namespace cubscope::kernels::sort {
@@ -24,72 +31,259 @@ struct Totals {
   int merge_passes;
 };
 
-/// As many as have the registers for their keys.
-template <class Arrays>
-constexpr int resident_tiles = 2 + int{may_sort_ranks<Arrays>} + int{always_sorts_ranks<Arrays>};
+struct TileOfWork {
+  unsigned teams;  ///< That have a piece.
+  TeamClass of;    ///< Where there are several.
+  /// The work's own, to find the pieces by.
+  unsigned group;
+  std::size_t first;
+};
 
-/// Calls `visit` for this block's share of the numbers below `count`. Its turn moves on in each
-/// round, or the same blocks would get all the short last pieces.
-template <class Visit>
-__device__ __forceinline__ void for_each_of_block(std::size_t count, Visit visit) {
-  unsigned turn = blockIdx.x;
-  for (std::size_t first = 0; first < count; first += gridDim.x) {
-    if (first + turn < count) {
-      visit(first + turn);
+template <class Work>
+struct Job {
+  Work work;
+  Buckets buckets;
+  QueueProgress* merging;  ///< Null if nothing can need merging.
+
+  [[nodiscard]] __device__ bool has_buckets() const { return buckets.counts != nullptr; }
+
+  /// The buckets' pieces come first, then their runs, and then the work's.
+  [[nodiscard]] __device__ Totals count_tiles() const {
+    const Buckets::Counts more = has_buckets() ? *buckets.counts : Buckets::Counts{};
+    const Totals of_work = work.count_tiles();
+    if (threadIdx.x == 0) {
+      counts() = more;
     }
-    turn = turn + 1 == gridDim.x ? 0 : turn + 1;
+    __syncthreads();
+    return {of_work.tiles + more.pieces + more.runs, of_work.pieces + more.pieces,
+            max(of_work.merge_passes, more.merge_passes)};
   }
-}
+
+  [[nodiscard]] __device__ TileOfWork tile(std::size_t number) const {
+    const unsigned of_buckets = counts().pieces + counts().runs;
+    return number < of_buckets ? TileOfWork{1, {}, bucket_group, number}
+                               : work.tile(number - of_buckets);
+  }
+
+  [[nodiscard]] __device__ Piece piece(const TileOfWork& tile, unsigned team) const {
+    if (tile.group != bucket_group) {
+      return work.piece(tile, team);
+    }
+    const unsigned pieces = counts().pieces;
+    return *(tile.first < pieces ? buckets.pieces + tile.first
+                                 : buckets.runs + (tile.first - pieces));
+  }
+
+  [[nodiscard]] __device__ Piece piece(std::size_t number) const {
+    const unsigned more = counts().pieces;
+    return number < more ? buckets.pieces[number] : work.piece(number - more);
+  }
+
+ private:
+  static constexpr unsigned bucket_group = ~0U;
+
+  __device__ static Buckets::Counts& counts() {
+    __shared__ Buckets::Counts of_buckets;
+    return of_buckets;
+  }
+};
+
+/// As many as have the registers for their keys.
+template <class Arrays, bool with_crews>
+constexpr int resident_tiles =
+    2 + int{may_sort_ranks<Arrays>} + int{always_sorts_ranks<Arrays> && !with_crews};
+
+/// Sorts a block's tiles, each in the first way that serves: by bins; by the network; and by
+/// digits, in crews or else in the network.
+template <class Arrays, class Work, bool with_crews>
+class TileSorter {
+ public:
+  __device__ TileSorter(const Arrays& arrays, const Job<Work>& job) : arrays_(arrays), job_(job) {}
+
+  __device__ __forceinline__ void sort(unsigned number, bool has_crews) {
+    // Without crews there are no buckets.
+    const TileOfWork tile = with_crews ? job_.tile(number) : job_.work.tile(number);
+    unsigned left = ~0U;
+    if constexpr (with_crews) {
+      const bool is_for_crews = has_crews && (tile.teams == 1 || tile.of.threads() * strip_keys >
+                                                                     longest_without_crew<Arrays>);
+      if (is_for_crews) {
+        // A tile is likely to be like the one before, so after a failure bins are tried seldom.
+        left = bin_failures_ % 8 == 0 ? in_crews<BinSort>(tile, left) : left;
+        bin_failures_ = left == 0 ? 0 : bin_failures_ + 1;
+      }
+      bool tries_digits = is_for_crews && !may_sort_ranks<Arrays>;
+#pragma unroll 1
+      while (__builtin_expect(WarpTeam::any(left != 0), false)) {
+        if (!may_sort_ranks<Arrays> && tries_digits && !tries_repair_) {
+          left = in_crews<DigitSort>(tile, left);
+          tries_digits = false;
+        } else if (by_network(tile, left, !tries_digits)) {
+          break;
+        }
+      }
+    } else {
+      by_network(tile, left, true);
+    }
+  }
+
+ private:
+  /// `left` has a bit for each team whose piece is not yet sorted, and so has the result.
+  template <template <class> class Sort>
+  __device__ __forceinline__ unsigned in_crews(const TileOfWork& tile, unsigned left) const {
+    // Enough warps to hold a piece, and all that the teams leave.
+    const int crews_log2 =
+        min(ceil_log2(tile.teams),
+            floor_log2(tile_warps) - ceil_log2(divide_up(tile.of.threads(), warp_threads)));
+    const unsigned warps = tile_warps >> crews_log2;
+    const unsigned crew = (threadIdx.x << crews_log2) / tile_threads;
+    unsigned failed = 0;
+#pragma unroll 1
+    for (unsigned team = crew; team - crew < tile.teams; team += 1U << crews_log2) {
+      const unsigned bit = team < tile.teams ? left & (1U << team) : 0;
+      const Task task = Task::of(bit != 0 ? job_.piece(tile, team) : Piece{});
+      failed |=
+          Sort<Arrays>({arrays_, shared_as<CrewMemory<Arrays>>(), warps, task}).run() ? 0 : bit;
+    }
+    if (!BlockTeam::any(failed != 0)) {
+      return 0;
+    }
+    // The crews have different bits.
+    __shared__ unsigned of_crews[tile_warps];
+    if (threadIdx.x % (warps * warp_threads) == 0) {
+      of_crews[crew] = failed;
+    }
+    __syncthreads();
+    return WarpTeam::sum(WarpTeam::member() >> crews_log2 == 0 ? of_crews[WarpTeam::member()] : 0);
+  }
+
+  /// Of more than 32 teams, all are `left`.
+  __device__ __forceinline__ bool by_network(const TileOfWork& tile, unsigned left,
+                                             bool may_take_digits) {
+    // Teams may leave a tile's last warps idle. This spreads those over the warp schedulers.
+    const unsigned shuffled = (static_cast<unsigned>(tile.first) * 0x9E3779B9U) >> 30;
+    const unsigned tid = (threadIdx.x + (shuffled * warp_threads)) % tile_threads;
+    Place place = Place::at(tile.of, tid);
+    const unsigned team = min(place.team, tile.teams - 1);
+    Piece piece = with_crews ? job_.piece(tile, team) : job_.work.piece(tile, team);
+    if (tile.teams == 1) {
+      place = Place::at(TeamClass::for_length(piece.length()), tid);
+    }
+    const int passes = merge_passes(piece.segment.length);
+    if (place.team >= tile.teams || ((left >> (place.team % 32)) & 1) == 0) {
+      piece = {{}, 0, piece.from};
+    }
+    return TileSort<Arrays>(arrays_, shared_as<TileMemory<Arrays>>(), {place, piece, passes})
+        .run(tries_repair_, may_take_digits);
+  }
+
+  const Arrays& arrays_;
+  const Job<Work>& job_;
+  unsigned bin_failures_ = 0;
+  bool tries_repair_ = true;
+};
 
 /// The grid fits the GPU, and its blocks loop over the tiles; none waits for another. A segment of
 /// one piece is then done. The pieces of a longer one are left in the array from which its merge
 /// passes end in the output.
-template <class Arrays, class Work>
-__global__ void __launch_bounds__(tile_threads, resident_tiles<Arrays>)
-    sort_tiles_kernel(const __grid_constant__ Arrays arrays, const __grid_constant__ Work work) {
-  work.prepare(arrays);
+///
+/// Code that lies far into a kernel is slow to fetch from a cold cache, so one without crews serves
+/// where the network has most to do.
+template <class Arrays, class Work, bool with_crews>
+__global__ void __launch_bounds__(tile_threads, resident_tiles<Arrays, with_crews>)
+    sort_tiles_kernel(const __grid_constant__ Arrays arrays, const __grid_constant__ Job<Work> job,
+                      bool has_crews) {
+  job.work.prepare(arrays);
+  if (job.has_buckets()) {
+    let_next_kernel_start();
+  }
   wait_for_previous_kernel();
   let_next_kernel_start();
-  auto& shared = shared_as<TileMemory<Arrays>>();
-  const Totals totals = work.count_tiles();
-  bool tries_repair = true;
-  for_each_of_block(totals.tiles, [&](std::size_t tile) {
-    // Teams may leave a tile's last warps idle. This spreads those over the warp schedulers.
-    const unsigned shuffled = (static_cast<unsigned>(tile) * 0x9E3779B9U) >> 30;
-    const unsigned tid = (threadIdx.x + (shuffled * warp_threads)) % tile_threads;
-    TileSort<Arrays>(arrays, shared, work.assign(tile, tid)).run(tries_repair);
-  });
-}
-
-/// `max_tiles` is about how many there can be.
-template <class Arrays, class Work>
-cudaError_t sort_tiles(const Arrays& arrays, const Work& work, std::size_t max_tiles, Start start,
-                       cudaStream_t stream) {
-  static_assert(sizeof(TileMemory<Arrays>) + 2048 <= min_shared_bytes);
-  const auto kernel = sort_tiles_kernel<Arrays, Work>;
-  Launch launch{max_tiles, tile_threads, stream, sizeof(TileMemory<Arrays>), start};
-  const cudaError_t status = fit_to_device(launch, kernel);
-  return status == cudaSuccess ? launch(kernel, arrays, work) : status;
+  if (job.merging != nullptr && blockIdx.x == 0 && threadIdx.x == 0) {
+    job.merging->taken = job.merging->done = 0;
+  }
+  const auto tiles = static_cast<unsigned>(job.count_tiles().tiles);
+  TileSorter<Arrays, Work, with_crews> sorter(arrays, job);
+  // A block's turn moves on in each round, or the same ones would get all the short last pieces.
+  const auto after = [](unsigned number) {
+    return number + 1 + ((number + 1) % gridDim.x == 0 ? 0 : gridDim.x);
+  };
+#pragma unroll 1
+  for (unsigned number = blockIdx.x; number < tiles; number = after(number)) {
+    sorter.sort(number, has_crews);
+  }
 }
 
 constexpr int resident_merges = 4;
 
-/// Makes one of the `parts_of_piece` parts of each piece, unless its segment needs no such pass.
+/// All passes in one kernel, since only the device may know how many there are. A ticket is one of
+/// the `parts_of_piece` parts of a piece, whose segment may need no such pass.
 template <class Arrays, class Work>
-__device__ __forceinline__ void merge_if_needed(const Arrays& arrays, const Work& work,
-                                                unsigned part, int pass) {
+__global__ void __launch_bounds__(tile_threads, resident_merges)
+    merge_kernel(const __grid_constant__ Arrays arrays, const __grid_constant__ Job<Work> job) {
   __shared__ MergeMemory<typename Arrays::Rank> shared;
-  const Piece piece = work.piece(part / parts_of_piece);
-  const std::size_t column = piece.column() + (std::size_t{part % parts_of_piece} * part_keys);
-  if (column < piece.segment.length && piece.segment.length > std::size_t{tile_keys} << pass) {
-    merge_part(arrays, shared, piece.segment, column, pass);
+  __shared__ unsigned ticket;
+  // Without buckets, the lists were complete before the tiles' kernel let this one start.
+  if (job.has_buckets()) {
+    wait_for_previous_kernel();
+  }
+  const Totals totals = job.count_tiles();
+  const unsigned parts = static_cast<unsigned>(totals.pieces) * parts_of_piece;
+  if (totals.merge_passes == 0 || blockIdx.x >= parts) {
+    // Or the call could end before the tiles are sorted.
+    if (blockIdx.x == 0) {
+      wait_for_previous_kernel();
+    }
+    return;
+  }
+  wait_for_previous_kernel();
+  const unsigned tickets = parts * totals.merge_passes;
+  const WorkQueue queue(*job.merging);
+  const auto take = [&] {
+    queue.take([&](unsigned taken) {
+      ticket = taken;
+      if (taken >= tickets) {
+        return WorkQueue::Taken::nothing;
+      }
+      queue.wait_for(taken - (taken % parts));
+      return WorkQueue::work_at(taken % parts, parts);
+    });
+    return ticket < tickets;
+  };
+  while (take()) {
+    const auto pass = static_cast<int>(ticket / parts);
+    const unsigned part = ticket % parts;
+    const Piece piece = job.piece(part / parts_of_piece);
+    const std::size_t column = piece.column() + (std::size_t{part % parts_of_piece} * part_keys);
+    if (column < piece.segment.length && piece.segment.length > std::size_t{tile_keys} << pass) {
+      merge_part(arrays, shared, piece.segment, column, pass);
+    }
   }
 }
 
-/// A block's only team takes the piece.
-__device__ inline Assignment assign_whole(const Piece& piece, unsigned tid) {
-  const Place place = Place::at(TeamClass::for_length(piece.length()), tid);
-  return {place, place.team == 0 ? piece : Piece{}, merge_passes(piece.segment.length)};
+/// `max_tiles` and `max_pieces` are about how many there can be.
+template <bool prefers_crews, class Arrays, class Work>
+cudaError_t sort_tiles_and_merge(const Arrays& arrays, const Job<Work>& job, std::size_t max_tiles,
+                                 std::size_t max_pieces, const Device& device, Start start,
+                                 cudaStream_t stream) {
+  static_assert(sizeof(TileMemory<Arrays>) + 3072 <= min_shared_bytes);
+  const bool has_crews = prefers_crews && has_room_for_crews<Arrays>(device);
+  const auto sort = sort_tiles_kernel < Arrays, Work, prefers_crews && may_sort_in_crews < Arrays >>
+      ;
+  Launch by_tile{max_tiles, tile_threads, stream,
+                 std::max(sizeof(TileMemory<Arrays>), has_crews ? sizeof(CrewMemory<Arrays>) : 0),
+                 start};
+  cudaError_t status = fit_to_device(by_tile, sort, device);
+  if (status == cudaSuccess) {
+    status = by_tile(sort, arrays, job, has_crews);
+  }
+  if (status != cudaSuccess || job.merging == nullptr) {
+    return status;
+  }
+  const auto merge = merge_kernel<Arrays, Work>;
+  Launch by_part{parts_of_piece * max_pieces, tile_threads, stream, 0, Start::programmatic};
+  status = fit_to_device(by_part, merge, device);
+  return status == cudaSuccess ? by_part(merge, arrays, job) : status;
 }
 
 }  // namespace CUBSCOPE_ARCHITECTURES

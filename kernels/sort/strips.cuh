@@ -23,6 +23,7 @@ struct Segment {
 struct Piece {
   Segment segment;
   std::uint32_t number = 0;
+  From from = From::input;
 
   [[nodiscard]] __device__ std::size_t column() const { return std::size_t{number} * tile_keys; }
   [[nodiscard]] __device__ unsigned length() const {
@@ -62,6 +63,9 @@ class WarpStrips {
                                  min(max(piece.length(), before) - before, strip_keys),
                                  static_cast<std::uint32_t>(column)};
     __syncwarp();
+    const Strip own = strip(lane());
+    is_dense_ = !WarpTeam::any(own.length != strip_keys ||
+                               own.begin != strip(0).begin + (lane() * strip_keys));
   }
 
   /// Stages `word_of` every `stride`-th item, and of `past_end` where a strip is not full.
@@ -70,6 +74,19 @@ class WarpStrips {
                                        WordOf word_of) const {
     constexpr unsigned in_flight = sizeof(Item) == 8 ? 16 : 32;
     const Item* of_lane = optimization_barrier_global(items + (lane() * stride));
+    if (sizeof(Item) <= 4 && stride == 1 && is_dense_) {
+      const Item* first = of_lane + strip(0).begin;
+      Item loaded[warp_threads];
+#pragma unroll
+      for (unsigned i = 0; i < warp_threads; ++i) {
+        loaded[i] = first[i * strip_keys];
+      }
+#pragma unroll
+      for (unsigned i = 0; i < warp_threads; ++i) {
+        shared_.staged[first_ + i].words[lane()] = word_of(loaded[i]);
+      }
+      return;
+    }
 #pragma unroll 1
     for (unsigned done = 0; done != count_; done += in_flight) {
       Item loaded[in_flight];
@@ -90,6 +107,23 @@ class WarpStrips {
   __device__ __forceinline__ void write(Item* items, unsigned stride, ItemAt item_at) const {
     constexpr unsigned in_flight = 8;
     Item* of_lane = optimization_barrier_global(items + (lane() * stride));
+    if (sizeof(Item) <= 4 && stride == 1 && is_dense_) {
+      Item* first = of_lane + strip(0).begin;
+#pragma unroll 1
+      for (unsigned done = 0; done != warp_threads;
+           done += in_flight, first += in_flight * strip_keys) {
+        Item found[in_flight];
+#pragma unroll
+        for (unsigned i = 0; i < in_flight; ++i) {
+          found[i] = item_at(((first_ + done + i) * strip_pitch) + lane());
+        }
+#pragma unroll
+        for (unsigned i = 0; i < in_flight; ++i) {
+          first[i * strip_keys] = found[i];
+        }
+      }
+      return;
+    }
 #pragma unroll 1
     for (unsigned done = 0; done != count_; done += in_flight) {
       Item found[in_flight];
@@ -119,6 +153,7 @@ class WarpStrips {
 
   StripMemory& shared_;
   unsigned first_;  ///< The warp's first strip.
+  bool is_dense_;
   unsigned count_;  ///< The strips to move: none if the warp has no keys.
 };
 

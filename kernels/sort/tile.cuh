@@ -90,15 +90,9 @@ __device__ __forceinline__ bool repair(Rank (&ranks)[strip_keys], Words& slots, 
 /// What one thread is given of a tile.
 struct Assignment {
   Place place;
-  Piece piece;  ///< That of its team; empty if there is none.
-  int merge_passes = 0;
+  Piece piece;  ///< That of its team; empty if there is none. All are in one array.
+  int merge_passes;
 };
-
-template <class Arrays>
-constexpr bool may_sort_ranks = !Arrays::has_values && sizeof(typename Arrays::Bits) <= 4;
-
-template <class Arrays>
-constexpr bool always_sorts_ranks = may_sort_ranks<Arrays> && !Arrays::has_floats;
 
 template <class Arrays>
 struct TileMemory : StripMemory {
@@ -121,18 +115,23 @@ class TileSort {
         shared_(shared),
         team_(assigned.place, assigned.piece.length()),
         strips_(shared, team_, assigned.piece),
-        merge_passes_(assigned.merge_passes) {}
+        merge_passes_(assigned.merge_passes),
+        from_(assigned.piece.from) {}
 
   /// `tries_repair` is cleared once a repair has failed, since the next tile is likely alike.
-  __device__ __forceinline__ void run(bool& tries_repair) const {
+  /// Unless it `may_take_digits` it then returns false, and has written nothing.
+  __device__ __forceinline__ bool run(bool& tries_repair, bool may_take_digits) const {
     if constexpr (may_sort_ranks<Arrays>) {
       if (sort_ranks()) {
-        return;
+        return true;
       }
     }
     if constexpr (!always_sorts_ranks<Arrays>) {
       if constexpr (!may_sort_ranks<Arrays>) {
         tries_repair = tries_repair && order_by_leading_bits();
+        if (!tries_repair && !may_take_digits) {
+          return false;
+        }
       }
       if (may_sort_ranks<Arrays> || !tries_repair) {
         order_by_digits();
@@ -140,6 +139,7 @@ class TileSort {
       }
       follow_order();
     }
+    return true;
   }
 
  private:
@@ -150,7 +150,7 @@ class TileSort {
   /// Way 1. False if the tile has a -0, whose rank is that of +0.
   [[nodiscard]] __device__ __forceinline__ bool sort_ranks() const {
     bool has_minus_zero = false;
-    strips_.read(arrays_.keys.in, 1, arrays_.ranking.best(), [&](Bits key) {
+    strips_.read(arrays_.keys.in_array(from_), 1, arrays_.ranking.best(), [&](Bits key) {
       has_minus_zero |= key == arrays_.ranking.fold;
       return arrays_.rank_of(key);
     });
@@ -181,8 +181,7 @@ class TileSort {
         });
     if constexpr (Arrays::has_values && !Arrays::has_indices) {
       if (const Strip own = shared_.strips[team_.tid()]; own.length != 0) {
-        prefetch(arrays_.values.in + own.begin);
-        prefetch(arrays_.values.in + own.begin + own.length - 1);
+        prefetch_ends(arrays_.values.in_array(from_) + own.begin, own.length);
       }
     }
 
@@ -231,7 +230,7 @@ class TileSort {
 #pragma unroll 1
     for (int shift = 0; shift < 8 * static_cast<int>(sizeof(Bits)); shift += 32 - bits) {
       __syncthreads();
-      strips_.read(arrays_.keys.in, 1, arrays_.ranking.best(), [&](Bits key) {
+      strips_.read(arrays_.keys.in_array(from_), 1, arrays_.ranking.best(), [&](Bits key) {
         return static_cast<std::uint32_t>(arrays_.rank_of(key) >> shift) << bits;
       });
       __syncthreads();
@@ -272,16 +271,21 @@ class TileSort {
       }
     }
     if constexpr (Arrays::has_indices) {
+      // An index has only one word that is not zero.
+      if (from_ != From::input) {
+        stage_word(arrays_.values.in_array(from_), 0, 0U);
+      }
       strips_.write(arrays_.values.before(merge_passes_), 1, [&](unsigned slot) {
         const unsigned source = shared_.source_of(slot);
         const Strip& strip = shared_.strips[source / strip_pitch];
-        return arrays_.value_at(0, strip.column + (source % strip_pitch));
+        return arrays_.value_at(
+            0, from_ == From::input ? strip.column + (source % strip_pitch) : shared_.at(source));
       });
     } else if constexpr (Arrays::has_values) {
       using Word = typename Arrays::Value::Word;
 #pragma unroll 1
       for (unsigned word = 0; word < sizeof(typename Arrays::Value) / sizeof(Word); ++word) {
-        stage_word(arrays_.values.in, word, Word{});
+        stage_word(arrays_.values.in_array(from_), word, Word{});
         write_staged(arrays_.values, word);
       }
     }
@@ -297,7 +301,7 @@ class TileSort {
   }
 
   __device__ __forceinline__ void stage_key_word(unsigned word) const {
-    stage_word(arrays_.keys.template as<Key>().in, word,
+    stage_word(arrays_.keys.template as<Key>().in_array(from_), word,
                static_cast<typename Key::Word>(Rank{arrays_.ranking.best()} >> (32 * word)));
   }
 
@@ -367,6 +371,7 @@ class TileSort {
   Team team_;
   WarpStrips strips_;
   int merge_passes_;
+  From from_;
 };
 
 }  // namespace CUBSCOPE_ARCHITECTURES

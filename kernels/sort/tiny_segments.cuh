@@ -28,14 +28,14 @@ struct TinyMemory {
   Owner owners[warp_threads];
   Bits keys[slots];
   std::uint8_t owner_of[slots];
-  std::uint8_t places[slots];
+  std::uint8_t sources[slots];  ///< For each place, the column of the key that goes there.
 };
 
 /// An enumeration sort: a key's place is the number of those that come before it. Only a lower rank
 /// overtakes, so it is stable. `longest` is the same in all lanes, which keeps the warp together.
 template <class Arrays, class Bits>
 __device__ __forceinline__ void find_places(const Arrays& arrays, const Bits* keys,
-                                            std::uint8_t* places, unsigned length,
+                                            std::uint8_t* sources, unsigned length,
                                             unsigned longest) {
   using Rank = typename Arrays::Rank;
   Rank ranks[longest_tiny_segment];
@@ -62,9 +62,58 @@ __device__ __forceinline__ void find_places(const Arrays& arrays, const Bits* ke
       break;
     }
     if (i < length) {
-      places[i] = packed[i / 4] >> (8 * (i % 4));
+      sources[(packed[i / 4] >> (8 * (i % 4))) & 0xFF] = i;
     }
   }
+}
+
+/// The network's work is the same for any length, and less than that for a longer enumeration.
+template <class Arrays>
+constexpr unsigned longest_enumerated =
+    always_sorts_ranks<Arrays> || sizeof(typename Arrays::Bits) == 8 ? 18 : 22;
+
+/// As ways 1 and 2 of tile.cuh, without a repair: false if the leading bits leave any lane's order
+/// open.
+template <class Arrays, class Bits>
+__device__ __forceinline__ bool place_by_network(const Arrays& arrays, Bits* keys,
+                                                 std::uint8_t* sources, unsigned length) {
+  using Rank = typename Arrays::Rank;
+  constexpr int position_bits = floor_log2(strip_keys);
+  Rank least = ~Rank{0};
+  Rank most = 0;
+  if constexpr (!always_sorts_ranks<Arrays>) {
+#pragma unroll
+    for (unsigned i = 0; i < strip_keys; ++i) {
+      const Rank rank = arrays.rank_of(keys[i < length ? i : 0]);
+      least = min(least, rank);
+      most = max(most, rank);
+    }
+  }
+  const int shift =
+      max(static_cast<int>(cuda::std::bit_width(most - least)) + position_bits - 32, 0);
+  Words words;
+#pragma unroll
+  for (unsigned i = 0; i < strip_keys; ++i) {
+    const Rank rank = arrays.rank_of(keys[i < length ? i : 0]);
+    const std::uint32_t word =
+        always_sorts_ranks<Arrays> ? rank : (((rank - least) >> shift) << position_bits) + i;
+    words[i] = i < length ? word : ~0U;
+  }
+  sort_strip(words);
+  bool is_open = false;
+#pragma unroll
+  for (unsigned i = 0; i < strip_keys; ++i) {
+    if (i < length) {
+      if constexpr (always_sorts_ranks<Arrays>) {
+        keys[i] = arrays.key_of(words[i]);
+        sources[i] = i;
+      } else {
+        sources[i] = words[i] % strip_keys;
+        is_open |= i != 0 && (words[i] ^ words[i == 0 ? 0 : i - 1]) < strip_keys;
+      }
+    }
+  }
+  return !WarpTeam::any(is_open && shift != 0);
 }
 
 /// Calls `use(first, load(first))` for every `step`-th below `end`, each after the next one's
@@ -112,14 +161,15 @@ __device__ void sort_tiny_segments(const Arrays& arrays, Segment own) {
   }
   __syncwarp();
 
-  // Calls `use(slot, segment's begin, load(index, column))` for each key. A segment spans at most
-  // two rounds, and loads are a round ahead, so all of it is loaded before any is used.
+  // Calls `use(slot, index, load(segment's begin, its first slot, column))` for each key. A segment
+  // spans at most two rounds, and loads are a round ahead, so all of it is loaded before any is
+  // used.
   const auto for_each_key = [&](auto load, auto use) {
-    constexpr unsigned in_flight = sizeof(load(0, 0)) <= 8 ? 4 : 1;
+    constexpr unsigned in_flight = sizeof(load(0, 0, 0)) <= 16 ? 4 : 1;
     constexpr unsigned round_slots = in_flight * warp_threads;
     struct Round {
-      decltype(load(0, 0)) loaded[in_flight];
-      std::size_t begins[in_flight];
+      decltype(load(0, 0, 0)) loaded[in_flight];
+      std::size_t indices[in_flight];
       bool is_key[in_flight];
     };
     const auto load_round = [&](unsigned first) {
@@ -132,8 +182,8 @@ __device__ void sort_tiny_segments(const Arrays& arrays, Segment own) {
         // A slot without a key loads the segment's last, so that no load needs a branch.
         const unsigned nearest = min(column, owner.length - 1);
         round.is_key[i] = column == nearest;
-        round.begins[i] = owner.begin;
-        round.loaded[i] = load(owner.begin + nearest, nearest);
+        round.indices[i] = owner.begin + nearest;
+        round.loaded[i] = load(owner.begin, owner.first_slot, nearest);
       }
       return round;
     };
@@ -142,31 +192,39 @@ __device__ void sort_tiny_segments(const Arrays& arrays, Segment own) {
 #pragma unroll
       for (unsigned i = 0; i < in_flight; ++i) {
         if (round.is_key[i]) {
-          use(first + (i * warp_threads) + lane, round.begins[i], round.loaded[i]);
+          use(first + (i * warp_threads) + lane, round.indices[i], round.loaded[i]);
         }
       }
     };
     load_ahead_and_use(slots, round_slots, load_round, use_round);
   };
-  // Stage the keys, find their places, and scatter them with their values.
-  for_each_key([&](std::size_t index, unsigned) { return arrays.keys.in[index]; },
-               [&](unsigned slot, std::size_t, auto key) { shared.keys[slot] = key; });
-  __syncwarp();
-  find_places(arrays, shared.keys + first_slot, shared.places + first_slot, length, longest);
-  __syncwarp();
+  // Stage the keys, find their places, and gather them with their values, so that stores coalesce.
   for_each_key(
-      [&](std::size_t index, unsigned column) {
+      [&](std::size_t begin, unsigned, unsigned column) { return arrays.keys.in[begin + column]; },
+      [&](unsigned slot, std::size_t, auto key) { shared.keys[slot] = key; });
+  __syncwarp();
+  if (longest <= longest_enumerated<Arrays> ||
+      !place_by_network(arrays, shared.keys + first_slot, shared.sources + first_slot, length)) {
+    find_places(arrays, shared.keys + first_slot, shared.sources + first_slot, length, longest);
+  }
+  __syncwarp();
+  struct Item {
+    typename Arrays::Bits key;
+    typename Arrays::Value value;
+  };
+  for_each_key(
+      [&]([[maybe_unused]] std::size_t begin, unsigned first, unsigned column) {
+        const unsigned source = shared.sources[first + column];
+        Item item{shared.keys[first + source], {}};
         if constexpr (Arrays::has_values) {
-          return arrays.value_at(index, column);
-        } else {
-          return NoValues{};
+          item.value = arrays.value_at(begin + source, source);
         }
+        return item;
       },
-      [&](unsigned slot, std::size_t begin, [[maybe_unused]] auto value) {
-        const std::size_t index = begin + shared.places[slot];
-        arrays.keys.out[index] = shared.keys[slot];
+      [&](unsigned, std::size_t index, const Item& item) {
+        arrays.keys.out[index] = item.key;
         if constexpr (Arrays::has_values) {
-          arrays.values.out[index] = value;
+          arrays.values.out[index] = item.value;
         }
       });
 }

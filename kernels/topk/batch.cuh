@@ -15,13 +15,15 @@ inline namespace CUBSCOPE_ARCHITECTURES {
 enum class Caching : std::uint8_t { normal, evict_first };
 
 /// Keys to read by the vector: a row of the input, or of stored maxima.
-template <class Bits>
+template <class Ranking>
 struct Source {
+  using Bits = typename Ranking::Bits;
+  using Rank = typename Ranking::Rank;
   static constexpr unsigned width = Vector<Bits>::size;
 
   const Bits* keys;
   std::uint32_t size;
-  Ranking<Bits> ranking;
+  Ranking ranking;
   std::uint32_t aligned_vectors =
       reinterpret_cast<std::uintptr_t>(keys) % 16 == 0 ? size / width : 0;
 
@@ -56,23 +58,33 @@ struct Source {
     }
     return loaded;
   }
+
+  /// Up to `count` keys from `first` on; none past the end.
+  [[nodiscard]] __device__ Source part(std::uint32_t first, std::uint32_t count) const {
+    return {keys + first, min(max(size, first) - first, count), ranking};
+  }
 };
 
 /// One call's arguments, as the kernels see them.
-template <class Bits, class Index>
+template <class Ranking, class IndexBits>
 struct Batch {
+  using Bits = typename Ranking::Bits;
+  using Rank = typename Ranking::Rank;
+  using Index = IndexBits;
+  using Row = Source<Ranking>;
+
   const Bits* keys;
-  Bits* values;
+  Bits* values;  ///< Null if only the indices are wanted.
   Index* indices;
   std::size_t row_stride;
   std::uint32_t rows;
   std::uint32_t n;
   std::uint32_t k;
-  Ranking<Bits> ranking;
+  Ranking ranking;
   const int* lengths;  ///< Null if all rows have n keys.
   Bits filler;         ///< The value in the slots that a short row leaves.
 
-  [[nodiscard]] __device__ Source<Bits> row(std::uint32_t row) const {
+  [[nodiscard]] __device__ Row row(std::uint32_t row) const {
     const std::uint32_t size =
         lengths == nullptr ? n : min(static_cast<std::uint32_t>(max(lengths[row], 0)), n);
     return {keys + (row * row_stride), size, ranking};
@@ -87,8 +99,16 @@ struct Batch {
   }
 
   __device__ void write(std::uint32_t row, std::uint32_t slot, Bits key, Index index) const {
-    values[(std::size_t{row} * k) + slot] = key;
+    if (values != nullptr) {
+      values[(std::size_t{row} * k) + slot] = key;
+    }
     indices[(std::size_t{row} * k) + slot] = index;
+  }
+
+  /// Reads the key only if it is wanted.
+  __device__ void write_key_at(std::uint32_t row, std::uint32_t slot, const Bits* of_row,
+                               std::uint32_t index) const {
+    write(row, slot, values == nullptr ? Bits{} : of_row[index], index);
   }
 };
 

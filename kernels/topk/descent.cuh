@@ -40,15 +40,14 @@ struct TeamMemory {
 
 /// Leaves the ranks of a stage's runs in `ranks`. Those of any stage but the first are the parts of
 /// `parents`.
-template <class Team, class Bits>
-__device__ void read_stage(const Stage& stage, const Source<Bits>& input, const Bits* levels,
+template <class Team, class Row, class Bits = typename Row::Bits>
+__device__ void read_stage(const Stage& stage, const Row& input, const Bits* levels,
                            const std::uint32_t* parents, RankOf<Bits>* ranks) {
   constexpr int width_log2 = floor_log2(Vector<Bits>::size);
   const bool stored = levels != nullptr && stage.stored != 0;
   // Stored maxima and single keys need only be read. Other maxima are taken from the keys.
   if (stored || stage.run_log2 == 0) {
-    const Source<Bits> source =
-        stored ? Source<Bits>{levels + stage.offset, stage.stored, {}} : input;
+    const Row source = stored ? Row{levels + stage.offset, stage.stored, {}} : input;
     const WithinRuns within{parents, stage.fan_log2 - width_log2};
     const auto locate = [&](std::uint32_t number) {
       return stage.fan_log2 == 0 ? number : within(number);
@@ -57,7 +56,7 @@ __device__ void read_stage(const Stage& stage, const Source<Bits>& input, const 
     return;
   }
   const int lanes_log2 = stage.run_log2 - width_log2;
-  const RunMaxima<Team, Bits, RankOf<Bits>> maxima{input, lanes_log2, stage.runs, ranks};
+  const RunMaxima<Team, Row, RankOf<Bits>> maxima{input, lanes_log2, stage.runs, ranks};
   if (levels == nullptr && stage.fan_log2 == 0) {
     maxima.of_first();
   } else {
@@ -75,29 +74,31 @@ __device__ Stage first_stage(const Plan& plan, std::uint32_t size, std::uint32_t
 }
 
 /// `position_of` maps a place among the `ranks` to one in the row.
-template <class Team, class Bits, class Index, class PositionOf>
-__device__ void write_kept(const Batch<Bits, Index>& batch, std::uint32_t row,
-                           const Source<Bits>& input, const RankOf<Bits>* ranks,
-                           const std::uint32_t* kept, PositionOf position_of) {
+template <class Team, class Batch, class PositionOf>
+__device__ void write_kept(const Batch& batch, std::uint32_t row, const typename Batch::Row& input,
+                           const typename Batch::Rank* ranks, const std::uint32_t* kept,
+                           PositionOf position_of) {
 #pragma unroll 1
   for (unsigned slot = Team::member(); slot < batch.k; slot += Team::size()) {
     const auto rank = ranks[kept[slot]];
     const std::uint32_t position = position_of(kept[slot]);
-    const Bits key =
-        batch.ranking.is_a_zero(rank) ? input.keys[position] : batch.ranking.key_of(rank);
     const bool is_key = position < input.size;
-    batch.write(row, slot, is_key ? key : batch.filler, is_key ? position : ~Index{0});
+    const auto key =
+        is_key && batch.ranking.hides_key(rank) ? input.keys[position] : batch.ranking.key_of(rank);
+    batch.write(row, slot, is_key ? key : batch.filler,
+                is_key ? position : ~typename Batch::Index{0});
   }
 }
 
 /// Finds a row's k best. `levels` has the row's stored maxima, if any.
-template <class Team, class Bits, class Index>
-__device__ void descend(const Batch<Bits, Index>& batch, const Plan& plan, std::uint32_t row,
-                        const Bits* levels, unsigned team_in_block) {
+template <class Team, class Batch>
+__device__ void descend(const Batch& batch, const Plan& plan, std::uint32_t row,
+                        const typename Batch::Bits* levels, unsigned team_in_block) {
+  using Bits = typename Batch::Bits;
   using Rank = RankOf<Bits>;
   const TeamMemory<Team, Rank> memory(plan, team_in_block);
   memory.histogram[Team::member()] = {};
-  const Source<Bits> input = batch.row(row);
+  const auto input = batch.row(row);
   std::uint32_t* kept = memory.lists;
   std::uint32_t* parents = memory.lists + batch.k;
   Window<Rank> bounds{};
@@ -143,86 +144,66 @@ __device__ void descend(const Batch<Bits, Index>& batch, const Plan& plan, std::
 constexpr unsigned short_rows_per_block = 4;
 
 /// A warp a row. Each warp has its own part of shared memory, so there is no barrier between them.
-template <class Bits, class Index>
+template <class Batch>
 __global__ void __launch_bounds__(short_rows_per_block* warp_threads, 8)
-    short_rows_kernel(const __grid_constant__ Batch<Bits, Index> batch,
-                      const __grid_constant__ Plan plan) {
+    short_rows_kernel(const __grid_constant__ Batch batch, const __grid_constant__ Plan plan) {
   const unsigned warp = threadIdx.x / warp_threads;
   const std::uint32_t row = (blockIdx.x * short_rows_per_block) + warp;
   if (row < batch.rows) {
-    descend<WarpTeam, Bits>(batch, plan, row, nullptr, warp);
+    descend<WarpTeam>(batch, plan, row, nullptr, warp);
   }
 }
 
-template <class Bits, class Index>
-cudaError_t select_short_rows(const Batch<Bits, Index>& batch, const Plan& plan,
-                              cudaStream_t stream) {
+template <class Batch>
+cudaError_t select_short_rows(const Batch& batch, const Plan& plan, cudaStream_t stream) {
   const Launch launch{divide_up(batch.rows, short_rows_per_block),
                       short_rows_per_block * warp_threads, stream,
                       std::size_t{short_rows_per_block} * plan.team_bytes};
-  return launch(short_rows_kernel<Bits, Index>, batch, plan);
+  return launch(short_rows_kernel<Batch>, batch, plan);
 }
 
 /// A block a row, which it reads once in the first stage. It needs no scratch.
-template <class Bits, class Index>
+template <class Batch>
 __global__ void __launch_bounds__(max_team_threads, 1)
-    long_rows_kernel(const __grid_constant__ Batch<Bits, Index> batch,
-                     const __grid_constant__ Plan plan) {
-  descend<BlockTeam, Bits>(batch, plan, blockIdx.x, nullptr, 0);
+    long_rows_kernel(const __grid_constant__ Batch batch, const __grid_constant__ Plan plan) {
+  descend<BlockTeam>(batch, plan, blockIdx.x, nullptr, 0);
 }
 
-template <class Bits, class Index>
-cudaError_t select_long_rows(const Batch<Bits, Index>& batch, const Plan& plan,
-                             const Device& device, cudaStream_t stream) {
-  const auto kernel = long_rows_kernel<Bits, Index>;
+template <class Batch>
+cudaError_t select_long_rows(const Batch& batch, const Plan& plan, const Device& device,
+                             cudaStream_t stream) {
+  const auto kernel = long_rows_kernel<Batch>;
   if (const cudaError_t status = allow_shared_memory(kernel, device.dynamic_shared_bytes())) {
     return status;
   }
   return Launch{batch.rows, plan.threads, stream, plan.team_bytes}(kernel, batch, plan);
 }
 
-/// This block's keys, where the whole GPU reads the rows.
-template <class Bits>
-struct Span {
-  std::uint32_t row;
-  std::uint32_t first_key;
-  Source<Bits> source;
-
-  template <class Index>
-  __device__ Span(const Batch<Bits, Index>& batch, const Plan& plan)
-      : row(blockIdx.x / plan.spans),
-        first_key((blockIdx.x % plan.spans) << plan.span_log2),
-        source(part_of(batch.row(row), plan)) {}
-
- private:
-  [[nodiscard]] __device__ Source<Bits> part_of(const Source<Bits>& whole, const Plan& plan) const {
-    const std::uint32_t rest = max(whole.size, first_key) - first_key;
-    return {whole.keys + first_key, min(rest, 1U << plan.span_log2), whole.ranking};
-  }
-};
-
 /// The first kernel for few rows. A block takes one span of a row, from the input up through every
 /// level of maxima. A span is a whole number of the longest runs, so no block needs another's.
-template <class Bits, class Index>
+template <class Batch>
 __global__ void __launch_bounds__(span_threads)
-    store_levels_kernel(const __grid_constant__ Batch<Bits, Index> batch,
-                        const __grid_constant__ Plan plan, Bits* scratch) {
+    store_levels_kernel(const __grid_constant__ Batch batch, const __grid_constant__ Plan plan,
+                        typename Batch::Bits* scratch) {
+  using Bits = typename Batch::Bits;
   constexpr int width_log2 = floor_log2(Vector<Bits>::size);
   let_next_kernel_start();
-  const Span<Bits> span(batch, plan);
-  Bits* levels = scratch + (std::size_t{span.row} * plan.stored_per_row);
+  const std::uint32_t row = blockIdx.x / plan.spans;
+  const std::uint32_t first_key = (blockIdx.x % plan.spans) << plan.span_log2;
+  Bits* levels = scratch + (std::size_t{row} * plan.stored_per_row);
 
-  Source<Bits> below = span.source;
+  auto below = batch.row(row).part(first_key, 1U << plan.span_log2);
   int below_log2 = 0;
 #pragma unroll 1
   for (int index = plan.stored_stages - 1;; --index) {
     const Stage& stage = plan.stages[index];
-    const std::uint32_t first = span.first_key >> stage.run_log2;
+    const std::uint32_t first = first_key >> stage.run_log2;
     const std::uint32_t runs = min(1U << (plan.span_log2 - stage.run_log2), stage.stored - first);
     Bits* level = levels + stage.offset + first;
     const int lanes_log2 = stage.run_log2 - below_log2 - width_log2;
     // Evicting the keys first keeps the maxima in L2: writing them to DRAM would slow the reads.
-    RunMaxima<BlockTeam, Bits, Bits, Caching::evict_first>{below, lanes_log2, runs, level}
+    RunMaxima<BlockTeam, typename Batch::Row, Bits, Caching::evict_first>{below, lanes_log2, runs,
+                                                                          level}
         .of_first();
     if (index == 0) {
       return;
@@ -234,26 +215,26 @@ __global__ void __launch_bounds__(span_threads)
 }
 
 /// The second: a block a row, whose first stages read the stored maxima in place of the keys.
-template <class Bits, class Index>
+template <class Batch>
 __global__ void __launch_bounds__(max_team_threads, 1)
-    descend_levels_kernel(const __grid_constant__ Batch<Bits, Index> batch,
-                          const __grid_constant__ Plan plan, const Bits* scratch) {
+    descend_levels_kernel(const __grid_constant__ Batch batch, const __grid_constant__ Plan plan,
+                          const typename Batch::Bits* scratch) {
   // This lets the compiler drop the code that streams a whole row.
   __builtin_assume(scratch != nullptr);
   wait_for_previous_kernel();
-  const Bits* levels = scratch + (std::size_t{blockIdx.x} * plan.stored_per_row);
+  const auto* levels = scratch + (std::size_t{blockIdx.x} * plan.stored_per_row);
   descend<BlockTeam>(batch, plan, blockIdx.x, levels, 0);
 }
 
-template <class Bits, class Index>
-cudaError_t select_few_rows(const Batch<Bits, Index>& batch, const Plan& plan, const Device& device,
-                            Bits* levels, cudaStream_t stream) {
-  const auto descent = descend_levels_kernel<Bits, Index>;
+template <class Batch>
+cudaError_t select_few_rows(const Batch& batch, const Plan& plan, const Device& device,
+                            typename Batch::Bits* levels, cudaStream_t stream) {
+  const auto descent = descend_levels_kernel<Batch>;
   if (const cudaError_t status = allow_shared_memory(descent, device.dynamic_shared_bytes())) {
     return status;
   }
   const Launch by_span{std::size_t{batch.rows} * plan.spans, span_threads, stream};
-  if (const cudaError_t status = by_span(store_levels_kernel<Bits, Index>, batch, plan, levels)) {
+  if (const cudaError_t status = by_span(store_levels_kernel<Batch>, batch, plan, levels)) {
     return status;
   }
   const Launch by_row{batch.rows, plan.threads, stream, plan.team_bytes, Start::programmatic};

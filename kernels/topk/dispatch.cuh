@@ -7,6 +7,7 @@
 #include "../common/architectures.hpp"
 #include "../common/scratch.hpp"
 #include "descent.cuh"
+#include "held_rows.cuh"
 #include "large_k.cuh"
 #include "plan.hpp"
 #include "sort_results.cuh"
@@ -18,11 +19,21 @@
 namespace cubscope::kernels::topk {
 inline namespace CUBSCOPE_ARCHITECTURES {
 
-/// Only `few_rows` uses `levels`, and only `large_k` uses `state`.
-template <class Bits, class Index>
-cudaError_t launch_route(const Plan& plan, const Batch<Bits, Index>& batch, const Device& device,
-                         Bits* levels, const RadixState<Bits>& state, cudaStream_t stream) {
+/// `scratch` has nothing taken yet, and room for any plan.
+template <class Batch>
+cudaError_t launch_route(Planner planner, const Batch& batch, Scratch scratch,
+                         cudaStream_t stream) {
+  using Bits = typename Batch::Bits;
+  const Plan plan = planner.plan();
+  const Device& device = planner.device;
   switch (plan.route) {
+    case Route::held_rows: {
+      int most = 1;
+      const cudaError_t status = select_held_rows(batch, plan, device, most, stream);
+      planner.max_cluster_blocks = static_cast<std::size_t>(std::max(most, 1));
+      const bool fits = plan.spans <= planner.max_cluster_blocks;
+      return status != cudaSuccess || fits ? status : launch_route(planner, batch, scratch, stream);
+    }
     case Route::tiny_rows:
       return select_tiny_rows(batch, stream);
     case Route::short_rows:
@@ -30,25 +41,27 @@ cudaError_t launch_route(const Plan& plan, const Batch<Bits, Index>& batch, cons
     case Route::long_rows:
       return select_long_rows(batch, plan, device, stream);
     case Route::few_rows:
-      return select_few_rows(batch, plan, device, levels, stream);
+      return select_few_rows(batch, plan, device,
+                             scratch.take<Bits>(std::size_t{batch.rows} * plan.stored_per_row),
+                             stream);
     default:
-      return select_large_k(batch, plan, state, stream);
+      return select_large_k(batch, plan, take_radix_state<Bits>(scratch, plan, batch.rows), stream);
   }
 }
 
-template <class Bits, class Index>
-bool overlaps(const Batch<Bits, Index>& batch, const Scratch& scratch) {
+template <class Batch>
+bool overlaps(const Batch& batch, const Scratch& scratch) {
+  using Bits = typename Batch::Bits;
   const std::size_t results = std::size_t{batch.rows} * batch.k;
   return scratch.overlaps(Extent(batch.keys, batch.n * sizeof(Bits), batch.rows,
                                  batch.row_stride * sizeof(Bits))) ||
          scratch.overlaps(Extent(batch.values, results * sizeof(Bits))) ||
-         scratch.overlaps(Extent(batch.indices, results * sizeof(Index))) ||
+         scratch.overlaps(Extent(batch.indices, results * sizeof(*batch.indices))) ||
          scratch.overlaps(Extent(batch.lengths, batch.rows * sizeof(int)));
 }
 
-template <class Bits, class Index>
-cudaError_t dispatch(Scratch scratch, const Batch<Bits, Index>& batch, bool sorted,
-                     cudaStream_t stream) {
+template <class Batch>
+cudaError_t dispatch(Scratch scratch, const Batch& batch, bool sorted, cudaStream_t stream) {
   if (batch.rows == 0 || batch.k == 0) {
     return scratch.then([] { return cudaSuccess; });
   }
@@ -56,19 +69,15 @@ cudaError_t dispatch(Scratch scratch, const Batch<Bits, Index>& batch, bool sort
   if (const cudaError_t status = describe_current(device)) {
     return status;
   }
-  const Planner planner{batch.rows, batch.n, batch.k, sizeof(Bits), device};
-  const Plan plan = planner.plan();
-  Bits* const levels = scratch.take<Bits>(std::size_t{batch.rows} * plan.stored_per_row);
-  const RadixState<Bits> state = plan.route == Route::large_k
-                                     ? take_radix_state<Bits>(scratch, plan, batch.rows)
-                                     : RadixState<Bits>{};
+  const Planner planner{batch.rows, batch.n, batch.k, sizeof(*batch.keys), device};
+  const Scratch untaken = scratch;
   // So that the size does not depend on the route, and serves all smaller shapes.
   scratch.reserve(planner.reserved_bytes());
   return scratch.then([&] {
     if (overlaps(batch, scratch)) {
       return cudaErrorInvalidValue;
     }
-    const cudaError_t status = launch_route(plan, batch, device, levels, state, stream);
+    const cudaError_t status = launch_route(planner, batch, untaken, stream);
     return status == cudaSuccess && sorted && batch.k > 1 ? sort_results(batch, stream) : status;
   });
 }

@@ -87,9 +87,9 @@ struct RadixState {
 };
 
 /// A block a row clears its histograms, and opens its first window to all ranks.
-template <class Bits, class Index>
+template <class Batch, class Bits = typename Batch::Bits>
 __global__ void __launch_bounds__(radix_threads)
-    clear_digits_kernel(Batch<Bits, Index> batch, RadixState<Bits> state) {
+    clear_digits_kernel(Batch batch, RadixState<Bits> state) {
   let_next_kernel_start();
   for (int number = 0; number < state.digits; ++number) {
     state.digit(blockIdx.x, number).histogram[threadIdx.x] = {};
@@ -126,14 +126,14 @@ __device__ inline void add_histogram(Bins* of_row, const Bins* of_block) {
 }
 
 /// Reads every key, counts its leading digit, and notes each chunk's best for the next pass.
-template <class Bits, class Index>
+template <class Batch, class Bits = typename Batch::Bits>
 __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
-    count_first_digit_kernel(Batch<Bits, Index> batch, Plan plan, RadixState<Bits> state) {
+    count_first_digit_kernel(Batch batch, Plan plan, RadixState<Bits> state) {
   __shared__ Bins histogram[radix_threads];
   histogram[threadIdx.x] = {};
   __syncthreads();
   // It reads only what was there before the call, so it need not wait for the clearing yet.
-  const SpanFilter<Bits> filter(batch, plan, state.filter_entries);
+  const SpanFilter<Batch> filter(batch, plan, state.filter_entries);
   const Window<RankOf<Bits>> everything{0, static_cast<Bits>(~Bits{0}), 0};
   filter.read_all([&](const Chunk<Bits>& chunk) { count_chunk(chunk, everything, histogram); });
   if (threadIdx.x < radix_warps) {
@@ -146,13 +146,13 @@ __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
 
 /// Counts the undecided chunks' keys within the window that the digits before `number` leave. A
 /// chunk that has none there is decided, and its keys above the window join the warp's tally.
-template <class Bits, class Index>
+template <class Batch, class Bits = typename Batch::Bits>
 __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
-    count_digit_kernel(Batch<Bits, Index> batch, Plan plan, RadixState<Bits> state, int number) {
+    count_digit_kernel(Batch batch, Plan plan, RadixState<Bits> state, int number) {
   __shared__ Bins histogram[radix_threads];
   wait_for_previous_kernel();
   let_next_kernel_start();
-  const SpanFilter<Bits> filter(batch, plan, state.filter_entries);
+  const SpanFilter<Batch> filter(batch, plan, state.filter_entries);
   const auto window = state.window_after(number, filter.row, histogram);
   auto& digit = state.digit(filter.row, number);
   if (filter.span == 0 && threadIdx.x == 0) {
@@ -201,13 +201,13 @@ __device__ inline Tally block_total(Tally own) {
 
 /// The window is settled after the last digit. This decides the chunks that are left, and completes
 /// the tally of each warp and span.
-template <class Bits, class Index>
+template <class Batch, class Bits = typename Batch::Bits>
 __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
-    tally_spans_kernel(Batch<Bits, Index> batch, Plan plan, RadixState<Bits> state) {
+    tally_spans_kernel(Batch batch, Plan plan, RadixState<Bits> state) {
   __shared__ Bins histogram[radix_threads];
   wait_for_previous_kernel();
   let_next_kernel_start();
-  const SpanFilter<Bits> filter(batch, plan, state.filter_entries);
+  const SpanFilter<Batch> filter(batch, plan, state.filter_entries);
   Tally& of_warp = state.of_block()[BlockTeam::warp()];
   Tally tally = WarpTeam::member() == 0 ? of_warp : Tally{};
   const auto window = state.window_after(state.digits, filter.row, histogram);
@@ -227,14 +227,14 @@ __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
 
 /// Each warp writes its results after those of all earlier warps of the row. Ties are taken in that
 /// order too, so they go to the lowest indices.
-template <class Bits, class Index>
+template <class Batch, class Bits = typename Batch::Bits>
 __global__ void __launch_bounds__(radix_threads, resident_radix_blocks)
-    write_taken_kernel(Batch<Bits, Index> batch, Plan plan, RadixState<Bits> state) {
+    write_taken_kernel(Batch batch, Plan plan, RadixState<Bits> state) {
   __shared__ Bins histogram[radix_threads];
-  __shared__ std::uint32_t of_warps[radix_warps][SpanFilter<Bits>::step_keys];
+  __shared__ std::uint32_t of_warps[radix_warps][SpanFilter<Batch>::step_keys];
   const unsigned lane = WarpTeam::member();
   wait_for_previous_kernel();
-  const SpanFilter<Bits> filter(batch, plan, state.filter_entries);
+  const SpanFilter<Batch> filter(batch, plan, state.filter_entries);
   // Add up what the row's earlier spans, and this span's earlier warps, have found.
   const Tally of_earlier_warp = lane < BlockTeam::warp() ? state.of_block()[lane] : Tally{};
   Tally earlier{};
@@ -284,22 +284,22 @@ RadixState<Bits> take_radix_state(Scratch& scratch, const Plan& plan, std::size_
           scratch.take<FilterEntry>(rows * plan.row_steps * radix_threads)};
 }
 
-template <class Bits, class Index>
-cudaError_t select_large_k(const Batch<Bits, Index>& batch, const Plan& plan,
-                           const RadixState<Bits>& state, cudaStream_t stream) {
+template <class Batch, class Bits = typename Batch::Bits>
+cudaError_t select_large_k(const Batch& batch, const Plan& plan, const RadixState<Bits>& state,
+                           cudaStream_t stream) {
   const std::size_t spans = std::size_t{batch.rows} * plan.spans;
   cudaError_t status =
-      Launch{batch.rows, radix_threads, stream}(clear_digits_kernel<Bits, Index>, batch, state);
+      Launch{batch.rows, radix_threads, stream}(clear_digits_kernel<Batch>, batch, state);
   const Launch by_span{spans, radix_threads, stream, 0, Start::programmatic};
   const auto then = [&](auto kernel, auto... more) {
     status = status == cudaSuccess ? by_span(kernel, batch, plan, state, more...) : status;
   };
-  then(count_first_digit_kernel<Bits, Index>);
+  then(count_first_digit_kernel<Batch>);
   for (int number = 1; number < RadixState<Bits>::digits; ++number) {
-    then(count_digit_kernel<Bits, Index>, number);
+    then(count_digit_kernel<Batch>, number);
   }
-  then(tally_spans_kernel<Bits, Index>);
-  then(write_taken_kernel<Bits, Index>);
+  then(tally_spans_kernel<Batch>);
+  then(write_taken_kernel<Batch>);
   return status;
 }
 

@@ -27,9 +27,10 @@ struct WithinRuns {
   }
 };
 
-template <class Team, class Bits, class Locate>
-__device__ void read_ranks(const Source<Bits>& source, std::uint32_t vectors, Locate locate,
-                           RankOf<Bits>* out) {
+template <class Team, class Row, class Locate>
+__device__ void read_ranks(const Row& source, std::uint32_t vectors, Locate locate,
+                           typename Row::Rank* out) {
+  using Bits = typename Row::Bits;
   struct alignas(16) Ranks {
     RankOf<Bits> items[Vector<Bits>::size];
   };
@@ -65,12 +66,13 @@ __device__ void read_ranks(const Source<Bits>& source, std::uint32_t vectors, Lo
 }
 
 /// Runs are of 2^`lanes_log2` vectors, at most 32. A warp reads a strip of 128 vectors at a time.
-template <class Team, class Bits, class Out, Caching caching = Caching::normal>
+template <class Team, class Row, class Out, Caching caching = Caching::normal>
 struct RunMaxima {
+  using Bits = typename Row::Bits;
   using Rank = RankOf<Bits>;
   static constexpr unsigned strip = loads_in_flight * warp_threads;
 
-  Source<Bits> source;
+  Row source;
   int lanes_log2;
   std::uint32_t runs;
   Out* out;

@@ -21,6 +21,12 @@ constexpr unsigned tiny_keys_per_lane[] = {4, 8, 12, 16, 24, 32};
 constexpr unsigned longest_tiny_row = 1024;
 constexpr int max_stages = 10;
 
+/// A row in registers takes this, or half where the GPU has threads to spare.
+constexpr unsigned max_held_per_lane(std::size_t key_bytes) { return key_bytes == 8 ? 16 : 32; }
+constexpr std::size_t held_static_bytes = 4 << 10;
+/// For each block of a cluster.
+constexpr std::size_t inbox_bytes = 1 << 10;
+
 /// With four bins a thread, a digit has 11 bits.
 constexpr unsigned radix_threads = 512;
 constexpr unsigned radix_warps = radix_threads / warp_threads;
@@ -31,7 +37,7 @@ constexpr int radix_digits(std::size_t key_bytes) {
   return static_cast<int>(divide_up(8 * key_bytes, 11));
 }
 
-enum class Route : std::uint8_t { tiny_rows, short_rows, long_rows, few_rows, large_k };
+enum class Route : std::uint8_t { tiny_rows, held_rows, short_rows, long_rows, few_rows, large_k };
 
 /// One selection of k among the maxima of runs of keys.
 struct Stage {
@@ -46,6 +52,7 @@ struct Plan {
   Route route;
   unsigned threads;          ///< In a team.
   std::uint32_t team_bytes;  ///< Of shared memory.
+  unsigned keys_per_lane;    ///< Where a row is held in registers.
   std::uint32_t max_runs;    ///< In any stage.
   Stage stages[max_stages];  ///< Up to the one whose runs are single keys.
 
@@ -53,7 +60,7 @@ struct Plan {
   std::uint32_t stored_per_row;
   /// Where the whole GPU reads a row, a block takes a span of 2^`span_log2` keys.
   int span_log2;
-  std::uint32_t spans;
+  std::uint32_t spans;        ///< Or the blocks that hold a row.
   std::uint32_t row_steps;    ///< Of a block over a whole row, for a large k.
   std::size_t scratch_bytes;  ///< At least what the route takes.
 };
@@ -65,6 +72,8 @@ struct Planner {
   std::size_t k;
   std::size_t key_bytes;
   Device device;
+  /// Only a launch can tell, so a first plan counts on the most that any GPU has.
+  std::size_t max_cluster_blocks = 16;
 
   /// Up to here, the levels of maxima are preferred to a radix select, for their smaller scratch.
   static constexpr std::size_t largest_small_k = 2048;
@@ -80,6 +89,9 @@ struct Planner {
       Plan plan{};
       plan.route = Route::tiny_rows;
       return plan;
+    }
+    if (const std::optional<Plan> held = in_registers()) {
+      return *held;
     }
     // The fewest stages that fit, from two where grouping pays. If none do, a radix select is left.
     std::optional<Plan> plan;
@@ -159,6 +171,47 @@ struct Planner {
 
   [[nodiscard]] bool too_few_to_stream() const {
     return rows <= max_split_rows() && n * key_bytes > longest_unsplit_bytes;
+  }
+
+  [[nodiscard]] Plan held_by(std::size_t blocks, unsigned keys_per_lane) const {
+    Plan plan{};
+    plan.route = Route::held_rows;
+    plan.spans = as_u32(blocks);
+    plan.keys_per_lane = keys_per_lane;
+    plan.threads = as_u32(
+        std::max<std::size_t>(round_up(divide_up(n, blocks * keys_per_lane), warp_threads), 64));
+    plan.team_bytes =
+        as_u32((blocks * inbox_bytes) +
+               (2 * std::min<std::size_t>(k, std::size_t{plan.threads} * keys_per_lane)));
+    return plan;
+  }
+
+  /// Registers cost more for each key than stages do, and less for each result and each row.
+  [[nodiscard]] bool registers_pay() const {
+    if (rows * n <= std::size_t{1280} * max_held_per_lane(key_bytes) * device.multiprocessors) {
+      return true;
+    }
+    const bool fills_a_block = n >= 1800 && n <= 8192;
+    const std::size_t max_keys_for_each = n < 1800 ? 8 : 32 * (fills_a_block ? 4 : 1);
+    return n <=
+           k * (key_bytes == 2 ? std::min<std::size_t>(max_keys_for_each, 16) : max_keys_for_each);
+  }
+
+  [[nodiscard]] std::optional<Plan> in_registers() const {
+    const unsigned most = max_held_per_lane(key_bytes);
+    // With multiprocessors to spare, only latency counts.
+    const bool spreads = rows * n <= std::size_t{64} * most * device.multiprocessors;
+    // Blocks of 256 threads, or of up to 512 where that spares the largest clusters.
+    const int wanted_log2 = ceil_log2(divide_up(n, std::size_t{256} * most));
+    const std::size_t blocks = std::size_t{1}
+                               << std::min(wanted_log2 == 4 && !spreads ? 3 : wanted_log2,
+                                           floor_log2(max_cluster_blocks));
+    if (!registers_pay() || n > blocks * most * max_team_threads) {
+      return std::nullopt;
+    }
+    const Plan plan = held_by(blocks, spreads && n <= blocks * most * 256 ? most / 2 : most);
+    return plan.team_bytes + held_static_bytes <= device.shared_bytes ? std::optional(plan)
+                                                                      : std::nullopt;
   }
 
   /// Smaller stages leave room for a second block, which reads while the first selects.

@@ -36,21 +36,13 @@ struct Window {
 
   [[nodiscard]] __device__ bool settled() const { return all_wanted || low == high; }
 
-  /// `count_all(shift)` counts this member's ranks. `histogram` is clear before and after.
-  template <class Team, class CountAll>
-  __device__ void settle(Bins* histogram, ThresholdBin& threshold, CountAll count_all) {
-    while (!settled()) {
-      const int shift = bin_shift<Team>();
-      count_all(shift);
-      Team::sync();
-      narrow<Team>(shift, histogram, threshold);
-    }
-  }
-
   /// Bins span the window, not the type, so keys that differ in few bits still spread out.
   template <class Team>
   [[nodiscard]] __device__ int bin_shift() const {
-    const int bins_log2 = cuda::std::bit_width(Team::size() * Bins::size) - 1;
+    return shift_for(cuda::std::bit_width(Team::size() * Bins::size) - 1);
+  }
+
+  [[nodiscard]] __device__ int shift_for(int bins_log2) const {
     return max(static_cast<int>(cuda::std::bit_width(high - low)) - bins_log2, 0);
   }
 
@@ -103,14 +95,18 @@ struct Window {
     }
     Team::sync();
     const ThresholdBin threshold = shared;
+    shrink_to(threshold, shift, (Team::size() * Bins::size) - 1);
+    return threshold.inside;
+  }
+
+  /// The `last_bin` also has all that a `shift` too small for the window left over.
+  __device__ void shrink_to(const ThresholdBin& threshold, int shift, unsigned last_bin) {
     high -= Rank{threshold.bin} << shift;
-    // The last bin also has all that a `shift` too small for the window left over.
-    if (threshold.bin != (Team::size() * Bins::size) - 1) {
+    if (threshold.bin != last_bin) {
       low = high - min(high - low, (Rank{1} << shift) - 1);
     }
     wanted -= threshold.before;
     all_wanted = wanted == threshold.inside;
-    return threshold.inside;
   }
 };
 
@@ -141,8 +137,6 @@ struct Extremes {
   }
 };
 
-__device__ inline unsigned highest_bit(unsigned bits) { return 31 - __clz(static_cast<int>(bits)); }
-
 /// Up to 32 neighbouring ranks against a settled window, as a bit for each.
 struct Marks {
   unsigned sure = 0;
@@ -152,6 +146,7 @@ struct Marks {
   __device__ static Marks of(const Window<Rank>& window, const Rank (&ranks)[size]) {
     const auto where = [&](auto holds) {
       unsigned bits = 0;
+#pragma unroll
       for (unsigned i = 0; i < size; ++i) {
         set_bit_if(holds(ranks[i]), bits, i);
       }
@@ -199,7 +194,7 @@ __device__ unsigned list_taken(const Window<Rank>& window, Marks marks, unsigned
   // Lanes start at different marks, or a dense list would go through one bank.
   const unsigned start = WarpTeam::member() * width / warp_threads;
   for (unsigned rest = __funnelshift_r(taken, taken, start); rest != 0; rest &= rest - 1) {
-    const unsigned mark = (__ffs(static_cast<int>(rest)) - 1 + start) % 32;
+    const unsigned mark = (lowest_bit(rest) + start) % 32;
     slots[popcount(taken & ((1U << mark) - 1))] = first + mark;
   }
   return before + marks.counts();
@@ -224,14 +219,18 @@ struct Selection {
     return extremes.template window<Team>(k, min(Team::size(), vectors));
   }
 
+  /// `histogram` is clear before and after.
   __device__ void settle(Window<Rank>& window, Bins* histogram, ThresholdBin& threshold) const {
-    window.template settle<Team>(histogram, threshold, [&](int shift) {
+    while (!window.settled()) {
+      const int shift = window.template bin_shift<Team>();
       for_each([&](const Vector<Rank>& vector) {
         if (window.holds_any(vector.items)) {
           window.template count<Team>(vector.items, shift, histogram);
         }
       });
-    });
+      Team::sync();
+      window.template narrow<Team>(shift, histogram, threshold);
+    }
   }
 
   /// Lists the positions that a settled window takes, in ascending order.

@@ -21,10 +21,10 @@ constexpr unsigned max_sort_threads = 1U << (max_tile_log2 - 1);
 
 /// The results as one list of slots, in which each row is padded to 2^`row_log2`. Every comparison
 /// puts the better first, so padding never moves and needs no memory.
-template <class Bits, class Index>
+template <class Batch>
 struct Network {
   struct alignas(8) Result {
-    Bits key;
+    typename Batch::Bits key;
     std::uint32_t index;
   };
 
@@ -34,7 +34,7 @@ struct Network {
     Slot second;
   };
 
-  Batch<Bits, Index> batch;
+  Batch batch;
   int row_log2;
 
   /// Merging lists into ones of 2^`merged_log2` starts with mirrored pairs, then halves the step.
@@ -53,8 +53,14 @@ struct Network {
 
   [[nodiscard]] __device__ Result read(std::size_t slot) const {
     const std::size_t at = ((slot >> row_log2) * batch.k) + column(slot);
-    const Result result{batch.values[at], static_cast<std::uint32_t>(batch.indices[at])};
-    return result.index == ~0U ? padding() : result;
+    const auto index = static_cast<std::uint32_t>(batch.indices[at]);
+    if (batch.values != nullptr) {
+      const Result result{batch.values[at], index};
+      return index == ~0U ? padding() : result;
+    }
+    return index == ~0U
+               ? padding()
+               : Result{batch.keys[((slot >> row_log2) * batch.row_stride) + index], index};
   }
 
   __device__ void write(std::size_t slot, Result result) const {
@@ -78,9 +84,9 @@ struct Network {
 
 /// Every step that stays within a tile, of the merges from `first_log2` to `last_log2`. A thread
 /// takes a pair.
-template <class Bits, class Index>
+template <class Batch>
 __global__ void __launch_bounds__(max_sort_threads)
-    sort_tiles_kernel(Network<Bits, Index> network, int first_log2, int last_log2) {
+    sort_tiles_kernel(Network<Batch> network, int first_log2, int last_log2) {
   using Result = decltype(network.read(0));
   __shared__ Result tile[2 * max_sort_threads];
   const std::size_t start = std::size_t{blockIdx.x} * 2 * blockDim.x;
@@ -111,9 +117,9 @@ __global__ void __launch_bounds__(max_sort_threads)
 
 /// One step whose pairs lie in different tiles, in global memory. A thread takes a pair, and no two
 /// pairs share a slot.
-template <class Bits, class Index>
+template <class Batch>
 __global__ void __launch_bounds__(max_sort_threads)
-    sort_across_tiles_kernel(Network<Bits, Index> network, int merged_log2, int step_log2) {
+    sort_across_tiles_kernel(Network<Batch> network, int merged_log2, int step_log2) {
   const std::size_t number = (std::size_t{blockIdx.x} * blockDim.x) + threadIdx.x;
   const auto [first, second] = network.pair(number, merged_log2, step_log2);
   if (network.holds(second)) {
@@ -126,9 +132,9 @@ __global__ void __launch_bounds__(max_sort_threads)
   }
 }
 
-template <class Bits, class Index>
-cudaError_t sort_results(const Batch<Bits, Index>& batch, cudaStream_t stream) {
-  const Network<Bits, Index> network{batch, ceil_log2(batch.k)};
+template <class Batch>
+cudaError_t sort_results(const Batch& batch, cudaStream_t stream) {
+  const Network<Batch> network{batch, ceil_log2(batch.k)};
   const int tile_log2 = std::clamp(network.row_log2, min_tile_log2, max_tile_log2);
   const unsigned tile = 1U << tile_log2;
   const std::size_t tiles = divide_up(std::size_t{batch.rows} << network.row_log2, tile);
@@ -136,14 +142,14 @@ cudaError_t sort_results(const Batch<Bits, Index>& batch, cudaStream_t stream) {
   const Launch across{tiles, tile / 2, stream};
 
   cudaError_t status =
-      within(sort_tiles_kernel<Bits, Index>, network, 1, std::min(network.row_log2, tile_log2));
+      within(sort_tiles_kernel<Batch>, network, 1, std::min(network.row_log2, tile_log2));
   // A merge longer than a tile takes a launch for each long step, and one for all the short ones.
   for (int merged = tile_log2 + 1; merged <= network.row_log2; ++merged) {
     for (int step = merged - 1; step >= tile_log2 && status == cudaSuccess; --step) {
-      status = across(sort_across_tiles_kernel<Bits, Index>, network, merged, step);
+      status = across(sort_across_tiles_kernel<Batch>, network, merged, step);
     }
     if (status == cudaSuccess) {
-      status = within(sort_tiles_kernel<Bits, Index>, network, merged, merged);
+      status = within(sort_tiles_kernel<Batch>, network, merged, merged);
     }
   }
   return status;

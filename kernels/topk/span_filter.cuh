@@ -26,7 +26,8 @@ struct Chunk {
   unsigned real = whole;  ///< A bit for each key; the rest is padding.
 
   /// `first` is aligned to a vector, and may lie before the row.
-  __device__ Chunk(const Source<Bits>& row, std::int64_t first) {
+  template <class Row>
+  __device__ Chunk(const Row& row, std::int64_t first) {
     Vector<Bits> keys[2];
     if (first >= 0 && first + size <= row.size) {
       keys[0] = reinterpret_cast<const Vector<Bits>*>(row.keys + first)[0];
@@ -77,15 +78,15 @@ static_assert(sizeof(FilterEntry) == filter_entry_bytes);
 
 /// Each warp of a block has a stretch of its span, and takes a chunk a lane in each step. Spans
 /// start at aligned addresses, so the first may start before its row.
-template <class Bits>
+template <class Batch>
 class SpanFilter {
+  using Bits = typename Batch::Bits;
   using Rank = RankOf<Bits>;
 
  public:
   static constexpr unsigned step_keys = warp_threads * Chunk<Bits>::size;
 
-  template <class Index>
-  __device__ SpanFilter(const Batch<Bits, Index>& batch, const Plan& plan, FilterEntry* entries)
+  __device__ SpanFilter(const Batch& batch, const Plan& plan, FilterEntry* entries)
       : row(blockIdx.x / plan.spans), span(blockIdx.x % plan.spans), source(batch.row(row)) {
     // The block's keys. The last span also takes those that the alignment has pushed past its end.
     const std::int64_t lead = reinterpret_cast<std::uintptr_t>(source.keys) % 16 / sizeof(Bits);
@@ -130,7 +131,7 @@ class SpanFilter {
       next = masks_of(group + 1);
       ChunkMasks after{0, before.selected};
       for (unsigned undecided = before.undecided; undecided != 0; undecided &= undecided - 1) {
-        const unsigned bit = __ffs(static_cast<int>(undecided)) - 1;
+        const unsigned bit = lowest_bit(undecided);
         const ChunkMasks one =
             classify(Chunk<Bits>(source, first_of((group * steps_in_group) + bit)));
         after.undecided |= one.undecided << bit;
@@ -160,7 +161,7 @@ class SpanFilter {
 
   std::uint32_t row;
   std::uint32_t span;
-  Source<Bits> source;  ///< The whole row.
+  typename Batch::Row source;  ///< The whole row.
 
  private:
   __device__ static std::uint16_t prefix_of(Rank rank) { return rank >> ((8 * sizeof(Bits)) - 16); }

@@ -116,9 +116,58 @@ TEST_P(DeviceSegmentedSort, IsRightOnBothSidesOfEachBoundary) {
   }
 }
 
+/// Each has its own plan of passes, among shorter ones that take other routes.
+TEST_P(DeviceSegmentedSort, SortsLongSegmentsByRadixPasses) {
+  for (const SortTypes types : sort_types()) {
+    const std::size_t longest_merged = kernels::sort::longest_merged_segment(byte_width(types.key));
+    Lengths lengths{longest_merged, longest_merged + 1, 0, 7, 700, 3000, 1'500'001};
+    while (std::reduce(lengths.begin(), lengths.end()) <
+           kernels::sort::min_items_for_radix_segments) {
+      lengths.push_back(any_size(300'000));
+    }
+    if (types.value_bytes <= 8) {
+      expect_segments_sorted(types, lengths,
+                             std::array{Pattern::any_bits, Pattern::one_long_bucket}.at(below(2)));
+    }
+    if (types.value_bytes <= 24) {
+      expect_segments_sorted(types, lengths, any_pattern());
+    }
+  }
+}
+
+TEST_P(DeviceSegmentedSort, LongRowsGetTheirIndices) {
+  for (const SortTypes types : {SortTypes{KeyType::f32, 8}, SortTypes{KeyType::i16, 4}}) {
+    const std::size_t longest_merged = kernels::sort::longest_merged_segment(byte_width(types.key));
+    const std::size_t rows = kernels::sort::min_items_for_radix_segments / longest_merged;
+    expect_rows_sorted(rows, longest_merged, Pattern::any_bits, types);
+    expect_rows_sorted(rows, longest_merged + 1, Pattern::any_bits, types);
+    for (unsigned pattern = 0; pattern < pattern_count; ++pattern) {
+      expect_rows_sorted(1 + below(3), 150'001, static_cast<Pattern>(pattern), types);
+    }
+  }
+}
+
+/// Bins at the first count and at the second, the network, and digits, with crews of each size.
+TEST_P(DeviceSegmentedSort, CrewsSortEachPatternOrLeaveItToTheNetwork) {
+  for (unsigned pattern = 0; pattern < pattern_count; ++pattern) {
+    for (const SortTypes types : sort_types()) {
+      Lengths lengths(max_unlisted_segments + 1);
+      std::generate_n(lengths.begin(), 12, [&] { return 250 + any_size(tile_keys - 250); });
+      // So that the mean length is one for crews.
+      lengths.back() =
+          kernels::sort::longest_for_network(byte_width(types.key), is_float(types.key)) *
+          lengths.size();
+      if (types.value_bytes <= 8 && below(3) == 0) {
+        expect_segments_sorted(types, lengths, static_cast<Pattern>(pattern));
+      }
+    }
+  }
+}
+
 /// Each block takes several tiles, of which some defeat the repair.
 TEST_P(DeviceSegmentedSort, IsRightWhenBlocksLoop) {
-  for (const Pattern pattern : {Pattern::any_bits, Pattern::periodic_spikes}) {
+  for (const Pattern pattern :
+       {Pattern::any_bits, Pattern::periodic_spikes, Pattern::crowd_and_outliers}) {
     Lengths lengths(20'000);
     std::ranges::generate(lengths, [&] { return any_size(3000); });
     lengths[7] = 3'000'001;
@@ -129,7 +178,8 @@ TEST_P(DeviceSegmentedSort, IsRightWhenBlocksLoop) {
 TEST_P(DeviceSegmentedSort, RunsBesideAnotherStreamsKernel) {
   Lengths skewed(1000, 20);
   skewed[5] = 1'000'001;
-  for (const Lengths& lengths : {Lengths(50'000, 160), Lengths(3, 400'000), skewed}) {
+  for (const Lengths& lengths :
+       {Lengths(50'000, 160), Lengths(3, 400'000), Lengths(3, 800'000), skewed}) {
     beside_busy_blocks(
         [&] { expect_segments_sorted({KeyType::u32, 4}, lengths, Pattern::any_bits); });
   }
@@ -217,6 +267,11 @@ TEST_P(DeviceSegmentedSort, EachRouteTakesEachPattern) {
     expect_segments_sorted(sort_types()[number], lengths, pattern);
   }
   expect_segments_sorted({KeyType::u32, 4}, {2100}, Pattern::winners_together);
+  expect_segments_sorted({KeyType::u32, 4}, {2100}, Pattern::crowd_and_outliers);
+  expect_segments_sorted({KeyType::i64, 0}, {5000}, Pattern::two_fields);
+  expect_rows_sorted(300, 800, Pattern::any_bits, {KeyType::i16, 4});
+  expect_rows_sorted(2, 70'001, Pattern::any_bits, {KeyType::f32, 8});
+  expect_rows_sorted(3, 30, Pattern::any_bits);
   expect_rows_sorted(3, 20, Pattern::zeros_and_nans);
   expect_rows_sorted(3, 150, Pattern::any_bits);
 }

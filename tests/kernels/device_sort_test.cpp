@@ -80,6 +80,18 @@ TEST_P(DeviceSort, SortsWhicheverDigitsDiffer) {
   }
 }
 
+/// One leading digit and two; small tiles and large; buckets to merge, and runs with gaps.
+TEST_P(DeviceSort, SortsTheBucketsThatLeadingDigitsLeave) {
+  for (const SortTypes types : {SortTypes{KeyType::u32, 4}, SortTypes{KeyType::i64, 0}}) {
+    for (const std::size_t n : {300'001U, 1'000'003U, 1'500'007U, 2'300'001U}) {
+      for (const Pattern pattern :
+           {Pattern::any_bits, Pattern::one_long_bucket, Pattern::two_fields}) {
+        expect_whole_sorted(types, n, pattern);
+      }
+    }
+  }
+}
+
 TEST_P(DeviceSort, MovesEqualKeysOrTheirValuesIfOnlyTheOthersAreInPlace) {
   const std::size_t n = first_radix_size({KeyType::u32, 4});
   for (const bool keys_in_place : {false, true}) {
@@ -138,6 +150,8 @@ TEST_P(DeviceSort, EachRouteTakesEachPattern) {
   }
   expect_whole_sorted({KeyType::f16, 1}, 20'001, Pattern::any_bits);
   expect_whole_sorted({KeyType::u32, 4}, first_radix_size({KeyType::u32, 4}), Pattern::heavy_ties);
+  expect_whole_sorted({KeyType::u32, 4}, 150'001, Pattern::one_long_bucket);
+  expect_whole_sorted({KeyType::i64, 0}, 100'001, Pattern::two_fields);
 }
 
 TEST_P(DeviceSort, TakesMoreThan2To32Keys) {

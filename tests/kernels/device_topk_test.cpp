@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <ranges>
 #include <set>
@@ -17,12 +18,24 @@ namespace {
 
 using Raws = std::vector<std::uint64_t>;
 
+std::uint64_t ordered_for(const TopKCall& call, std::uint64_t raw) {
+  const std::uint64_t sign = sign_bit(call.type);
+  if (!call.as_torch) {
+    return ordered_bits(call.type, raw);
+  }
+  const std::uint64_t magnitude = raw & ~sign;
+  if (magnitude > infinity_bits(call.type)) {
+    return UINT64_MAX;
+  }
+  return raw == magnitude ? sign + magnitude : sign - 1 - magnitude;
+}
+
 /// The first k indices of a stable sort, in that order or, for an unsorted call, ascending.
 Raws expected_indices(const TopKCall& call, const Raws& row) {
   Raws indices(row.size());
   std::iota(indices.begin(), indices.end(), 0);
   std::ranges::stable_sort(indices, {}, [&](std::size_t i) {
-    return call.largest ? ~ordered_bits(call.type, row[i]) : ordered_bits(call.type, row[i]);
+    return call.largest ? ~ordered_for(call, row[i]) : ordered_for(call, row[i]);
   });
   indices.resize(std::min(call.k, row.size()));
   if (!call.sorted) {
@@ -52,8 +65,10 @@ std::string kind_of(const TopKCall& call) {
   const auto stages =
       std::ranges::find(plan.stages, 0, &kernels::topk::Stage::run_log2) - plan.stages;
   return concat(
-      static_cast<int>(plan.route), ' ', plan.threads, ' ', stages, ' ', plan.stored_stages, ' ',
-      plan.spans > 1, ' ',
+      static_cast<int>(plan.route), ' ', std::bit_ceil(plan.threads), ' ', stages, ' ',
+      plan.stored_stages, ' ',
+      plan.route == kernels::topk::Route::held_rows ? plan.spans : unsigned{plan.spans > 1}, ' ',
+      plan.keys_per_lane, ' ',
       plan.route == kernels::topk::Route::tiny_rows ? kernels::divide_up(call.n, 128) : 0);
 }
 
@@ -68,11 +83,12 @@ class DeviceTopK : public KernelFixture {
   }
 
   /// The input starts `lead` keys into its allocation, and ends with it. Rows repeat after three.
+  /// By chance it asks for the indices alone.
   void expect_exact(TopKCall call, Pattern pattern, std::size_t lead = 0, bool ragged = false) {
     SCOPED_TRACE(concat(name_of(call.type), " rows ", call.rows, " n ", call.n, " k ", call.k,
                         " stride ", call.row_stride, " lead ", lead, " largest ", call.largest,
-                        " sorted ", call.sorted, " ragged ", ragged, " pattern ",
-                        static_cast<int>(pattern), " plan ", kind_of(call)));
+                        " sorted ", call.sorted, " as torch ", call.as_torch, " ragged ", ragged,
+                        " pattern ", static_cast<int>(pattern), " plan ", kind_of(call)));
     std::vector<Raws> rows;
     std::vector<Raws> expected;
     std::vector<int> lengths;
@@ -88,15 +104,17 @@ class DeviceTopK : public KernelFixture {
     }
     call.lengths = ragged ? upload("lengths", lengths).as<int>() : nullptr;
     const KeyType index_type =
-        byte_width(call.type) == 4 && below(4) == 0 ? KeyType::i64 : KeyType::u32;
+        byte_width(call.type) == 4 && !call.as_torch && below(4) == 0 ? KeyType::i64 : KeyType::u32;
     const GuardedBuffer values(executor(), "values", call.type, call.rows * call.k);
     const GuardedBuffer indices(executor(), "indices", index_type, call.rows * call.k);
     const Memory input = lay_out(call, rows, lead);
-    launch(call, input.as() + (lead * byte_width(call.type)), values.array(), indices.array());
+    const bool has_values = below(4) != 0;
+    launch(call, input.as() + (lead * byte_width(call.type)), has_values ? values.array() : Array{},
+           indices.array());
     EXPECT_THAT(values.check_guards(), IsEmpty());
     EXPECT_THAT(indices.check_guards(), IsEmpty());
 
-    const Raws got_values = raws_of(values.array());
+    const Raws got_values = has_values ? raws_of(values.array()) : Raws{};
     const Raws got_indices = raws_of(indices.array());
     for (std::size_t row = 0; row < call.rows; ++row) {
       const auto first = got_indices.begin() + static_cast<std::ptrdiff_t>(row * call.k);
@@ -109,7 +127,9 @@ class DeviceTopK : public KernelFixture {
       for (std::size_t slot = 0; slot < call.k; ++slot) {
         const std::size_t at = (row * call.k) + slot;
         const bool is_key = slot < got.size();
-        ASSERT_EQ(got_values[at], is_key ? rows[row % 3][as_written[slot]] : filler_of(call));
+        if (has_values) {
+          ASSERT_EQ(got_values[at], is_key ? rows[row % 3][as_written[slot]] : filler_of(call));
+        }
         ASSERT_TRUE(is_key || got_indices[at] == low_bits(bit_width(index_type)));
       }
     }
@@ -117,9 +137,13 @@ class DeviceTopK : public KernelFixture {
 
   void launch(const TopKCall& call, const void* keys, Array values, Array indices) {
     with_scratch([&](void* scratch, std::size_t& bytes) {
-      return call(scratch, bytes, keys, values.data, indices, nullptr);
+      executor().synchronize();
+      const cudaError_t status = call(scratch, bytes, keys, values.data, indices, on_stream);
+      return status == cudaSuccess ? cudaStreamSynchronize(on_stream) : status;
     });
   }
+
+  cudaStream_t on_stream = nullptr;
 
  private:
   int any_length(const TopKCall& call) {
@@ -209,12 +233,51 @@ TEST_P(DeviceTopK, IsExactOnBothSidesOfEachChangeOfPlan) {
   EXPECT_GT(seen.size(), 50);
 }
 
+/// Too many keys for the GPU's registers, so that each of the other routes is taken.
+std::vector<TopKCall> calls_in_stages(KeyType type) {
+  const std::size_t keys = std::size_t{1300} * kernels::topk::max_held_per_lane(byte_width(type)) *
+                           current_device().multiprocessors;
+  return {{type, (keys / 1030) + 1, 1030, 5},
+          {type, (keys / 30'000) + 1, 30'000, 200},
+          {type, 3, 600'001, 50},
+          {type, 3, 600'001, 30'000}};
+}
+
+TEST_P(DeviceTopK, TakesPyTorchsOrderOfNansAndZerosOnEachRoute) {
+  if (kernel_setting().starts_with("compute")) {
+    GTEST_SKIP() << "that order is built only for this GPU";
+  }
+  for (const KeyType type : {KeyType::f32, KeyType::bf16}) {
+    std::vector<TopKCall> calls = calls_in_stages(type);
+    calls.insert(calls.end(), {{type, 9, 101, 70}, {type, 9, 3001, 3001}, {type, 3, 70'001, 2000}});
+    for (TopKCall call : calls) {
+      call.as_torch = true;
+      for (const Pattern pattern : {Pattern::zeros_and_nans, Pattern::zeros_and_nans,
+                                    Pattern::any_bits, Pattern::all_equal_extreme}) {
+        expect_exact_somehow(call, pattern);
+      }
+    }
+  }
+}
+
+/// Each block of a cluster has ties, and each number of them is wanted from one.
+TEST_P(DeviceTopK, SharesTiesAmongTheBlocksOfARow) {
+  for (const std::size_t k : {1U, 8191U, 8192U, 8193U, 65'537U, 131'071U, 131'072U}) {
+    for (const Pattern pattern : {Pattern::all_equal_extreme, Pattern::heavy_ties}) {
+      expect_exact_somehow({KeyType::f32, 2, 131'072, k}, pattern);
+    }
+  }
+  // A block's counts reach 2^15.
+  expect_exact({KeyType::u16, 2, 1 << 19, 300'000}, Pattern::all_equal_extreme);
+}
+
 TEST_P(DeviceTopK, EachRowMayHaveItsOwnLength) {
   for (int trial = 0; trial < 20 && !HasFailure(); ++trial) {
     const KeyType type = kernel_key_types.at(below(kernel_key_types.size()));
-    for (TopKCall call : {TopKCall{type, 1100, 700, 40}, TopKCall{type, 2200, 1030, 5},
-                          TopKCall{type, 70, 30'000, 2048}, TopKCall{type, 3, 300'001, 50},
-                          TopKCall{type, 3, 100'001, 30'000}}) {
+    std::vector<TopKCall> calls = calls_in_stages(type);
+    calls = {calls.at(below(2)),       calls.at(2 + below(2)), {type, 1100, 700, 40},
+             {type, 70, 30'000, 2048}, {type, 3, 200'001, 50}, {type, 3, 100'001, 30'000}};
+    for (TopKCall call : calls) {
       call.largest = below(2) == 0;
       call.sorted = below(2) == 0;
       expect_exact(call, any_pattern(), below(4), true);
@@ -234,7 +297,7 @@ TEST_P(DeviceTopK, KeepsEveryCandidateWhenAllShareTheirLeadingBits) {
 
 /// Small unsigned keys rank beside the padding of a row's end.
 TEST_P(DeviceTopK, TakesNoPaddingWhenAllKeysAreWanted) {
-  for (const std::size_t n : {101U, 1001U, 9001U, 33'001U, 100'001U}) {
+  for (const std::size_t n : {101U, 1001U, 9001U, 33'001U, 100'001U, 600'001U}) {
     for (const KeyType type : {KeyType::u16, KeyType::u32, KeyType::u64}) {
       expect_exact({type, 2, n, n}, Pattern::ascending);
     }
@@ -243,22 +306,34 @@ TEST_P(DeviceTopK, TakesNoPaddingWhenAllKeysAreWanted) {
 
 /// A thread has several groups of steps.
 TEST_P(DeviceTopK, SiftsLongSpansForALargeK) {
-  const std::size_t rows = 2 * std::size_t{current_device().multiprocessors};
+  const std::size_t rows = (std::size_t{current_device().multiprocessors} / 2) + 1;
   for (unsigned pattern = 0; pattern < pattern_count; ++pattern) {
     const TopKCall call{std::array{KeyType::f32, KeyType::bf16, KeyType::i64}.at(pattern % 3), rows,
-                        140'001, 25'000};
+                        560'001, 25'000};
     ASSERT_GT(plan_of(call).row_steps, 8 * plan_of(call).spans);
     expect_exact(call, static_cast<Pattern>(pattern));
   }
 }
 
+/// But for a cluster, which needs several multiprocessors of one group.
 TEST_P(DeviceTopK, RunsBesideAnotherStreamsKernel) {
   for (TopKCall call :
-       {TopKCall{KeyType::f16, 3000, 100, 5}, TopKCall{KeyType::f16, 3000, 1030, 5},
-        TopKCall{KeyType::f16, 300, 9001, 70}, TopKCall{KeyType::f16, 2, 1'000'001, 20},
-        TopKCall{KeyType::f16, 1, 1'000'001, 30'000}}) {
+       {TopKCall{KeyType::f16, 3000, 100, 5}, TopKCall{KeyType::f16, 6000, 1030, 5},
+        TopKCall{KeyType::f16, 300, 8001, 70}, TopKCall{KeyType::f16, 900, 9001, 70},
+        TopKCall{KeyType::f16, 2, 1'000'001, 20}, TopKCall{KeyType::f16, 1, 1'000'001, 30'000}}) {
     call.sorted = true;
     beside_busy_blocks([&] { expect_exact(call, Pattern::any_bits); });
+  }
+}
+
+/// The stream is the green context's, though another context is current.
+TEST_P(DeviceTopK, TakesNoLargerClusterThanAGreenContextsStreamHas) {
+  const GreenContext green(8);
+  const Stream stream = make_stream(cudaStreamNonBlocking);
+  check_cuda(cudaSetDevice(0), "making the primary context current");
+  on_stream = stream.get();
+  for (const std::size_t n : {20'000U, 131'072U, 500'000U}) {
+    expect_exact({KeyType::f32, 1, n, 50}, Pattern::any_bits);
   }
 }
 
@@ -302,18 +377,20 @@ TEST_P(DeviceTopK, EachRouteTakesEachPattern) {
   };
   for (unsigned pattern = 0; pattern < pattern_count; ++pattern) {
     const KeyType type = std::array{KeyType::f32, KeyType::f16, KeyType::u64}.at(pattern % 3);
-    for (const TopKCall& call :
-         {TopKCall{type, 5, 101, 9, 101, false, true}, TopKCall{type, 1, 9001, 70},
-          TopKCall{type, 1, 70'001, 20}, TopKCall{type, 1, 40'001, 30'000}}) {
+    for (const TopKCall& call : {TopKCall{type, 5, 101, 9, 101, false, true},
+                                 TopKCall{type, 1, 3001, 70}, TopKCall{type, 1, 20'001, 9000}}) {
       expect_on_route(call, static_cast<Pattern>(pattern));
     }
   }
-  // Rows enough for a warp each; three stages; and a sort across tiles.
-  const std::size_t many = (16 * std::size_t{current_device().multiprocessors}) + 1;
-  expect_on_route({KeyType::f32, many, 1030, 5}, Pattern::any_bits);
+  // Ragged rows leave the sanitizer less to do.
+  for (const TopKCall& call : calls_in_stages(KeyType::u64)) {
+    routes.insert(plan_of(call).route);
+    expect_exact(call, any_pattern(), below(2), true);
+  }
+  // Three stages, and a sort across tiles.
   expect_on_route({KeyType::f32, 1, 2'500'001, 20}, Pattern::any_bits);
   expect_on_route({KeyType::f32, 1, 3000, 2100, 3000, true, true}, Pattern::any_bits);
-  EXPECT_EQ(routes.size(), 5);
+  EXPECT_EQ(routes.size(), 6);
 }
 
 TEST_P(DeviceTopK, TakesMoreThan2To31Keys) {
@@ -338,8 +415,9 @@ TEST_P(DeviceTopK, TakesMoreThan2To31Keys) {
 
 TEST_P(DeviceTopK, RunsInAGraphAgainAndAgain) {
   const Stream stream = make_stream();
-  for (const TopKShape shape : {TopKShape{9, 100, 5}, TopKShape{200, 20'000, 50},
-                                TopKShape{1, 1 << 22, 50}, TopKShape{1, 1 << 20, 1 << 16}}) {
+  for (const TopKShape shape :
+       {TopKShape{9, 100, 5}, TopKShape{200, 20'000, 50}, TopKShape{2, 131'072, 2048},
+        TopKShape{1, 1 << 22, 50}, TopKShape{1, 1 << 20, 1 << 16}}) {
     const TopKCall call{KeyType::f32, shape.rows, shape.n, shape.k, shape.n, true, true};
     const Array input = allocate("input", call.type, shape.rows * shape.n);
     const Array values = allocate("values", call.type, shape.rows * shape.k);

@@ -28,8 +28,14 @@ enum class Pattern : std::uint8_t {
   ascending,
   descending,
   all_equal_extreme,
+  /// A few values of a high field, each above a low field that leaves a gap.
+  two_fields,
+  /// Some 20,000 share their leading byte or two.
+  one_long_bucket,
+  /// A thousand values, and a few keys far from them.
+  crowd_and_outliers,
 };
-constexpr unsigned pattern_count = 10;
+constexpr unsigned pattern_count = 13;
 
 using Random = std::mt19937_64;
 
@@ -54,6 +60,11 @@ inline std::vector<std::uint64_t> make_row(Pattern pattern, KeyType type, std::s
   // As a float, 1 and the 24.5% of its binade that follow.
   const std::uint64_t one = is_float(type) ? (infinity >> 1) & infinity : sign / 2;
   const std::uint64_t above_one = low_bits(digits(type) - 1) / 200 * 49;
+  const auto width = static_cast<unsigned>(bit_width(type));
+  const std::uint64_t high_values = 2 + (random() % 30);
+  const auto gap =
+      static_cast<unsigned>(std::min<std::uint64_t>(width - 1, 9 + (random() % (width / 2))));
+  const unsigned shared_bits = std::min(width - 1, n > 1'400'000 ? 16U : 8U);
   const auto either_end = [&] { return (sign / 2) + (random() % 64) + (random() & sign); };
 
   const auto key_at = [&](std::size_t i) -> std::uint64_t {
@@ -76,6 +87,12 @@ inline std::vector<std::uint64_t> make_row(Pattern pattern, KeyType type, std::s
         return i;
       case Pattern::descending:
         return n - i;
+      case Pattern::two_fields:
+        return ((random() % high_values) << (width - 5)) | (random() & (all >> gap));
+      case Pattern::one_long_bucket:
+        return random() % n < 20'000 ? (sign / 2) | (random() & (all >> shared_bits)) : random();
+      case Pattern::crowd_and_outliers:
+        return random() % 100 == 0 ? random() : 1 + (random() % 1000);
       default:
         return extreme;
     }

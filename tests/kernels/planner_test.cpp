@@ -23,9 +23,12 @@ void for_random_shapes(const std::function<void(const Planner&, const Plan&)>& e
   };
   for (int trial = 0; trial < 200'000 && !testing::Test::HasFailure(); ++trial) {
     const std::size_t n = any_size(UINT32_MAX);
-    const Planner shape{any_size(std::min<std::size_t>((std::size_t{1} << 37) / n, INT32_MAX)), n,
-                        any_size(n), std::size_t{2} << (random() % 3),
-                        devices.at(random() % devices.size())};
+    const Planner shape{any_size(std::min<std::size_t>((std::size_t{1} << 37) / n, INT32_MAX)),
+                        n,
+                        any_size(n),
+                        std::size_t{2} << (random() % 3),
+                        devices.at(random() % devices.size()),
+                        std::size_t{1} << (random() % 5)};
     expect(shape, shape.plan());
     EXPECT_FALSE(testing::Test::HasFailure())
         << "rows " << shape.rows << " n " << n << " k " << shape.k << " bytes " << shape.key_bytes
@@ -35,7 +38,8 @@ void for_random_shapes(const std::function<void(const Planner&, const Plan&)>& e
 
 TEST(Planner, StagesKeepWhatTheKernelsAssume) {
   for_random_shapes([](const Planner& shape, const Plan& plan) {
-    if (plan.route == Route::tiny_rows || plan.route == Route::large_k) {
+    if (plan.route == Route::tiny_rows || plan.route == Route::held_rows ||
+        plan.route == Route::large_k) {
       return;
     }
     const int vector_log2 = floor_log2(shape.vector_keys());
@@ -69,7 +73,12 @@ TEST(Planner, TeamsAndGridsFitTheDevice) {
       EXPECT_GE(std::size_t{plan.spans} << plan.span_log2, shape.n);
       EXPECT_GE(plan.span_log2, plan.stages[0].run_log2);
     }
-    if (plan.route != Route::tiny_rows && plan.route != Route::large_k) {
+    if (plan.route == Route::held_rows) {
+      EXPECT_GE(std::size_t{plan.spans} * plan.threads * plan.keys_per_lane, shape.n);
+      EXPECT_LE(plan.spans, shape.max_cluster_blocks);
+      EXPECT_LE(plan.threads, max_team_threads);
+      EXPECT_LE(plan.team_bytes + held_static_bytes, shape.device.shared_bytes);
+    } else if (plan.route != Route::tiny_rows && plan.route != Route::large_k) {
       EXPECT_LE(plan.max_runs, 32 * plan.threads);
       EXPECT_LE(plan.threads, max_team_threads);
       EXPECT_LE(plan.team_bytes,
@@ -125,8 +134,8 @@ void expect_the_order_of_a_radix_sort(KeyType type, bool largest) {
   for (const std::uint64_t a : keys) {
     ASSERT_LE(ranking(ranking.worst()), ranking(static_cast<Bits>(a)));
     const auto rank = ranking(static_cast<Bits>(a));
-    ASSERT_EQ(ranking.is_a_zero(rank), is_float(type) && (a & ~sign_bit(type)) == 0);
-    ASSERT_TRUE(ranking.is_a_zero(rank) || ranking.key_of(rank) == a);
+    ASSERT_EQ(ranking.hides_key(rank), is_float(type) && (a & ~sign_bit(type)) == 0);
+    ASSERT_TRUE(ranking.hides_key(rank) || ranking.key_of(rank) == a);
     for (const std::uint64_t b : keys) {
       const Bits both[] = {static_cast<Bits>(a), static_cast<Bits>(b)};
       ASSERT_EQ(ranking.best_of(both), std::max(ranking(both[0]), ranking(both[1])));
@@ -135,6 +144,36 @@ void expect_the_order_of_a_radix_sort(KeyType type, bool largest) {
           << name_of(type) << ' ' << a << ' ' << b;
     }
   }
+}
+
+TEST(Ranking, AsPyTorchsHasEveryNanLargestAndMinusZeroBelowZero) {
+  constexpr std::uint16_t infinity = 0x7C00;
+  constexpr std::uint16_t sign = 0x8000;
+  std::vector<std::uint16_t> rising;
+  for (unsigned magnitude = infinity + 1; magnitude-- != 0;) {
+    rising.push_back(static_cast<std::uint16_t>(sign | magnitude));
+  }
+  for (std::uint16_t magnitude = 0; magnitude <= infinity + 1; ++magnitude) {
+    rising.push_back(magnitude);
+  }
+  for (const bool largest : {true, false}) {
+    const auto ranking = TorchRanking<std::uint16_t>::of(infinity, largest);
+    for (std::size_t i = 0; i + 1 < rising.size(); ++i) {
+      const auto rank = ranking(rising[i]);
+      ASSERT_TRUE(largest ? rank < ranking(rising[i + 1]) : rank > ranking(rising[i + 1])) << i;
+      ASSERT_FALSE(ranking.hides_key(rank));
+      ASSERT_EQ(ranking.key_of(rank), rising[i]);
+      ASSERT_LE(ranking(ranking.worst()), rank);
+    }
+    for (const std::uint16_t nan : std::array<std::uint16_t, 3>{0x7FFF, 0xFC01, 0xFFFF}) {
+      EXPECT_EQ(ranking(nan), ranking(rising.back()));
+      EXPECT_TRUE(ranking.hides_key(ranking(nan)));
+      EXPECT_LE(ranking(ranking.worst()), ranking(nan));
+    }
+  }
+  // Stored maxima are ranks already.
+  EXPECT_EQ(TorchRanking<std::uint16_t>{}(0xFFFF), 0xFFFF);
+  EXPECT_EQ(TorchRanking<std::uint16_t>{}.worst(), 0);
 }
 
 TEST(Ranking, FollowsTheOrderOfARadixSort) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <vector>
 
 #include "kernels/common/overlap.hpp"
 #include "kernels/common/scratch.hpp"
@@ -29,7 +30,7 @@ TEST(SortPlan, EachMemberHasItsOwnThreadAndNoWarpMixesHeadsWithTails) {
       const Place first_of_warp = Place::at(of, tid - (tid % warp_threads));
       ASSERT_EQ(place.tid_of(place.member), tid);
       ASSERT_EQ(place.member < of.head(), first_of_warp.member < of.head());
-      in_teams += place.has_team() ? 1U : 0U;
+      in_teams += place.team < of.teams_in_tile() ? 1U : 0U;
     }
     EXPECT_EQ(in_teams, of.teams_in_tile() * of.threads());
     EXPECT_GT(2 * in_teams, tile_threads);
@@ -48,6 +49,32 @@ TEST(SortPlan, EveryDifferingDigitGetsAPassAndFewOthersDo) {
       EXPECT_EQ(in_place >> digits == 0, differing >> digits == 0);
     }
   }
+}
+
+/// The plan for 2^24 keys in whose buckets a key finds so many, from the lowest digit up.
+RadixPlan plan_for(unsigned differing, std::vector<unsigned long long> sizes,
+                   bool small_tiles = false) {
+  const std::size_t key_bytes = sizes.size();
+  sizes.resize(max_digits);
+  return plan_passes(differing, false, small_tiles, {sizes.data(), 1 << 24, 1 << 24}, key_bytes);
+}
+
+TEST(SortPlan, OnlyTheLeadingDigitsGetPassesWhereBucketsFitATile) {
+  const auto expect = [](RadixPlan plan, unsigned digits, bool leaves_buckets) {
+    EXPECT_EQ(plan.digits, digits);
+    EXPECT_EQ(plan.leaves_buckets, leaves_buckets);
+  };
+  expect(plan_for(0xF, {0, 1, 256, 65536}), 0xC, true);
+  expect(plan_for(0xF, {0, 0, 16, 4096}), 0x8, true);
+  // A tile's number above a float's depth.
+  expect(plan_for(0x3F, {0, 0, 4, 800, 2048, 524288, 1 << 24, 1 << 24}), 0x30, true);
+  // Buckets too long, too few passes spared, ties, and a gap that bins cannot bridge.
+  expect(plan_for(0xF, {0, 30, 8192, 1 << 21}), 0xF, false);
+  expect(plan_for(0xD, {0, 256, 256, 65536}), 0xD, false);
+  expect(plan_for(0xF, {0, 1, 256, 65536}, true), 0xF, false);
+  expect(plan_for(0xF, {100, 100, 356, 65536}), 0xF, false);
+  expect(plan_for(0xFF, {0, 0, 0, 4, 1000, 1000, 1256, 65536}), 0xFF, false);
+  EXPECT_FALSE(plan_passes(0xF, false, false, {nullptr, 0, 1 << 24}, 4).leaves_buckets);
 }
 
 TEST(SortPlan, OnlyAnOutputThatIsItsOwnInputMayOverlap) {
@@ -74,8 +101,8 @@ TEST(SortPlan, EveryGpuHasScratchForItsRadixTiles) {
       const std::size_t last_small = max_in_small_tiles(item_bytes, multiprocessors);
       for (const std::size_t n : {last_small / 2, last_small, last_small + 1, 9 * last_small}) {
         const bool is_small = takes_small_tiles(n, item_bytes, {multiprocessors, 0});
-        EXPECT_GE(max_radix_tiles(n, item_bytes) * digit_bins * radix_items(item_bytes, is_small),
-                  n);
+        EXPECT_GE(
+            max_radix_tiles(n, 1, item_bytes) * digit_bins * radix_items(item_bytes, is_small), n);
       }
     }
   }

@@ -8,14 +8,23 @@ namespace cubscope {
 template <Build build>
 cudaError_t select_as_built(const TopKCall& call, void* scratch, std::size_t& bytes,
                             const void* keys, void* values, Array indices, cudaStream_t stream) {
-  const auto with_types = [&]<class Key, class Index>(Key, Index) {
+  const auto with_types = [&]<class Key, class Index, class TopK = DeviceTopK>(Key, Index,
+                                                                               TopK = {}) {
     const auto select =
-        call.largest ? DeviceTopK::largest<Key, Index> : DeviceTopK::smallest<Key, Index>;
+        call.largest ? TopK::template largest<Key, Index> : TopK::template smallest<Key, Index>;
     return select(scratch, bytes, static_cast<const Key*>(keys), static_cast<Key*>(values),
                   indices.as<Index>(), {call.rows, call.n, call.k, call.row_stride, call.lengths},
                   call.sorted ? DeviceTopK::Order::best_first : DeviceTopK::Order::any, stream);
   };
   const auto with_key = [&](auto key) {
+#ifdef CUBSCOPE_NATIVE_BUILD
+    if constexpr (std::is_same_v<decltype(key), float> ||
+                  std::is_same_v<decltype(key), __nv_bfloat16>) {
+      if (call.as_torch) {
+        return with_types(key, std::uint32_t{}, DeviceTopKIn<FloatOrder::torch>{});
+      }
+    }
+#endif
     if constexpr (sizeof(key) == 4) {
       if (indices.type == KeyType::i64) {
         return with_types(key, std::int64_t{});

@@ -19,6 +19,8 @@ struct TopKCall {
   bool largest = true;
   bool sorted = false;
   const int* lengths = nullptr;
+  /// Only for f32 and bf16, with indices of 32 bits.
+  bool as_torch = false;
 
   /// Indices are u32, or i64 with 32-bit keys.
   cudaError_t operator()(void* scratch, std::size_t& bytes, const void* keys, void* values,
