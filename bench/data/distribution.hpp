@@ -19,12 +19,15 @@ enum class Distribution : std::uint8_t {
   entropy,
   zipf,
   special,
+  timestamps,
+  tile_depth,
 };
 
 template <>
 struct EnumNames<Distribution> {
-  static constexpr std::array values{"uniform", "normal", "ascending", "descending", "equal",
-                                     "small",   "narrow", "entropy",   "zipf",       "special"};
+  static constexpr std::array values{"uniform", "normal",  "ascending",  "descending",
+                                     "equal",   "small",   "narrow",     "entropy",
+                                     "zipf",    "special", "timestamps", "tile_depth"};
 };
 
 }  // namespace cubscope

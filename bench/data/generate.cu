@@ -75,6 +75,28 @@ CUBSCOPE_HOST_DEVICE std::uint64_t special(KeyType type, Random& random) {
   return sign | ((kind & 1) != 0 ? infinity_bits(type) : 0) | ((kind & 2) != 0 ? fraction : 0);
 }
 
+/// Instants of a year or a day in 2023, in the finest unit that the type holds.
+CUBSCOPE_HOST_DEVICE std::uint64_t timestamp(KeyType type, Random& random) {
+  constexpr std::uint64_t start = 1'672'531'200;
+  constexpr std::uint64_t day = 86'400;
+  constexpr std::uint64_t nanoseconds = 1'000'000'000;
+  if (!is_float(type) && bit_width(type) == 64) {
+    return (start * nanoseconds) + (random.word() % (day * nanoseconds));
+  }
+  const std::uint64_t seconds = start + (random.word() % (365 * day));
+  return is_float(type) ? encode(type, static_cast<double>(seconds) / day) : seconds;
+}
+
+/// As a rasteriser's keys: one of a 1080p image's tiles of 16 by 16, above a positive f32.
+CUBSCOPE_HOST_DEVICE std::uint64_t tile_depth(KeyType type, Random& random) {
+  const int half = bit_width(type) / 2;
+  const std::uint64_t tile = (random.word() % 8160) & low_bits(half - 2);
+  const std::uint64_t near = 100 + (random.word() % 1000);
+  const std::uint64_t depth =
+      encode(KeyType::f32, static_cast<double>(near * (1000 + (random.word() % 99'000))) / 1e6);
+  return (tile << half) | (depth >> (32 - half));
+}
+
 struct Generator {
   Array array;
   Distribution distribution;
@@ -106,6 +128,10 @@ struct Generator {
                       static_cast<double>(random.zipf(digits(type) < 20 ? digits(type) : 20)));
       case Distribution::special:
         return special(type, random);
+      case Distribution::timestamps:
+        return timestamp(type, random);
+      case Distribution::tile_depth:
+        return tile_depth(type, random);
     }
     return 0;
   }

@@ -24,6 +24,7 @@ const RegisterFamily<SegmentedSortProblem> segmented_sort_family({
                         "values=none,u32 n=2^16,2^22 segments=medium,tiny,huge,skewed,empty",
                         "values=none,u32 n=2^24 segments=128,1024,2048,1..256",
                         "type=f32 values=u32 n=2^24 segments=128,2048",
+                        "type=u16,bf16 values=none,u32 n=2^24 segments=2048,65536",
                         "type=u64 values=u32 n=2^24 dist=uniform,small"}},
     .nonsense = invalid_segmented_sort,
     .declines = declines_past_int,

@@ -37,14 +37,15 @@ void run_rows(SegmentedSortProblem& problem, Trial& trial) {
   problem.values_in = workspace.reference("columns", KeyType::u64, n);
   problem.values_out = workspace.output("indices", KeyType::u64, n);
   fill_columns(workspace.executor(), problem.values_in, length);
-  TypeList<std::uint32_t, float>::visit(problem.keys_in.type, [&]<class Key>(Key) {
-    trial.measure_two_phase([&](void* scratch, std::size_t& bytes) {
-      return DeviceSegmentedSort::SortRows(
-          scratch, bytes, problem.keys_in.as<const Key>(), problem.keys_out.as<Key>(),
-          problem.values_out.as<std::uint64_t>(), static_cast<std::int64_t>(rows),
-          static_cast<std::int64_t>(length), trial.stream());
-    });
-  });
+  TypeList<std::uint32_t, float, __half, __nv_bfloat16>::visit(
+      problem.keys_in.type, [&]<class Key>(Key) {
+        trial.measure_two_phase([&](void* scratch, std::size_t& bytes) {
+          return DeviceSegmentedSort::SortRows(
+              scratch, bytes, problem.keys_in.as<const Key>(), problem.keys_out.as<Key>(),
+              problem.values_out.as<std::uint64_t>(), static_cast<std::int64_t>(rows),
+              static_cast<std::int64_t>(length), trial.stream());
+        });
+      });
 }
 
 Objection declines_rows(const Params& params) {

@@ -9,7 +9,8 @@ class SegmentedSortProblem : public Problem {
  public:
   static constexpr const char* family = "segmented_sort";
   using Keys = TypeList<std::uint32_t, std::uint64_t>;
-  using AllKeys = TypeList<std::uint32_t, std::uint64_t, float>;
+  using AllKeys =
+      TypeList<std::uint32_t, std::uint64_t, float, std::uint16_t, __half, __nv_bfloat16>;
   /// The others are compiled on demand.
   using EveryKey =
       TypeList<std::uint32_t, std::uint64_t, float, std::uint16_t, std::int32_t, std::int64_t,

@@ -113,6 +113,25 @@ TEST_P(Generate, EntropySetsAnEighthOfTheBits) {
   EXPECT_NEAR(mean_of(items<std::uint32_t>(Distribution::entropy), ones), 4, 0.05);
 }
 
+TEST_P(Generate, TimestampsSpanAYearOfSecondsOrADayOfNanoseconds) {
+  const auto [first, last] = std::ranges::minmax(items<std::uint32_t>(Distribution::timestamps));
+  EXPECT_GE(first, 1'672'531'200);
+  EXPECT_NEAR((last - first) / 86'400.0, 365, 1);
+  const auto [early, late] = std::ranges::minmax(items<std::uint64_t>(Distribution::timestamps));
+  EXPECT_EQ(early / 86'400'000'000'000, 1'672'531'200 / 86'400);
+  EXPECT_NEAR(static_cast<double>(late - early) / 1e9, 86'400, 100);
+}
+
+TEST_P(Generate, TileDepthHasATileAboveAPositiveFloat) {
+  std::set<std::uint64_t> tiles;
+  for (const std::uint64_t key : items<std::uint64_t>(Distribution::tile_depth)) {
+    tiles.insert(key >> 32);
+    ASSERT_NEAR(std::bit_cast<float>(static_cast<std::uint32_t>(key)), 55.05, 54.95);
+  }
+  EXPECT_GT(tiles.size(), 4000);
+  EXPECT_LT(*tiles.rbegin(), 8160);
+}
+
 TEST_P(Generate, ZipfFallsWithTheRank) {
   const Words ranks = items<std::uint32_t>(Distribution::zipf);
   const auto share = [&](std::uint32_t rank) {

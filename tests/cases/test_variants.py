@@ -25,6 +25,7 @@ SWEEPS = [
     ("sort", "type=u32 values=none,u32 n=1,20001 direction=ascending,descending count=32,64"),
     ("block_sort", "tile=512x2,256x8,512x127,771x85 tiles=1,3"),
     ("topk", f"rows=1,3 n=0,1,{around(32, 1024, 4864)} k=0,1,31,1023,1024,1025"),
+    ("sort", "type=u32,u64,f32 values=u32 n=300001 bits=all dist=timestamps,tile_depth"),
     ("topk", f"type=f32,u32,i32 rows=3 n=5000 k=100 {DISTS}"),
     ("topk", "rows=2 n=4096 k=4096"),
     # More rows than may have launches pending at once.
