@@ -82,7 +82,7 @@ struct DeviceSort {
       }
       // Wide values would not fit its shared memory.
       if constexpr (sizeof(Value) <= 8) {
-        if (count <= sort::one_block_keys(sizeof(Key))) {
+        if (count <= sort::one_block_keys(sizeof(Key)) && count > sort::tile_threads) {
           return kernels::Launch{1, sort::tile_threads, stream}(
               sort::sort_in_one_block_kernel<std::decay_t<decltype(arrays)>>, arrays,
               static_cast<unsigned>(count));

@@ -22,6 +22,26 @@ __device__ __forceinline__ void add_if(bool condition, std::uint32_t& sum, std::
       : "r"(static_cast<unsigned>(condition)), "r"(term));
 }
 
+/// Adds 1 if (`high`, `low`) is less than the other two, by one chain of borrows.
+__device__ __forceinline__ void add_if_less(std::uint64_t high, std::uint32_t low,
+                                            std::uint64_t other_high, std::uint32_t other_low,
+                                            std::uint32_t& sum) {
+  asm("{ .reg .u32 rest; sub.cc.u32 rest, %1, %2;"
+      "  subc.cc.u32 rest, %3, %4; subc.cc.u32 rest, %5, %6;"
+      "  subc.u32 rest, 0, 0; sub.u32 %0, %0, rest; }"
+      : "+r"(sum)
+      : "r"(low), "r"(other_low), "r"(static_cast<std::uint32_t>(high)),
+        "r"(static_cast<std::uint32_t>(other_high)), "r"(static_cast<std::uint32_t>(high >> 32)),
+        "r"(static_cast<std::uint32_t>(other_high >> 32)));
+}
+
+__device__ __forceinline__ void add_if_less(std::uint32_t high, std::uint32_t low,
+                                            std::uint32_t other_high, std::uint32_t other_low,
+                                            std::uint32_t& sum) {
+  add_if(((std::uint64_t{high} << 32) | low) < ((std::uint64_t{other_high} << 32) | other_low), sum,
+         1);
+}
+
 /// The bit must be clear before.
 __device__ __forceinline__ void set_bit_if(bool condition, std::uint32_t& bits, unsigned bit) {
   asm("{ .reg .pred holds; setp.ne.u32 holds, %1, 0; @holds mad.lo.u32 %0, %3, %2, %0; }"

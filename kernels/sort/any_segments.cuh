@@ -279,10 +279,11 @@ cudaError_t sort_batch(const Arrays& arrays, const Segments& segments,
   const std::size_t max_tiles =
       std::max<std::size_t>(segments.are_listed() ? long_class : segments.count, 2 * pieces);
   const Start start = segments.are_listed() ? Start::programmatic : Start::serialized;
-  const auto sort = !segments.are_listed() || radix.buckets.counts != nullptr ||
-                            segments.items / segments.count > longest_without_crew<Arrays>
-                        ? sort_tiles_and_merge<true, Arrays, Segments>
-                        : sort_tiles_and_merge<false, Arrays, Segments>;
+  const auto sort =
+      radix.buckets.counts != nullptr ||
+              prefers_crews<Arrays>(!segments.are_listed(), segments.items, segments.count)
+          ? sort_tiles_and_merge<true, Arrays, Segments>
+          : sort_tiles_and_merge<false, Arrays, Segments>;
   then([&] {
     return sort(arrays, Job<Segments>{segments, radix.buckets, merging}, max_tiles, pieces, device,
                 start, stream);

@@ -202,12 +202,7 @@ class BinSort {
       const Rank rank = crew_.ranks()[key.next + i];
       const unsigned other = Arrays::has_values ? crew_.positions()[key.next + i] : i;
       const unsigned own = Arrays::has_values ? key.tiebreak : max(key.tiebreak - key.next, 0);
-      if constexpr (sizeof(Rank) == 4) {
-        add_if(((std::uint64_t{rank} << 32) | other) < ((std::uint64_t{key.rank} << 32) | own),
-               key.place, 1);
-      } else {
-        add_if(rank == key.rank ? other < own : rank < key.rank, key.place, 1);
-      }
+      add_if_less(rank, other, key.rank, own, key.place);
     }
     key.next += compared_at_once;
   }

@@ -100,9 +100,10 @@ class RowSort {
     const EqualRows work{rows_, length_, device.multiprocessors};
     const Totals totals = work.count_tiles();
     const Job<EqualRows> job{work, {}, merging_};
-    const auto sort = is_lone || work.teams_in_tile == 1 || length_ > longest_without_crew<Arrays>
+    constexpr bool always_with_crews = is_lone && !may_sort_ranks<Arrays>;
+    const auto sort = prefers_crews<Arrays>(work.teams_in_tile == 1, rows_ * length_, rows_)
                           ? sort_tiles_and_merge<true, Arrays, EqualRows>
-                          : sort_tiles_and_merge<is_lone, Arrays, EqualRows>;
+                          : sort_tiles_and_merge<always_with_crews, Arrays, EqualRows>;
     return sort(arrays_, job, totals.tiles, totals.pieces, device, Start::serialized, stream);
   }
 
@@ -116,7 +117,10 @@ class RowSort {
     state.row_length = length_;
     state.row_tiles = static_cast<unsigned>(divide_up(length_, Tile::size));
     state.tiles = state.segments * state.row_tiles;
-    state.buckets.counts = leaves_buckets<Arrays>(device) ? &state.progress->buckets : nullptr;
+    // A float's leading digit is mostly exponent, and two digits do not pay with small tiles.
+    const bool may_pay = !Arrays::has_floats || sizeof(Bits) == 8 || !state.small_tiles;
+    state.buckets.counts =
+        may_pay && leaves_buckets<Arrays>(device) ? &state.progress->buckets : nullptr;
     cudaError_t status = clear_between(state.progress, state.of_segments + rows_, stream);
     if (status == cudaSuccess) {
       status = radix_sort_in<Tile>(arrays_, state, device, Start::serialized, stream);

@@ -122,7 +122,7 @@ constexpr Route route_for(std::size_t n, std::size_t key_bytes, std::size_t valu
   if (n <= one_block_keys(key_bytes)) {
     return Route::one_block;
   }
-  const int max_passes = std::array{0, 3, 3}[key_bytes / 4];
+  const int max_passes = key_bytes < 4 ? 0 : 2;
   return merge_passes(n) <= max_passes || value_bytes > widest_radix_value ? Route::merge
                                                                            : Route::radix;
 }
@@ -155,10 +155,9 @@ constexpr unsigned digit_bins = 1U << digit_bits;
 
 /// Of a thread in a radix pass, where `item_bytes` is the wider of key and value. Larger tiles
 /// write longer runs, which spares L2; the limit is the shared memory of the smallest GPU.
-constexpr unsigned radix_items(std::size_t item_bytes, bool small_tiles, bool has_values = true) {
+constexpr unsigned radix_items(std::size_t item_bytes, bool small_tiles) {
   const std::size_t fitting = (52 << 10) / digit_bins / item_bytes;
-  const std::size_t in_registers = has_values ? 44 : 48;
-  return static_cast<unsigned>(std::min<std::size_t>(fitting, small_tiles ? 16 : in_registers));
+  return static_cast<unsigned>(std::min<std::size_t>(fitting, small_tiles ? 16 : 48));
 }
 
 /// Large tiles would leave some of so many multiprocessors idle.

@@ -39,8 +39,7 @@ constexpr std::size_t widest_item =
     std::max(sizeof(typename Arrays::Bits), sizeof(typename Arrays::Value));
 
 template <class Arrays, bool is_small>
-using RadixTileOf =
-    RadixTile<Arrays, radix_items(widest_item<Arrays>, is_small, Arrays::has_values)>;
+using RadixTileOf = RadixTile<Arrays, radix_items(widest_item<Arrays>, is_small)>;
 
 template <class Arrays, class Tile>
 class RadixSort {
@@ -128,6 +127,7 @@ class RadixSort {
       const unsigned phases = state_.progress->phases;
       look_up(ticket % state.tiles);
       state.phases = phases;
+      // Its launch would make a long kernel fetch its code again.
       if (state_.small_tiles && phases < RadixProgress::leaves_buckets) {
         let_next_kernel_start();
       }

@@ -146,8 +146,12 @@ struct RadixTile {
     typename Arrays::Bits keys[size];
     typename Arrays::Value values[size];
   };
-  /// A warp's counts at first, and then the slots of its next keys.
-  alignas(16) unsigned of_warps[warps][digit_bins];
+  union {
+    /// A warp's counts at first, and then the slots of its next keys.
+    alignas(16) unsigned of_warps[warps][digit_bins];
+    /// Those of each thread's stored keys, four to a word, for their values. It spares registers.
+    unsigned bins_of_keys[Arrays::has_values ? (items + 3) / 4 : 1][digit_bins];
+  };
   Count slot_to_index[digit_bins];
 };
 
@@ -323,10 +327,13 @@ class RadixPass {
     if constexpr (Arrays::has_values) {
       Value values[Tile::items_per_thread];
       load_values(values, tile);
-      Packed<8, Tile::items_per_thread> bins;
+      unsigned four_bins = 0;
       store_staged(shared().keys, arrays_.keys, tile, [&](unsigned step, Bits key) {
         const unsigned bin = digit_of_(key);
-        bins.set(step, bin);
+        four_bins = (step % 4 == 0 ? 0 : four_bins) + (bin << (8 * (step % 4)));
+        if (step % 4 == 3 || step + 1 == Tile::items_per_thread) {
+          shared().bins_of_keys[step / 4][threadIdx.x] = four_bins;
+        }
         return bin;
       });
       __syncthreads();
@@ -337,8 +344,10 @@ class RadixPass {
         }
       }
       __syncthreads();
-      store_staged(shared().values, arrays_.values, tile,
-                   [&](unsigned step, const Value&) { return bins[step]; });
+      store_staged(shared().values, arrays_.values, tile, [&](unsigned step, const Value&) {
+        four_bins = step % 4 == 0 ? shared().bins_of_keys[step / 4][threadIdx.x] : four_bins;
+        return (four_bins >> (8 * (step % 4))) & 0xFF;
+      });
     } else {
       store_staged(shared().keys, arrays_.keys, tile,
                    [&](unsigned, Bits key) { return digit_of_(key); });

@@ -9,6 +9,7 @@
 #include "digit_sort.cuh"
 #include "merge.cuh"
 #include "radix_state.cuh"
+#include "short_piece.cuh"
 #include "tile.cuh"
 #include "work_queue.cuh"
 
@@ -98,11 +99,19 @@ constexpr int resident_tiles =
 template <class Arrays, class Work, bool with_crews>
 class TileSorter {
  public:
-  __device__ TileSorter(const Arrays& arrays, const Job<Work>& job) : arrays_(arrays), job_(job) {}
+  /// With a block for each tile only latency counts, and digits have less than a failed repair.
+  __device__ TileSorter(const Arrays& arrays, const Job<Work>& job, bool has_one_tile)
+      : arrays_(arrays), job_(job), has_one_tile_(has_one_tile) {}
 
   __device__ __forceinline__ void sort(unsigned number, bool has_crews) {
     // Without crews there are no buckets.
     const TileOfWork tile = with_crews ? job_.tile(number) : job_.work.tile(number);
+    // Other types take the kernel with crews for a small sort.
+    if ((with_crews || may_sort_ranks<Arrays>) && has_one_tile_ && tile.teams == 1) {
+      if (const Task task = Task::of(piece_of(tile, 0)); task.length <= tile_threads) {
+        return sort_short_piece(arrays_, &shared_as<typename Arrays::Rank>(), task);
+      }
+    }
     unsigned left = ~0U;
     if constexpr (with_crews) {
       const bool is_for_crews = has_crews && (tile.teams == 1 || tile.of.threads() * strip_keys >
@@ -112,10 +121,11 @@ class TileSorter {
         left = bin_failures_ % 8 == 0 ? in_crews<BinSort>(tile, left) : left;
         bin_failures_ = left == 0 ? 0 : bin_failures_ + 1;
       }
-      bool tries_digits = is_for_crews && !may_sort_ranks<Arrays>;
+      // A pass has too much to do for each crew, beside the keys of several short pieces.
+      bool tries_digits = is_for_crews && !may_sort_ranks<Arrays> && tile.teams < tile_warps / 2;
 #pragma unroll 1
       while (__builtin_expect(WarpTeam::any(left != 0), false)) {
-        if (!may_sort_ranks<Arrays> && tries_digits && !tries_repair_) {
+        if (!may_sort_ranks<Arrays> && tries_digits && (has_one_tile_ || !tries_repair_)) {
           left = in_crews<DigitSort>(tile, left);
           tries_digits = false;
         } else if (by_network(tile, left, !tries_digits)) {
@@ -128,6 +138,10 @@ class TileSorter {
   }
 
  private:
+  [[nodiscard]] __device__ Piece piece_of(const TileOfWork& tile, unsigned team) const {
+    return with_crews ? job_.piece(tile, team) : job_.work.piece(tile, team);
+  }
+
   /// `left` has a bit for each team whose piece is not yet sorted, and so has the result.
   template <template <class> class Sort>
   __device__ __forceinline__ unsigned in_crews(const TileOfWork& tile, unsigned left) const {
@@ -165,7 +179,7 @@ class TileSorter {
     const unsigned tid = (threadIdx.x + (shuffled * warp_threads)) % tile_threads;
     Place place = Place::at(tile.of, tid);
     const unsigned team = min(place.team, tile.teams - 1);
-    Piece piece = with_crews ? job_.piece(tile, team) : job_.work.piece(tile, team);
+    Piece piece = piece_of(tile, team);
     if (tile.teams == 1) {
       place = Place::at(TeamClass::for_length(piece.length()), tid);
     }
@@ -179,6 +193,7 @@ class TileSorter {
 
   const Arrays& arrays_;
   const Job<Work>& job_;
+  bool has_one_tile_;
   unsigned bin_failures_ = 0;
   bool tries_repair_ = true;
 };
@@ -203,7 +218,7 @@ __global__ void __launch_bounds__(tile_threads, resident_tiles<Arrays, with_crew
     job.merging->taken = job.merging->done = 0;
   }
   const auto tiles = static_cast<unsigned>(job.count_tiles().tiles);
-  TileSorter<Arrays, Work, with_crews> sorter(arrays, job);
+  TileSorter<Arrays, Work, with_crews> sorter(arrays, job, tiles <= gridDim.x);
   // A block's turn moves on in each round, or the same ones would get all the short last pieces.
   const auto after = [](unsigned number) {
     return number + 1 + ((number + 1) % gridDim.x == 0 ? 0 : gridDim.x);
@@ -261,15 +276,25 @@ __global__ void __launch_bounds__(tile_threads, resident_merges)
   }
 }
 
+/// `has_own_blocks` if each segment gets one. In a small sort only latency counts, and for keys
+/// alone the network's is low whatever they are.
+template <class Arrays>
+constexpr bool prefers_crews(bool has_own_blocks, std::size_t items, std::size_t segments) {
+  if (may_sort_ranks<Arrays> && items < min_items_for_radix_segments / 4) {
+    return false;
+  }
+  return has_own_blocks || items / segments > longest_without_crew<Arrays>;
+}
+
 /// `max_tiles` and `max_pieces` are about how many there can be.
-template <bool prefers_crews, class Arrays, class Work>
+template <bool asks_for_crews, class Arrays, class Work>
 cudaError_t sort_tiles_and_merge(const Arrays& arrays, const Job<Work>& job, std::size_t max_tiles,
                                  std::size_t max_pieces, const Device& device, Start start,
                                  cudaStream_t stream) {
   static_assert(sizeof(TileMemory<Arrays>) + 3072 <= min_shared_bytes);
-  const bool has_crews = prefers_crews && has_room_for_crews<Arrays>(device);
-  const auto sort = sort_tiles_kernel < Arrays, Work, prefers_crews && may_sort_in_crews < Arrays >>
-      ;
+  const bool has_crews = asks_for_crews && has_room_for_crews<Arrays>(device);
+  constexpr bool with_crews = asks_for_crews && may_sort_in_crews<Arrays>;
+  const auto sort = sort_tiles_kernel<Arrays, Work, with_crews>;
   Launch by_tile{max_tiles, tile_threads, stream,
                  std::max(sizeof(TileMemory<Arrays>), has_crews ? sizeof(CrewMemory<Arrays>) : 0),
                  start};

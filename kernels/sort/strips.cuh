@@ -153,8 +153,9 @@ class WarpStrips {
 
   StripMemory& shared_;
   unsigned first_;  ///< The warp's first strip.
-  bool is_dense_;
   unsigned count_;  ///< The strips to move: none if the warp has no keys.
+  /// They are full and lie end to end, so that moving them needs no checks and no addresses.
+  bool is_dense_ = false;
 };
 
 }  // namespace CUBSCOPE_ARCHITECTURES

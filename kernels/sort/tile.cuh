@@ -133,7 +133,7 @@ class TileSort {
           return false;
         }
       }
-      if (may_sort_ranks<Arrays> || !tries_repair) {
+      if (may_sort_ranks<Arrays> || __builtin_expect(!tries_repair, false)) {
         order_by_digits();
         stage_key_word(key_words - 1);
       }

@@ -49,7 +49,8 @@ TEST_P(DeviceSort, IsRightOnBothSidesOfEachBoundary) {
                                     plan::digit_bins * plan::radix_items(item_bytes, false);
     for (const std::size_t first :
          {plan::one_block_keys(byte_width(types.key)) + std::size_t{1},
-          plan::tile_keys + std::size_t{1}, first_radix_size(types), large_tiles}) {
+          plan::tile_keys + std::size_t{1}, plan::tile_threads + std::size_t{1},
+          first_radix_size(types), large_tiles}) {
       expect_whole_sorted(types, first - 1, any_pattern());
       expect_whole_sorted(types, first, any_pattern());
     }
