@@ -157,7 +157,9 @@ constexpr unsigned digit_bins = 1U << digit_bits;
 /// write longer runs, which spares L2; the limit is the shared memory of the smallest GPU.
 constexpr unsigned radix_items(std::size_t item_bytes, bool small_tiles) {
   const std::size_t fitting = (52 << 10) / digit_bins / item_bytes;
-  return static_cast<unsigned>(std::min<std::size_t>(fitting, small_tiles ? 16 : 48));
+  // More than 40 have bins that outgrow the warps' counts, whose place they take.
+  const std::size_t large = item_bytes <= 4 ? 48 : 40;
+  return static_cast<unsigned>(std::min(fitting, small_tiles ? 16 : large));
 }
 
 /// Large tiles would leave some of so many multiprocessors idle.

@@ -104,6 +104,7 @@ class Mailbox {
                    "r"(bytes)
                    : "memory");
     }
+    // The messages are in this block's own memory. An acquire for the cluster would also empty L1.
     for (unsigned tries = 0; tries < max_tries; ++tries) {
       unsigned is_done = 0;
       asm volatile(

@@ -1,6 +1,7 @@
 #include "tests/kernels/sort_call.hpp"
 
 #include <stdexcept>
+#include <utility>
 
 #include "kernels/device_segmented_sort.cuh"
 #include "kernels/device_sort.cuh"
@@ -15,6 +16,20 @@ struct Wide {
 struct TooWideForRadix {
   int parts[33];
 };
+
+template <class Bits, std::size_t value_bytes>
+constexpr std::size_t tile_bytes =
+    sizeof(kernels::sort::RadixTileOf<
+           kernels::sort::Arrays<Bits, false, kernels::sort::Opaque<value_bytes, 1>>, false>);
+
+template <std::size_t... less_one>
+constexpr bool radix_tiles_fit(std::index_sequence<less_one...> /*sizes*/) {
+  return std::max({tile_bytes<std::uint8_t, less_one + 1>...,
+                   tile_bytes<std::uint64_t, less_one + 1>...}) +
+             1024 <=
+         kernels::min_shared_bytes;
+}
+static_assert(radix_tiles_fit(std::make_index_sequence<kernels::sort::widest_radix_value>{}));
 
 template <class KeyT, class ValueT>
 struct Typed {

@@ -9,11 +9,12 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+Axes = Mapping[str, Iterable[object]]
 # By the values of a workload's axes, each variant's microseconds.
 Times = dict[tuple[Any, ...], dict[str, float]]
 
 
-def measure(program: Path, pattern: str, axes: Mapping[str, Iterable[object]]) -> Times:
+def measure(program: Path, pattern: str, axes: Axes, time: str = "real_time") -> Times:
     """Runs every combination of the axes' values that `pattern` lets through."""
     flags = [f"--axis={name}={','.join(map(str, dict.fromkeys(axes[name])))}" for name in axes]
     with tempfile.TemporaryDirectory() as folder:
@@ -30,7 +31,7 @@ def measure(program: Path, pattern: str, axes: Mapping[str, Iterable[object]]) -
             print(f"{entry['name']} is {entry['status']}: {entry['reason']}")
     times: Times = defaultdict(dict)
     for entry in results["benchmarks"]:
-        times[tuple(entry["params"][name] for name in axes)][entry["variant"]] = entry["real_time"]
+        times[tuple(entry["params"][name] for name in axes)][entry["variant"]] = entry[time]
     return times
 
 

@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """Times DeviceTopK beside the read floor and its peers, and prints Markdown."""
 
-from collections import defaultdict
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -37,11 +36,18 @@ ODD: list[Shape] = [
     (128, 128257, 40),
     (5, 4000037, 100),
 ]
-FEW_SHORT_ROWS: list[Shape] = [(1, 1024, 32), (64, 8192, 50), (1024, 8192, 2048)]
+FEW_ROWS: list[Shape] = [
+    (1, 1001, 32),
+    (1, 50257, 50),
+    (1, 131072, 50),
+    (1, 131072, 2048),
+    (8, 151936, 50),
+    (64, 8192, 50),
+    (3, 300007, 20000),
+]
+TYPES = ["f16", "bf16", "f32", "i32", "u64", "f64"]
 HARD = ["ascending", "descending", "equal", "narrow"]
 PEERS = ["raft", "cub_topk"]
-SWEEP_N = [7, 100, 1001, 20011, 300007, 1200007, 4000037, 2**24 + 1]
-SWEEP_K = [1, 2, 5, 64, 777, 2048, 5000, 20000]
 
 
 def measure(program: Path, shapes: list[Shape], dists: list[str], pattern: str) -> Times:
@@ -66,17 +72,15 @@ def print_odd(program: Path) -> None:
     print(f"\nGeometric mean: {geometric_mean(ratios):.2f}")
 
 
-def print_batched(program: Path) -> None:
-    """Needs CCCL 3.5. Its DeviceBatchedTopK takes rows of up to 8192."""
-    shapes = [shape for shape in SHAPES + ODD if shape[1] <= 8192] + FEW_SHORT_ROWS
-    times = measure(program, shapes, ["normal"], f"(fast|cub_batched)/type:f32/({any_of(shapes)})/")
-    print_head("Rows", "n", "k", "`fast`", "`cub_batched`", "Lead")
-    leads = []
+def print_types(program: Path) -> None:
+    shapes = FEW_ROWS + ODD[::3]
+    axes = dict(zip(["rows", "n", "k"], zip(*shapes, strict=True), strict=True))
+    pattern = f"^topk/(fast|read_floor)/type:[^/]*/({any_of(shapes)})/"
+    times = figures.measure(program, pattern, {"type": TYPES, **axes})
+    print_head("Rows", "n", "k", *TYPES)
     for shape in shapes:
-        fast, peer = (times[shape, "normal"][name] for name in ("fast", "cub_batched"))
-        leads.append(peer / fast)
-        print_row(*shape, f"{fast:.1f}", f"{peer:.1f}", f"{leads[-1]:.2f}")
-    print(f"\nGeometric mean: {geometric_mean(leads):.2f}")
+        rows = (times[name, *shape] for name in TYPES)
+        print_row(*shape, *(f"{row['fast']:.1f} ({row['read_floor']:.1f})" for row in rows))
 
 
 def print_shapes(program: Path) -> None:
@@ -100,28 +104,5 @@ def print_shapes(program: Path) -> None:
         print(f"- {dist} over normal: {geometric_mean(ratios):.2f}, at most {max(ratios):.2f}")
 
 
-def print_sweep(program: Path) -> None:
-    """`cdp` is left out: a call takes it longer than any of these."""
-    # One block would sort the longest rows, for a second each.
-    variants = "|".join(["fast", "heap", f"cub_sort(?!.*n:{SWEEP_N[-1]})", *PEERS])
-    print_head("Rows", "n", "k", "`fast`", "Best other", "Its time", "Lead")
-    leads: dict[str, list[float]] = defaultdict(list)
-    for rows in [1, 3, 50, 333, 5000]:
-        shapes = [(rows, n, k) for n in SWEEP_N for k in SWEEP_K if rows * n <= 2**28]
-        for (shape, _), row in measure(program, shapes, ["normal"], f"({variants})/").items():
-            fast = row.pop("fast")
-            best = min(row, key=row.__getitem__)
-            lead = row[best] / fast
-            leads["k up to 2048" if shape[2] <= 2048 else "larger k"].append(lead)
-            print_row(*shape, f"{fast:.1f}", f"`{best}`", f"{row[best]:.1f}", f"{lead:.2f}")
-    print()
-    for name, each in leads.items():
-        least, mean = min(each), geometric_mean(each)
-        print(f"- {name}: {len(each)} shapes, least lead {least:.2f}, geometric mean {mean:.2f}")
-
-
 if __name__ == "__main__":
-    print_chosen(
-        __doc__,
-        {"shapes": print_shapes, "odd": print_odd, "batched": print_batched, "sweep": print_sweep},
-    )
+    print_chosen(__doc__, {"shapes": print_shapes, "odd": print_odd, "types": print_types})
