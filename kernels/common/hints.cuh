@@ -9,6 +9,10 @@
 // The kernels are short of registers, and of the integer pipe, which runs comparisons and logic.
 // These steer the compiler towards code that needs less of them.
 
+/// Moves the code that depends on it to the kernel's end, since what lies far in is slow to fetch
+/// from a cold cache. A function would lose the hint.
+#define CUBSCOPE_SELDOM(condition) (__builtin_expect((condition) ? 1 : 0, 0) != 0)
+
 namespace cubscope::kernels {
 inline namespace CUBSCOPE_ARCHITECTURES {
 
@@ -24,21 +28,21 @@ __device__ __forceinline__ void add_if(bool condition, std::uint32_t& sum, std::
 
 /// Adds 1 if (`high`, `low`) is less than the other two, by one chain of borrows.
 __device__ __forceinline__ void add_if_less(std::uint64_t high, std::uint32_t low,
-                                            std::uint64_t other_high, std::uint32_t other_low,
+                                            std::uint64_t than_high, std::uint32_t than_low,
                                             std::uint32_t& sum) {
   asm("{ .reg .u32 rest; sub.cc.u32 rest, %1, %2;"
       "  subc.cc.u32 rest, %3, %4; subc.cc.u32 rest, %5, %6;"
       "  subc.u32 rest, 0, 0; sub.u32 %0, %0, rest; }"
       : "+r"(sum)
-      : "r"(low), "r"(other_low), "r"(static_cast<std::uint32_t>(high)),
-        "r"(static_cast<std::uint32_t>(other_high)), "r"(static_cast<std::uint32_t>(high >> 32)),
-        "r"(static_cast<std::uint32_t>(other_high >> 32)));
+      : "r"(low), "r"(than_low), "r"(static_cast<std::uint32_t>(high)),
+        "r"(static_cast<std::uint32_t>(than_high)), "r"(static_cast<std::uint32_t>(high >> 32)),
+        "r"(static_cast<std::uint32_t>(than_high >> 32)));
 }
 
 __device__ __forceinline__ void add_if_less(std::uint32_t high, std::uint32_t low,
-                                            std::uint32_t other_high, std::uint32_t other_low,
+                                            std::uint32_t than_high, std::uint32_t than_low,
                                             std::uint32_t& sum) {
-  add_if(((std::uint64_t{high} << 32) | low) < ((std::uint64_t{other_high} << 32) | other_low), sum,
+  add_if(((std::uint64_t{high} << 32) | low) < ((std::uint64_t{than_high} << 32) | than_low), sum,
          1);
 }
 

@@ -34,8 +34,7 @@ class BinSort {
     const LinearBins<Rank> linear(range.least, range.most,
                                   crew_.warps() * warp_threads * bins_per_thread);
     Sums sums = count(ranks, linear);
-    if (__builtin_expect(!BlockTeam::any(sums.work > (crew_.length() * max_first_load) + 1024),
-                         true)) {
+    if (!CUBSCOPE_SELDOM(BlockTeam::any(sums.work > (crew_.length() * max_first_load) + 1024))) {
       finish(ranks, linear, sums.keys_before);
       return true;
     }
@@ -200,9 +199,9 @@ class BinSort {
 #pragma unroll
     for (int i = 0; i < compared_at_once; ++i) {
       const Rank rank = crew_.ranks()[key.next + i];
-      const unsigned other = Arrays::has_values ? crew_.positions()[key.next + i] : i;
-      const unsigned own = Arrays::has_values ? key.tiebreak : max(key.tiebreak - key.next, 0);
-      add_if_less(rank, other, key.rank, own, key.place);
+      const unsigned low = Arrays::has_values ? crew_.positions()[key.next + i] : i;
+      const unsigned than_low = Arrays::has_values ? key.tiebreak : max(key.tiebreak - key.next, 0);
+      add_if_less(rank, low, key.rank, than_low, key.place);
     }
     key.next += compared_at_once;
   }

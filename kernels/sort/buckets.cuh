@@ -26,7 +26,7 @@ __device__ inline void list_bins(const Buckets& buckets, const Count* starts,
   const Count end = threadIdx.x + 1 == digit_bins ? end_of_last : starts[threadIdx.x + 1];
   Segment run{begin, end - begin};
 #pragma unroll 1
-  for (int bins = 2; bins <= static_cast<int>(warp_threads); bins *= 2) {
+  for (int bins = 2; bins <= int{warp_threads}; bins *= 2) {
     const Count length =
         __shfl_sync(all_lanes, end, bins - 1, bins) - __shfl_sync(all_lanes, begin, 0, bins);
     if (length <= max_keys) {

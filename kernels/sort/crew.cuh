@@ -166,12 +166,13 @@ class Crew {
         }
       }
     }
+    const auto length = static_cast<int>(task_.length);
     const auto last =
         static_cast<int>(chunks_ == 0 ? tile_keys : first + ((chunks_ - 1) * chunk_keys));
 #pragma unroll
     for (unsigned step = 0; step < chunk_steps; ++step) {
       const int position = last + static_cast<int>(step * warp_threads);
-      if (padded ? chunks_ != 0 : position < static_cast<int>(task_.length)) {
+      if (padded ? chunks_ != 0 : position < length) {
         visit(strip_keys - chunk_steps + step, position);
       }
     }

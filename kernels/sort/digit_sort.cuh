@@ -31,10 +31,11 @@ class DigitSort {
     // Positions go back and forth between their own array and the bins that the counts leave.
     auto* from = reinterpret_cast<std::uint16_t*>(crew_.bins() + (crew_.warps() * digit_bins));
     std::uint16_t* to = crew_.positions();
+    const auto length = static_cast<int>(crew_.length());
     const Rank span = range.most - range.least;
     crew_.template for_each_key<true>([&](unsigned i, int position) {
       // Padding ties with the last key, and so stays behind it.
-      ranks[i] = position < static_cast<int>(crew_.length()) ? ranks[i] - range.least : span;
+      ranks[i] = position < length ? ranks[i] - range.least : span;
       if constexpr (Arrays::has_values) {
         from[position] = position;
       }

@@ -37,7 +37,7 @@ __device__ __forceinline__ void for_each_key(const Bits* keys, std::size_t n, un
   const auto* aligned = reinterpret_cast<const Vector<Bits>*>(keys + head);
 #pragma unroll 1
   for (auto last = static_cast<std::int64_t>(vectors) - 1 - ((block * round) + threadIdx.x);
-       last >= 0; last -= blocks * round) {
+       last >= 0; last -= std::int64_t{blocks} * round) {
     const auto ahead = static_cast<unsigned>(min(last, std::int64_t{round}));
     Vector<Bits> loaded[in_flight];
 #pragma unroll
@@ -292,7 +292,7 @@ __global__ void __launch_bounds__(histogram_threads, resident_histograms)
   }
 #pragma unroll 1
   for (std::size_t i = (blockIdx.x * histogram_threads) + threadIdx.x;
-       i < std::size_t{tiles} * digit_bins; i += gridDim.x * histogram_threads) {
+       i < std::size_t{tiles} * digit_bins; i += std::size_t{gridDim.x} * histogram_threads) {
     state.of_tiles[i] = 0;
   }
 }

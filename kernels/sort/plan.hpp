@@ -244,7 +244,9 @@ CUBSCOPE_HOST_DEVICE constexpr RadixPlan plan_passes(unsigned differing, bool in
       const int min_spared = small_tiles && count_digits(leading) > 1 ? 3 : 2;
       // Bins tell keys apart by about two more digits.
       const bool bins_serve = sample.bucket_size(digit - 2) <= static_cast<float>(3 * key_bytes);
-      if (bins_serve && count_digits(differing ^ leading) >= min_spared) {
+      // Keys that need more than three have so few bits to a digit that they would crowd.
+      if (bins_serve && count_digits(leading) <= 3 &&
+          count_digits(differing ^ leading) >= min_spared) {
         return {static_cast<std::uint8_t>(leading), true};
       }
       break;

@@ -45,7 +45,26 @@ template <class Arrays, class Tile>
 class RadixSort {
   using Bits = typename Arrays::Bits;
 
+  enum class Phase : std::uint8_t { passing, finding, done };
+
+  struct State {
+    unsigned tiles;
+    unsigned phases;
+    Phase phase;
+    unsigned first_ticket;  ///< Of the pass or phase.
+    unsigned number;        ///< Of the ticket in that.
+    TileOwner owner;        ///< Of the last tile, and likely of the next.
+    RadixPlan plan;
+    PassTask<Arrays> pass;
+  };
+
  public:
+  /// A pass finds its tile at the start.
+  struct Memory {
+    Tile tile;
+    State state;
+  };
+
   __device__ RadixSort(const Arrays& arrays, const RadixState<Bits>& state, unsigned tiles)
       : arrays_(arrays), state_(state), queue_(state.progress->queue) {
     if (threadIdx.x == 0) {
@@ -63,7 +82,7 @@ class RadixSort {
       }
       RadixPass<Arrays, Tile>(arrays_, state_, state.pass).run();
       // A segment's first tile has no look-back, and so time for this.
-      if (may_leave_buckets<Arrays> && __builtin_expect(state.pass.bin_starts != nullptr, false) &&
+      if (may_leave_buckets<Arrays> && CUBSCOPE_SELDOM(state.pass.bin_starts != nullptr) &&
           state.plan.leaves_buckets && popcount(state.plan.digits) == 1) {
         list_bins(state_.buckets, state.pass.bin_starts,
                   state.owner.segment.begin + state.owner.segment.length,
@@ -78,26 +97,10 @@ class RadixSort {
   }
 
  private:
-  enum class Phase : std::uint8_t { passing, finding, done };
-
-  struct State {
-    unsigned tiles;
-    unsigned phases;
-    Phase phase;
-    unsigned first_ticket;  ///< Of the pass or phase.
-    unsigned number;        ///< Of the ticket in that.
-    TileOwner owner;        ///< Of the last tile, and likely of the next.
-    RadixPlan plan;
-    PassTask<Arrays> pass;
-  };
-
   static constexpr unsigned windows_per_tile = divide_up(Tile::size, max_window_keys);
   static constexpr unsigned window_keys = Tile::size / windows_per_tile;
 
-  __device__ static State& shared() {
-    __shared__ State state;
-    return state;
-  }
+  __device__ static State& shared() { return shared_as<Memory>().state; }
 
   __device__ __forceinline__ void look_up(unsigned tile) const {
     const TileOwner owner = state_.owner_of(tile);
@@ -207,7 +210,8 @@ RadixState<typename Arrays::Bits> take_radix_state(Scratch& scratch, std::size_t
 template <class Tile, class Arrays>
 cudaError_t radix_sort_in(const Arrays& arrays, const RadixState<typename Arrays::Bits>& state,
                           const Device& device, Start start, cudaStream_t stream) {
-  static_assert(sizeof(Tile) + 1024 <= min_shared_bytes);
+  constexpr std::size_t bytes = sizeof(typename RadixSort<Arrays, Tile>::Memory);
+  static_assert(bytes + 512 <= min_shared_bytes);
   const auto count = histogram_kernel<Arrays>;
   const auto pass = radix_sort_kernel<Arrays, Tile>;
   // Each block adds to every bin, so few keys get few blocks. None gets more than 2^31.
@@ -217,7 +221,7 @@ cudaError_t radix_sort_in(const Arrays& arrays, const RadixState<typename Arrays
       std::max(std::min(shares, std::size_t{resident_histograms} * device.multiprocessors),
                shares >> 15),
       histogram_threads, stream, 0, start};
-  Launch by_tile{state.tiles, digit_bins, stream, sizeof(Tile), Start::programmatic};
+  Launch by_tile{state.tiles, digit_bins, stream, bytes, Start::programmatic};
   cudaError_t status = fit_to_device(by_tile, pass, device);
   if (status == cudaSuccess) {
     status = counting(count, arrays, state);

@@ -235,7 +235,7 @@ class RadixPass {
     shared().slot_to_index[threadIdx.x] = before - first_slot;
     __syncthreads();
     // With a constant size, a full tile needs no bounds checks.
-    if (__builtin_expect(tile.size == Tile::size, true)) {
+    if (!CUBSCOPE_SELDOM(tile.size != Tile::size)) {
       store({tile.number, Tile::size}, slots);
     } else {
       store(tile, slots);

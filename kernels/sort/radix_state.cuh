@@ -117,7 +117,8 @@ struct RadixState {
              static_cast<unsigned>(before + added)};
       is_long = has_room_for(before + added);
     }
-    for (unsigned lanes = __ballot_sync(all_lanes, is_long); lanes != 0; lanes &= lanes - 1) {
+    for (unsigned lanes = __ballot_sync(all_lanes, is_long ? 1 : 0); lanes != 0;
+         lanes &= lanes - 1) {
       const auto of_lane = [&](auto value) {
         return __shfl_sync(all_lanes, value, static_cast<int>(lowest_bit(lanes)));
       };

@@ -112,32 +112,35 @@ class TileSorter {
         return sort_short_piece(arrays_, &shared_as<typename Arrays::Rank>(), task);
       }
     }
-    unsigned left = ~0U;
     if constexpr (with_crews) {
-      const bool is_for_crews = has_crews && (tile.teams == 1 || tile.of.threads() * strip_keys >
-                                                                     longest_without_crew<Arrays>);
-      if (is_for_crews) {
-        // A tile is likely to be like the one before, so after a failure bins are tried seldom.
-        left = bin_failures_ % 8 == 0 ? in_crews<BinSort>(tile, left) : left;
-        bin_failures_ = left == 0 ? 0 : bin_failures_ + 1;
-      }
-      // A pass has too much to do for each crew, beside the keys of several short pieces.
-      bool tries_digits = is_for_crews && !may_sort_ranks<Arrays> && tile.teams < tile_warps / 2;
-#pragma unroll 1
-      while (__builtin_expect(WarpTeam::any(left != 0), false)) {
-        if (!may_sort_ranks<Arrays> && tries_digits && (has_one_tile_ || !tries_repair_)) {
-          left = in_crews<DigitSort>(tile, left);
-          tries_digits = false;
-        } else if (by_network(tile, left, !tries_digits)) {
-          break;
-        }
-      }
+      sort_with_crews(tile, has_crews && (tile.teams == 1 || tile.of.threads() * strip_keys >
+                                                                 longest_without_crew<Arrays>));
     } else {
-      by_network(tile, left, true);
+      by_network(tile, ~0U, true);
     }
   }
 
  private:
+  __device__ __forceinline__ void sort_with_crews(const TileOfWork& tile, bool is_for_crews) {
+    unsigned left = ~0U;
+    if (is_for_crews) {
+      // A tile is likely to be like the one before, so after a failure bins are tried seldom.
+      left = bin_failures_ % 8 == 0 ? in_crews<BinSort>(tile, left) : left;
+      bin_failures_ = left == 0 ? 0 : bin_failures_ + 1;
+    }
+    // A pass has too much to do for each crew, beside the keys of several short pieces.
+    bool tries_digits = is_for_crews && !may_sort_ranks<Arrays> && tile.teams < tile_warps / 2;
+#pragma unroll 1
+    while (CUBSCOPE_SELDOM(WarpTeam::any(left != 0))) {
+      if (tries_digits && (has_one_tile_ || !tries_repair_)) {
+        left = in_crews<DigitSort>(tile, left);
+        tries_digits = false;
+      } else if (by_network(tile, left, !tries_digits)) {
+        break;
+      }
+    }
+  }
+
   [[nodiscard]] __device__ Piece piece_of(const TileOfWork& tile, unsigned team) const {
     return with_crews ? job_.piece(tile, team) : job_.work.piece(tile, team);
   }

@@ -15,7 +15,7 @@ __device__ __forceinline__ void sort_short_piece(const Arrays& arrays, typename 
                                                  const Task& task) {
   const unsigned own = min(threadIdx.x, task.length - 1);
   const auto key = arrays.keys.in_array(task.from)[task.begin + own];
-  [[maybe_unused]] typename Arrays::Value value;
+  [[maybe_unused]] typename Arrays::Value value;  // NOLINT(misc-const-correctness)
   if constexpr (Arrays::has_values) {
     value = task.from == From::input ? arrays.value_at(task.begin + own, task.column + own)
                                      : arrays.values.in_array(task.from)[task.begin + own];
@@ -27,8 +27,8 @@ __device__ __forceinline__ void sort_short_piece(const Arrays& arrays, typename 
   if (threadIdx.x < task.length) {
     unsigned place = 0;
 #pragma unroll 8
-    for (unsigned other = 0; other < task.length; ++other) {
-      add_if_less(ranks[other], other, rank, own, place);
+    for (unsigned i = 0; i < task.length; ++i) {
+      add_if_less(ranks[i], i, rank, own, place);
     }
     arrays.keys.before(task.merge_passes)[task.begin + place] = key;
     if constexpr (Arrays::has_values) {

@@ -65,7 +65,7 @@ class WarpStrips {
     __syncwarp();
     const Strip own = strip(lane());
     is_dense_ = !WarpTeam::any(own.length != strip_keys ||
-                               own.begin != strip(0).begin + (lane() * strip_keys));
+                               own.begin != strip(0).begin + (std::size_t{lane()} * strip_keys));
   }
 
   /// Stages `word_of` every `stride`-th item, and of `past_end` where a strip is not full.
@@ -79,7 +79,7 @@ class WarpStrips {
       Item loaded[warp_threads];
 #pragma unroll
       for (unsigned i = 0; i < warp_threads; ++i) {
-        loaded[i] = first[i * strip_keys];
+        loaded[i] = first[std::size_t{i} * strip_keys];
       }
 #pragma unroll
       for (unsigned i = 0; i < warp_threads; ++i) {
@@ -111,7 +111,7 @@ class WarpStrips {
       Item* first = of_lane + strip(0).begin;
 #pragma unroll 1
       for (unsigned done = 0; done != warp_threads;
-           done += in_flight, first += in_flight * strip_keys) {
+           done += in_flight, first += std::size_t{in_flight} * strip_keys) {
         Item found[in_flight];
 #pragma unroll
         for (unsigned i = 0; i < in_flight; ++i) {
@@ -119,7 +119,7 @@ class WarpStrips {
         }
 #pragma unroll
         for (unsigned i = 0; i < in_flight; ++i) {
-          first[i * strip_keys] = found[i];
+          first[std::size_t{i} * strip_keys] = found[i];
         }
       }
       return;

@@ -133,7 +133,7 @@ class TileSort {
           return false;
         }
       }
-      if (may_sort_ranks<Arrays> || __builtin_expect(!tries_repair, false)) {
+      if (may_sort_ranks<Arrays> || CUBSCOPE_SELDOM(!tries_repair)) {
         order_by_digits();
         stage_key_word(key_words - 1);
       }

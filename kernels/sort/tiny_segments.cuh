@@ -7,7 +7,7 @@
 #include "strips.cuh"
 
 // Segments of at most a strip. A warp lays 32 of them end to end, and reads and writes them a key a
-// lane. In between, each lane compares every two keys of its own segment to find their places.
+// lane. In between, each lane finds the order of its own segment.
 
 namespace cubscope::kernels::sort {
 inline namespace CUBSCOPE_ARCHITECTURES {
@@ -72,48 +72,73 @@ template <class Arrays>
 constexpr unsigned longest_enumerated =
     always_sorts_ranks<Arrays> || sizeof(typename Arrays::Bits) == 8 ? 18 : 22;
 
-/// As ways 1 and 2 of tile.cuh, without a repair: false if the leading bits leave any lane's order
-/// open.
+/// As way 1 of tile.cuh, for keys alone.
 template <class Arrays, class Bits>
-__device__ __forceinline__ bool place_by_network(const Arrays& arrays, Bits* keys,
+__device__ __forceinline__ void sort_by_network(const Arrays& arrays, Bits* keys,
+                                                std::uint8_t* sources, unsigned length) {
+  Words ranks;
+#pragma unroll
+  for (unsigned i = 0; i < strip_keys; ++i) {
+    const auto rank = arrays.rank_of(keys[i < length ? i : 0]);
+    ranks[i] = i < length ? rank : ~0U;
+  }
+  sort_strip(ranks);
+#pragma unroll
+  for (unsigned i = 0; i < strip_keys; ++i) {
+    if (i < length) {
+      keys[i] = arrays.key_of(ranks[i]);
+      sources[i] = i;
+    }
+  }
+}
+
+/// As its way 2, without a repair: false if the leading bits leave any lane's order open.
+template <class Arrays, class Bits>
+__device__ __forceinline__ bool place_by_network(const Arrays& arrays, const Bits* keys,
                                                  std::uint8_t* sources, unsigned length) {
   using Rank = typename Arrays::Rank;
   constexpr int position_bits = floor_log2(strip_keys);
+  const auto rank_at = [&](unsigned i) { return arrays.rank_of(keys[i < length ? i : 0]); };
   Rank least = ~Rank{0};
   Rank most = 0;
-  if constexpr (!always_sorts_ranks<Arrays>) {
 #pragma unroll
-    for (unsigned i = 0; i < strip_keys; ++i) {
-      const Rank rank = arrays.rank_of(keys[i < length ? i : 0]);
-      least = min(least, rank);
-      most = max(most, rank);
-    }
+  for (unsigned i = 0; i < strip_keys; ++i) {
+    least = min(least, rank_at(i));
+    most = max(most, rank_at(i));
   }
   const int shift =
       max(static_cast<int>(cuda::std::bit_width(most - least)) + position_bits - 32, 0);
   Words words;
 #pragma unroll
   for (unsigned i = 0; i < strip_keys; ++i) {
-    const Rank rank = arrays.rank_of(keys[i < length ? i : 0]);
-    const std::uint32_t word =
-        always_sorts_ranks<Arrays> ? rank : (((rank - least) >> shift) << position_bits) + i;
-    words[i] = i < length ? word : ~0U;
+    const auto leading = static_cast<std::uint32_t>((rank_at(i) - least) >> shift);
+    words[i] = i < length ? (leading << position_bits) + i : ~0U;
   }
   sort_strip(words);
   bool is_open = false;
 #pragma unroll
   for (unsigned i = 0; i < strip_keys; ++i) {
     if (i < length) {
-      if constexpr (always_sorts_ranks<Arrays>) {
-        keys[i] = arrays.key_of(words[i]);
-        sources[i] = i;
-      } else {
-        sources[i] = words[i] % strip_keys;
-        is_open |= i != 0 && (words[i] ^ words[i == 0 ? 0 : i - 1]) < strip_keys;
-      }
+      sources[i] = words[i] % strip_keys;
+      is_open |= i != 0 && (words[i] ^ words[i == 0 ? 0 : i - 1]) < strip_keys;
     }
   }
   return !WarpTeam::any(is_open && shift != 0);
+}
+
+/// Leaves each place's source. `longest` is the same in all lanes.
+template <class Arrays, class Bits>
+__device__ __forceinline__ void find_sources(const Arrays& arrays, Bits* keys,
+                                             std::uint8_t* sources, unsigned length,
+                                             unsigned longest) {
+  if (longest > longest_enumerated<Arrays>) {
+    if constexpr (always_sorts_ranks<Arrays>) {
+      return sort_by_network(arrays, keys, sources, length);
+    } else if (place_by_network(arrays, keys, sources, length)) {
+      return;
+    }
+  }
+  find_places(arrays, keys, sources, length, longest);
 }
 
 /// Calls `use(first, load(first))` for every `step`-th below `end`, each after the next one's
@@ -203,10 +228,7 @@ __device__ void sort_tiny_segments(const Arrays& arrays, Segment own) {
       [&](std::size_t begin, unsigned, unsigned column) { return arrays.keys.in[begin + column]; },
       [&](unsigned slot, std::size_t, auto key) { shared.keys[slot] = key; });
   __syncwarp();
-  if (longest <= longest_enumerated<Arrays> ||
-      !place_by_network(arrays, shared.keys + first_slot, shared.sources + first_slot, length)) {
-    find_places(arrays, shared.keys + first_slot, shared.sources + first_slot, length, longest);
-  }
+  find_sources(arrays, shared.keys + first_slot, shared.sources + first_slot, length, longest);
   __syncwarp();
   struct Item {
     typename Arrays::Bits key;

@@ -162,13 +162,13 @@ class HeldSelection {
 
   /// A lane has eight bins. A block holds fewer than 2^16 keys.
   [[nodiscard]] __device__ uint4 running_sums(unsigned turn) const {
-    const Bins* const own = shared_.histograms[turn] + (2 * WarpTeam::member());
+    const Bins* const own = shared_.histograms[turn] + (std::size_t{2} * WarpTeam::member());
     const Bins bins[] = {own[0], own[1]};
     unsigned pairs[4];
     unsigned sum = 0;
 #pragma unroll
     for (unsigned i = 0; i < 4; ++i) {
-      const unsigned first = sum + bins[i / 2].items[2 * (i % 2)];
+      const unsigned first = sum + bins[i / 2].items[std::size_t{2} * (i % 2)];
       sum = first + bins[i / 2].items[(2 * (i % 2)) + 1];
       pairs[i] = first + (sum << 16);
     }
@@ -243,7 +243,7 @@ __global__ void __launch_bounds__(max_team_threads, 1)
   const unsigned ties_before = min(before >> 16, window.wanted);
   const unsigned ties = min(counts >> 16, window.wanted - ties_before);
   const unsigned slot = (before & 0xFFFF) + ties_before;
-  auto* const positions = reinterpret_cast<std::uint16_t*>(inboxes + (2 * blocks));
+  auto* const positions = reinterpret_cast<std::uint16_t*>(inboxes + (std::size_t{2} * blocks));
   if (const unsigned count = (counts & 0xFFFF) + ties; count != 0) {
     const unsigned tied = ties == counts >> 16 ? marks.tied : first_ties(marks.tied, ties);
     write_striped(batch, row, input.keys, marks.sure | tied,
@@ -270,6 +270,7 @@ cudaError_t select_held_rows(const Batch& batch, const Plan& plan, const Device&
                         plan.team_bytes,
                         Start::serialized,
                         plan.spans};
+    const auto blocks = static_cast<int>(plan.spans);
     cudaError_t status = cudaSuccess;
     if (plan.team_bytes + held_static_bytes > (48 << 10)) {
       status = allow_shared_memory(kernel, device.shared_bytes - held_static_bytes);
@@ -277,7 +278,7 @@ cudaError_t select_held_rows(const Batch& batch, const Plan& plan, const Device&
     if (status == cudaSuccess && plan.spans != 1) {
       status = launch.max_cluster_blocks(most, kernel);
     }
-    return status == cudaSuccess && plan.spans <= static_cast<unsigned>(most)
+    return status == cudaSuccess && blocks <= most
                ? launch(kernel, batch, floor_log2(plan.spans), first_shift_for(batch, held_bins))
                : status;
   });

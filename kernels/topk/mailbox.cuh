@@ -53,7 +53,7 @@ class Mailbox {
   __device__ __forceinline__ const Message* exchange([[maybe_unused]] unsigned lanes, Write write) {
     // A block can be one exchange ahead of another, so two inboxes take turns.
     const unsigned turn = exchanges_ % 2;
-    Message* const inbox = inboxes_ + (turn * blocks_);
+    Message* const inbox = inboxes_ + (turn == 0 ? 0 : blocks_);
     uint4* const slot = &inbox[own_].of_lanes[WarpTeam::member()];
     __syncthreads();
     if (BlockTeam::warp() < blocks_) {
@@ -67,7 +67,7 @@ class Mailbox {
     if (blocks_ == 1) {
       __syncthreads();
     } else {
-      receive(blocks_ * lanes * sizeof(uint4), turn);
+      receive(blocks_ * lanes * unsigned{sizeof(uint4)}, turn);
     }
     ++exchanges_;
     return inbox;

@@ -44,7 +44,7 @@ __device__ inline unsigned first_ties(unsigned tied, unsigned room) {
 #pragma unroll 1
   for (unsigned before = 0; before < room;) {
     const unsigned bit = -WarpTeam::reduce_max(-(tied & -tied));
-    const unsigned lanes = __ballot_sync(all_lanes, (tied & bit) != 0);
+    const unsigned lanes = __ballot_sync(all_lanes, static_cast<int>(tied & bit));
     taken |= before + popcount(lanes & lower_lanes) < room ? tied & bit : 0;
     before += popcount(lanes);
     tied &= ~bit;

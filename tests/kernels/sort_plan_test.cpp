@@ -74,6 +74,8 @@ TEST(SortPlan, OnlyTheLeadingDigitsGetPassesWhereBucketsFitATile) {
   expect(plan_for(0xF, {0, 1, 256, 65536}, true), 0xF, false);
   expect(plan_for(0xF, {100, 100, 356, 65536}), 0xF, false);
   expect(plan_for(0xFF, {0, 0, 0, 4, 1000, 1000, 1256, 65536}), 0xFF, false);
+  // Each key is the AND of three, though the sample has few ties.
+  expect(plan_for(0xFF, {0, 16, 121, 870, 6260, 45'000, 324'000, 2'330'000}), 0xFF, false);
   EXPECT_FALSE(plan_passes(0xF, false, false, {nullptr, 0, 1 << 24}, 4).leaves_buckets);
 }
 
