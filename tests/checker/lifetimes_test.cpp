@@ -180,7 +180,9 @@ TEST_F(Lifetimes, TheLedgerKnowsWhichCallIsUnderWay) {
 }
 
 TEST_F(Lifetimes, ACrashAtADeviceAddressNamesItsAllocationAndItsCall) {
-  const std::array<const void*, 2> returned{nullptr, &own_line};
+  // The byte past the allocation must belong to no other.
+  static const std::array<char, 512> block{};
+  const std::array<const void*, 2> returned{nullptr, &block[8]};
   const std::uintptr_t address = address_of(returned[1]);
   checker().allocations().allocated(address - 8, 400, nullptr, at(5));
   Call call = over_values(Primitive::map, {1});
