@@ -30,7 +30,9 @@ template <class T>
 using OpaqueOf =
     std::conditional_t<std::is_same_v<T, NoValues>, NoValues, Opaque<sizeof(T), alignof(T)>>;
 
-enum class From : std::uint8_t { input, output, alternate };
+/// A word wide, so that a `Piece` in scratch has no padding, which initcheck would see being read.
+// NOLINTNEXTLINE(performance-enum-size)
+enum class From : std::uint32_t { input, output, alternate };
 
 /// An input, its output, and a second array to write to, as in `cub::DoubleBuffer`.
 template <class Item>
