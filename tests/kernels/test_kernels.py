@@ -54,8 +54,11 @@ def test_clean_under_the_sanitizer(gpu, build, kernel, tool):
     if shutil.which("compute-sanitizer") is None:
         pytest.skip("compute-sanitizer is not on PATH")
     tests = [build / "tests" / "kernel_tests", f"--gtest_filter={kernel}.EachRoute*"]
+    options = [f"--tool={tool}", "--error-exitcode=9", "--print-limit=5"]
+    # The tool's own count of a block's mbarriers is too low for the top-k's mailboxes.
+    options += ["--num-cuda-barriers=16"] if tool == "synccheck" else []
     done = subprocess.run(
-        ["compute-sanitizer", f"--tool={tool}", "--error-exitcode=9", "--print-limit=5", *tests],
+        ["compute-sanitizer", *options, *tests],
         capture_output=True,
         text=True,
         timeout=900,

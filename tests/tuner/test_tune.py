@@ -155,9 +155,13 @@ def test_a_budget_that_ends_before_any_policy_is_no_verdict(tune, tmp_path, with
     assert "within --budget" in run.stdout
     assert not (faulty.folder / "tuned.cuh").exists()
     assert list(tmp_path.glob("cache/cubscope/variants/job*")) == []
+    # On a busy machine, a process that was killed may wait a while for its turn to die.
+    deadline = time.monotonic() + 30
     for pid in pids.read_text().split():
-        with contextlib.suppress(FileNotFoundError):
-            assert Path(f"/proc/{pid}/stat").read_text().split()[2] in "ZX"
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+            while Path(f"/proc/{pid}/stat").read_text().split()[2] not in "ZX":
+                assert time.monotonic() < deadline
+                time.sleep(0.01)
 
 
 def test_ctrl_c_keeps_the_best_so_far(faulty, command, tmp_path, with_nvcc):
