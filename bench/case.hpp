@@ -58,7 +58,13 @@ struct TypeList {
   /// Calls `visitor` with a zero of the C++ type that `type` names. Declines other types.
   template <class Visitor>
   static void visit(KeyType type, Visitor visitor) {
-    if (!((type == key_type_of<Types>() && (visitor(Types{}), true)) || ...)) {
+    require(type);
+    static_cast<void>(((type == key_type_of<Types>() && (visitor(Types{}), true)) || ...));
+  }
+
+  /// Declines any other type.
+  static void require(KeyType type) {
+    if (((type != key_type_of<Types>()) && ...)) {
       throw Declined(concat("not compiled for ", name_of(type)));
     }
   }

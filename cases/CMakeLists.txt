@@ -47,10 +47,10 @@ cubscope_family(segmented_sort family.cpp cub.cu cub_radix.cu fast.cu host_std.c
 cubscope_family(select family.cpp cub.cu host_std.cpp on_demand.cpp)
 cubscope_family(select_indexed family.cpp cub.cu host_std.cpp kernel.cu thrust.cu)
 cubscope_family(select_unique family.cu cub.cu host_std.cpp)
-cubscope_family(sort family.cpp cub_merge.cu cub_radix.cu cub_radix_double_buffer.cu fast.cu
+cubscope_family(sort family.cpp cub_merge.cu cub_radix.cu cub_radix_double_buffer.cu fast.cpp
   host_std.cpp on_demand.cpp thrust.cu)
 cubscope_family(topk
-  family.cpp cub_batched.cu cub_sort.cu cub_topk.cu fast.cu heap.cu host_std.cpp read_floor.cpp)
+  family.cpp cub_batched.cu cub_sort.cu cub_topk.cu fast.cpp heap.cu host_std.cpp read_floor.cpp)
 cubscope_family(transform family.cu cub.cu host_std.cpp)
 cubscope_family(warp_merge_sort cub.cu)
 cubscope_family(warp_reduce cub.cu)
@@ -68,10 +68,14 @@ endfunction()
 if(sources)
   cubscope_library(families STATIC PUBLIC cubscope::bench cubscope::kernels)
   cubscope_link_cases(families)
+  foreach(family sort segmented_sort topk)
+    if("${family}/family.cpp" IN_LIST sources)
+      target_link_libraries(cubscope_families PRIVATE cubscope::native_${family})
+    endif()
+  endforeach()
   list(APPEND sources collectives/tiled_problems.cpp sort_call.cpp sort_values.cu)
   # Those that use the same kernels of CUB go together, so that each is compiled once.
   cubscope_batch_of(radix_sorts "^sort/(cub_radix|thrust)|cub_radix.cu|cub_sort.cu|device.cu")
-  cubscope_batch_of(own_sorts "sort/fast.cu")
   cubscope_batch_of(collectives "^(block|warp)_.*\\.cu$")
   cubscope_batch_of(other_sorts "(sort|merge|topk)/.*\\.cu$")
   cubscope_batch_of(by_scan "^(partition|run_length|scan|select|reduce_by_key).*\\.cu$")

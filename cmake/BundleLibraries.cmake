@@ -1,4 +1,4 @@
-# CPack's script: copies the shared libraries that the staged programs need into the package.
+# Copies the shared libraries that the staged programs need into CPack's package or the wheel.
 # They get names of their own, since some are loaded into users' programs, where a library of the
 # same name would be taken for the system's.
 cmake_minimum_required(VERSION 3.25)
@@ -16,7 +16,7 @@ file(GLOB_RECURSE staged "${CPACK_TEMPORARY_DIRECTORY}/*")
 set(programs ${staged})
 list(FILTER programs INCLUDE REGEX "/(bin/cubscope|cubscope_misuse)$")
 set(modules ${staged})
-list(FILTER modules INCLUDE REGEX "/libcubscope_[a-z]+\\.so$")
+list(FILTER modules INCLUDE REGEX "/libcubscope_(checker|profiler)\\.so$")
 list(GET modules 0 folder)
 get_filename_component(folder "${folder}" DIRECTORY)
 string(APPEND folder /bundled)

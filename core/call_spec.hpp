@@ -25,17 +25,22 @@ enum class Algorithm : std::uint8_t {
   segmented_reduce,
   reduce,
   scan,
+  row_sort,  ///< These two are PyTorch's operators.
+  top_k,
 };
 
 template <>
 struct EnumNames<Algorithm> {
-  static constexpr std::array values{
-      "other",          "radix_sort",       "merge_sort", "segmented_radix_sort",
-      "segmented_sort", "segmented_reduce", "reduce",     "scan"};
+  static constexpr std::array values{"other",          "radix_sort",
+                                     "merge_sort",     "segmented_radix_sort",
+                                     "segmented_sort", "segmented_reduce",
+                                     "reduce",         "scan",
+                                     "row_sort",       "top_k"};
 };
 
 /// Of the line that the user can change. In a Python package, that is the line that calls it.
-enum class Language : std::uint8_t { cpp, torch, other_package };
+/// A framework counts only for those of its functions that cubscope has too.
+enum class Language : std::uint8_t { cpp, torch, cupy, other_package };
 
 enum class Library : std::uint8_t { cub, thrust };
 
@@ -78,6 +83,7 @@ struct CallSpec {
   Language language = Language::cpp;
   Fact<Library> library{"whether it calls CUB or Thrust, which -g would show"};
   Fact<std::string> name{"what the call is named"};  ///< As the user wrote it.
+  bool is_users_line = true;  ///< And not a Python package's, which only rerouting changes.
 
   Fact<KeyType> key{"what type its keys have"};
   bool has_values = false;

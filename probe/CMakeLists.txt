@@ -4,14 +4,16 @@ cubscope_library(probe STATIC
     attribution.cpp
     call_stacks.cpp
     debug_info.cpp
+    framework_call.cpp
     kernel_names.cpp
     library_files.cpp
     mapped_store.cpp
+    python_stacks.cpp
     symbolizer.cpp
     type_layouts.cpp
     type_names.cpp
   PUBLIC cubscope::core
-  PRIVATE Libdw::Libdw Boost::headers)
+  PRIVATE Libdw::Libdw Boost::headers ${CMAKE_DL_LIBS})
 
 cubscope_library(driver_calls STATIC SOURCES cupti.cpp driver_calls.cpp
   PUBLIC cubscope::gpu PRIVATE ${CMAKE_DL_LIBS})

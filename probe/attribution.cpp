@@ -115,17 +115,32 @@ bool only_copies(const std::string& thrust_function) {
   return std::regex_match(thrust_function, name);
 }
 
-bool is_python(const std::string& module) {
-  static const std::regex& name = lasting_regex(R"(^(lib)?python[\d.]*(\.so.*)?$)");
-  return std::regex_search(std::filesystem::path(module).filename().string(), name);
+bool is_in_package(const CodePlace& place, bool is_under_python) {
+  const auto is_in = [&](const char* folder) {
+    return place.module.find(folder) != std::string::npos;
+  };
+  // Conda keeps a package's code among all other libraries. A user's own is told by its lines.
+  return (is_under_python && place.line == 0) || is_in("-packages/") || is_in("/libtorch");
 }
 
-bool binds_torch_sort(const SourceFrame& frame) {
-  return frame.symbol.find("THPVariable_sortE") != std::string::npos ||
-         frame.symbol.find("THPVariable_argsortE") != std::string::npos;
+void put_at_python(Attribution& found, FrameworkCall call) {
+  found.api = call.function.empty() ? found.api : call.function;
+  if (!call.lines.empty()) {
+    found.place = call.lines.front();
+    found.callers.assign(call.lines.begin() + 1, call.lines.end());
+  }
+  for (const CodePlace& line : call.lines) {
+    found.thrust_call += found.thrust_call.empty() ? "" : concat(line.file, ':', line.line);
+  }
+  found.framework = std::move(call);
 }
 
 }  // namespace
+
+bool is_python_module(const std::string& path) {
+  static const std::regex& name = lasting_regex(R"(^(lib)?python[\d.]*t?(\.so.*)?$)");
+  return std::regex_search(std::filesystem::path(path).filename().string(), name);
+}
 
 bool is_users(const SourceFrame& frame) { return owner_of(frame) == Owner::user; }
 
@@ -146,11 +161,11 @@ CodePlace place_of(const SourceFrame& frame) {
 bool is_system_module(const std::string& path) {
   static const std::regex& name = lasting_regex(
       R"(^(lib(cuda|cudart|cupti|nvidia|cubscope_(profiler|checker)|c|pthread|stdc\+\+|gcc_s|gomp|omp)[.-]|ld-))");
-  return path.empty() || is_python(path) ||
+  return path.empty() || is_python_module(path) ||
          std::regex_search(std::filesystem::path(path).filename().string(), name);
 }
 
-Attribution attribute(const std::vector<SourceFrame>& frames) {
+Attribution attribute(const std::vector<SourceFrame>& frames, std::span<const CodePlace> python) {
   const SourceFrame* library = nullptr;
   const SourceFrame* site = nullptr;
   const SourceFrame* stub = nullptr;
@@ -179,8 +194,6 @@ Attribution attribute(const std::vector<SourceFrame>& frames) {
   const std::span outer(site, frames.data() + frames.size());
   Attribution found{place_of(*site)};
   found.callers = callers_among(outer.subspan(1), found.place);
-  found.is_torch_sort = std::ranges::any_of(outer, binds_torch_sort);
-  found.is_under_python = std::ranges::any_of(outer, is_python, &SourceFrame::module);
   if (library != nullptr && owner_of(*library) == Owner::thrust) {
     found.api = thrust_api(*library);
     const std::vector<std::string> name = name_of_frame(*library);
@@ -195,6 +208,12 @@ Attribution attribute(const std::vector<SourceFrame>& frames) {
     }
   } else if (library != nullptr) {
     found.api = cub_api(*library);
+  }
+  found.is_in_package = is_in_package(
+      found.place,
+      !python.empty() || std::ranges::any_of(outer, is_python_module, &SourceFrame::module));
+  if (found.is_in_package) {
+    put_at_python(found, framework_call_of(outer, python));
   }
   return found;
 }

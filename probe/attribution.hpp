@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "core/code_place.hpp"
+#include "probe/framework_call.hpp"
 
 // Tells users' frames from those of CCCL and CUDA, and so finds whose call a stack is.
 
@@ -21,6 +23,8 @@ struct SourceFrame {
 /// CUDA's libraries, the C and C++ libraries, Python, and the probe.
 bool is_system_module(const std::string& path);
 
+bool is_python_module(const std::string& path);
+
 /// False for the code of CCCL, of CUDA and of the checker, and for what has no name.
 bool is_users(const SourceFrame& frame);
 
@@ -36,12 +40,13 @@ struct Attribution {
   std::string thrust_function;
   /// Thrust ran for a container, or between the host and the device, so no policy can be given.
   bool bars_policy = false;
-  /// Python called `torch.sort` or `argsort`, and not an operator that sorts on its way.
-  bool is_torch_sort = false;
-  bool is_under_python = false;
+  /// The call is in the compiled code of a Python package or of PyTorch, which is not the user's.
+  bool is_in_package = false;
+  FrameworkCall framework;  ///< Only for such a call.
 };
 
-/// `frames` start with the innermost.
-Attribution attribute(const std::vector<SourceFrame>& frames);
+/// Both kinds of frame start with the innermost. A call in a package is put at its line of Python.
+Attribution attribute(const std::vector<SourceFrame>& frames,
+                      std::span<const CodePlace> python = {});
 
 }  // namespace cubscope

@@ -144,6 +144,8 @@ std::optional<KeyType> key_type_named(std::string_view type) {
       {"long long", i64},
       {"__half", f16},
       {"__nv_bfloat16", bf16},
+      {"c10::Half", f16},
+      {"c10::BFloat16", bf16},
       {"float", f32},
       {"double", f64},
   });

@@ -7,6 +7,7 @@ cubscope_library(recorder STATIC
     runtime/recorder.cpp
     runtime/signatures.cpp
     runtime/table.cpp
+    runtime/torch_kernels.cpp
   PUBLIC cubscope::probe cubscope::gpu)
 set_target_properties(cubscope_recorder PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
@@ -32,12 +33,14 @@ cubscope_library(profiles STATIC
   SOURCES
     advice/advice.cpp
     advice/captured_call.cpp
+    advice/python_trial.cpp
     advice/site_workload.cpp
     advice/trial_plan.cpp
     advice/tuning_hint.cpp
     sites/copy_weights.cpp
     sites/kernel_source.cpp
     sites/observation.cpp
+    sites/operator_sites.cpp
     sites/site_spec.cpp
     sites/sites.cpp
   PUBLIC cubscope::alternatives cubscope::bench cubscope::recorder

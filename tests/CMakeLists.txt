@@ -11,6 +11,10 @@ cubscope_compile_settings(fake_driver)
 set_target_properties(fake_driver PROPERTIES
   OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY fake_driver)
 
+add_library(python_frames MODULE probe/python_frames.cpp)
+cubscope_compile_settings(python_frames)
+target_link_libraries(python_frames PRIVATE cubscope::probe)
+
 add_executable(unit_tests)
 cubscope_sources(unit_tests
   bench/allocation_watch_test.cpp
@@ -37,10 +41,13 @@ cubscope_sources(unit_tests
   checker/memory_tracking_test.cpp
   checker/sort_digest_test.cpp
   probe/attribution_test.cpp
+  probe/framework_call_test.cpp
   probe/mapped_store_test.cpp
   probe/names_test.cpp
   profiler/copy_choice_test.cpp
+  profiler/operator_sites_test.cpp
   profiler/recorder_test.cpp
+  python/nan_runs_test.cpp
   reports/baseline_test.cpp
   reports/diagnosis_test.cpp
   reports/fuzz_target.cpp
@@ -99,7 +106,7 @@ gtest_discover_tests(kernel_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 add_executable(case_tests
   cases/collectives_test.cpp cases/planted_faults_test.cpp cases/sort_values_test.cpp
-  profiler/advice_test.cpp tuner/spaces_test.cpp)
+  profiler/advice_test.cpp profiler/python_trial_test.cpp tuner/spaces_test.cpp)
 cubscope_compile_settings(case_tests)
 target_link_libraries(case_tests
   PRIVATE cubscope::cases cubscope::commands cubscope::recorder cubscope::tuner GTest::gmock_main)
@@ -125,7 +132,7 @@ add_dependencies(play fake_driver)
 
 # The Python beside pytest has pytest's modules; a version manager's shim often lacks them.
 find_program(PYTEST NAMES pytest-3 pytest)
-foreach(folder cases checker kernels probe profiler tools tuner)
+foreach(folder cases checker kernels probe profiler python tools tuner)
   add_test(NAME end_to_end.${folder}
     COMMAND "${PYTEST}" -rs -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/${folder}"
       "--build=${PROJECT_BINARY_DIR}" "--nvcc=${CMAKE_CUDA_COMPILER}")

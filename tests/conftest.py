@@ -20,9 +20,11 @@ def pytest_addoption(parser):
     parser.addoption("--build", type=Path, default=Path("build"), help="the CMake build folder")
     parser.addoption("--nvcc", default="nvcc", help="the CUDA compiler")
     parser.addoption("--archive", type=Path, help="a .tar.gz from cpack")
+    parser.addoption("--wheel-environment", type=Path, help="a venv that has the wheel")
     parser.addoption(
         "--slurm", action="store_true", help="start a Slurm that any local user may use"
     )
+    parser.addoption("--python", action="append", help="one whose frames are to be read")
     parser.addoption("--clang", help="a clang++ that compiles CUDA")
     parser.addoption(
         "--cccl", action="append", default=[], help="NVCC:FOLDER, another CCCL and its compiler"

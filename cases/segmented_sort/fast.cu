@@ -1,5 +1,5 @@
 #include "cases/segmented_sort/problem.hpp"
-#include "kernels/device_segmented_sort.cuh"
+#include "python/native/calls.h"
 #include "validators/each.cuh"
 
 // The project's own segmented sort, given offsets or equally long rows.
@@ -7,20 +7,20 @@
 namespace cubscope::segmented_sort_fast {
 namespace {
 
+unsigned flags_of(const SegmentedSortProblem& problem) {
+  return (problem.descending ? cubscope_descending : 0U) |
+         (problem.values_in.present() ? cubscope_with_values : 0U);
+}
+
 void run(SegmentedSortProblem& problem, Trial& trial) {
-  const int* offsets = problem.offsets.as<int>();
-  const auto n = static_cast<int>(problem.keys_in.size);
-  const auto count = static_cast<int>(problem.segments.count);
-  problem.visit<SegmentedSortProblem::AllKeys>([&](auto... arrays) {
-    trial.measure_two_phase([&](void* scratch, std::size_t& bytes) {
-      if constexpr (sizeof...(arrays) == 2) {
-        return DeviceSegmentedSort::SortKeys(scratch, bytes, arrays..., n, count, offsets,
-                                             offsets + 1, trial.stream());
-      } else {
-        return DeviceSegmentedSort::SortPairs(scratch, bytes, arrays..., n, count, offsets,
-                                              offsets + 1, trial.stream());
-      }
-    });
+  SegmentedSortProblem::AllKeys::require(problem.keys_in.type);
+  trial.measure_two_phase([&](void* scratch, std::size_t& bytes) {
+    return cubscope_sort_segments(
+        scratch, &bytes, static_cast<int>(problem.keys_in.type), flags_of(problem),
+        problem.keys_in.data, problem.keys_out.data, problem.values_in.as<std::uint32_t>(),
+        problem.values_out.as<std::uint32_t>(), static_cast<std::int64_t>(problem.keys_in.size),
+        static_cast<std::int64_t>(problem.segments.count), problem.offsets.as<int>(),
+        trial.stream());
   });
 }
 
@@ -37,15 +37,13 @@ void run_rows(SegmentedSortProblem& problem, Trial& trial) {
   problem.values_in = workspace.reference("columns", KeyType::u64, n);
   problem.values_out = workspace.output("indices", KeyType::u64, n);
   fill_columns(workspace.executor(), problem.values_in, length);
-  TypeList<std::uint32_t, float, __half, __nv_bfloat16>::visit(
-      problem.keys_in.type, [&]<class Key>(Key) {
-        trial.measure_two_phase([&](void* scratch, std::size_t& bytes) {
-          return DeviceSegmentedSort::SortRows(
-              scratch, bytes, problem.keys_in.as<const Key>(), problem.keys_out.as<Key>(),
-              problem.values_out.as<std::uint64_t>(), static_cast<std::int64_t>(rows),
-              static_cast<std::int64_t>(length), trial.stream());
-        });
-      });
+  trial.measure_two_phase([&](void* scratch, std::size_t& bytes) {
+    return cubscope_sort_rows(scratch, &bytes, static_cast<int>(problem.keys_in.type),
+                              flags_of(problem), problem.keys_in.data, problem.keys_out.data,
+                              static_cast<std::int64_t*>(problem.values_out.data),
+                              static_cast<std::int64_t>(rows), static_cast<std::int64_t>(length),
+                              trial.stream());
+  });
 }
 
 Objection declines_rows(const Params& params) {

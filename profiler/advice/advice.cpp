@@ -17,9 +17,6 @@
 namespace cubscope {
 namespace {
 
-/// Well past what one process makes of two runs of the same code.
-constexpr double least_gain = 0.05;
-
 bool is_faster(const Measurement& after, double extra_us, const Measurement& before) {
   const double time = after.real_time + extra_us;
   return time < (1 - least_gain) * before.real_time && time < before.real_time - 1 &&

@@ -10,6 +10,9 @@
 
 namespace cubscope {
 
+/// Well past what one process makes of two runs of the same code.
+constexpr double least_gain = 0.05;
+
 /// Whether a site is worth the time that measuring takes.
 bool matters(const Site& site, double program_gpu_us);
 

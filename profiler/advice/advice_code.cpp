@@ -77,12 +77,6 @@ std::string narrower_key(const CallSpec& spec, KeyType key) {
       takes_bits ? other_bits(spec, {0, bit_width(key)}) : "...;  // The call, as it is.");
 }
 
-std::string narrower_key_in_python(KeyType key) {
-  return fmt::format(
-      "values, indices = torch.sort(keys.to(torch.{}), ...)\nvalues = values.to(keys.dtype)",
-      integer_name(key));
-}
-
 std::string radix_sort(const CallSpec& spec, BitRange bits) {
   const auto call = [&](const char* arrays) {
     return fmt::format("{}(scratch, bytes, {}, n, {}, {}, stream)",
@@ -208,6 +202,31 @@ PoolAllocator{stream}.deallocate(scratch, allocated);)";
                     : concat("// If the call is Thrust's, its first argument becomes\n// ", policy,
                              ". If it is CUB's:\n"),
                 for_cub);
+}
+
+std::string call_in_python(const CallSpec& spec) {
+  const char* const of_operator = spec.algorithm == Algorithm::top_k ? "torch.topk" : "torch.sort";
+  const std::string function = spec.is_users_line ? spec.name.need() : of_operator;
+  const char* const with_values = spec.language == Language::torch ? "values, indices" : "values";
+  return concat(function.ends_with("argsort") ? "indices" : with_values, " = ", function,
+                "(keys, ...)");
+}
+
+std::string own_call_in_python(const CallSpec& spec) {
+  std::string call = call_in_python(spec);
+  return concat("import cubscope.", spec.language == Language::torch ? "torch" : "cupy", '\n',
+                call.insert(call.find("= ") + 2, "cubscope."));
+}
+
+std::string narrower_key_in_python(const CallSpec& spec, KeyType key) {
+  std::string call = call_in_python(spec);
+  call.insert(call.find(", ..."), concat(".to(torch.", python_type(key), ')'));
+  return call.starts_with("values") ? call + "\nvalues = values.to(keys.dtype)" : call;
+}
+
+std::string python_type(KeyType type) {
+  return is_float(type) ? concat(type == KeyType::bf16 ? "bfloat" : "float", bit_width(type))
+                        : integer_name(type);
 }
 
 }  // namespace cubscope::code

@@ -51,7 +51,8 @@ std::string sort_on(BitRange bits) { return concat("sort on bits ", bits.begin, 
 std::optional<KeyType> narrowest_key(const CallSpec& spec) {
   using enum KeyType;
   const KeyType key = spec.key.need();
-  if (!is_flat_sort(spec) || is_float(key) || omits_needed_bits(spec)) {
+  const bool sorts = is_flat_sort(spec) || spec.algorithm == Algorithm::row_sort;
+  if (!sorts || is_float(key) || omits_needed_bits(spec)) {
     return std::nullopt;
   }
   for (const KeyType other :
@@ -97,18 +98,28 @@ Offer narrower_key(const CallSpec& spec) {
                      .key = key};
 }
 
+Offer own_call_in_python(const CallSpec& spec) {
+  if (!spec.is_users_line) {
+    return Alternative{.change = "reroute PyTorch's calls to cubscope",
+                       .code = "import cubscope.torch; cubscope.torch.enable()",
+                       .reroutes = true};
+  }
+  return Alternative{.change = "call cubscope." + spec.name.need(),
+                     .code = code::own_call_in_python(spec)};
+}
+
 /// It converts the keys there and back.
 Offer narrower_key_in_python(const CallSpec& spec) {
-  const std::optional<KeyType> key = narrowest_key(spec);
+  const bool sorts = spec.is_users_line && spec.algorithm == Algorithm::row_sort;
+  const std::optional<KeyType> key = sorts ? narrowest_key(spec) : std::nullopt;
   // PyTorch does little with the wider unsigned types.
-  if (!key || !sorts_whole_keys(spec) || !is_signed_integer(*key)) {
+  if (!key || !is_signed_integer(*key)) {
     return std::nullopt;
   }
   return Alternative{.change = concat("sort the keys as ", name_of(*key)),
-                     .code = code::narrower_key_in_python(*key),
+                     .code = code::narrower_key_in_python(spec, *key),
                      .rests_on_data = true,
-                     .key = key,
-                     .extra_copies = 1};
+                     .key = key};
 }
 
 Alternative radix_sort_on(const CallSpec& spec, BitRange bits) {
@@ -285,6 +296,7 @@ constexpr auto rules_for_cpp = std::to_array<AdviceRule>({
     {"sum_by_calls", sum_by_calls},
 });
 constexpr auto rules_for_python = std::to_array<AdviceRule>({
+    {"own_call_in_python", own_call_in_python},
     {"narrower_key_in_python", narrower_key_in_python},
 });
 constexpr std::string_view kept_scratch = "kept_scratch";
@@ -327,7 +339,6 @@ std::optional<Alternative> with_kept_scratch(const CallSpec& spec) {
 std::vector<std::string_view> alternative_kinds() {
   std::vector<std::string_view> kinds{kept_scratch};
   std::ranges::transform(rules_for_cpp, std::back_inserter(kinds), &AdviceRule::kind);
-  std::ranges::transform(rules_for_python, std::back_inserter(kinds), &AdviceRule::kind);
   return kinds;
 }
 

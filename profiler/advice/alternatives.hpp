@@ -28,7 +28,8 @@ struct Alternative {
   std::optional<BitRange> bits;
   std::optional<KeyType> key;
   std::optional<int> count_bits;
-  int extra_copies = 0;  ///< Of the arrays, that the code makes and the benchmark does not.
+  int extra_copies = 0;   ///< Of the arrays, that the code makes and the benchmark does not.
+  bool reroutes = false;  ///< In Python: the code goes before the call, which stays as it is.
 
   std::string_view kind;  ///< One of `alternative_kinds`.
 };
@@ -44,7 +45,8 @@ Alternatives alternatives_to(const CallSpec& spec);
 /// The same call, with scratch that a pool keeps. It needs no benchmark.
 std::optional<Alternative> with_kept_scratch(const CallSpec& spec);
 
-/// All that those two can give. `tests/profiler/pasted_advice.cpp` must have a call for each.
+/// All that those two can give in C++. `tests/profiler/pasted_advice.cpp` must have a call for
+/// each.
 std::vector<std::string_view> alternative_kinds();
 
 }  // namespace cubscope

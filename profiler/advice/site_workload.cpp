@@ -20,11 +20,6 @@
 namespace cubscope {
 namespace {
 
-/// Ends the sentence "No advice: ".
-struct NoAdvice : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
 struct Counterpart {
   Algorithm algorithm;
   const char* family;
@@ -37,13 +32,8 @@ constexpr auto counterparts = std::to_array<Counterpart>({
     {Algorithm::segmented_radix_sort, "segmented_sort", "cub_radix"},
     {Algorithm::segmented_sort, "segmented_sort", "cub_stable"},
     {Algorithm::segmented_reduce, "segmented_reduce", "cub"},
+    {Algorithm::row_sort, "segmented_sort", "cub_radix"},
 });
-
-void require(bool holds, const std::string& otherwise) {
-  if (!holds) {
-    throw NoAdvice(otherwise);
-  }
-}
 
 void require_copy(const ObservedSite& observed, const CallSpec& spec) {
   const StackRecord& total = observed.total;
@@ -52,25 +42,6 @@ void require_copy(const ObservedSite& observed, const CallSpec& spec) {
           "its input is no plain array of numbers that the probe knows how to find");
   require(spec.algorithm != Algorithm::segmented_reduce || spec.is_plain_sum.need(),
           "only plain sums from 0 have alternatives");
-  require(total.graph_calls == 0, "it runs in a graph, where its data is not seen");
-  require(!observed.copies.empty(), "no copy of its input was completed");
-}
-
-/// What helps the other calls could harm the costliest, so those must have a copy.
-std::vector<WeighedCopy> choose_copies(const ObservedSite& observed) {
-  using enum CopiedInput::State;
-  std::vector<WeighedCopy> copies = weigh_copies(observed);
-  const WeighedCopy costliest = copies.front();
-  const CopiedInput::State state = costliest.copy->state;
-  require(state != too_large,
-          fmt::format("its input would take the copies past {}", format_bytes(max_copied_bytes)));
-  require(state != no_memory, "memory or the temporary folder was too short for a copy");
-  require(state == saved, "no copy of its input was completed");
-  std::erase_if(copies, [&](const WeighedCopy& one) {
-    return one.copy->state != saved || 100 * one.time < costliest.time;
-  });
-  copies.resize(std::min(copies.size(), observed.total.copies.size()));
-  return copies;
 }
 
 template <class T>
@@ -89,6 +60,8 @@ KeyList read_copy(const ObservedSite& observed, const SavedCopy& copy) {
   keys.bytes = read_raw<std::uint8_t>(copy.keys_path);
   if (!observed.total.segments.empty()) {
     keys.segment_lengths = read_raw<std::uint64_t>(copy.lengths_path);
+  } else if (observed.total.algorithm == Algorithm::row_sort) {
+    keys.segment_lengths.assign(copy.items / copy.row_keys(), copy.row_keys());
   }
   return keys;
 }
@@ -202,8 +175,9 @@ SiteWorkload make_workload(ObservedSite& observed, const Counterpart& counterpar
                         .family = &family->second,
                         .variant = &family->second.variants.at(counterpart.variant)};
   require_copy(observed, workload.spec);
+  const std::vector<WeighedCopy> copies = choose_copies(observed);
   require(workload.spec.bits.known().has_value(), "its bit range differs from call to call");
-  for (const auto& [copy, size, time] : choose_copies(observed)) {
+  for (const auto& [copy, size, time] : copies) {
     workload.samples.push_back(
         {{.number = number,
           .site = observed.site.id,
@@ -227,6 +201,25 @@ SiteWorkload make_workload(ObservedSite& observed, const Counterpart& counterpar
 }
 
 }  // namespace
+
+/// What helps the other calls could harm the costliest, so those must have a copy.
+std::vector<WeighedCopy> choose_copies(const ObservedSite& observed) {
+  using enum CopiedInput::State;
+  require(observed.total.graph_calls == 0, "it runs in a graph, where its data is not seen");
+  require(!observed.copies.empty(), "no copy of its input was completed");
+  std::vector<WeighedCopy> copies = weigh_copies(observed);
+  const WeighedCopy costliest = copies.front();
+  const CopiedInput::State state = costliest.copy->state;
+  require(state != too_large,
+          fmt::format("its input would take the copies past {}", format_bytes(max_copied_bytes)));
+  require(state != no_memory, "memory or the temporary folder was too short for a copy");
+  require(state == saved, "no copy of its input was completed");
+  std::erase_if(copies, [&](const WeighedCopy& one) {
+    return one.copy->state != saved || 100 * one.time < costliest.time;
+  });
+  copies.resize(std::min(copies.size(), observed.total.copies.size()));
+  return copies;
+}
 
 std::string SampleCall::describe() const {
   const std::size_t segments = call.keys->segment_lengths.size();

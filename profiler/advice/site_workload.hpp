@@ -1,15 +1,30 @@
 #pragma once
 
 #include <optional>
+#include <stdexcept>
 #include <string>
 
 #include "core/call_spec.hpp"
 #include "profiler/advice/captured_call.hpp"
-#include "profiler/sites/sites.hpp"
+#include "profiler/sites/copy_weights.hpp"
 
 // The workload of the harness that stands in for a site.
 
 namespace cubscope {
+
+/// Ends the sentence "No advice: ".
+struct NoAdvice : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+inline void require(bool holds, const std::string& otherwise) {
+  if (!holds) {
+    throw NoAdvice(otherwise);
+  }
+}
+
+/// Those to measure on, the costliest first. Throws `NoAdvice`.
+std::vector<WeighedCopy> choose_copies(const ObservedSite& observed);
 
 /// The copy of one call, which stands for the site's calls of about its size.
 struct SampleCall {

@@ -223,7 +223,13 @@ void InputCopies::save(const Copy& copy, std::size_t& needed_bytes) const {
     needed_bytes = end * width;
     return;
   }
-  const CopiedInput saved{State::none, copy.call->size(), items, copy.made_at_call};
+  const Arguments& arguments = copy.call->arguments;
+  const CopiedInput saved{State::none,
+                          copy.call->size(),
+                          items,
+                          copy.made_at_call,
+                          arguments[Argument::row_length].value_or(0),
+                          arguments[Argument::k].value_or(0)};
   const std::size_t place = place_for(record, saved);
   record.copies.at(place) = saved;
   std::ofstream keys(file_.keys_path(record, place), std::ios::binary);

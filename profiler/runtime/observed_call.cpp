@@ -9,7 +9,11 @@ using enum Argument;
 
 void add_sizes_and_bits(ObservedCall& call, const Arguments& arguments) {
   StackRecord& record = *call.record;
-  for (auto [role, span] : {std::pair(count, &record.counts), {segments, &record.segments}}) {
+  for (auto [role, span] : {std::pair(count, &record.counts),
+                            {segments, &record.segments},
+                            {rows, &record.rows},
+                            {row_length, &record.row_lengths},
+                            {k, &record.ks}}) {
     if (const auto size = arguments[role]; size && !call.arguments[role]) {
       span->add({*size, *size});
     }
@@ -96,6 +100,9 @@ bool continues(const ObservedCall& call, const LibraryKernel& kernel, const Argu
 void add_arguments(ObservedCall& call, const LibraryKernel& kernel, const Arguments& arguments) {
   StackRecord& record = *call.record;
   record.types.complete(kernel.types);
+  if (const std::optional<std::uint64_t> direction = arguments[descends]) {
+    record.types.descending = *direction != 0;
+  }
   add_sizes_and_bits(call, arguments);
   for (std::size_t i = 0; i < arguments.values.size(); ++i) {
     auto& known = call.arguments.values.at(i);
@@ -110,7 +117,10 @@ void add_arguments(ObservedCall& call, const LibraryKernel& kernel, const Argume
 std::optional<std::uint64_t> keys_after(const ObservedCall& call, const Arguments& arguments,
                                         bool has_input, std::uint32_t blocks) {
   const Algorithm algorithm = call.last_kernel->algorithm;
-  if (algorithm == Algorithm::radix_sort && has_input) {
+  // Of rows, only the range of integers is of use.
+  const bool has_integer_rows = algorithm == Algorithm::row_sort &&
+                                !is_float(call.last_kernel->types.key.value_or(KeyType::f32));
+  if ((algorithm == Algorithm::radix_sort || has_integer_rows) && has_input) {
     return arguments[keys_in];
   }
   // A merge follows each partition.

@@ -16,6 +16,7 @@
 
 #include "probe/call_stacks.hpp"
 #include "probe/driver_calls.hpp"
+#include "probe/python_stacks.hpp"
 #include "profiler/runtime/input_watch.hpp"
 #include "profiler/runtime/kernel_times.hpp"
 
@@ -104,8 +105,12 @@ class Profiler {
       : file_(TableFile::create_in(folder)),
         recorder_(
             file_.table(),
-            [this](const void* callee) -> const CallStack& { return stacks_.current(callee); }),
+            [this](const void* callee) -> const CallStack& { return stacks_.current(callee); },
+            [this]() -> const std::string& { return python_stacks_.current(); }),
         watch_(file_, is_set(variables::profile_surveys), is_set(variables::profile_copies)) {
+    ProfileTable& table = file_.table();
+    table.interpreter = table.strings.add(python_stacks_.interpreter());
+    table.unknown_python = table.strings.add(python_stacks_.unknown_version());
     if (const char* path = std::getenv(variables::profile_trace)) {
       trace_.open(path, std::ios::app);
     }
@@ -301,11 +306,10 @@ class Profiler {
     }
   }
 
-  /// Null for a kernel that is plainly not CUB's or Thrust's. Without a `function`, its arguments
+  /// Null for a kernel that is plainly no library's. Without a `function`, its arguments
   /// stay unknown.
   const KnownKernel* look_up(const char* symbol, CUfunction function) {
-    if (symbol == nullptr ||
-        (std::strstr(symbol, "3cub") == nullptr && std::strstr(symbol, "6thrust") == nullptr)) {
+    if (symbol == nullptr || !may_be_library_kernel(symbol)) {
       return nullptr;
     }
     auto& kernels = function != nullptr ? launched_kernels_ : other_kernels_;
@@ -340,7 +344,7 @@ class Profiler {
     const KnownKernel* known = look_up(symbol, nullptr);
     lock.lock();
     known != nullptr && known->kernel ? recorder_.ran_unannounced(*known->kernel, run)
-                                      : recorder_.ran_other(run);
+                                      : recorder_.ran_other(symbol, run);
   }
 
   void collect(Collection collection) {
@@ -381,9 +385,12 @@ class Profiler {
            << reinterpret_cast<std::uintptr_t>(launch.stream) << ' ' << launch.blocks << ' '
            << data.symbolName;
     for (std::size_t i = 0; i < sizes.size(); ++i) {
-      std::uint64_t first_word = 0;
-      std::memcpy(&first_word, launch.parameters[i], std::min(sizes[i], sizeof(first_word)));
-      trace_ << ' ' << sizes[i] << ' ' << first_word;
+      std::vector<std::uint64_t> words((sizes[i] + 7) / 8);
+      std::memcpy(words.data(), launch.parameters[i], sizes[i]);
+      trace_ << ' ' << sizes[i];
+      for (const std::uint64_t& word : words) {
+        trace_ << (&word == words.data() ? ' ' : ':') << word;
+      }
     }
     trace_ << '\n';
   }
@@ -397,6 +404,7 @@ class Profiler {
   std::timed_mutex collecting_;
   std::mutex mutex_;  ///< For all that follows but the watch, which has its own.
   CallStacks stacks_;
+  PythonStacks python_stacks_;
   Recorder recorder_;
   std::map<std::string, KnownKernel, std::less<>> launched_kernels_;
   std::map<std::string, KnownKernel, std::less<>> other_kernels_;

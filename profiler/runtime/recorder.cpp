@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "probe/kernel_names.hpp"
+
 namespace cubscope {
 namespace {
 
@@ -28,6 +30,15 @@ void settle_release(ObservedCall& call) {
     }
   }
   release.begin += waited;
+}
+
+/// PyTorch numbers a long row once, and then calls CUB for each row.
+void count_rows(StackRecord& record, const ObservedCall& before) {
+  if (!before.last_kernel->numbers_rows) {
+    record.latest_rows += record.latest_rows != 0 ? 1 : 0;
+  } else if (const std::uint64_t earlier = std::exchange(record.latest_rows, 1); earlier != 0) {
+    record.rows.add({earlier, earlier});
+  }
 }
 
 }  // namespace
@@ -63,7 +74,11 @@ bool Recorder::joins_call(const Thread& thread, const LibraryKernel& kernel,
 }
 
 void Recorder::open_call(Thread& thread, const LibraryKernel& kernel, std::uintptr_t stream) {
-  StackRecord* record = record_for(find_stack_(&kernel), &kernel);
+  StackRecord* record = record_for(find_stack_(&kernel), &kernel,
+                                   find_python_stack_ ? &find_python_stack_() : nullptr);
+  if (record != nullptr && thread.call && kernel.algorithm == Algorithm::radix_sort) {
+    count_rows(*record, *thread.call);
+  }
   const bool may_interrupt = kernel.step == Step::unknown && thread.call &&
                              thread.call->stream == stream && may_go_on(*thread.call->last_kernel);
   thread.call = std::make_shared<ObservedCall>(
@@ -115,7 +130,7 @@ LaunchData Recorder::launching(std::uint32_t correlation, const LibraryKernel& k
     return {};
   }
   StackRecord& record = *call.record;
-  thread.launch = {thread.call, slot_for(record, kernel), is_first, correlation};
+  thread.launch = {thread.call, slot_for(record.kernels, kernel.name), is_first, correlation};
   thread.waits_to_record = 3;
   // The input of a reduction's last tile is the caller's, or else the first kernel's results.
   const bool is_last_tile = kernel.step == Step::last_tile;
@@ -209,16 +224,25 @@ void Recorder::ran_unannounced(const LibraryKernel& kernel, const KernelRun& run
   StackRecord* record = record_for(unknown, &kernel);
   if (record == nullptr) {
     ++table_.unrecorded_calls;
-    return ran_other(run);
+    return ran_other(kernel.name, run);
   }
   record->api = table_.strings.add(kernel.api);
   ++record->calls;
   ++record->graph_calls;
-  add_time({std::make_shared<ObservedCall>(ObservedCall{record}), slot_for(*record, kernel), true},
+  add_time({std::make_shared<ObservedCall>(ObservedCall{record}),
+            slot_for(record->kernels, kernel.name), true},
            run);
 }
 
-void Recorder::ran_other(const KernelRun& run) {
+void Recorder::ran_other(std::string_view symbol, const KernelRun& run) {
+  auto known = other_kernels_.find(symbol);
+  if (known == other_kernels_.end()) {
+    known =
+        other_kernels_.emplace(symbol, slot_for(table_.other_kernels, short_kernel_name(symbol)))
+            .first;
+  }
+  ++known->second->launches;
+  known->second->time += run.end - run.start;
   ++table_.timed_kernels;
   table_.kernel_time += run.end - run.start;
 }
@@ -300,8 +324,9 @@ void Recorder::waited(Nanoseconds begin, Nanoseconds end) {
 
 StackRecord* Recorder::record_of_host() { return record_for(find_stack_(this), nullptr); }
 
-StackRecord* Recorder::record_for(const CallStack& stack, const LibraryKernel* first_kernel) {
-  const auto [found, is_new] = records_.try_emplace({&stack, first_kernel});
+StackRecord* Recorder::record_for(const CallStack& stack, const LibraryKernel* first_kernel,
+                                  const std::string* python_stack) {
+  const auto [found, is_new] = records_.try_emplace({&stack, first_kernel, python_stack});
   // Any code may allocate, and must leave room for CUB's calls.
   if (!is_new || table_.record_count == ProfileTable::max_records ||
       (first_kernel == nullptr && ++host_records_ > ProfileTable::max_records / 2)) {
@@ -309,18 +334,20 @@ StackRecord* Recorder::record_for(const CallStack& stack, const LibraryKernel* f
   }
   StackRecord& record = table_.records.at(table_.record_count) = {};
   record.stack = table_.strings.add(stack);
+  record.python_stack = table_.strings.add(python_stack != nullptr ? *python_stack : "");
   ++table_.record_count;
   return found->second = &record;
 }
 
-StackRecord::Kernel* Recorder::slot_for(StackRecord& record, const LibraryKernel& kernel) {
-  const StoredText name = table_.strings.add(kernel.name);
-  // No algorithm has so many kernels as to share the last.
-  auto* const slot =
-      std::find_if(record.kernels.begin(), record.kernels.end() - 1,
-                   [&](const auto& one) { return one.name == name || one.name.empty(); });
-  slot->name = name;
-  return slot;
+/// The last has no name, and is for all that find no room.
+StackRecord::Kernel* Recorder::slot_for(std::span<StackRecord::Kernel> kernels,
+                                        std::string_view name) {
+  const StoredText stored = table_.strings.add(name);
+  const auto slot = std::find_if(kernels.begin(), kernels.end() - 1, [&](const auto& one) {
+    return one.name == stored || one.name.empty();
+  });
+  slot->name = slot != kernels.end() - 1 ? stored : StoredText{};
+  return &*slot;
 }
 
 }  // namespace cubscope

@@ -5,7 +5,9 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <thread>
+#include <tuple>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -39,9 +41,13 @@ class Recorder {
  public:
   /// Gives the same object for the same stack. Its argument is what is being called.
   using FindStack = std::function<const CallStack&(const void* callee)>;
+  /// Likewise, as `PythonStacks` does.
+  using FindPythonStack = std::function<const std::string&()>;
 
-  Recorder(ProfileTable& table, FindStack find_stack)
-      : table_(table), find_stack_(std::move(find_stack)) {}
+  Recorder(ProfileTable& table, FindStack find_stack, FindPythonStack find_python_stack = {})
+      : table_(table),
+        find_stack_(std::move(find_stack)),
+        find_python_stack_(std::move(find_python_stack)) {}
 
   /// Before the driver takes a launch of this thread. `kernel` outlives the recorder.
   LaunchData launching(std::uint32_t correlation, const LibraryKernel& kernel,
@@ -56,7 +62,7 @@ class Recorder {
   bool ran(const KernelRun& run);
   /// A kernel of CUB's that came into a graph in another way than by capture.
   void ran_unannounced(const LibraryKernel& kernel, const KernelRun& run);
-  void ran_other(const KernelRun& run);
+  void ran_other(std::string_view symbol, const KernelRun& run);
   void ran_own(const KernelRun& run) { own_ends_[run.stream] = run.end; }
 
   /// `is_in_stream` is for `cudaMallocAsync` and `cudaFreeAsync`.
@@ -107,14 +113,18 @@ class Recorder {
   void await(Launch launch, Nanoseconds queued_at);
   void await_if_under_way(const KernelRun& run);
   StackRecord* record_of_host();
-  StackRecord* record_for(const CallStack& stack, const LibraryKernel* first_kernel);
-  StackRecord::Kernel* slot_for(StackRecord& record, const LibraryKernel& kernel);
+  StackRecord* record_for(const CallStack& stack, const LibraryKernel* first_kernel,
+                          const std::string* python_stack = nullptr);
+  StackRecord::Kernel* slot_for(std::span<StackRecord::Kernel> kernels, std::string_view name);
   void add_time(const Launch& launch, const KernelRun& run);
 
   ProfileTable& table_;
   FindStack find_stack_;
+  FindPythonStack find_python_stack_;
   std::unordered_map<std::thread::id, Thread> threads_;
-  std::map<std::pair<const CallStack*, const LibraryKernel*>, StackRecord*> records_;
+  std::map<std::tuple<const CallStack*, const LibraryKernel*, const std::string*>, StackRecord*>
+      records_;
+  std::map<std::string, StackRecord::Kernel*, std::less<>> other_kernels_;  ///< By symbol.
   std::size_t host_records_ = 0;
   std::map<std::uint64_t, Launch> awaited_;  ///< By correlation.
   std::map<std::uint64_t, Launch> nodes_;

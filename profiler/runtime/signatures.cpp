@@ -6,6 +6,7 @@
 
 #include "probe/kernel_names.hpp"
 #include "probe/type_names.hpp"
+#include "profiler/runtime/torch_kernels.hpp"
 
 namespace cubscope {
 namespace {
@@ -258,7 +259,7 @@ OperandTypes operand_types(const ByArgument<std::string_view>& types) {
     return pointee_of(types[role].value_or("")).value_or("");
   };
   OperandTypes found;
-  set_name(found.key_name, element(keys_in));
+  found.name_key(element(keys_in));
   // The same place holds a reduction's transform.
   const bool takes_keys_whole =
       !types[decomposer] || is_libraries(types[decomposer].value_or(""),
@@ -338,6 +339,15 @@ void decode(LibraryKernel& kernel, const Signature& signature, const TemplateFun
         kernel.types.is_sum ? places[Argument::initial] : std::nullopt;
   }
   kernel.has_segment_a_block = signature.has_segment_a_block;
+  // PyTorch's offsets of rows are their length, and then the first row's number.
+  const std::string_view offsets = types[Argument::begins].value_or("");
+  if (offsets.starts_with("at::native::") && class_name_of(offsets) == "offset_t" &&
+      bytes_of(Argument::begins) == 2 * sizeof(int)) {
+    kernel.algorithm = Algorithm::row_sort;
+    kernel.has_segment_a_block = false;
+    kernel.places[Argument::row_length] = {
+        places[Argument::begins].value_or(LibraryKernel::Place{}).index, sizeof(int)};
+  }
 }
 
 /// Thrust's own kernels all have one name, and the class that does the work as their first
@@ -352,6 +362,8 @@ void name_by_agent(LibraryKernel& kernel, std::string_view symbol) {
 }
 
 }  // namespace
+
+void OperandTypes::name_key(std::string_view type) { set_name(key_name, type); }
 
 void OperandTypes::complete(const OperandTypes& more) {
   if (key_name.front() == 0 && more.key_name.front() != 0) {
@@ -373,14 +385,28 @@ Arguments LibraryKernel::read(const void* const* parameters, std::uint32_t block
   if (has_segment_a_block) {
     arguments[Argument::segments] = arguments[Argument::segments].value_or(blocks);
   }
+  if (const std::optional<std::uint64_t> length = arguments[Argument::row_length]) {
+    arguments[Argument::rows] = arguments[Argument::rows].value_or(blocks);
+    arguments[Argument::count] = arguments[Argument::rows].value_or(0) * *length;
+    const Place keys = places[Argument::keys_in].value_or(Place{});
+    if (tensor_index_bytes != 0 &&
+        !has_packed_rows(parameters[keys.index], tensor_index_bytes, arguments)) {
+      arguments[Argument::keys_in].reset();
+    }
+  }
   return arguments;
+}
+
+bool may_be_library_kernel(const char* symbol) {
+  return std::strstr(symbol, "3cub") != nullptr || std::strstr(symbol, "6thrust") != nullptr ||
+         may_be_torch_kernel(symbol);
 }
 
 std::optional<LibraryKernel> identify_kernel(const std::string& symbol,
                                              std::span<const std::size_t> parameter_bytes) {
   const std::optional<std::string> name = library_kernel_name(symbol);
   if (!name) {
-    return std::nullopt;
+    return identify_torch_kernel(symbol, parameter_bytes);
   }
   // CUB launches some of its kernels through Thrust's types, whoever calls it.
   LibraryKernel kernel{name->substr(0, name->find(' '))};

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "core/call_spec.hpp"
 #include "probe/type_layouts.hpp"
@@ -47,6 +48,11 @@ enum class Argument : std::uint8_t {
   merged_tiles,
   tile_items,
   cleared_bins,
+  rows,  ///< These five are of PyTorch's kernels.
+  row_length,
+  stride,
+  k,
+  descends,
   op,  ///< Only the types of these three are looked at.
   comparator,
   decomposer,
@@ -56,11 +62,13 @@ enum class Argument : std::uint8_t {
 
 template <>
 struct EnumNames<Argument> {
-  static constexpr std::array values{
-      "keys_in",        "keys_out",      "values_in",  "values_out",   "begins",    "ends",
-      "scratch_before", "scratch_after", "count",      "segments",     "begin_bit", "end_bit",
-      "pass_bits",      "merged_tiles",  "tile_items", "cleared_bins", "op",        "comparator",
-      "decomposer",     "initial",       "scratch"};
+  static constexpr std::array values{"keys_in",   "keys_out",     "values_in",      "values_out",
+                                     "begins",    "ends",         "scratch_before", "scratch_after",
+                                     "count",     "segments",     "begin_bit",      "end_bit",
+                                     "pass_bits", "merged_tiles", "tile_items",     "cleared_bins",
+                                     "rows",      "row_length",   "stride",         "k",
+                                     "descends",  "op",           "comparator",     "decomposer",
+                                     "initial",   "scratch"};
 };
 
 /// A value for some of them.
@@ -96,6 +104,7 @@ struct OperandTypes {
   Comparator comparator = Comparator::with_state;
   bool is_sum = false;  ///< With +, of the items as they are, in their own type.
 
+  void name_key(std::string_view type);
   /// Takes what `more` knows and this does not.
   void complete(const OperandTypes& more);
 };
@@ -112,6 +121,8 @@ struct LibraryKernel {
   Step step = Step::unknown;
   bool is_never_last = false;
   bool has_segment_a_block = false;
+  bool numbers_rows = false;            ///< For the indices of PyTorch's sorts that follow.
+  std::uint8_t tensor_index_bytes = 0;  ///< If its keys are in one of PyTorch's `TensorInfo`s.
   OperandTypes types;
   /// Empty unless the signature is a known one, and the driver's sizes agree with it.
   ByArgument<Place> places;
@@ -120,7 +131,10 @@ struct LibraryKernel {
   [[nodiscard]] Arguments read(const void* const* parameters, std::uint32_t blocks) const;
 };
 
-/// Nothing unless the kernel is CUB's or Thrust's.
+/// A quick test that passes all that `identify_kernel` knows.
+bool may_be_library_kernel(const char* symbol);
+
+/// Nothing unless the kernel is CUB's or Thrust's, or one of PyTorch's for sorts and top-k.
 std::optional<LibraryKernel> identify_kernel(const std::string& symbol,
                                              std::span<const std::size_t> parameter_bytes);
 

@@ -39,6 +39,10 @@ struct CopiedInput {
   std::uint64_t size = 0;   ///< The call's items, or its segments.
   std::uint64_t items = 0;  ///< Once it is saved.
   std::uint64_t made_at_call = 0;
+  std::uint64_t row_length = 0;  ///< These two are 0 if it has none.
+  std::uint64_t k = 0;
+
+  [[nodiscard]] std::uint64_t row_keys() const { return row_length != 0 ? row_length : items; }
 };
 
 /// What was done from one call stack: the calls that start with one kernel, or the host's waits.
@@ -50,6 +54,7 @@ struct StackRecord {
   };
 
   StoredStack stack;
+  StoredText python_stack;
   StoredText api;
   Algorithm algorithm = Algorithm::other;
   OperandTypes types;
@@ -64,7 +69,7 @@ struct StackRecord {
   std::uint64_t timed_calls = 0;
   /// By the `std::bit_width` of the call's items, or of its segments.
   std::array<Nanoseconds, 65> time_by_size{};
-  std::array<Kernel, 12> kernels{};
+  std::array<Kernel, 13> kernels{};
   std::uint64_t allocating_calls = 0;  ///< Whose scratch was allocated before, and freed after.
   Nanoseconds allocating = 0;
   Nanoseconds waiting = 0;
@@ -72,6 +77,12 @@ struct StackRecord {
 
   Span counts;
   Span segments;
+  Span rows;
+  Span row_lengths;
+  Span ks;
+  /// If each call sorts one row of a tensor: how many the latest tensor has had. `rows` has those
+  /// of the others.
+  std::uint64_t latest_rows = 0;
   std::uint64_t timed_items = 0;
   Span bits;                       ///< The least `begin_bit` and the largest `end_bit`.
   std::uint64_t sorted_bits = 0;   ///< Summed over the `made_calls`.
@@ -90,10 +101,14 @@ struct ProfileTable {
   StoredText failure;      ///< Why this process could not be watched.
   bool has_ended = false;  ///< In order, with every time that CUPTI had.
   std::uint32_t device = 0;
+  StoredText interpreter;  ///< As in `PythonStacks`.
+  StoredText unknown_python;
   Nanoseconds kernel_time = 0;  ///< Of all the program's kernels.
   std::uint64_t timed_kernels = 0;
   std::uint64_t awaited_launches = 0;  ///< Of CUB and Thrust, that have no time yet.
   std::uint64_t unrecorded_calls = 0;  ///< From stacks that found no room.
+  /// By their short names.
+  std::array<StackRecord::Kernel, 256> other_kernels;
 
   std::uint32_t record_count = 0;
   std::array<StackRecord, max_records> records;

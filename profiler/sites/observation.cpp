@@ -5,7 +5,9 @@
 #include <map>
 #include <span>
 
+#include "probe/python_stacks.hpp"
 #include "probe/symbolizer.hpp"
+#include "profiler/sites/kernel_sums.hpp"
 #include "reports/model/checks.hpp"
 
 namespace cubscope {
@@ -56,6 +58,14 @@ std::vector<std::string> find_gaps(const std::deque<TableFile>& files,
   return gaps;
 }
 
+std::vector<SiteKernel> other_kernels_of(const std::deque<TableFile>& files, std::size_t rounds) {
+  KernelSums sums;
+  for (const TableFile& file : files) {
+    sums.add(file.table(), file.table().other_kernels);
+  }
+  return sums.in_a_round(static_cast<int>(rounds));
+}
+
 void add_value_layouts(std::vector<AttributedRecord>& records,
                        const std::vector<std::vector<SourceFrame>>& frames) {
   // Reading a unit takes long, and a loop or a round repeats a place.
@@ -65,7 +75,7 @@ void add_value_layouts(std::vector<AttributedRecord>& records,
     const std::string_view name = types.value_name.data();
     const bool may_be_cut = name.size() + 1 == types.value_name.size();
     if (types.has_value_array && types.value.bytes == 0 && !may_be_cut &&
-        records[i].attribution.place.line != 0) {
+        records[i].attribution.place.line != 0 && !records[i].attribution.is_in_package) {
       // The site's callers need not know the type.
       const CodePlace& place = records[i].attribution.place;
       std::vector<SourceFrame> within;
@@ -116,11 +126,14 @@ Observation read_observation(const std::vector<std::filesystem::path>& rounds) {
   });
   const auto frames = symbolize(stacks);
   for (std::size_t i = 0; i < records.size(); ++i) {
-    records[i].attribution = attribute(frames[i]);
+    const auto& strings = records[i].file->table().strings;
+    records[i].attribution =
+        attribute(frames[i], python_frames_of(strings[records[i].record->python_stack]));
   }
   add_value_layouts(records, frames);
 
   observation.sites = gather_sites(records, static_cast<int>(rounds.size()), kernel_time);
+  observation.other_kernels = other_kernels_of(files, rounds.size());
   observation.processes = files.size();
   observation.gpu_us = static_cast<double>(kernel_time) / 1e3 / static_cast<double>(rounds.size());
   observation.obstacle = find_obstacle(files, observation.sites);

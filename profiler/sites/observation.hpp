@@ -15,6 +15,7 @@ struct Observation {
   std::size_t processes = 0;
   int device = 0;
   double gpu_us = 0;
+  std::vector<SiteKernel> other_kernels;  ///< By falling time.
   /// Why the sites, if any, are not the program's whole story. It assumes a GPU and a process.
   std::optional<std::string> obstacle;
   std::vector<std::string> gaps;

@@ -10,17 +10,25 @@ namespace cubscope {
 namespace {
 
 Language language_of(const ObservedSite& observed) {
-  const auto is_in = [&](const char* folder) {
-    return observed.site.place.module.find(folder) != std::string::npos;
-  };
-  if (observed.attribution.is_torch_sort) {
+  const FrameworkCall& call = observed.attribution.framework;
+  const Algorithm algorithm = observed.total.algorithm;
+  if (algorithm == Algorithm::row_sort || algorithm == Algorithm::top_k) {
     return Language::torch;
   }
-  // Conda keeps a package's code among all other libraries. A user's own is told by its lines.
-  const bool may_be_installed =
-      observed.attribution.is_under_python && observed.site.place.line == 0;
-  return may_be_installed || is_in("-packages/") || is_in("/libtorch") ? Language::other_package
-                                                                       : Language::cpp;
+  // Its radix sort is that of a flat array, which is the caller's or a copy of it.
+  if (algorithm == Algorithm::radix_sort && !call.in_package &&
+      (call.function == "cupy.sort" || call.function == "cupy.argsort")) {
+    return Language::cupy;
+  }
+  return observed.attribution.is_in_package ? Language::other_package : Language::cpp;
+}
+
+/// And not an operator that sorts on its way, nor a package.
+bool is_called_by_user(const FrameworkCall& call) {
+  constexpr auto functions = std::to_array<std::string_view>(
+      {"torch.sort", "torch.argsort", "torch.topk", "cupy.sort", "cupy.argsort"});
+  return !call.lines.empty() && !call.in_package &&
+         std::ranges::count(functions, call.function) != 0;
 }
 
 std::optional<Buffers> buffers_of(const StackRecord& total) {
@@ -55,8 +63,8 @@ std::optional<Library> library_of(const ObservedSite& observed) {
 /// It makes that with other kernels, under a function that may have been inlined.
 std::optional<bool> has_callers_arrays(const ObservedSite& observed, const CallSpec& spec) {
   if (spec.language != Language::cpp) {
-    // CuPy's frames do not tell its `sort` from its `unique`, nor from a sort in place.
-    return spec.language == Language::torch && spec.algorithm == Algorithm::radix_sort;
+    return spec.language == Language::cupy ||
+           (spec.language == Language::torch && observed.attribution.framework.can_be_rerouted);
   }
   if (spec.algorithm != Algorithm::radix_sort || spec.library.known() == Library::cub) {
     return true;
@@ -129,6 +137,8 @@ CallSpec spec_of(const ObservedSite& observed) {
   if (observed.site.place.line != 0 && !observed.attribution.api.empty()) {
     spec.name = observed.attribution.api;
   }
+  spec.is_users_line =
+      spec.language == Language::cpp || is_called_by_user(observed.attribution.framework);
   spec.allocates_scratch = allocates_scratch(observed);
   spec.has_callers_arrays = has_callers_arrays(observed, spec);
   spec.buffers = spec.library.known() == Library::thrust ? Buffers::in_place : buffers_of(total);

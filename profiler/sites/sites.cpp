@@ -10,12 +10,12 @@
 #include <utility>
 
 #include "probe/advice.hpp"
+#include "profiler/sites/kernel_sums.hpp"
+#include "profiler/sites/operator_sites.hpp"
 #include "validators/overlap.hpp"
 
 namespace cubscope {
 namespace {
-
-using Records = std::vector<const AttributedRecord*>;
 
 Nanoseconds time_of(const StackRecord& record) {
   return std::reduce(record.time_by_size.begin(), record.time_by_size.end());
@@ -30,6 +30,22 @@ struct Bundle {
   Records main;  ///< Those of the algorithm that takes the most time, whose calls are the call's.
   Records all;
 };
+
+bool is_of_operator(const AttributedRecord& one) {
+  return one.attribution.framework.within != FrameworkCall::Operator::other;
+}
+
+/// With a Python's lines unknown, all calls of one function are alike.
+std::string operator_key(const Attribution& whose) {
+  const FrameworkCall& call = whose.framework;
+  std::string key =
+      concat(call.function, static_cast<int>(call.within), call.can_be_rerouted, call.is_backward);
+  for (const CodePlace& place : call.lines) {
+    key += concat('\n', place.file, ':', place.line);
+  }
+  return call.in_package ? concat(key, '\n', call.in_package->file, ':', call.in_package->line)
+                         : key;
+}
 
 std::string lines_of(const Attribution& whose) {
   std::string key;
@@ -86,7 +102,9 @@ std::vector<Bundle> bundle_up(const std::vector<AttributedRecord>& records) {
   std::map<std::string, Records> by_call;
   for (const AttributedRecord& one : records) {
     std::string call = one.attribution.thrust_call;
-    if (call.empty()) {
+    if (is_of_operator(one) && one.record->made_calls != 0) {
+      call = operator_key(one.attribution);
+    } else if (call.empty()) {
       const std::string lines = lines_of(one.attribution);
       call = one.record->made_calls != 0 && lines_with_steps.contains(lines)
                  ? lines + one.attribution.api
@@ -96,7 +114,8 @@ std::vector<Bundle> bundle_up(const std::vector<AttributedRecord>& records) {
   }
   std::vector<Bundle> bundles;
   for (const auto& [call, all] : by_call) {
-    if (Records main = main_among(all); !main.empty()) {
+    Records main = is_of_operator(*all.front()) ? records_with_input(all) : Records();
+    if (main = main.empty() ? main_among(all) : main; !main.empty()) {
       bundles.push_back({std::move(main), all});
     }
   }
@@ -120,10 +139,13 @@ std::string api_of(const Bundle& bundle) {
 /// other.
 std::string site_key(const Bundle& bundle) {
   const AttributedRecord& first = *bundle.main.front();
+  if (is_of_operator(first)) {
+    return operator_key(first.attribution);
+  }
   const OperandTypes& types = first.record->types;
   return concat(api_of(bundle), ' ', api_of(first), ' ', types.key_name.data(), ' ',
                 types.value_name.data(), types.descending, types.is_sum, +types.count_bits,
-                static_cast<int>(types.comparator), first.attribution.is_torch_sort,
+                static_cast<int>(types.comparator), operator_key(first.attribution),
                 lines_of(first.attribution));
 }
 
@@ -190,9 +212,30 @@ void describe_operands(Site& site, const StackRecord& total) {
   site.value_type = name(total.types.value_name);
   site.items = range(total.counts);
   site.segments = range(total.segments);
+  site.rows = range(total.rows);
+  site.row_length = range(total.row_lengths);
+  site.k = range(total.ks);
   if (!total.bits.empty()) {
     site.begin_bit = static_cast<int>(total.bits.least);
     site.end_bit = static_cast<int>(total.bits.most);
+  }
+}
+
+void describe_python(ObservedSite& observed, const ProfileTable& table) {
+  Site& site = observed.site;
+  const FrameworkCall& call = observed.attribution.framework;
+  observed.interpreter = table.strings[table.interpreter];
+  if (call.is_backward) {
+    site.is_backward = true;
+  }
+  if (call.in_package && call.in_package != site.place) {
+    site.notes.push_back(concat("A package calls it, in ", call.in_package->function, " at ",
+                                call.in_package->describe(), '.'));
+  }
+  if (observed.attribution.is_in_package && !table.unknown_python.empty()) {
+    site.notes.push_back(
+        concat("Its line of Python is not known: cubscope cannot read the frames of Python ",
+               table.strings[table.unknown_python], '.'));
   }
 }
 
@@ -208,7 +251,13 @@ class SiteMaker {
     std::map<int, std::pair<Nanoseconds, std::uint64_t>> by_round;
     for (const AttributedRecord* one : bundle.main) {
       add_main_record(observed, *one);
+    }
+    const bool is_operator = is_of_operator(*bundle.main.front());
+    const Records once = is_operator ? records_called_once(bundle.all) : Records();
+    std::uint64_t calls = 0;
+    for (const AttributedRecord* one : once.empty() ? bundle.main : once) {
       by_round[one->round].second += one->record->timed_calls;
+      calls += one->record->calls;
     }
     StackRecord& total = observed.total;
     // Such a kernel may be the only one to show that a sort has values.
@@ -236,7 +285,7 @@ class SiteMaker {
                               static_cast<double>(timed.second));
       }
     }
-    site.calls = std::max<std::uint64_t>(in_a_round(total.calls), 1);
+    site.calls = std::max<std::uint64_t>(in_a_round(calls), 1);
     site.gpu_us = microseconds(time_of(total));
     site.share = kernel_time_ != 0 ? site.gpu_us / microseconds(kernel_time_) : 0;
     site.kernels = kernels_of(bundle.all);
@@ -244,7 +293,11 @@ class SiteMaker {
       site.allocating_us = microseconds(total.allocating);
       site.waiting_us = microseconds(total.waiting);
     }
+    if (is_operator) {
+      describe_operator(observed, bundle.all);
+    }
     describe_operands(site, total);
+    describe_python(observed, bundle.main.front()->file->table());
     return observed;
   }
 
@@ -258,23 +311,11 @@ class SiteMaker {
   }
 
   [[nodiscard]] std::vector<SiteKernel> kernels_of(const Records& records) const {
-    std::map<std::string_view, StackRecord::Kernel> by_name;
+    KernelSums sums;
     for (const AttributedRecord* one : records) {
-      for (const StackRecord::Kernel& kernel : one->record->kernels) {
-        if (kernel.launches != 0) {
-          StackRecord::Kernel& sum = by_name[one->file->table().strings[kernel.name]];
-          sum.launches += kernel.launches;
-          sum.time += kernel.time;
-        }
-      }
+      sums.add(one->file->table(), one->record->kernels);
     }
-    std::vector<SiteKernel> kernels;
-    kernels.reserve(by_name.size());
-    for (const auto& [name, sum] : by_name) {
-      kernels.push_back({std::string(name), in_a_round(sum.launches), microseconds(sum.time)});
-    }
-    std::ranges::stable_sort(kernels, std::greater(), &SiteKernel::gpu_us);
-    return kernels;
+    return sums.in_a_round(rounds_);
   }
 
   int rounds_;
@@ -315,6 +356,7 @@ void give_ids(std::vector<ObservedSite>& sites) {
     for (const CodePlace& caller : site.callers) {
       site.id += " from " + caller.function;
     }
+    site.id += site.is_backward == true ? ", backward" : "";
     if (const int number = ++seen[site.id]; number > 1) {
       site.id += concat(" #", number);
     }
@@ -342,7 +384,7 @@ void ObservedSite::relate_to(const Bandwidth& ceilings) {
   const OperandTypes& types = total.types;
   const bool knows_values = !site.value_type || types.value.bytes != 0;
   if (!types.key || !knows_values || total.algorithm == Algorithm::other ||
-      total.timed_items == 0) {
+      total.timed_items == 0 || !total.rows.empty()) {
     return;
   }
   // As for a benchmark: each input read once, and each output written once.

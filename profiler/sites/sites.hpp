@@ -23,6 +23,8 @@ struct AttributedRecord {
   std::optional<TypeLayout> value;  ///< From debug information, where the kernel's name lacks it.
 };
 
+using Records = std::vector<const AttributedRecord*>;
+
 struct SavedCopy : CopiedInput {
   std::filesystem::path keys_path;
   std::filesystem::path lengths_path;
@@ -37,6 +39,9 @@ struct ObservedSite {
   bool frees_its_scratch = false;  ///< Most calls had scratch that was allocated just for them.
   bool shares_place = false;       ///< With another site, as the users of a wrapper do.
   bool has_struct_values = false;
+  bool orders_results = false;  ///< These two are for PyTorch's operators.
+  bool may_swap_ties = false;
+  std::string interpreter;        ///< Of the Python that called it, if that can be run.
   std::vector<SavedCopy> copies;  ///< Of all its records, and those that failed too.
 
   /// Rule `overlap`.

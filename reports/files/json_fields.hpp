@@ -268,6 +268,7 @@ void visit_fields(auto& field, Advice& advice) {
   field("key_type", advice.key_type);
   field("benchmark", advice.benchmark);
   field("rests_on_data", advice.rests_on_data);
+  field("equals", advice.equals);
 }
 
 void visit_fields(auto& field, Site& site) {
@@ -275,6 +276,7 @@ void visit_fields(auto& field, Site& site) {
   field("api", site.api);
   visit_fields(field, site.place);
   field("callers", site.callers);
+  field("is_backward", site.is_backward);
   field("calls", site.calls);
   field("gpu_us", site.gpu_us);
   field("share", site.share);
@@ -288,6 +290,9 @@ void visit_fields(auto& field, Site& site) {
   field("value_type", site.value_type);
   field("items", site.items);
   field("segments", site.segments);
+  field("rows", site.rows);
+  field("row_length", site.row_length);
+  field("k", site.k);
   field("begin_bit", site.begin_bit);
   field("end_bit", site.end_bit);
   field("notes", site.notes);
@@ -302,6 +307,7 @@ void visit_fields(auto& field, Profile& profile) {
   field("gpu_us", profile.gpu_us);
   field("obstacle", profile.obstacle);
   field("gaps", profile.gaps);
+  field("other_kernels", profile.other_kernels);
 }
 
 void visit_fields(auto& field, TriedPolicy& tried) {

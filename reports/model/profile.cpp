@@ -34,13 +34,26 @@ std::optional<double> Site::call_us() const {
   return rounds.empty() ? std::nullopt : std::optional(median(rounds));
 }
 
+std::string Site::describe_call() const {
+  return is_backward == true ? api + " in a backward pass" : api;
+}
+
 std::string Site::describe_operands() const {
   std::vector<std::string> parts;
   if (key_type) {
     parts.push_back(value_type ? concat(*key_type, " -> ", *value_type) : *key_type);
   }
-  if (items) {
+  if (rows && row_length) {
+    const auto describe = [](CountRange range) {
+      return range.least == range.most ? concat(range.most)
+                                       : concat('(', range.least, " to ", range.most, ')');
+    };
+    parts.push_back(concat(describe(*rows), " x ", describe(*row_length)));
+  } else if (items) {
     parts.push_back("n = " + describe_range(*items));
+  }
+  if (k) {
+    parts.push_back("k = " + describe_range(*k));
   }
   if (segments) {
     parts.push_back(describe_range(*segments) + " segments");
@@ -53,12 +66,15 @@ std::string Site::describe_operands() const {
 
 std::string Profile::headline() const {
   double in_sites = 0;
+  bool has_torchs = false;
   for (const Site& site : sites) {
     in_sites += site.gpu_us;
+    has_torchs |= site.rows.has_value();
   }
-  return fmt::format("CUB and Thrust: {} of {} of GPU time ({:.0f}%), at {}", format_time(in_sites),
-                     format_time(gpu_us), gpu_us > 0 ? 100 * in_sites / gpu_us : 0,
-                     counted(sites.size(), "site"));
+  return fmt::format("{}: {} of {} of GPU time ({:.0f}%), at {}",
+                     has_torchs ? "CUB, Thrust, and PyTorch's sorts and top-k" : "CUB and Thrust",
+                     format_time(in_sites), format_time(gpu_us),
+                     gpu_us > 0 ? 100 * in_sites / gpu_us : 0, counted(sites.size(), "site"));
 }
 
 std::string Profile::describe_saving(const Advice& advice) const {

@@ -29,6 +29,7 @@ struct Advice {
   std::optional<std::string> key_type;
   std::string benchmark;  ///< What was measured, as `run --replay` names it; or empty.
   std::optional<bool> rests_on_data;
+  std::optional<std::string> equals;  ///< The framework whose result it gave.
 
   /// Whether it gives the same result only on data like this run's.
   [[nodiscard]] bool is_for_this_data() const {
@@ -46,6 +47,7 @@ struct Site {
   std::string api;
   CodePlace place;
   std::vector<CodePlace> callers;
+  std::optional<bool> is_backward;  ///< Only if it is.
 
   std::uint64_t calls = 0;
   double gpu_us = 0;
@@ -61,6 +63,9 @@ struct Site {
   std::optional<std::string> value_type;
   std::optional<CountRange> items;
   std::optional<CountRange> segments;
+  std::optional<CountRange> rows;
+  std::optional<CountRange> row_length;
+  std::optional<CountRange> k;
   std::optional<int> begin_bit;
   std::optional<int> end_bit;
 
@@ -69,7 +74,9 @@ struct Site {
 
   /// Nothing if no call has a time.
   [[nodiscard]] std::optional<double> call_us() const;
-  /// "u32 -> u32, n = 4.2M, bits 0-32"
+  /// "torch.sort", "aten::index_put_ in a backward pass"
+  [[nodiscard]] std::string describe_call() const;
+  /// "u32 -> u32, n = 4.2M, bits 0-32", "f32, 32 x 151936, k = 50"
   [[nodiscard]] std::string describe_operands() const;
 };
 
@@ -81,10 +88,11 @@ struct Profile {
   std::string program;  ///< Without its arguments, which may hold secrets.
   std::optional<int> exit_status;
   std::optional<int> signal;
-  double gpu_us = 0;                    ///< Of all its kernels.
-  std::optional<std::string> obstacle;  ///< Why this is no profile of it, if so.
-  std::vector<std::string> gaps;        ///< What else is missing from it.
-  std::vector<Site> sites;              ///< By falling GPU time.
+  double gpu_us = 0;                                     ///< Of all its kernels.
+  std::optional<std::string> obstacle;                   ///< Why this is no profile of it, if so.
+  std::vector<std::string> gaps;                         ///< What else is missing from it.
+  std::vector<Site> sites;                               ///< By falling GPU time.
+  std::optional<std::vector<SiteKernel>> other_kernels;  ///< Likewise: those of no site.
 
   /// "CUB and Thrust: 412 ms of 630 ms of GPU time (65%), at 4 sites"
   [[nodiscard]] std::string headline() const;

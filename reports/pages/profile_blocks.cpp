@@ -47,7 +47,7 @@ void add_sites(std::vector<Block>& blocks, const Layer& layer, const Profile& pr
     const std::string share = fmt::format("{:.1f}%", 100 * site.share);
     chart.bars.push_back({concat(site.place.describe(), "  ", site.api), 100 * site.share, share});
     rest -= site.share;
-    table.rows.push_back({share, layer.qualify(place_with_caller(site)), site.api,
+    table.rows.push_back({share, layer.qualify(place_with_caller(site)), site.describe_call(),
                           site.describe_operands(), fmt::to_string(site.calls),
                           time_if_any(site.call_us()), format_share(site.bandwidth_share),
                           time_if_any(site.allocating_us), time_if_any(site.waiting_us)});
@@ -55,6 +55,10 @@ void add_sites(std::vector<Block>& blocks, const Layer& layer, const Profile& pr
       kernels.rows.push_back({format_time(kernel.gpu_us), place_with_caller(site), kernel.name,
                               fmt::to_string(kernel.launches)});
     }
+  }
+  for (const SiteKernel& kernel : profile.other_kernels.value_or(std::vector<SiteKernel>())) {
+    kernels.rows.push_back(
+        {format_time(kernel.gpu_us), "none", kernel.name, fmt::to_string(kernel.launches)});
   }
   if (!profile.sites.empty() && rest > 0.0005) {
     chart.bars.push_back({"all other kernels", 100 * rest, fmt::format("{:.1f}%", 100 * rest), 7});

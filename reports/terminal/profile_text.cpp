@@ -60,6 +60,37 @@ std::string code_of(const Advice& advice, std::set<std::string>& definitions) {
   return text;
 }
 
+std::string grounds_of(const Advice& advice) {
+  if (advice.equals) {
+    return concat("Measured on your data, and equal to ", *advice.equals, "'s result:");
+  }
+  return advice.saves_host_time ? "By the program's own times:"
+                                : "Measured on your data, with a benchmark of each:";
+}
+
+/// The costliest, and one row for the rest, so that the shares add up.
+std::vector<TextRow> rows_of_other_kernels(const Profile& profile) {
+  constexpr std::size_t most_named = 5;
+  std::vector<SiteKernel> kernels = profile.other_kernels.value_or(std::vector<SiteKernel>());
+  if (kernels.size() > most_named + 1) {
+    SiteKernel rest{concat("of ", kernels.size() - most_named, " more names")};
+    for (; kernels.size() > most_named; kernels.pop_back()) {
+      rest.launches += kernels.back().launches;
+      rest.gpu_us += kernels.back().gpu_us;
+    }
+    kernels.push_back(rest);
+  }
+  std::vector<TextRow> rows;
+  for (const SiteKernel& kernel : kernels) {
+    const auto launches = static_cast<double>(std::max<std::uint64_t>(kernel.launches, 1));
+    rows.push_back(
+        {fmt::format("{:.0f}%", profile.gpu_us > 0 ? 100 * kernel.gpu_us / profile.gpu_us : 0),
+         fmt::to_string(kernel.launches), format_time(kernel.gpu_us / launches),
+         "other kernels: " + kernel.name});
+  }
+  return rows;
+}
+
 std::string details_of(const Site& site, const Profile& profile,
                        std::set<std::string>& definitions) {
   std::vector<std::string> callers(site.callers.size());
@@ -70,11 +101,11 @@ std::string details_of(const Site& site, const Profile& profile,
   for (const std::string& note : site.notes) {
     text += detail(note);
   }
-  std::optional<bool> was_observed;
+  std::string heading;
   for (const Advice& advice : site.advice) {
-    if (std::exchange(was_observed, advice.saves_host_time) != advice.saves_host_time) {
-      text += detail(advice.saves_host_time ? "By the program's own times:"
-                                            : "Measured on your data, with a benchmark of each:");
+    if (const std::string grounds = grounds_of(advice);
+        std::exchange(heading, grounds) != grounds) {
+      text += detail(grounds);
     }
     text += detail(fmt::format("{}: {} -> {}, {}", advice.change, format_time(advice.before_us),
                                format_time(advice.after_us), profile.describe_saving(advice)),
@@ -97,9 +128,12 @@ std::string render_profile(const Profile& profile) {
     const std::optional<double> time = site.call_us();
     rows.push_back({fmt::format("{:.0f}%", 100 * site.share), fmt::to_string(site.calls),
                     time ? format_time(*time) : "no time",
-                    concat(site.place.describe(), "  ", site.api, "  ", site.describe_operands())});
+                    concat(site.place.describe(), "  ", site.describe_call(), "  ",
+                           site.describe_operands())});
   }
   TextLayout layout{{{.is_numeric = true}, {.is_numeric = true}, {.is_numeric = true}, {}}};
+  const std::vector<TextRow> others = rows_of_other_kernels(profile);
+  rows.insert(rows.end(), others.begin(), others.end());
   layout.fit(rows);
 
   std::string text = profile.headline() + "\n\n" + layout.render(rows.front());
@@ -114,6 +148,9 @@ std::string render_profile(const Profile& profile) {
   if (shown.size() < profile.sites.size()) {
     text += fmt::format("  and {}, which --out lists\n",
                         counted(profile.sites.size() - shown.size(), "smaller site"));
+  }
+  for (const TextRow& row : others) {
+    text += layout.render(row);
   }
   for (const std::string& gap : profile.gaps) {
     text += printable(gap) + '\n';

@@ -74,22 +74,23 @@ TEST(Attribution, ACopyThatAllocatesTakesNoPolicy) {
   EXPECT_FALSE(under("_ZN6thrust7copy_ifIPjEEvT_S3_").bars_policy);
 }
 
-TEST(Attribution, PyTorchSortsAUsersArrayOnlyUnderItsOwnSort) {
-  const auto under = [](const char* symbol) {
-    return attribute(launch_under({in_app("_ZN2at4_ops4sort4callEv"), in_app(symbol)}));
+TEST(Attribution, UnderPythonOnlyALibraryWithLinesIsTheUsersOwn) {
+  const auto is_in_package = [](const char* module, int line) {
+    return attribute(launch_under({in_app("train", "a.cu", line), {.module = module}}))
+        .is_in_package;
   };
-  EXPECT_TRUE(under("_ZN5torch8autogradL16THPVariable_sortEP7_objectS2_S2_").is_torch_sort);
-  EXPECT_FALSE(under("_ZN5torch8autogradL24THPVariable_searchsortedEP7_object").is_torch_sort);
-  EXPECT_FALSE(under("_ZN2at4_ops24embedding_dense_backward4callEv").is_torch_sort);
+  EXPECT_TRUE(is_in_package("/env/bin/python3.12", 0));
+  EXPECT_TRUE(is_in_package("/env/lib/libpython3.12.so.1.0", 0));
+  EXPECT_FALSE(is_in_package("/env/bin/python3.12", 7));
+  EXPECT_FALSE(is_in_package("/python3/pythonic", 0));
 }
 
-TEST(Attribution, AnInterpreterAboveTheSiteIsNoted) {
-  const auto under = [](const char* module) {
-    return attribute(launch_under({in_app("train"), {.module = module}})).is_under_python;
-  };
-  EXPECT_TRUE(under("/env/bin/python3.12"));
-  EXPECT_TRUE(under("/env/lib/libpython3.12.so.1.0"));
-  EXPECT_FALSE(under("/python3/pythonic"));
+TEST(Attribution, OnlyAPackagesCallIsPutAtItsLineOfPython) {
+  const std::vector<CodePlace> python{{"/work/a.py", 3, "step"}, {"/work/a.py", 9, "<module>"}};
+  const Attribution packages = attribute(launch_under({in_app("train")}), python);
+  EXPECT_EQ(packages.place, python[0]);
+  EXPECT_THAT(packages.callers, ::testing::ElementsAre(python[1]));
+  EXPECT_EQ(attribute(launch_under({in_app("train", "a.cu", 7)}), python).place.file, "a.cu");
 }
 
 TEST(Attribution, AnExampleInThrustsFolderIsAUsersProgram) {

@@ -177,28 +177,15 @@ TEST_F(SiteAdvice, ANarrowerKeyHoldsTheBitsThatAllKeysShareToo) {
               ElementsAre("keep the keys as u32"));
 }
 
-TEST_F(SiteAdvice, InAPackageThereIsOnlyPythonAndOnlyForAUsersArray) {
+TEST_F(SiteAdvice, InAPackageThereIsNoneInCpp) {
   observe("u64", 5);
-  observed.total.types.key = KeyType::i64;
-  observed.site.place.module = "/env/site-packages/torch/lib/libtorch_cuda.so";
   observed.frees_its_scratch = true;
   observed.site.allocating_us = 900;
-  EXPECT_THAT(advise({{"type:i8", 10}, {"type:u8", 10}, {"bits:0..5", 20}}), IsEmpty());
-  EXPECT_THAT(notes, Contains(HasSubstr("not known to be one that you passed")));
-  observed.attribution.is_torch_sort = true;
-  ASSERT_THAT(advise({{"type:i8", 10}, {"bits:0..5", 20}, {"sort/fast", 20}}),
-              ElementsAre("sort the keys as i8"));
-  EXPECT_THAT(observed.site.advice.front().code, HasSubstr("torch.sort(keys.to(torch.int8), ...)"));
-}
-
-TEST_F(SiteAdvice, UnderPythonOnlyALibraryWithLinesIsTheUsersOwn) {
-  observe("u64", 5);
-  observed.site.place.module = "/env/lib/libxgboost.so";
-  observed.attribution.is_under_python = true;
-  observed.site.place.line = 0;
+  observed.attribution.is_in_package = true;
   EXPECT_THAT(advise({{"bits:0..5", 20}}), IsEmpty());
-  observed.site.place.line = 7;
-  EXPECT_THAT(advise({{"bits:0..5", 20}}), ElementsAre("sort on bits 0-5"));
+  EXPECT_THAT(notes, Contains(HasSubstr("not known to be one that you passed")));
+  observed.attribution.is_in_package = false;
+  EXPECT_THAT(advise({{"bits:0..5", 20}}), Contains("sort on bits 0-5"));
 }
 
 TEST_F(SiteAdvice, ThisRunsBitsAreNotTakenForEveryRuns) {

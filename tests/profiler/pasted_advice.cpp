@@ -243,18 +243,6 @@ void add_planted_faults(Program& program, const std::vector<Call>& calls) {
         "cubscope::DeviceSort::SortKeys(scratch, bytes, keys, keys_out, n, stream)");
 }
 
-/// A line each, with tabs between the call and the lines in its place.
-void print_python(std::set<std::string_view>& unused) {
-  CallSpec spec = spec_for({"", KeyType::i64, 13, true, false}, Algorithm::radix_sort, Library::cub,
-                           Buffers::separate);
-  spec.language = Language::torch;
-  for (const Alternative& alternative : alternatives_to(spec).offered) {
-    fmt::print("values, indices = torch.sort(keys, ...)\t{}\n",
-               boost::replace_all_copy(alternative.code, "\n", "\t"));
-    unused.erase(alternative.kind);
-  }
-}
-
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -273,7 +261,6 @@ int main(int argc, char** argv) try {
     }
   }
   add_planted_faults(program, calls);
-  print_python(unused);
   if (!unused.empty()) {
     throw std::logic_error(fmt::format("no call is replaced by {}", fmt::join(unused, ", ")));
   }

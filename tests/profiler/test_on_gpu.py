@@ -150,49 +150,6 @@ def test_cupti_in_other_hands_is_no_success(profile, spellings, gpu):
     assert "another tool has CUPTI" in run.stderr
 
 
-@pytest.mark.slow
-def test_pytorch(profile, python):
-    code = "import torch; x = torch.randint(1, 31, (1 << 24,), device='cuda')\n"
-    run = profile(python("torch"), "-c", code + "for _ in range(9): x.sort()\nprint(int(x.max()))")
-    site = run.results["sites"][0]
-    assert (run.status, run.stdout, site["calls"], site["key_type"]) == (0, "30\n", 9, "i64")
-    assert "libtorch_cuda" in site["module"]
-    assert site["function"].startswith("at::native::")
-    assert changes(site) == "sort the keys as i8", json.dumps(site)
-    assert "torch.sort(keys.to(torch.int8), ...)" in site["advice"][0]["code"]
-
-
-@pytest.mark.slow
-def test_a_sort_within_another_operator_of_pytorch_gets_no_advice(profile, python):
-    code = "import torch; table = torch.nn.Embedding(100, 2).cuda()\n"
-    code += "x = torch.randint(100, (1 << 22,), device='cuda')\n"
-    run = profile(python("torch"), "-c", code + "for _ in range(9): table(x).sum().backward()")
-    assert any(site["api"] == "cub::DeviceRadixSort" for site in run.results["sites"])
-    assert [site for site in run.results["sites"] if site["advice"]] == []
-
-
-@pytest.mark.slow
-def test_torch_profiler_is_no_success(profile, python):
-    code = "import torch; x = torch.rand(1 << 20, device='cuda')\n"
-    code += "with torch.profiler.profile(): x.sort(); torch.cuda.synchronize()\nx.sort()"
-    run = profile(python("torch"), "-c", code, flags=OBSERVE)
-    timed = sum(site["gpu_us"] > 0 for site in run.results["sites"])
-    assert "another tool" in run.stderr if run.status == 2 else (run.status, timed) == (0, 1)
-
-
-@pytest.mark.slow
-def test_cupy_is_timed_but_its_frames_do_not_say_which_array_it_sorts(profile, python):
-    code = "import cupy; x = cupy.arange(1 << 22, dtype='u4') % 999\n"
-    code += "rising = cupy.arange(1 << 22)[None]\n"
-    code += "for _ in range(9): cupy.sort(x), cupy.lexsort(rising)\n"
-    run = profile(python("cupy"), "-c", code + "print(x.sum())")
-    (site,) = (one for one in run.results["sites"] if one["end_bit"] is not None)
-    assert (run.status, site["calls"], site["key_type"]) == (0, 9, "u32")
-    assert "not known to be one that you passed" in " ".join(site["notes"])
-    assert len(run.results["sites"]) > 1
-    assert [one for one in run.results["sites"] if one["advice"]] == []
-
-
 def test_scratch_from_a_streams_pool_is_timed_and_draws_no_allocator(profile, programs, line_of):
     site = site_at(profile(programs, "pool"), line_of("pooled sum"))
     assert (site["calls"], site["allocating_us"] > 0) == (20, True)

@@ -22,6 +22,7 @@ struct TracedLaunch {
   std::string symbol;
   std::vector<std::size_t> sizes;
   std::vector<std::uint64_t> words;  ///< The first of each parameter.
+  std::vector<std::vector<std::uint64_t>> more_words;
 };
 
 class TracePlayer {
@@ -59,7 +60,7 @@ class TracePlayer {
       if (event == "own") {
         recorder_.ran_own(run);
       } else if (!recorder_.ran(run)) {
-        recorder_.ran_other(run);
+        recorder_.ran_other("other", run);
       }
       return;
     }
@@ -79,12 +80,18 @@ class TracePlayer {
     for (std::uint64_t size = 0, word = 0; words >> size >> word;) {
       launch.sizes.push_back(size);
       launch.words.push_back(word);
+      launch.more_words.emplace_back();
+      while (words.peek() == ':' && words.ignore() >> word) {
+        launch.more_words.back().push_back(word);
+      }
     }
     edit_launch(launch);
     std::vector<const void*> parameters;
     parameters.reserve(launch.words.size());
-    for (const std::uint64_t& word : launch.words) {
-      parameters.push_back(&word);
+    for (std::size_t i = 0; i < launch.words.size(); ++i) {
+      std::vector<std::uint64_t>& all = launch.more_words[i];
+      all.insert(all.begin(), launch.words[i]);
+      parameters.push_back(all.data());
     }
     const LibraryKernel& kernel =
         kernels_

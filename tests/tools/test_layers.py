@@ -15,7 +15,8 @@ USES = {
     "validators": ["gpu"],
     "reports": ["core"],
     "bench": ["validators", "reports"],
-    "cases": ["bench", "kernels"],
+    "python": ["kernels"],
+    "cases": ["bench", "python"],
     "probe": ["gpu"],
     "checker/headers": [],
     "checker/rules": ["checker/headers", "probe", "validators"],
@@ -54,7 +55,7 @@ def crossings(path, text):
 
 def sources(folder):
     files = (ROOT / folder).rglob("*.*")
-    return [file for file in files if file.suffix in (".cpp", ".hpp", ".cu", ".cuh")]
+    return [file for file in files if file.suffix in (".cpp", ".hpp", ".h", ".cu", ".cuh")]
 
 
 def test_no_include_crosses_a_layer():

@@ -43,6 +43,17 @@ std::string profiler() { return find("libcubscope_profiler.so", "cubscope_profil
 
 std::string catalogue() { return find("cubscope_misuse", "cubscope_misuse"); }
 
+std::optional<fs::path> python_package() {
+  const fs::path folder = installed().value_or(folders::build);
+  // In a wheel, the package is the prefix.
+  for (const fs::path& package : {folder / "python" / "cubscope", folder / ".." / ".."}) {
+    if (fs::exists(package / "libcubscope_calls.so")) {
+      return package.lexically_normal();
+    }
+  }
+  return std::nullopt;
+}
+
 std::vector<std::string> checked_headers() {
   if (const std::optional<fs::path>& folder = installed()) {
     return {*folder / "checked"};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,9 @@ void use_installed(const std::filesystem::path& folder);
 std::string checker();
 std::string profiler();
 std::string catalogue();
+
+/// The folder of `import cubscope`, which a build of some families lacks.
+std::optional<std::filesystem::path> python_package();
 
 std::vector<std::string> checked_headers();
 /// The folder that holds `kernels/`.

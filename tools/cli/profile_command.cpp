@@ -14,8 +14,10 @@
 #include "core/text.hpp"
 #include "core/usage_error.hpp"
 #include "profiler/advice/advice.hpp"
+#include "profiler/advice/python_trial.hpp"
 #include "profiler/advice/tuning_hint.hpp"
 #include "profiler/sites/observation.hpp"
+#include "profiler/sites/site_spec.hpp"
 #include "reports/terminal/profile_text.hpp"
 #include "tools/cli/context.hpp"
 #include "tools/cli/exit_status.hpp"
@@ -82,6 +84,8 @@ namespace fs = std::filesystem;
 constexpr Seconds time_for_compiling{60};
 /// From the program's end, less that. The configuration under way then may still finish.
 constexpr Seconds time_for_advice{7};
+/// Most of it may go on importing the framework.
+constexpr Seconds time_for_python{60};
 
 struct ProgramRuns {
   std::vector<fs::path> folders;
@@ -129,14 +133,33 @@ void add_what_was_missed(Observation& observation, const ProgramRuns& runs) {
   }
 }
 
+bool is_measured_in_python(const ObservedSite& observed) {
+  const Language language = spec_of(observed).language;
+  return language == Language::torch || language == Language::cupy;
+}
+
+std::vector<PythonTrial> prepare_python_trials(Observation& observation) {
+  std::vector<PythonTrial> trials;
+  for (ObservedSite& observed : observation.sites) {
+    if (matters(observed.site, observation.gpu_us) && is_measured_in_python(observed)) {
+      if (std::optional<PythonTrial> trial = PythonTrial::of(observed)) {
+        trials.push_back(std::move(*trial));
+      }
+    }
+  }
+  return trials;
+}
+
 std::vector<SiteTrial> prepare_trials(Observation& observation, const ProfileArguments& arguments) {
   std::vector<SiteTrial> trials;
   std::vector<CapturedCall> calls;
   int number = 0;
   for (ObservedSite& observed : observation.sites) {
     ++number;
-    const bool is_tried = arguments.advises && matters(observed.site, observation.gpu_us);
-    if (!is_tried && (!arguments.capture || observed.copies.empty())) {
+    const bool is_tried = arguments.advises && matters(observed.site, observation.gpu_us) &&
+                          !is_measured_in_python(observed);
+    if (!is_tried && (!arguments.capture || observed.copies.empty() ||
+                      observed.total.algorithm == Algorithm::top_k)) {
       continue;
     }
     if (is_tried) {
@@ -211,6 +234,7 @@ Results conclude(Observation& observation, const ProgramRuns& runs, Context cont
   Profile& profile = results.profile.emplace(Profile{arguments.program.front(), runs.ending.status,
                                                      runs.ending.signal, observation.gpu_us,
                                                      observation.obstacle, observation.gaps});
+  profile.other_kernels = observation.other_kernels;
   for (ObservedSite& observed : observation.sites) {
     if (const std::optional<Bandwidth>& ceilings = results.context.gpu_bandwidth) {
       observed.relate_to(*ceilings);
@@ -294,6 +318,14 @@ int profile_command(const ProfileArguments& arguments) {
   runs.interrupt = signal ? signal : runs.interrupt;
   for (SiteTrial& trial : trials) {
     trial.conclude(measured.entries, static_cast<int>(runs.folders.size()));
+  }
+  if (arguments.advises && !runs.interrupt) {
+    std::vector<PythonTrial> in_python = prepare_python_trials(observation);
+    runs.interrupt =
+        run_python_trials(in_python,
+                          {locations::python_package(), folder.path(), observation.device,
+                           static_cast<int>(runs.folders.size()), time_for_python},
+                          interrupts);
   }
   add_what_was_missed(observation, runs);
 

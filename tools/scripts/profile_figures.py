@@ -5,6 +5,7 @@ import argparse
 import json
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import dataclass
@@ -21,15 +22,33 @@ class Run:
     sites: list[dict[str, Any]]
 
 
-def run(build: Path, program: str, flags: str | None = None) -> Run:
-    """Under `profile`, unless `flags` is None."""
+PYTHON_LOOP = """
+import time, torch
+keys = torch.rand(64, 16, device="cuda")
+def loop(depth):
+    if depth > 1:
+        return loop(depth - 1)
+    start = time.perf_counter()
+    for _ in range(2000):
+        keys.topk(1)
+    torch.cuda.synchronize()
+    return (time.perf_counter() - start) / 2000 * 1e6
+for depth in (1, 100):
+    print(depth, min(loop(depth) for _ in range(9)))
+"""
+
+
+def run(build: Path, program: str | list[str], flags: str | None = None) -> Run:
+    """A command, or else the arguments of programs.cu. Under `profile`, unless `flags` is None."""
+    if isinstance(program, str):
+        program = [str(build / "tests" / "profiler" / "programs"), *program.split()]
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder) / "profile.json"
         profile = [str(build / "cubscope"), "profile", f"--out={out}"]
         under = [] if flags is None else [*profile, *flags.split(), "--"]
         start = time.monotonic()
         done = subprocess.run(
-            [*under, build / "tests" / "profiler" / "programs", *program.split()],
+            [*under, *program],
             capture_output=True,
             text=True,
             check=True,
@@ -53,6 +72,15 @@ def costs(build: Path) -> None:
         f"with --no-advice, {advised.printed['sort']} with advice; {alone.seconds:.1f}, "
         f"{observed.seconds:.1f} and {advised.seconds:.1f} s in all"
     )
+
+
+def python(build: Path) -> None:
+    plain, profiled = (
+        run(build, [sys.executable, "-c", PYTHON_LOOP], flags).printed
+        for flags in (None, "--no-advice")
+    )
+    for depth, alone in plain.items():
+        print(f"A top-k of one launch, {depth} deep: {alone:.1f} -> {profiled[depth]:.1f} us")
 
 
 def agreement(build: Path) -> None:
@@ -91,7 +119,7 @@ def predictions(build: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (costs, agreement, predictions)}
+    parts = {part.__name__: part for part in (costs, python, agreement, predictions)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--build", type=Path, default=Path("build"))

@@ -79,7 +79,7 @@ def print_types(program: Path) -> None:
     times = figures.measure(program, pattern, {"type": TYPES, **axes})
     print_head("Rows", "n", "k", *TYPES)
     for shape in shapes:
-        rows = (times[name, *shape] for name in TYPES)
+        rows = (times[(name, *shape)] for name in TYPES)
         print_row(*shape, *(f"{row['fast']:.1f} ({row['read_floor']:.1f})" for row in rows))
 
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times torch.sort on the rows of sort_figures.py: normal floats, from a cold cache."""
 
-import torch  # type: ignore[import-not-found]
+import torch
 from figures import print_head, print_row
 from sort_figures import LONG_ROW_TYPES, LONG_ROWS, ROW_LENGTHS
 from torch_timing import microseconds

@@ -3,7 +3,7 @@
 import statistics
 from collections.abc import Callable
 
-import torch  # type: ignore[import-not-found]
+import torch
 
 SAMPLES = 15
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times torch.topk on the shapes of topk_figures.py: normal f32, unsorted, from a cold cache."""
 
-import torch  # type: ignore[import-not-found]
+import torch
 from figures import print_head, print_row
 from topk_figures import SHAPES
 from torch_timing import microseconds

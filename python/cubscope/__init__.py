@@ -1,0 +1,1 @@
+"""Fast sorts and top-k for GPU arrays: import `cubscope.torch` or `cubscope.cupy`."""
