@@ -34,6 +34,7 @@ class Torch:
         with cuda.graph(graph):
             call()
         events = [cuda.Event(enable_timing=True) for _ in range(SAMPLES + 1)]
+        cuda._sleep(5_000_000)  # Cycles, in which the host queues them all.
         for event in events:
             graph.replay()
             event.record()

@@ -1,5 +1,8 @@
 """The kernels on PyTorch's tensors, below autograd. None leaves a call to PyTorch."""
 
+import functools
+from typing import NamedTuple
+
 import torch
 from torch import Tensor
 
@@ -17,8 +20,67 @@ _TOPK_KEYS = {dtype: key for dtype, key in _SORT_KEYS.items() if dtype.itemsize 
 # In order even where none is asked for, since PyTorch's is the same in every run.
 _TOPK_FLAGS = native.WIDE_INDICES | native.BEST_FIRST | native.AS_TORCH
 
-# The public way takes as long as a launch.
+# The public ways take as long as a launch.
+_current_device = torch._C._cuda_getDevice
 _current_stream = torch._C._cuda_getCurrentRawStream
+
+
+class _Plan(NamedTuple):
+    key: int
+    flags: int
+    sizes: tuple[int, ...]
+    """As the C function takes them."""
+    is_strided: bool
+    top_shape: tuple[int, ...] | None = None
+
+
+# Cached, since a call that is left to PyTorch should lose as little as it can.
+@functools.lru_cache(maxsize=4096)
+def _plan_sort(
+    dtype: torch.dtype,
+    shape: torch.Size,
+    strides: tuple[int, ...],
+    is_contiguous: bool,
+    dim: int,
+    descending: bool,
+    stable: bool | None,
+) -> _Plan | None:
+    key = _SORT_KEYS.get(dtype)
+    if key is None or not -len(shape) <= dim < len(shape) or not (n := shape[dim]):
+        return None
+    rows, is_strided = shape.numel() // n, strides[dim] != 1 or not is_contiguous
+    if not native.outruns_torch(key, 0, rows, n, 0, is_strided):
+        return None
+    flags = native.WITH_VALUES | (native.DESCENDING if descending else 0)
+    if n <= 32 and not stable:
+        # Only here PyTorch compares keys, and any NaN is then the largest.
+        flags |= native.NANS_FIRST if descending else native.NANS_LAST
+    return _Plan(key, flags, (rows, n), is_strided)
+
+
+@functools.lru_cache(maxsize=4096)
+def _plan_topk(
+    dtype: torch.dtype,
+    shape: torch.Size,
+    strides: tuple[int, ...],
+    is_contiguous: bool,
+    dim: int,
+    k: int,
+    largest: bool,
+    sorted: bool,
+) -> _Plan | None:
+    key = _TOPK_KEYS.get(dtype)
+    if key is None or not -len(shape) <= dim < len(shape) or not 0 < k <= (n := shape[dim]):
+        return None
+    rows, dim = shape.numel() // n, dim % len(shape)
+    # Such as the last position's logits.
+    has_gaps = not is_contiguous and rows == shape[0] and strides[0] >= n and dim == len(shape) - 1
+    is_strided = strides[dim] != 1 or not (is_contiguous or has_gaps)
+    if not native.outruns_torch(key, native.BEST_FIRST if sorted else 0, rows, n, k, is_strided):
+        return None
+    flags = _TOPK_FLAGS | (native.DESCENDING if largest else 0)
+    sizes = rows, n, k, strides[0] if has_gaps and not is_strided else n
+    return _Plan(key, flags, sizes, is_strided, (*shape[:dim], k, *shape[dim + 1 :]))
 
 
 def _with_rows_last(output: Tensor, dim: int) -> Tensor:
@@ -32,84 +94,44 @@ def _copy_back(output: Tensor, rows: Tensor, dim: int) -> None:
         output.movedim(dim, -1).copy_(rows)
 
 
-def sort(keys: Tensor, dim: int, descending: bool, stable: bool | None) -> Pair | None:
-    key = _SORT_KEYS.get(keys.dtype)
-    shape = keys.shape
-    if key is None or not -len(shape) <= dim < len(shape) or not (n := shape[dim]):
-        return None
-    rows = keys.numel() // n
-    strided = keys.stride(dim) != 1 or not keys.is_contiguous()
-    if not native.outruns_torch(key, 0, rows, n, 0, strided):
-        return None
+def _run(plan: _Plan, keys: Tensor, dim: int) -> Pair | None:
     device = keys.get_device()
-    if device != torch.cuda.current_device():
+    if device != _current_device():
         with torch.cuda.device(device):
-            return sort(keys, dim, descending, stable)
+            return _run(plan, keys, dim)
     if not native.runs_on(device):
         return None
-
-    flags = native.WITH_VALUES | (native.DESCENDING if descending else 0)
-    if n <= 32 and not stable:
-        # Only here PyTorch compares keys, and any NaN is then the largest.
-        flags |= native.NANS_FIRST if descending else native.NANS_LAST
-    values = row_values = torch.empty_like(keys)
-    indices = row_indices = torch.empty_like(keys, dtype=torch.int64)
-    if strided:
+    key, flags, sizes, is_strided, top_shape = plan
+    if top_shape is None:
+        call, (size, size_pointer) = native.sort_rows, native.sort_scratch(key, flags, *sizes)
+        values = row_values = torch.empty_like(keys)
+    else:
+        call, (size, size_pointer) = native.topk, native.topk_scratch(device, key, *sizes[:3])
+        values = row_values = keys.new_empty(top_shape)
+    indices = row_indices = torch.empty_like(values, dtype=torch.int64)
+    if is_strided:
         keys = keys.movedim(dim, -1).contiguous()
         row_values, row_indices = _with_rows_last(values, dim), _with_rows_last(indices, dim)
-    size, size_pointer = native.sort_scratch(key, flags, rows, n)
     scratch = keys.new_empty(size, dtype=torch.uint8)
     arrays = keys.data_ptr(), row_values.data_ptr(), row_indices.data_ptr()
     native.check(
-        native.sort_rows(
-            scratch.data_ptr(), size_pointer, key, flags, *arrays, rows, n, _current_stream(device)
-        )
+        call(scratch.data_ptr(), size_pointer, key, flags, *arrays, *sizes, _current_stream(device))
     )
-    if strided:
+    if is_strided:
         _copy_back(values, row_values, dim)
         _copy_back(indices, row_indices, dim)
     return values, indices
+
+
+def sort(keys: Tensor, dim: int, descending: bool, stable: bool | None) -> Pair | None:
+    plan = _plan_sort(
+        keys.dtype, keys.shape, keys.stride(), keys.is_contiguous(), dim, descending, stable
+    )
+    return plan and _run(plan, keys, dim)
 
 
 def topk(keys: Tensor, k: int, dim: int, largest: bool, sorted: bool) -> Pair | None:
-    key = _TOPK_KEYS.get(keys.dtype)
-    shape = keys.shape
-    if key is None or not -len(shape) <= dim < len(shape) or not 0 < k <= (n := shape[dim]):
-        return None
-    rows = keys.numel() // n
-    row_stride = n
-    strided = keys.stride(dim) != 1
-    if not strided and not keys.is_contiguous():
-        # Such as the last position's logits.
-        row_stride = keys.stride(0)
-        strided = rows != shape[0] or row_stride < n or dim not in (-1, len(shape) - 1)
-    if not native.outruns_torch(key, native.BEST_FIRST if sorted else 0, rows, n, k, strided):
-        return None
-    device = keys.get_device()
-    if device != torch.cuda.current_device():
-        with torch.cuda.device(device):
-            return topk(keys, k, dim, largest, sorted)
-    if not native.runs_on(device):
-        return None
-
-    flags = _TOPK_FLAGS | (native.DESCENDING if largest else 0)
-    result_shape = list(shape)
-    result_shape[dim] = k
-    values = row_values = keys.new_empty(result_shape)
-    indices = row_indices = torch.empty_like(values, dtype=torch.int64)
-    if strided:
-        keys, row_stride = keys.movedim(dim, -1).contiguous(), n
-        row_values, row_indices = _with_rows_last(values, dim), _with_rows_last(indices, dim)
-    size, size_pointer = native.topk_scratch(device, key, rows, n, k)
-    scratch = keys.new_empty(size, dtype=torch.uint8)
-    arrays = keys.data_ptr(), row_values.data_ptr(), row_indices.data_ptr()
-    sizes = rows, n, k, row_stride
-    native.check(
-        native.topk(
-            scratch.data_ptr(), size_pointer, key, flags, *arrays, *sizes, _current_stream(device)
-        )
+    plan = _plan_topk(
+        keys.dtype, keys.shape, keys.stride(), keys.is_contiguous(), dim, k, largest, sorted
     )
-    if strided:
-        _copy_back(values, row_values, dim)
-        _copy_back(indices, row_indices, dim)
-    return values, indices
+    return plan and _run(plan, keys, dim)

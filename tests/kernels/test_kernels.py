@@ -55,8 +55,8 @@ def test_clean_under_the_sanitizer(gpu, build, kernel, tool):
         pytest.skip("compute-sanitizer is not on PATH")
     tests = [build / "tests" / "kernel_tests", f"--gtest_filter={kernel}.EachRoute*"]
     options = [f"--tool={tool}", "--error-exitcode=9", "--print-limit=5"]
-    # The tool's own count of a block's mbarriers is too low for the top-k's mailboxes.
-    options += ["--num-cuda-barriers=16"] if tool == "synccheck" else []
+    # The tool's table of mbarriers is too small for the top-k's mailboxes.
+    options += ["--num-cuda-barriers=65536"] if tool == "synccheck" else []
     done = subprocess.run(
         ["compute-sanitizer", *options, *tests],
         capture_output=True,

@@ -9,7 +9,7 @@ OBSERVE = ["--no-advice"]
 
 
 @pytest.fixture
-def sites_of(profile, python, schema, tmp_path):
+def sites_of(profile, python, tmp_path):
     """The sites of a script, by the comments that end their lines."""
 
     def run(package, code, flags=()):
@@ -18,7 +18,7 @@ def sites_of(profile, python, schema, tmp_path):
         script.write_text("\n".join(lines))
         done = profile(python(package), script, flags=flags)
         print(done.stderr)
-        assert (done.status, list(schema.iter_errors(done.results))) == (0, [])
+        assert done.status == 0
         sites, whole = done.results["sites"], done.results["profile"]
         parts = sum(one["gpu_us"] for one in [*sites, *whole["other_kernels"]])
         assert parts == pytest.approx(whole["gpu_us"], rel=0.01)

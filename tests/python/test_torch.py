@@ -23,6 +23,9 @@ BITS = {1: torch.int8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
 def ours(gpu, package):
     import cubscope.torch
 
+    # They remember what the routing said in other tests.
+    cubscope.torch.kernels._plan_sort.cache_clear()
+    cubscope.torch.kernels._plan_topk.cache_clear()
     yield cubscope.torch
     cubscope.torch.disable()
 

@@ -57,7 +57,7 @@ def test_the_known_bugs_are_those_of_the_list():
 
 
 def test_the_paths_that_pages_name_exist():
-    folders = "bench|cases|checker|core|gpu|kernels|probe|profiler|python|reports|tests|tools|tuner|validators"
+    folders = "|".join(one.name for one in ROOT.glob("*/") if (one / "CMakeLists.txt").exists())
     for page in PAGES:
         for path in re.findall(rf"(?<![\w/.-])(?:{folders})/[\w/]*\.\w+", page.read_text()):
             assert (ROOT / path).exists() or page.name == "adding-a-case.md", f"{page.name}: {path}"

@@ -15,7 +15,7 @@ import cubscope.torch
 import torch
 from cubscope import _native
 
-CALLS = 4
+CALLS = 8
 
 
 class Time(NamedTuple):
@@ -25,13 +25,13 @@ class Time(NamedTuple):
     gpu: float
 
 
-def time_of(call: Callable[[], object], samples: int = 3) -> Time:
+def time_of(call: Callable[[], object], samples: int = 5) -> Time:
     start, stop = (torch.cuda.Event(enable_timing=True) for _ in range(2))
     call()
     times = []
     for _ in range(samples):
         # Holds the GPU while the calls are queued, so that it never waits for the host.
-        torch.cuda._sleep(1_500_000)
+        torch.cuda._sleep(2_500_000)
         start.record()
         began = time.perf_counter()
         for _ in range(CALLS):
@@ -40,7 +40,9 @@ def time_of(call: Callable[[], object], samples: int = 3) -> Time:
         stop.record()
         stop.synchronize()
         times.append((1e6 * host / CALLS, 1e3 * start.elapsed_time(stop) / CALLS))
-    return Time(*map(statistics.median, zip(*times, strict=True)))
+    hosts, gpus = zip(*times, strict=True)
+    # Other processes only ever add to the host's time.
+    return Time(min(hosts), statistics.median(gpus))
 
 
 @contextmanager
@@ -86,8 +88,7 @@ def large(_: argparse.Namespace) -> None:
 def any_input(arguments: argparse.Namespace) -> None:
     """Seeded shapes of up to 2^24 keys, under `enable()`. `--force` shows what routing avoids."""
     if arguments.force:
-        asks = _native.outruns_torch
-        _native.outruns_torch = lambda *call: asks(*call) or True
+        _native.outruns_torch = lambda *_: True
     rng = random.Random(arguments.seed)
     print("kind order rows n k sorted strided own_host own_gpu our_host our_gpu")
     deadline, misses, count = time.monotonic() + arguments.seconds, 0, 0
