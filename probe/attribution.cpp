@@ -115,7 +115,9 @@ bool only_copies(const std::string& thrust_function) {
   return std::regex_match(thrust_function, name);
 }
 
-bool is_in_package(const CodePlace& place, bool is_under_python) {
+bool is_in_package(const CodePlace& place, std::span<const SourceFrame> outer, bool has_python) {
+  const bool is_under_python =
+      has_python || std::ranges::any_of(outer, is_python_module, &SourceFrame::module);
   const auto is_in = [&](const char* folder) {
     return place.module.find(folder) != std::string::npos;
   };
@@ -209,9 +211,7 @@ Attribution attribute(const std::vector<SourceFrame>& frames, std::span<const Co
   } else if (library != nullptr) {
     found.api = cub_api(*library);
   }
-  found.is_in_package = is_in_package(
-      found.place,
-      !python.empty() || std::ranges::any_of(outer, is_python_module, &SourceFrame::module));
+  found.is_in_package = is_in_package(found.place, outer, !python.empty());
   if (found.is_in_package) {
     put_at_python(found, framework_call_of(outer, python));
   }

@@ -181,22 +181,22 @@ void PythonStacks::find_frames() {
 /// Finding a line takes too long for each launch. A notebook's next cell may lie where its last
 /// lay, so an address alone does not tell the code.
 std::uint64_t PythonStacks::hash_frames() const {
-  std::uint64_t all = 0;
+  std::uint64_t hash = 0;
   for (const auto& [code, instruction] : frames_) {
-    auto hash = reinterpret_cast<std::uintptr_t>(code);
-    mix(hash, (std::uint64_t{field<std::uint32_t>(code, layout_->code_first_line)} << 32) +
-                  static_cast<std::uint32_t>(instruction));
+    auto of_frame = reinterpret_cast<std::uintptr_t>(code);
+    mix(of_frame, (std::uint64_t{field<std::uint32_t>(code, layout_->code_first_line)} << 32) +
+                      static_cast<std::uint32_t>(instruction));
     const std::byte* const lines = field(code, layout_->code_lines);
     const auto line_bytes = field<std::size_t>(lines, object_length);
-    mix(hash, lines + bytes_data, line_bytes);
-    mix(hash, lines + bytes_data, std::min<std::size_t>(line_bytes, 16));
+    mix(of_frame, lines + bytes_data, line_bytes);
+    mix(of_frame, lines + bytes_data, std::min<std::size_t>(line_bytes, 16));
     if (const std::byte* const file = field(code, layout_->code_file);
         (field<unsigned>(file, string_state) & string_is_compact) != 0) {
-      mix(hash, file + layout_->string_letters, field<std::size_t>(file, object_length));
+      mix(of_frame, file + layout_->string_letters, field<std::size_t>(file, object_length));
     }
-    mix(all, hash);
+    mix(hash, of_frame);
   }
-  return all;
+  return hash;
 }
 
 std::string PythonStacks::describe_frames() const {

@@ -30,15 +30,6 @@ std::string describe_shape(const SavedCopy& copy) {
                 copy.k != 0 ? concat(", k = ", copy.k) : "");
 }
 
-/// Of one alternative, over the samples that were measured.
-struct Outcome {
-  double before_us = 0;  ///< These two are of the first.
-  double after_us = 0;
-  double saved_us = 0;
-  bool swaps_ties = false;
-  bool differs = false;
-};
-
 struct Answers {
   std::vector<std::string> lines;
   std::string why_no_more;
@@ -183,6 +174,11 @@ void PythonTrial::conclude(const std::vector<std::string>& answers, const std::s
         "The times below are of the first shape.",
         fmt::join(shapes, "; "), format_share(std::min(covered_us / site.gpu_us, 1.0))));
   }
+  advise(outcomes, covered_us);
+}
+
+void PythonTrial::advise(const std::vector<Outcome>& outcomes, double covered_us) {
+  Site& site = observed_->site;
   double best_us = 0;
   for (std::size_t j = 0; j < outcomes.size(); ++j) {
     const Alternative& alternative = alternatives_[j];

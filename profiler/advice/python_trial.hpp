@@ -29,10 +29,20 @@ class PythonTrial {
   void conclude(const std::vector<std::string>& answers, const std::string& why, int rounds);
 
  private:
+  /// Of one alternative, over the samples that were measured.
+  struct Outcome {
+    double before_us = 0;  ///< These two are of the first.
+    double after_us = 0;
+    double saved_us = 0;
+    bool swaps_ties = false;
+    bool differs = false;
+  };
+
   PythonTrial(ObservedSite& observed, CallSpec spec)
       : observed_(&observed), spec_(std::move(spec)) {}
 
   [[nodiscard]] std::string with_arguments(const std::string& code, const SavedCopy& copy) const;
+  void advise(const std::vector<Outcome>& outcomes, double covered_us);
 
   ObservedSite* observed_;
   CallSpec spec_;

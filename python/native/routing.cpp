@@ -16,7 +16,7 @@ bool sort_wins(std::int64_t rows, std::int64_t n, bool is_strided) {
 /// Whether PyTorch's kernels take longer than our call takes the host. They read a wide key twice
 /// as often.
 bool is_long_top_k(std::int64_t rows, std::int64_t n, bool is_wide, bool is_strided) {
-  const int scale = (is_strided ? 3 : 1) * (is_wide ? 1 : 2);
+  const std::int64_t scale = std::int64_t{is_strided ? 3 : 1} * (is_wide ? 1 : 2);
   return rows >= scale << 14 || n >= scale * 6144 || rows * n >= scale << 19;
 }
 

@@ -65,7 +65,9 @@ inline std::vector<std::uint64_t> make_row(Pattern pattern, KeyType type, std::s
   const auto gap =
       static_cast<unsigned>(std::min<std::uint64_t>(width - 1, 9 + (random() % (width / 2))));
   const unsigned shared_bits = std::min(width - 1, n > 1'400'000 ? 16U : 8U);
-  const auto either_end = [&] { return (sign / 2) + (random() % 64) + (random() & sign); };
+  const auto spike_if = [&](bool is_spike) {
+    return is_spike ? (sign / 2) + (random() % 64) + (random() & sign) : random() % 64;
+  };
 
   const auto key_at = [&](std::size_t i) -> std::uint64_t {
     switch (pattern) {
@@ -78,9 +80,9 @@ inline std::vector<std::uint64_t> make_row(Pattern pattern, KeyType type, std::s
       case Pattern::zeros_and_nans:
         return edges.at(random() % (random() % n < k ? edges.size() : 2));
       case Pattern::winners_together:
-        return i - first_winner < k ? either_end() : random() % 64;
+        return spike_if(i - first_winner < k);
       case Pattern::periodic_spikes:
-        return i % period == period / 2 ? either_end() : random() % 64;
+        return spike_if(i % period == period / 2);
       case Pattern::just_above_one:
         return one + (is_float(type) ? random() % (above_one + 1) : random() % 4096);
       case Pattern::ascending:
