@@ -86,8 +86,9 @@ const RegisterFamily<SortProblem> sort_family({
                    "values=u32 n=2^26 dist=small,entropy bits=all,tight",
                    "n=2^26 direction=ascending,descending count=32,64"},
             .full = {"type=u16,u32,u64,i32,f32 values=none,u32 n=2^12,2^16,2^20,2^24,2^28",
-                     ("type=u32,f32 values=u32 n=2^20,2^26 bits=all,tight "
-                      "dist=normal,ascending,descending,equal,small,narrow,entropy,zipf,special"),
+                     // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): it is one.
+                     "type=u32,f32 values=u32 n=2^20,2^26 bits=all,tight "
+                     "dist=normal,ascending,descending,equal,small,narrow,entropy,zipf,special",
                      "type=u64 dist=timestamps,tile_depth",
                      "values=u32 n=2^28 dist=small bits=all,tight",
                      "values=none,u32 n=2^20,2^28 direction=ascending,descending count=32,64"},

@@ -35,12 +35,12 @@ __device__ void move_numbers(Item* row, std::size_t n, NanRuns runs, bool nans_f
   for (std::size_t start = 0; start < numbers; start += std::size_t{threads} * keys_a_thread) {
     Item items[keys_a_thread];
     for (unsigned i = 0; i < keys_a_thread; ++i) {
-      const std::size_t place = start + (i * threads) + threadIdx.x;
+      const std::size_t place = start + ((i * threads) + threadIdx.x);
       items[i] = place < numbers ? at(place + runs.astray) : Item{};
     }
     __syncthreads();
     for (unsigned i = 0; i < keys_a_thread; ++i) {
-      if (const std::size_t place = start + (i * threads) + threadIdx.x; place < numbers) {
+      if (const std::size_t place = start + ((i * threads) + threadIdx.x); place < numbers) {
         at(place) = items[i];
       }
     }

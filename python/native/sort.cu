@@ -31,7 +31,8 @@ cudaError_t sort_rows(void* scratch, std::size_t& bytes, unsigned flags, const K
   if (rows == 1) {
     return sort_keys(scratch, bytes, flags, in, out, n, stream);
   }
-  if (rows < 0 || rows > INT32_MAX || n < 0 || n > UINT32_MAX || rows * n > sort::max_items) {
+  if (rows < 0 || rows > INT32_MAX || n < 0 || n > std::int64_t{UINT32_MAX} ||
+      rows * n > sort::max_items) {
     return cudaErrorInvalidValue;
   }
   return sort::sort_equal_rows(
@@ -47,17 +48,18 @@ cudaError_t cubscope_sort(void* scratch, size_t* bytes, int type, unsigned flags
                           const void* keys_in, void* keys_out, const uint32_t* values_in,
                           uint32_t* values_out, int64_t n, cudaStream_t stream) {
   using namespace cubscope;
+  size_t& size = *bytes;
   return native::visit_key(type, [&]<class Key>(Key) {
     const auto* const in = static_cast<const Key*>(keys_in);
     auto* const out = static_cast<Key*>(keys_out);
     if (!native::has(flags, cubscope_with_values)) {
-      return native::sort_keys(scratch, *bytes, flags, in, out, n, stream);
+      return native::sort_keys(scratch, size, flags, in, out, n, stream);
     }
     if constexpr (sizeof(Key) > 1 && !is_short_float(key_type_of<Key>())) {
       const auto call = native::has(flags, cubscope_descending)
                             ? DeviceSort::SortPairsDescending<Key, uint32_t>
                             : DeviceSort::SortPairs<Key, uint32_t>;
-      return call(scratch, *bytes, in, out, values_in, values_out, n, stream);
+      return call(scratch, size, in, out, values_in, values_out, n, stream);
     } else {
       return cudaErrorNotSupported;
     }
@@ -69,9 +71,10 @@ cudaError_t cubscope_sort_rows(void* scratch, size_t* bytes, int type, unsigned 
                                int64_t n, cudaStream_t stream) {
   using namespace cubscope;
   using native::has;
+  size_t& size = *bytes;
   return native::visit_key(type, [&]<class Key>(Key) {
     const cudaError_t status =
-        native::sort_rows(scratch, *bytes, flags, static_cast<const Key*>(keys_in),
+        native::sort_rows(scratch, size, flags, static_cast<const Key*>(keys_in),
                           static_cast<Key*>(keys_out), indices, rows, n, stream);
     if constexpr (kernels::is_float_key<Key>) {
       using Bits = kernels::BitsOf<Key>;

@@ -58,11 +58,12 @@ cudaError_t cubscope_topk(void* scratch, size_t* bytes, int type, unsigned flags
   const TopKArguments::Shape shape{static_cast<size_t>(rows), static_cast<size_t>(n),
                                    static_cast<size_t>(k), static_cast<size_t>(row_stride)};
   const Order order = has(flags, cubscope_best_first) ? Order::best_first : Order::any;
+  size_t& size = *bytes;
   return native::visit_key(type, [&]<class Key>(Key) {
     if constexpr (sizeof(Key) > 1) {
       const native::TopKCall<Key> call{
-          scratch, *bytes, static_cast<const Key*>(keys),   static_cast<Key*>(values),
-          indices, shape,  has(flags, cubscope_descending), stream};
+          scratch, size,  static_cast<const Key*>(keys),   static_cast<Key*>(values),
+          indices, shape, has(flags, cubscope_descending), stream};
       if (!has(flags, cubscope_wide_indices)) {
         return call.template select<FloatOrder::cub, uint32_t>(order);
       }
