@@ -14,7 +14,7 @@ NANS_FIRST = 4
 NANS_LAST = 8
 BEST_FIRST = 16
 WIDE_INDICES = 32
-AS_TORCH = 64
+RADIX_ORDER = 64
 
 # By the names that PyTorch and NumPy share, in the order of `KeyType`.
 KEY_TYPES = {

@@ -18,11 +18,11 @@ _SORT_KEYS = {
 }
 _TOPK_KEYS = {dtype: key for dtype, key in _SORT_KEYS.items() if dtype.itemsize > 1}
 # In order even where none is asked for, since PyTorch's is the same in every run.
-_TOPK_FLAGS = native.WIDE_INDICES | native.BEST_FIRST | native.AS_TORCH
-
-# The public ways take as long as a launch.
-_current_device = torch._C._cuda_getDevice
-_current_stream = torch._C._cuda_getCurrentRawStream
+_TOPK_FLAGS = native.WIDE_INDICES | native.BEST_FIRST
+# PyTorch sorts rows of up to so many keys by comparing them, and any NaN is then the largest. To
+# its radix sorts, one with the sign bit is the smallest. From 2.13 it has a stable merge sort too.
+_COMPARED = 32
+_MERGED = 128 if torch.__version__ >= "2.13.0a0" else 0
 
 
 class _Plan(NamedTuple):
@@ -52,8 +52,7 @@ def _plan_sort(
     if not native.outruns_torch(key, 0, rows, n, 0, is_strided):
         return None
     flags = native.WITH_VALUES | (native.DESCENDING if descending else 0)
-    if n <= 32 and not stable:
-        # Only here PyTorch compares keys, and any NaN is then the largest.
+    if n <= _MERGED or (n <= _COMPARED and not stable):
         flags |= native.NANS_FIRST if descending else native.NANS_LAST
     return _Plan(key, flags, (rows, n), is_strided)
 
@@ -79,6 +78,7 @@ def _plan_topk(
     if not native.outruns_torch(key, native.BEST_FIRST if sorted else 0, rows, n, k, is_strided):
         return None
     flags = _TOPK_FLAGS | (native.DESCENDING if largest else 0)
+    flags |= native.RADIX_ORDER if k > max(_COMPARED, _MERGED) else 0
     sizes = rows, n, k, strides[0] if has_gaps and not is_strided else n
     return _Plan(key, flags, sizes, is_strided, (*shape[:dim], k, *shape[dim + 1 :]))
 
@@ -96,7 +96,8 @@ def _copy_back(output: Tensor, rows: Tensor, dim: int) -> None:
 
 def _run(plan: _Plan, keys: Tensor, dim: int) -> Pair | None:
     device = keys.get_device()
-    if device != _current_device():
+    # The public ways to the current device and stream take as long as a launch.
+    if device != torch._C._cuda_getDevice():
         with torch.cuda.device(device):
             return _run(plan, keys, dim)
     if not native.runs_on(device):
@@ -114,9 +115,8 @@ def _run(plan: _Plan, keys: Tensor, dim: int) -> Pair | None:
         row_values, row_indices = _with_rows_last(values, dim), _with_rows_last(indices, dim)
     scratch = keys.new_empty(size, dtype=torch.uint8)
     arrays = keys.data_ptr(), row_values.data_ptr(), row_indices.data_ptr()
-    native.check(
-        call(scratch.data_ptr(), size_pointer, key, flags, *arrays, *sizes, _current_stream(device))
-    )
+    stream = torch._C._cuda_getCurrentRawStream(device)
+    native.check(call(scratch.data_ptr(), size_pointer, key, flags, *arrays, *sizes, stream))
     if is_strided:
         _copy_back(values, row_values, dim)
         _copy_back(indices, row_indices, dim)

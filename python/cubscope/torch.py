@@ -17,6 +17,9 @@ from ._torch_kernels import Pair
 
 __all__ = ["argsort", "disable", "enable", "sort", "topk"]
 
+if torch.__version__ < "2.9.0a0":
+    raise ImportError(f"cubscope needs PyTorch 2.9 or later, and this is {torch.__version__}")
+
 
 def _untraced(function: Callable[..., Any]) -> Callable[..., Any]:
     """Keeps `torch.compile` out of a kernel. `torch.compiler.disable` would cost every call."""
@@ -84,20 +87,24 @@ class _Selected(torch.autograd.Function):
 def _is_plain(keys: object, dim: object, first: object, second: object) -> bool:
     """All else, every mistake included, gets what PyTorch makes of it."""
     return (
-        (type(keys) is Tensor or type(keys) is torch.nn.Parameter)
+        not torch._C._are_functorch_transforms_active()
+        and torch.autograd.forward_ad._current_level < 0
+        and not _is_being_saved()
+        and (type(keys) is Tensor or type(keys) is torch.nn.Parameter)
         and keys.is_cuda
         and keys.layout is torch.strided
         and not keys.is_nested
         and type(dim) is int
         and type(first) is bool
         and type(second) is bool
-        and not torch._C._are_functorch_transforms_active()
-        and torch.autograd.forward_ad._current_level < 0
-        # A saved model must load and train without this package. To torch.compile,
-        # `is_exporting()` is always true.
-        and not torch.compiler._is_exporting_flag
-        and not torch.jit.is_tracing()
     )
+
+
+def _is_being_saved() -> bool:
+    """Such a model must load and train without this package."""
+    # In the versions that have this flag, torch.compile takes `is_exporting()` for true.
+    may_export = getattr(torch.compiler, "_is_exporting_flag", True)
+    return bool((may_export and torch.compiler.is_exporting()) or torch.jit.is_tracing())
 
 
 def _needs_gradient(keys: Tensor) -> bool:
@@ -171,7 +178,7 @@ class _Rerouting:
 
         @_untraced
         def sort(
-            keyset: object,
+            keyset: Any,
             keys: Tensor,
             *,
             stable: bool | None,
@@ -183,7 +190,7 @@ class _Rerouting:
 
         @_untraced
         def topk(
-            keyset: object,
+            keyset: Any,
             keys: Tensor,
             k: int,
             dim: int = -1,
@@ -207,8 +214,6 @@ _switching = threading.Lock()
 def enable() -> None:
     """Reroutes PyTorch's own `sort`, `argsort` and `topk` in this process, in libraries too."""
     global _rerouting
-    if not hasattr(torch.library, "get_kernel"):
-        raise RuntimeError(f"enable() needs PyTorch 2.9 or later, and this is {torch.__version__}")
     with _switching:
         _rerouting = _rerouting or _Rerouting()
         _rerouting.is_on = True

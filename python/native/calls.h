@@ -18,8 +18,8 @@ static const unsigned cubscope_nans_last = 8;
 static const unsigned cubscope_best_first = 16;
 /* A top-k has 64-bit indices in place of 32, and selects in `FloatOrder::torch`. */
 static const unsigned cubscope_wide_indices = 32;
-/* With those two, it puts the results in the order that `torch.topk` gives them. */
-static const unsigned cubscope_as_torch = 64;
+/* With those two, its results are in a radix sort's order, where a NaN's sign counts. */
+static const unsigned cubscope_radix_order = 64;
 
 #ifdef __cplusplus
 extern "C" {

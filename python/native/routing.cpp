@@ -4,7 +4,7 @@
 #include "python/native/calls.h"
 
 // The limits are from `python_figures.py any-input --force`, on an H200 with PyTorch 2.11. A call
-// takes the longer of the host's time and the GPU's, and from Python the host's is 30 us or more.
+// takes the longer of the host's time and the GPU's, and from Python the host's is about 25 us.
 
 namespace {
 

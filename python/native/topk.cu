@@ -25,11 +25,10 @@ struct TopKCall {
     return call(scratch, bytes, keys, values, static_cast<Index*>(indices), shape, order, stream);
   }
 
-  /// PyTorch takes any NaN for the largest key, but orders over 32 results by a radix sort, to
-  /// which one with the sign bit is the smallest.
-  [[nodiscard]] cudaError_t select_as_torch(Order order) const {
+  /// As PyTorch does for a large k: it selects in one order of floats, and sorts in another.
+  [[nodiscard]] cudaError_t select_in_radix_order(Order order) const {
     using Bits = kernels::BitsOf<Key>;
-    if (!kernels::is_float_key<Key> || order == Order::any || shape.k <= 32) {
+    if (!kernels::is_float_key<Key> || order == Order::any) {
       return select<FloatOrder::torch, std::int64_t>(order);
     }
     const cudaError_t status = select<FloatOrder::torch, std::int64_t>(Order::any);
@@ -67,8 +66,8 @@ cudaError_t cubscope_topk(void* scratch, size_t* bytes, int type, unsigned flags
       if (!has(flags, cubscope_wide_indices)) {
         return call.template select<FloatOrder::cub, uint32_t>(order);
       }
-      return has(flags, cubscope_as_torch)
-                 ? call.select_as_torch(order)
+      return has(flags, cubscope_radix_order)
+                 ? call.select_in_radix_order(order)
                  : call.template select<FloatOrder::torch, int64_t>(order);
     } else {
       return cudaErrorNotSupported;

@@ -3,6 +3,9 @@
 #include <gmock/gmock.h>
 
 #include <bit>
+#include <fstream>
+
+#include "tools/cli/temporary_file.hpp"
 
 namespace cubscope {
 namespace {
@@ -23,7 +26,7 @@ class PythonAdvice : public ::testing::Test {
     call = {.function = "torch.sort", .can_be_rerouted = true, .lines = {{"a.py", 7}}};
     observed.site.place = call.lines.front();
     observed.site.gpu_us = 1000;
-    observed.interpreter = "/env/bin/python3";
+    observed.interpreter = "python3";
     StackRecord& total = observed.total;
     total.algorithm = Algorithm::row_sort;
     total.types = {.key = KeyType::i64, .descending = true};
@@ -51,6 +54,20 @@ class PythonAdvice : public ::testing::Test {
       sample = trial->samples(0).at(0);
       trial->conclude(answers, "the time ran out", 1);
     }
+  }
+
+  /// With a package whose `_advice.py` is `script`.
+  void run_in_python(const std::string& script, Seconds limit = Seconds(60)) {
+    const TemporaryFolder package;
+    const TemporaryFolder folder;
+    std::ofstream(std::filesystem::path(package.path()) / "__init__.py").close();
+    std::ofstream(std::filesystem::path(package.path()) / "_advice.py") << script;
+    std::vector<PythonTrial> trials;
+    if (std::optional<PythonTrial> trial = PythonTrial::of(observed)) {
+      trials.push_back(std::move(*trial));
+    }
+    EXPECT_EQ(run_python_trials(trials, {package.path(), folder.path(), 0, 1, limit}, Interrupts()),
+              std::nullopt);
   }
 
   ObservedSite observed;
@@ -106,6 +123,24 @@ TEST_F(PythonAdvice, WhatWasNotMeasuredSaysWhy) {
   EXPECT_THAT(notes, ElementsAre(HasSubstr("the time ran out"), HasSubstr("OutOfMemoryError"),
                                  HasSubstr("with `out`")));
   EXPECT_THAT(observed.site.advice, IsEmpty());
+}
+
+TEST_F(PythonAdvice, TheProgramsPythonIsAskedAndItsOtherOutputPassedOver) {
+  run_in_python(R"(import json, sys
+print("a warning", file=sys.stderr)
+for line in open(sys.argv[1]):
+    codes = [one["code"] for one in json.loads(line)["statements"]]
+    times = [{"us": 10 if "cubscope" in code else 40, "result": "equal"} for code in codes]
+    print(json.dumps({"cubscope": {"statements": times}}))
+)");
+  ASSERT_EQ(observed.site.advice.size(), 1) << ::testing::PrintToString(notes);
+  EXPECT_DOUBLE_EQ(observed.site.advice.front().saved_us, 750);
+}
+
+TEST_F(PythonAdvice, APythonThatFailsOrHangsGivesANote) {
+  run_in_python("raise SystemExit(3)");
+  run_in_python("import time; time.sleep(600)", Seconds(0.2));
+  EXPECT_THAT(notes, ElementsAre(HasSubstr("exited with status 3"), HasSubstr("ran out")));
 }
 
 }  // namespace

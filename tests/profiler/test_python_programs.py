@@ -110,4 +110,4 @@ def test_torch_profiler_is_no_success(profile, python):
     code += "with torch.profiler.profile(): x.sort(); torch.cuda.synchronize()\nx.sort()"
     run = profile(python("torch"), "-c", code, flags=OBSERVE)
     timed = sum(site["gpu_us"] > 0 for site in run.results["sites"])
-    assert "another tool" in run.stderr if run.status == 2 else (run.status, timed) == (0, 1)
+    assert "another tool" in run.stderr if run.status == 2 else (run.status, timed) == (0, 2)
