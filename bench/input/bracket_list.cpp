@@ -207,10 +207,12 @@ std::optional<TextValues> read_list(Text text, const std::optional<std::string>&
   const bool is_nested = !name && lists.front().inner_lists > 1;
   if (is_nested || (!takes_all && std::ranges::count_if(lists, is_chosen) != 1)) {
     const auto names = lists | std::views::take(12) | std::views::transform(&List::name);
-    throw Unreadable(lists.back().text,
-                     fmt::format("the lists are '{}', and may be rows, or keys with their values; "
-                                 "give --column the name of one, or all",
-                                 fmt::join(names, "', '")));
+    const bool has_names = !std::ranges::all_of(names, &std::string::empty);
+    throw Unreadable(
+        lists.back().text,
+        fmt::format("the lists {}may be rows, or keys with their values; give --column {}all",
+                    has_names ? fmt::format("are '{}', and ", fmt::join(names, "', '")) : "",
+                    has_names ? "the name of one, or " : ""));
   }
   TextValues found{.place = takes_all ? "every list" : "the list"};
   for (const List& list : lists | std::views::filter(is_chosen)) {

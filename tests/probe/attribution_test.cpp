@@ -86,7 +86,7 @@ TEST(Attribution, UnderPythonOnlyALibraryWithLinesIsTheUsersOwn) {
 }
 
 TEST(Attribution, OnlyAPackagesCallIsPutAtItsLineOfPython) {
-  const std::vector<CodePlace> python{{"/work/a.py", 3, "step"}, {"/work/a.py", 9, "<module>"}};
+  const std::vector<CodePlace> python{{"/home/a.py", 3, "step"}, {"/home/a.py", 9, "<module>"}};
   const Attribution packages = attribute(launch_under({in_app("train")}), python);
   EXPECT_EQ(packages.place, python[0]);
   EXPECT_THAT(packages.callers, ::testing::ElementsAre(python[1]));

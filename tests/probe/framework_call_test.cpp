@@ -78,7 +78,7 @@ TEST(FrameworkCall, ABackwardPassIsMarked) {
 
 TEST(FrameworkCall, TheLineIsTheUsersAndAPackagesIsKeptBesideIt) {
   const CodePlace packages{"/env/site-packages/lm/sample.py", 5, "top_p"};
-  const CodePlace users{"/work/a.py", 3, "step"};
+  const CodePlace users{"/home/a.py", 3, "step"};
   const FrameworkCall call = call_under({}, {packages, users, users});
   EXPECT_THAT(call.lines, ::testing::ElementsAre(users));
   EXPECT_EQ(call.in_package, packages);
@@ -89,7 +89,7 @@ TEST(FrameworkCall, TheLineIsTheUsersAndAPackagesIsKeptBesideIt) {
 TEST(FrameworkCall, CuPysFunctionIsItsOutermostFrame) {
   const CodePlace sort{"/env/site-packages/cupy/_sorting/sort.py", 5, "sort"};
   const CodePlace median{"/env/site-packages/cupy/_statistics/meanvar.py", 5, "median"};
-  const CodePlace users{"/work/cupy/_mine.py", 3, "sort"};
+  const CodePlace users{"/home/cupy/_mine.py", 3, "sort"};
   EXPECT_EQ(call_under({}, {sort, users}).function, "cupy.sort");
   EXPECT_EQ(call_under({}, {sort, median, users}).function, "cupy.median");
   EXPECT_EQ(call_under({}, {users, users}).function, "");

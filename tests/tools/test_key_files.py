@@ -186,6 +186,7 @@ def test_a_declared_type_decides_the_range(cubscope):
         ("[1, 2,\n3", "", "line 1: a bracket is not closed"),
         ("[1, 2]\n3\n", "", "line 1: "),
         ("int k[] = {1};\nint v[] = {2};", "", "the lists are 'k', 'v'"),
+        ("(5, 0)\n(6, 1)\n", "", "their values; give --column all"),
         ("Pair p[] = {{1, 10}, {2, 20}};", "", "or keys with their values"),
         *(
             (text, "", "is no known type of key; give --type")
