@@ -146,7 +146,6 @@ NvccRun::NvccRun(const Toolchain& toolchain, const std::string& source, const ch
     : folder_(toolchain.cache) {
   const fs::path file = folder_.path() / concat("source.", extension);
   replace_file(file, source);
-  replace_file(folder_.path() / "log", "");
   // Without warnings, a log names only the variants that are at fault.
   flags.insert(flags.begin(), {toolchain.nvcc, "-std=c++17", "-w", file, "-o", output()});
   for (const fs::path& folder : toolchain.includes) {

@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -71,7 +72,7 @@ std::vector<std::string> take_lines(std::string& text) {
       check_system(setenv(name.c_str(), value.c_str(), 1), "setenv");
     }
     if (!output.empty()) {
-      const FileDescriptor file(check_system(open(output.c_str(), O_WRONLY), "open"));
+      const FileDescriptor file(check_system(creat(output.c_str(), S_IRUSR | S_IWUSR), "creat"));
       check_system(dup2(file.get(), STDOUT_FILENO), "dup2");
     }
     if (job == Process::Job::background) {

@@ -42,7 +42,7 @@ class Process {
   enum class Job : std::uint8_t { foreground, quiet, background };
 
   /// Starts a program, without a shell. `variables` are added to the environment. Its streams are
-  /// this process's, except that its standard output goes to the file `output`, if given. Throws
+  /// this process's, except that its standard output replaces the file `output`, if given. Throws
   /// `UsageError` if it cannot be started.
   Process(std::vector<std::string> command, const std::map<std::string, std::string>& variables,
           const std::string& output = {}, Job job = Job::foreground);

@@ -47,7 +47,6 @@ Answers ask_python(const std::string& interpreter, const std::vector<std::string
     create_directory_symlink(*setup.package, path / "cubscope");
   }
   std::ofstream(path / "samples") << fmt::format("{}\n", fmt::join(samples, "\n"));
-  std::ofstream(path / "answers").close();
   const char* const inherited = std::getenv("PYTHONPATH");
   Answers answers;
   try {
