@@ -37,6 +37,7 @@ cubscope_library(profiles STATIC
     advice/site_workload.cpp
     advice/trial_plan.cpp
     advice/tuning_hint.cpp
+    sites/bundles.cpp
     sites/copy_weights.cpp
     sites/kernel_source.cpp
     sites/observation.cpp
