@@ -131,8 +131,10 @@ void put_at_python(Attribution& found, FrameworkCall call) {
     found.place = call.lines.front();
     found.callers.assign(call.lines.begin() + 1, call.lines.end());
   }
-  for (const CodePlace& line : call.lines) {
-    found.thrust_call += found.thrust_call.empty() ? "" : concat(line.file, ':', line.line);
+  if (!found.thrust_call.empty()) {
+    for (const CodePlace& line : call.lines) {
+      found.thrust_call += concat(line.file, ':', line.line);
+    }
   }
   found.framework = std::move(call);
 }

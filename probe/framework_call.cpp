@@ -52,13 +52,16 @@ void read_torchs_frames(FrameworkCall& call, std::span<const SourceFrame> native
     is_below_python &= !is_python_module(frame.module);
     call.is_backward |=
         name.size() > 3 && name[0] == "torch" && name[1] == "autograd" && name[2] == "Engine";
+    if (!is_below_python) {
+      continue;
+    }
     if (const std::string_view overload = operator_in(frame.symbol, name); !overload.empty()) {
-      outermost = is_below_python ? overload : outermost;
-      if (is_below_python && call.within != Operator::topk) {
+      outermost = overload;
+      if (call.within != Operator::topk) {
         call.within = kind_of(overload) != Operator::other ? kind_of(overload) : call.within;
         call.can_be_rerouted |= overload == "sort_stable" || overload == "topk";
       }
-    } else if (is_below_python && call.function.empty() && !name.empty() && !outermost.empty()) {
+    } else if (call.function.empty() && !name.empty() && !outermost.empty()) {
       call.function = function_bound_by(name.back());
     }
   }

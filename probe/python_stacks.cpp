@@ -59,7 +59,9 @@ bool find_symbol(T*& pointer, const char* name) {
   return (pointer = reinterpret_cast<T*>(dlsym(RTLD_DEFAULT, name))) != nullptr;
 }
 
-/// It wraps around, since the thread waits for it.
+/// Python stands these in for bytes that are no UTF-8.
+bool is_surrogate(char32_t letter) { return letter >> 11 == 0x1b; }
+
 void mix(std::uint64_t& hash, std::uint64_t word) {
   hash = (hash ^ word) * 0x9e3779b97f4a7c15;
   hash ^= hash >> 29;
@@ -116,10 +118,9 @@ PythonStacks::PythonStacks() {
   if (const wchar_t* (*get_path)() = nullptr; is_initialized_() != 0 &&
                                               find_symbol(get_path, "Py_GetProgramFullPath") &&
                                               get_path() != nullptr) {
-    std::wstring path = get_path();
-    // Python stands these in for bytes that are no UTF-8.
-    const bool is_text = std::ranges::none_of(path, [](wchar_t one) { return one >> 11 == 0x1b; });
-    const std::filesystem::path program(is_text ? std::u32string(path.begin(), path.end()) : U"");
+    const std::wstring_view wide = get_path();
+    const std::u32string path(wide.begin(), wide.end());
+    const std::filesystem::path program(std::ranges::any_of(path, is_surrogate) ? U"" : path);
     interpreter_ = program.filename().string().starts_with("python") ? program.string() : "";
   }
   const std::string_view version = get_version();
@@ -223,8 +224,7 @@ std::string PythonStacks::text_of(const std::byte* string) const {
   std::u32string letters(field<std::size_t>(string, object_length), U'\uFFFD');
   for (std::size_t i = 0; i < letters.size(); ++i) {
     const char32_t letter = letter_at_(string, static_cast<std::ptrdiff_t>(i));
-    const bool is_surrogate = letter >> 11 == 0x1b;
-    letters[i] = letter == 0 || is_surrogate ? letters[i] : letter;
+    letters[i] = letter == 0 || is_surrogate(letter) ? letters[i] : letter;
   }
   return std::filesystem::path(letters).string();
 }

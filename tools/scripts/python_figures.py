@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import cubscope.torch
 import torch
 from cubscope import _native
+from figures import print_head, print_row
 
 CALLS = 8
 
@@ -71,7 +72,7 @@ def large(_: argparse.Namespace) -> None:
     logits = [("f32", 32, 151936), ("bf16", 32, 128256), ("f32", 8, 262144), ("f32", 256, 32000)]
     integers = [("i64:64", 1, 2**20), ("i64:50000", 1, 2**24), ("i32:256", 1, 2**22)]
     shapes = [*rows, *logits, *integers, ("i64:1000", 512, 4096)]
-    print("| Keys | Shape | Call | PyTorch | `cubscope.torch` | Under `enable()` | Gain |")
+    print_head("Keys", "Shape", "Call", "PyTorch", "`cubscope.torch`", "Under `enable()`", "Gain")
     gains: dict[str, list[float]] = {"sort": [], "topk": []}
     for name, (kind, count, n) in itertools.product(gains, shapes):
         keys, k = make(kind, count, n), 0 if name == "sort" else 50 if n > 1024 else 8
@@ -79,8 +80,8 @@ def large(_: argparse.Namespace) -> None:
         with rerouted():
             enabled = max(time_of(call_on(torch, keys, k), 7))
         gains[name].append(own / direct)
-        times = " | ".join(f"{one:.0f}" for one in (own, direct, enabled))
-        print(f"| {kind} | {count} x {n} | {name} {k or ''} | {times} | {own / direct:.1f} |")
+        times = (f"{one:.0f}" for one in (own, direct, enabled))
+        print_row(kind, f"{count} x {n}", f"{name} {k or ''}", *times, f"{own / direct:.1f}")
     for name, ratios in [*gains.items(), ("both", gains["sort"] + gains["topk"])]:
         print(f"{name}: {statistics.geometric_mean(ratios):.2f} by geometric mean")
 
@@ -164,7 +165,7 @@ def with_cupy(_: argparse.Namespace) -> None:
             max(time_of(lambda: getattr(module, name)(keys)))  # noqa: B023
             for module in (cupy, cubscope.cupy)
         )
-        print(f"| {name} | {kind} | {rows} x {n} | {own:.0f} | {ours:.0f} | {own / ours:.1f} |")
+        print_row(name, kind, f"{rows} x {n}", f"{own:.0f}", f"{ours:.0f}", f"{own / ours:.1f}")
 
 
 def main() -> None:
