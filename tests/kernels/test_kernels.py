@@ -56,7 +56,7 @@ def test_clean_under_the_sanitizer(gpu, build, kernel, tool):
     tests = [build / "tests" / "kernel_tests", f"--gtest_filter={kernel}.EachRoute*"]
     options = [f"--tool={tool}", "--error-exitcode=9", "--print-limit=5"]
     # The tool's table of mbarriers is too small for the top-k's mailboxes.
-    options += ["--num-cuda-barriers=65536"] if tool == "synccheck" else []
+    options += ["--num-cuda-barriers=2048"] if tool == "synccheck" else []
     done = subprocess.run(
         ["compute-sanitizer", *options, *tests],
         capture_output=True,
