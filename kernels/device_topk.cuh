@@ -105,9 +105,9 @@ struct DeviceTopKIn : TopKArguments {
         static_cast<std::uint32_t>(shape.k),
         ranking_of<Key>(largest),
         shape.lengths,
-        kernels::losing_number<Key>(largest)};
-    return kernels::topk::dispatch({scratch, scratch_bytes}, batch, order == Order::best_first,
-                                   stream);
+        kernels::losing_number<Key>(largest),
+        order == Order::best_first};
+    return kernels::topk::dispatch({scratch, scratch_bytes}, batch, stream);
   }
 };
 

@@ -5,6 +5,7 @@
 
 #include "../common/architectures.hpp"
 #include "../common/ranking.hpp"
+#include "../common/team.cuh"
 #include "../common/vector.cuh"
 
 // A call's rows and results, and how the kernels load and store them.
@@ -83,6 +84,12 @@ struct Batch {
   Ranking ranking;
   const int* lengths;  ///< Null if all rows have n keys.
   Bits filler;         ///< The value in the slots that a short row leaves.
+  bool best_first;
+
+  /// Where one warp has all of a row's results, it orders them and spares `sort_results`.
+  [[nodiscard]] __host__ __device__ bool warp_can_order() const {
+    return best_first && k > 1 && k <= warp_threads;
+  }
 
   [[nodiscard]] __device__ Row row(std::uint32_t row) const {
     const std::uint32_t size =
@@ -111,6 +118,19 @@ struct Batch {
     write(row, slot, values == nullptr ? Bits{} : of_row[index], index);
   }
 };
+
+/// How many of the first `count` lanes have a better result than this one.
+template <class Rank>
+__device__ unsigned slot_in_order(Rank rank, std::uint32_t index, unsigned count) {
+  unsigned better = 0;
+#pragma unroll 2
+  for (int lane = 0; lane < static_cast<int>(count); ++lane) {
+    const Rank other = __shfl_sync(all_lanes, rank, lane);
+    const std::uint32_t other_index = __shfl_sync(all_lanes, index, lane);
+    better += other > rank || (other == rank && other_index < index) ? 1 : 0;
+  }
+  return better;
+}
 
 }  // namespace CUBSCOPE_ARCHITECTURES
 }  // namespace cubscope::kernels::topk

@@ -78,15 +78,24 @@ template <class Team, class Batch, class PositionOf>
 __device__ void write_kept(const Batch& batch, std::uint32_t row, const typename Batch::Row& input,
                            const typename Batch::Rank* ranks, const std::uint32_t* kept,
                            PositionOf position_of) {
-#pragma unroll 1
-  for (unsigned slot = Team::member(); slot < batch.k; slot += Team::size()) {
-    const auto rank = ranks[kept[slot]];
-    const std::uint32_t position = position_of(kept[slot]);
+  const auto write = [&](unsigned slot, typename Batch::Rank rank, std::uint32_t position) {
     const bool is_key = position < input.size;
     const auto key =
         is_key && batch.ranking.hides_key(rank) ? input.keys[position] : batch.ranking.key_of(rank);
     batch.write(row, slot, is_key ? key : batch.filler,
                 is_key ? position : ~typename Batch::Index{0});
+  };
+  if (!batch.warp_can_order()) {
+#pragma unroll 1
+    for (unsigned slot = Team::member(); slot < batch.k; slot += Team::size()) {
+      write(slot, ranks[kept[slot]], position_of(kept[slot]));
+    }
+  } else if (const unsigned lane = Team::member(); lane < warp_threads) {
+    const std::uint32_t place = kept[min(lane, batch.k - 1)];
+    const std::uint32_t position = position_of(place);
+    if (const unsigned slot = slot_in_order(ranks[place], position, batch.k); lane < batch.k) {
+      write(slot, ranks[place], position);
+    }
   }
 }
 

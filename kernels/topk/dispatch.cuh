@@ -26,26 +26,34 @@ cudaError_t launch_route(Planner planner, const Batch& batch, Scratch scratch,
   using Bits = typename Batch::Bits;
   const Plan plan = planner.plan();
   const Device& device = planner.device;
+  const auto then_order = [&](cudaError_t status) {
+    const bool is_by_one_team = plan.route != Route::held_rows && plan.route != Route::large_k;
+    const bool is_done =
+        !batch.best_first || batch.k == 1 || (is_by_one_team && batch.warp_can_order());
+    return status != cudaSuccess || is_done ? status : sort_results(batch, stream);
+  };
   switch (plan.route) {
     case Route::held_rows: {
       int most = 1;
       const cudaError_t status = select_held_rows(batch, plan, device, most, stream);
       planner.max_cluster_blocks = static_cast<std::size_t>(std::max(most, 1));
       const bool fits = plan.spans <= planner.max_cluster_blocks;
-      return status != cudaSuccess || fits ? status : launch_route(planner, batch, scratch, stream);
+      return status != cudaSuccess || fits ? then_order(status)
+                                           : launch_route(planner, batch, scratch, stream);
     }
     case Route::tiny_rows:
-      return select_tiny_rows(batch, stream);
+      return then_order(select_tiny_rows(batch, stream));
     case Route::short_rows:
-      return select_short_rows(batch, plan, stream);
+      return then_order(select_short_rows(batch, plan, stream));
     case Route::long_rows:
-      return select_long_rows(batch, plan, device, stream);
+      return then_order(select_long_rows(batch, plan, device, stream));
     case Route::few_rows:
-      return select_few_rows(batch, plan, device,
-                             scratch.take<Bits>(std::size_t{batch.rows} * plan.stored_per_row),
-                             stream);
+      return then_order(select_few_rows(
+          batch, plan, device, scratch.take<Bits>(std::size_t{batch.rows} * plan.stored_per_row),
+          stream));
     default:
-      return select_large_k(batch, plan, take_radix_state<Bits>(scratch, plan, batch.rows), stream);
+      return then_order(
+          select_large_k(batch, plan, take_radix_state<Bits>(scratch, plan, batch.rows), stream));
   }
 }
 
@@ -61,7 +69,7 @@ bool overlaps(const Batch& batch, const Scratch& scratch) {
 }
 
 template <class Batch>
-cudaError_t dispatch(Scratch scratch, const Batch& batch, bool sorted, cudaStream_t stream) {
+cudaError_t dispatch(Scratch scratch, const Batch& batch, cudaStream_t stream) {
   if (batch.rows == 0 || batch.k == 0) {
     return scratch.then([] { return cudaSuccess; });
   }
@@ -77,8 +85,7 @@ cudaError_t dispatch(Scratch scratch, const Batch& batch, bool sorted, cudaStrea
     if (overlaps(batch, scratch)) {
       return cudaErrorInvalidValue;
     }
-    const cudaError_t status = launch_route(planner, batch, untaken, stream);
-    return status == cudaSuccess && sorted && batch.k > 1 ? sort_results(batch, stream) : status;
+    return launch_route(planner, batch, untaken, stream);
   });
 }
 

@@ -246,8 +246,8 @@ __global__ void __launch_bounds__(max_team_threads, 1)
   auto* const positions = reinterpret_cast<std::uint16_t*>(inboxes + (std::size_t{2} * blocks));
   if (const unsigned count = (counts & 0xFFFF) + ties; count != 0) {
     const unsigned tied = ties == counts >> 16 ? marks.tied : first_ties(marks.tied, ties);
-    write_striped(batch, row, input.keys, marks.sure | tied,
-                  {first_slot + slot, count, first_key, positions + slot});
+    list_positions(marks.sure | tied, positions + slot);
+    write_listed(batch, row, input.keys, {first_slot + slot, count, first_key, positions + slot});
   }
 }
 

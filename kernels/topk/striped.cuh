@@ -56,17 +56,13 @@ __device__ inline unsigned first_ties(unsigned tied, unsigned room) {
 struct WarpResults {
   std::uint32_t first_slot;
   unsigned count;
-  std::uint32_t first_key;   ///< The index of the first that the warp holds.
-  std::uint16_t* positions;  ///< Room for `count` in shared memory.
+  std::uint32_t first_key;         ///< The index of the first that the warp holds.
+  const std::uint16_t* positions;  ///< In shared memory.
 };
 
-/// Lists the `taken` keys' positions first, so that the stores coalesce.
-template <class Batch>
-__device__ __forceinline__ void write_striped(const Batch& batch, std::uint32_t row,
-                                              const typename Batch::Bits* of_row, unsigned taken,
-                                              const WarpResults& results) {
+__device__ __forceinline__ void list_positions(unsigned taken, std::uint16_t* positions) {
   const unsigned lane = WarpTeam::member();
-  std::uint16_t* position = results.positions + WarpTeam::exclusive_sum(popcount(taken));
+  std::uint16_t* position = positions + WarpTeam::exclusive_sum(popcount(taken));
   WarpTeam::sync();
   while (taken != 0) {
     const unsigned last = highest_bit(taken);
@@ -74,8 +70,15 @@ __device__ __forceinline__ void write_striped(const Batch& batch, std::uint32_t 
     taken ^= 1U << last;
   }
   WarpTeam::sync();
+}
+
+/// From the list of their positions, so that the stores coalesce.
+template <class Batch>
+__device__ __forceinline__ void write_listed(const Batch& batch, std::uint32_t row,
+                                             const typename Batch::Bits* of_row,
+                                             const WarpResults& results) {
 #pragma unroll 1
-  for (unsigned slot = lane; slot < results.count; slot += warp_threads) {
+  for (unsigned slot = WarpTeam::member(); slot < results.count; slot += warp_threads) {
     batch.write_key_at(row, results.first_slot + slot, of_row,
                        results.first_key + results.positions[slot]);
   }

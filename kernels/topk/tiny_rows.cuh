@@ -86,7 +86,15 @@ __device__ __forceinline__ void select_tiny_row(const Batch& batch, std::uint32_
 
   const Marks marks = Marks::of(window, ranks);
   const unsigned ties = window.all_wanted ? 0 : first_ties(marks.tied, window.wanted);
-  write_striped(batch, row, input.keys, marks.sure | ties, {0, k, 0, shared.positions});
+  list_positions(marks.sure | ties, shared.positions);
+  if (!batch.warp_can_order()) {
+    return write_listed(batch, row, input.keys, {0, k, 0, shared.positions});
+  }
+  const std::uint32_t index = shared.positions[min(lane, k - 1)];
+  const auto key = input.keys[index];
+  if (const unsigned slot = slot_in_order(batch.ranking(key), index, k); lane < k) {
+    batch.write(row, slot, key, index);
+  }
 }
 
 /// n is at most 32 times `keys_per_lane`. Warps share nothing, so there is no barrier between them.
