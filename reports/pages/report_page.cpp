@@ -66,7 +66,7 @@ void add_conclusions(std::vector<Text>& conclusions, const Layer& layer) {
   }
   if (context.no_gpu_reason && !results.entries.empty()) {
     conclusions.emplace_back(
-        fmt::format("Only host variants ran, so nothing here measures CUB: {}.",
+        fmt::format("Only host variants could run, so nothing here measures CUB: {}.",
                     *context.no_gpu_reason),
         Tone::doubtful);
   }

@@ -144,6 +144,11 @@ std::string render_workload(const Entries& entries) {
   return text;
 }
 
+bool any_ran(const Results& results) {
+  return std::ranges::any_of(results.entries,
+                             [](const Entry& one) { return one.measurement.has_value(); });
+}
+
 std::string render_totals(const Results& results) {
   std::string text = count_statuses(results) + ".\n";
   if (const std::size_t throttled = count_throttled(results); throttled != 0) {
@@ -157,8 +162,9 @@ std::string render_totals(const Results& results) {
     text += *remark + '\n';
   }
   if (context.no_gpu_reason) {
-    text += fmt::format("No usable GPU: {}.\nOnly host variants ran; nothing here measures CUB.\n",
-                        *context.no_gpu_reason);
+    text +=
+        fmt::format("No usable GPU: {}.\n{}; nothing here measures CUB.\n", *context.no_gpu_reason,
+                    any_ran(results) ? "Only host variants ran" : "No host variant ran either");
   }
   return text;
 }
@@ -171,12 +177,11 @@ std::string render_table(const Results& results, bool with_times) {
   // Without a GPU nearly all is skipped, and the totals say why. Where nothing ran, the host
   // variants still give their own reasons.
   Entries shown = all_entries(results);
-  const bool any_ran =
-      std::ranges::any_of(shown, [](const Entry* one) { return one->measurement.has_value(); });
   if (results.context.no_gpu_reason) {
+    const bool has_times = any_ran(results);
     std::erase_if(shown, [&](const Entry* one) {
       return one->status == Status::skipped &&
-             (any_ran || one->reason.ends_with(*results.context.no_gpu_reason));
+             (has_times || one->reason.ends_with(*results.context.no_gpu_reason));
     });
   }
 

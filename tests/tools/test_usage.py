@@ -119,6 +119,13 @@ def test_without_a_gpu_host_variants_run_and_the_rest_say_why_not(cubscope):
     assert "skipped:" not in run.stdout
     too_long = cubscope.run("^scan/.*u32", axes="n=2^27", **NO_GPU).stdout
     assert [line.split()[0] for line in too_long.splitlines() if "skipped:" in line] == ["host_std"]
+    assert "No host variant ran either" in too_long
+
+
+def test_an_axis_that_no_chosen_family_has_is_named(cubscope):
+    run = cubscope.run("^scan/host_std/.*u32", axes="n=1000 k=5", **NO_GPU)
+    assert (run.status, run.stderr.count("changes nothing")) == (0, 1)
+    assert "--axis k changes nothing" in run.stderr
 
 
 def test_require_gpu_exits_3_and_writes_nothing(cubscope):

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <csignal>
 
 #include "bench/run/supervisor.hpp"
@@ -15,8 +16,22 @@
 namespace cubscope {
 
 Plan Workloads::plan() const {
-  return arguments.replay ? keep_matching(replay_plan(registry, calls), arguments.request.filter)
-                          : make_plan(registry, arguments.request);
+  if (arguments.replay) {
+    return keep_matching(replay_plan(registry, calls), arguments.request.filter);
+  }
+  Plan plan = make_plan(registry, arguments.request);
+  // No error, since a script may give the same axes to several filters.
+  for (const std::string& text : arguments.request.axes) {
+    const std::string name = parse_axis_setting(text).name;
+    const auto has_it = [&](const Configuration& one) {
+      return one.family->find_axis(name) != nullptr;
+    };
+    if (std::ranges::none_of(plan, has_it)) {
+      terminal::print_error("cubscope: --axis {} changes nothing: no chosen family has that axis\n",
+                            name);
+    }
+  }
+  return plan;
 }
 
 Plan Workloads::as_called() const {
