@@ -23,7 +23,7 @@ foreach(source IN LISTS sources)
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/cubscope/${source}" "${package}/${source}" SYMBOLIC)
 endforeach()
 
-add_library(cubscope_calls MODULE native/routing.cpp)
+add_library(cubscope_calls MODULE native/axis.cu native/routing.cpp)
 cubscope_compile_settings(cubscope_calls)
 target_link_libraries(cubscope_calls PRIVATE
   "$<LINK_LIBRARY:WHOLE_ARCHIVE,${compiled_kernels}>" CUDA::cudart_static)

@@ -1,4 +1,4 @@
-"""The functions of python/native/calls.h. Arrays and streams are their addresses."""
+"""The functions of python/native/axis.h and calls.h. Arrays and streams are their addresses."""
 
 import ctypes
 import functools
@@ -35,9 +35,8 @@ def _declare(name: str, *parameters: Any, result: Any = c_int) -> Callable[..., 
     return function
 
 
-_ARRAYS = (c_void_p, c_void_p, c_int, c_uint, c_void_p, c_void_p, c_void_p)
-sort_rows = _declare("sort_rows", *_ARRAYS, c_int64, c_int64, c_void_p)
-topk = _declare("topk", *_ARRAYS, c_int64, c_int64, c_int64, c_int64, c_void_p)
+_prepare = _declare("prepare", c_void_p)
+launch = _declare("launch", *[c_void_p] * 6)
 outruns_torch = _declare("outruns_torch", c_int, c_uint, c_int64, c_int64, c_int64, c_int)
 _probe_device = _declare("probe_device")
 _error_text = _declare("error_text", c_int, result=ctypes.c_char_p)
@@ -62,24 +61,32 @@ def runs_on(device: int) -> bool:
     return bool(status == 0)
 
 
-class Scratch(NamedTuple):
-    size: int
-    pointer: Any
-    """To the size, for the second phase."""
+class Call(NamedTuple):
+    """The arguments of a `cubscope_axis_call`."""
+
+    key: int
+    flags: int
+    rows: int
+    n: int
+    k: int
+    row_stride: int
+    step_in: int
+    step_out: int
 
 
-def _ask(function: Callable[..., int], key: int, flags: int, *shape: int) -> Scratch:
-    size = c_size_t()
-    check(function(None, ctypes.byref(size), key, flags, None, None, None, *shape, None))
-    return Scratch(size.value, ctypes.byref(size))
+class _AxisCall(ctypes.Structure):
+    _fields_ = (
+        ("key", c_int),
+        ("flags", c_uint),
+        *((name, c_int64) for name in Call._fields[2:]),
+        ("scratch_bytes", c_size_t),
+        ("scratch_bytes_of_rows", c_size_t),
+    )
 
 
-@functools.lru_cache(maxsize=1024)
-def sort_scratch(key: int, flags: int, rows: int, n: int) -> Scratch:
-    return _ask(sort_rows, key, flags, rows, n)
-
-
-@functools.lru_cache(maxsize=1024)
-def topk_scratch(device: int, key: int, rows: int, n: int, k: int) -> Scratch:
-    """`device` is the current one."""
-    return _ask(topk, key, WIDE_INDICES, rows, n, k, n)
+@functools.lru_cache(maxsize=4096)
+def prepare(device: int, call: Call) -> tuple[Any, int]:
+    """The first argument of `launch`, and the bytes of scratch. `device` is the current one."""
+    prepared = _AxisCall(*call)
+    check(_prepare(ctypes.byref(prepared)))
+    return ctypes.byref(prepared), prepared.scratch_bytes

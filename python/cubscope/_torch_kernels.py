@@ -1,6 +1,9 @@
 """The kernels on PyTorch's tensors, below autograd. None leaves a call to PyTorch."""
 
 import functools
+import itertools
+import operator
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import torch
@@ -23,24 +26,38 @@ _TOPK_FLAGS = native.WIDE_INDICES | native.BEST_FIRST
 # its radix sorts, one with the sign bit is the smallest. From 2.13 it has a stable merge sort too.
 _COMPARED = 32
 _MERGED = 128 if torch.__version__ >= "2.13.0a0" else 0
+# Inductor's way to the allocator, which takes a third of the time of `torch.empty`.
+_allocate = torch._C._dynamo.guards._empty_strided_cuda
 
 
 class _Plan(NamedTuple):
-    key: int
-    flags: int
-    sizes: tuple[int, ...]
-    """As the C function takes them."""
-    is_strided: bool
-    top_shape: tuple[int, ...] | None = None
+    call: native.Call
+    needs_copy: bool
+    shape: tuple[int, ...]
+    """With `strides`, of the results."""
+    strides: tuple[int, ...]
 
 
-# Cached, since a call that is left to PyTorch should lose as little as it can.
+def _contiguous_strides(shape: Sequence[int]) -> tuple[int, ...]:
+    return (*itertools.accumulate(shape[:0:-1], operator.mul, initial=1),)[::-1]
+
+
+def _is_packed(dimensions: Iterable[tuple[int, int]]) -> bool:
+    """Of the stride and size of each, the innermost first."""
+    span = 1
+    for stride, size in dimensions:
+        if size > 1 and stride != span:
+            return False
+        span *= size
+    return True
+
+
+# Cached, since the host's time is most of a small call's.
 @functools.lru_cache(maxsize=4096)
 def _plan_sort(
     dtype: torch.dtype,
     shape: torch.Size,
     strides: tuple[int, ...],
-    is_contiguous: bool,
     dim: int,
     descending: bool,
     stable: bool | None,
@@ -48,13 +65,17 @@ def _plan_sort(
     key = _SORT_KEYS.get(dtype)
     if key is None or not -len(shape) <= dim < len(shape) or not (n := shape[dim]):
         return None
-    rows, is_strided = shape.numel() // n, strides[dim] != 1 or not is_contiguous
-    if not native.outruns_torch(key, 0, rows, n, 0, is_strided):
+    rows, step = shape.numel() // n, strides[dim] if n > 1 else 1
+    if not native.outruns_torch(key, 0, rows, n, 0, step != 1):
         return None
     flags = native.WITH_VALUES | (native.DESCENDING if descending else 0)
     if n <= _MERGED or (n <= _COMPARED and not stable):
         flags |= native.NANS_FIRST if descending else native.NANS_LAST
-    return _Plan(key, flags, (rows, n), is_strided)
+    # The results lie as the keys do, in whichever order their dimensions are.
+    is_dense = _is_packed(sorted(zip(strides, shape, strict=True)))
+    return _Plan(
+        native.Call(key, flags, rows, n, 0, n, step, step), not is_dense, (*shape,), strides
+    )
 
 
 @functools.lru_cache(maxsize=4096)
@@ -62,7 +83,6 @@ def _plan_topk(
     dtype: torch.dtype,
     shape: torch.Size,
     strides: tuple[int, ...],
-    is_contiguous: bool,
     dim: int,
     k: int,
     largest: bool,
@@ -72,66 +92,58 @@ def _plan_topk(
     if key is None or not -len(shape) <= dim < len(shape) or not 0 < k <= (n := shape[dim]):
         return None
     rows, dim = shape.numel() // n, dim % len(shape)
+    top_shape = (*shape[:dim], k, *shape[dim + 1 :])
+    top_strides = _contiguous_strides(top_shape)
+    is_contiguous = _is_packed(zip(strides[::-1], shape[::-1], strict=True))
     # Such as the last position's logits.
-    has_gaps = not is_contiguous and rows == shape[0] and strides[0] >= n and dim == len(shape) - 1
-    is_strided = strides[dim] != 1 or not (is_contiguous or has_gaps)
+    has_gaps = rows == shape[0] and strides[0] >= n and dim == len(shape) - 1 and strides[dim] == 1
+    is_strided = top_strides[dim] != 1 or not (is_contiguous or has_gaps)
     if not native.outruns_torch(key, native.BEST_FIRST if sorted else 0, rows, n, k, is_strided):
         return None
     flags = _TOPK_FLAGS | (native.DESCENDING if largest else 0)
     flags |= native.RADIX_ORDER if k > max(_COMPARED, _MERGED) else 0
-    sizes = rows, n, k, strides[0] if has_gaps and not is_strided else n
-    return _Plan(key, flags, sizes, is_strided, (*shape[:dim], k, *shape[dim + 1 :]))
+    steps = top_strides[dim] if is_contiguous else 1, top_strides[dim]
+    call = native.Call(key, flags, rows, n, k, strides[0] if has_gaps else n, *steps)
+    return _Plan(call, not (is_contiguous or has_gaps), top_shape, top_strides)
 
 
-def _with_rows_last(output: Tensor, dim: int) -> Tensor:
-    """The output itself if its rows lie end to end, or else a stand-in to copy from."""
-    rows = output.movedim(dim, -1)
-    return rows if rows.is_contiguous() else rows.new_empty(rows.shape)
-
-
-def _copy_back(output: Tensor, rows: Tensor, dim: int) -> None:
-    if rows.data_ptr() != output.data_ptr():
-        output.movedim(dim, -1).copy_(rows)
-
-
-def _run(plan: _Plan, keys: Tensor, dim: int) -> Pair | None:
+def _run(plan: _Plan, keys: Tensor) -> Pair | None:
     device = keys.get_device()
     # The public ways to the current device and stream take as long as a launch.
     if device != torch._C._cuda_getDevice():
         with torch.cuda.device(device):
-            return _run(plan, keys, dim)
+            return _run(plan, keys)
     if not native.runs_on(device):
         return None
-    key, flags, sizes, is_strided, top_shape = plan
-    if top_shape is None:
-        call, (size, size_pointer) = native.sort_rows, native.sort_scratch(key, flags, *sizes)
-        values = row_values = torch.empty_like(keys)
-    else:
-        call, (size, size_pointer) = native.topk, native.topk_scratch(device, key, *sizes[:3])
-        values = row_values = keys.new_empty(top_shape)
-    indices = row_indices = torch.empty_like(values, dtype=torch.int64)
-    if is_strided:
-        keys = keys.movedim(dim, -1).contiguous()
-        row_values, row_indices = _with_rows_last(values, dim), _with_rows_last(indices, dim)
-    scratch = keys.new_empty(size, dtype=torch.uint8)
-    arrays = keys.data_ptr(), row_values.data_ptr(), row_indices.data_ptr()
-    stream = torch._C._cuda_getCurrentRawStream(device)
-    native.check(call(scratch.data_ptr(), size_pointer, key, flags, *arrays, *sizes, stream))
-    if is_strided:
-        _copy_back(values, row_values, dim)
-        _copy_back(indices, row_indices, dim)
+    call, _, shape, strides = plan
+    prepared, size = native.prepare(device, call)
+    values, indices = _allocate(shape, strides, keys.dtype), _allocate(shape, strides, torch.int64)
+    scratch = _allocate((size,), (1,), torch.uint8) if size else None
+    status = native.launch(
+        prepared,
+        None if scratch is None else scratch.data_ptr(),
+        keys.data_ptr(),
+        values.data_ptr(),
+        indices.data_ptr(),
+        torch._C._cuda_getCurrentRawStream(device),
+    )
+    native.check(status)
     return values, indices
 
 
 def sort(keys: Tensor, dim: int, descending: bool, stable: bool | None) -> Pair | None:
-    plan = _plan_sort(
-        keys.dtype, keys.shape, keys.stride(), keys.is_contiguous(), dim, descending, stable
-    )
-    return plan and _run(plan, keys, dim)
+    plan = _plan_sort(keys.dtype, keys.shape, keys.stride(), dim, descending, stable)
+    if plan and plan.needs_copy:
+        return sort(keys.clone(), dim, descending, stable)
+    return plan and _run(plan, keys)
 
 
 def topk(keys: Tensor, k: int, dim: int, largest: bool, sorted: bool) -> Pair | None:
-    plan = _plan_topk(
-        keys.dtype, keys.shape, keys.stride(), keys.is_contiguous(), dim, k, largest, sorted
-    )
-    return plan and _run(plan, keys, dim)
+    plan = _plan_topk(keys.dtype, keys.shape, keys.stride(), dim, k, largest, sorted)
+    if plan and plan.needs_copy:
+        keys = keys.movedim(dim, -1).contiguous()
+    return plan and _run(plan, keys)
+
+
+def takes_topk(keys: Tensor, k: int, dim: int, largest: bool, sorted: bool) -> bool:
+    return _plan_topk(keys.dtype, keys.shape, keys.stride(), dim, k, largest, sorted) is not None

@@ -1,7 +1,7 @@
 """`sort` and `argsort` with CuPy's signatures and results, and a `topk`, which CuPy lacks."""
 
+import math
 import operator
-from collections.abc import Callable
 from typing import Any
 
 import cupy
@@ -29,30 +29,24 @@ def _key_of(a: object, axis: object) -> int | None:
     )
 
 
-def _rows_of(a: ndarray, axis: int) -> ndarray:
-    return cupy.ascontiguousarray(a if axis == -1 else cupy.moveaxis(a, axis, -1))
-
-
-def _along(rows: ndarray, axis: int) -> ndarray:
-    return rows if axis == -1 else cupy.ascontiguousarray(cupy.moveaxis(rows, -1, axis))
-
-
-def _launch(call: Callable[..., int], scratch: native.Scratch, *arguments: int | None) -> None:
+def _run(a: ndarray, key: int, flags: int, axis: int, k: int = 0) -> tuple[ndarray, ndarray | None]:
+    """A sort, or else a top-k."""
+    axis %= a.ndim
+    n, step = a.shape[axis], math.prod(a.shape[axis + 1 :])
+    keys = a if a.flags.c_contiguous else cupy.ascontiguousarray(cupy.moveaxis(a, axis, -1))
+    call = native.Call(key, flags, a.size // n, n, k, n, step if keys is a else 1, step)
+    prepared, size = native.prepare(a.data.device_id, call)
+    values = cupy.empty(_shape_along(a, axis, k or n), a.dtype)
+    indices = cupy.empty(values.shape, cupy.int64) if k or flags & native.WITH_VALUES else None
     # The pool hands it out again only in this stream's order.
-    memory = cupy.cuda.alloc(scratch.size)
-    native.check(call(memory.ptr, scratch.pointer, *arguments, cupy.cuda.get_current_stream().ptr))
-
-
-def _sort_rows(keys: ndarray, key: int, flags: int) -> tuple[ndarray, ndarray | None]:
-    n = keys.shape[-1]
-    rows = keys.size // n
-    values = cupy.empty(keys.shape, keys.dtype)
-    indices = cupy.empty(keys.shape, cupy.int64) if flags & native.WITH_VALUES else None
+    scratch = cupy.cuda.alloc(size)
     arrays = keys.data.ptr, values.data.ptr, None if indices is None else indices.data.ptr
-    _launch(
-        native.sort_rows, native.sort_scratch(key, flags, rows, n), key, flags, *arrays, rows, n
-    )
+    native.check(native.launch(prepared, scratch.ptr, *arrays, cupy.cuda.get_current_stream().ptr))
     return values, indices
+
+
+def _shape_along(a: ndarray, axis: int, size: int) -> tuple[int, ...]:
+    return (*a.shape[:axis], size, *a.shape[axis:][1:])
 
 
 def _sorted(name: str, a: ndarray, axis: int | None, kind: str | None, descending: bool) -> ndarray:
@@ -67,8 +61,8 @@ def _sorted(name: str, a: ndarray, axis: int | None, kind: str | None, descendin
     # Otherwise CuPy makes a radix sort, which parts the NaNs by their signs.
     if a.ndim > 1 or descending or a.itemsize == 2:
         flags |= native.NANS_LAST
-    values, indices = _sort_rows(_rows_of(a, axis), key, flags)
-    return _along(values if indices is None else indices, axis)
+    values, indices = _run(a, key, flags, axis)
+    return values if indices is None else indices
 
 
 def sort(
@@ -103,15 +97,12 @@ def topk(
         raise ValueError(f"k is {k}, and the axis has {n} items")
     if a.data.device_id != cupy.cuda.runtime.getDevice():
         raise ValueError(f"the array is on GPU {a.data.device_id}, which is not the current one")
+    if k == 0 or a.size == 0:
+        shape = _shape_along(a, axis, k)
+        return cupy.empty(shape, a.dtype), cupy.empty(shape, cupy.int64)
     # The kernels take no keys of one byte.
-    keys = _rows_of(a.astype(cupy.int16) if a.itemsize == 1 else a, axis)
-    values = cupy.empty((*keys.shape[:-1], k), keys.dtype)
-    indices = cupy.empty(values.shape, cupy.int64)
-    if values.size != 0:
-        key, rows = _KEYS[keys.dtype], keys.size // n
-        flags = native.WIDE_INDICES | (native.DESCENDING if largest else 0)
-        flags |= native.BEST_FIRST if sorted else 0
-        scratch = native.topk_scratch(a.data.device_id, key, rows, n, k)
-        arrays = keys.data.ptr, values.data.ptr, indices.data.ptr
-        _launch(native.topk, scratch, key, flags, *arrays, rows, n, k, n)
-    return _along(values.astype(a.dtype, copy=False), axis), _along(indices, axis)
+    keys = a.astype(cupy.int16) if a.itemsize == 1 else a
+    flags = native.WIDE_INDICES | (native.DESCENDING if largest else 0)
+    flags |= native.BEST_FIRST if sorted else 0
+    values, indices = _run(keys, _KEYS[keys.dtype], flags, axis, k)
+    return values.astype(a.dtype, copy=False), indices

@@ -39,6 +39,9 @@ def _topk(keys: Tensor, k: int, dim: int, largest: bool, sorted: bool) -> Pair:
     return kernels.topk(keys, k, dim, largest, sorted) or _torch_topk(keys, k, dim, largest, sorted)
 
 
+_takes_topk = _untraced(kernels.takes_topk)
+
+
 def _torch_sort(keys: Tensor, dim: int, descending: bool, stable: bool) -> Pair:
     values, indices = torch.sort(keys, stable=stable, dim=dim, descending=descending)
     return values, indices
@@ -161,7 +164,11 @@ def topk(
 ) -> torch.return_types.topk:
     """`torch.topk`."""
     dim = dim if axis is None else axis
-    if out is not None or type(k) is not int or not _is_plain(input, dim, largest, sorted):
+    is_ours = out is None and type(k) is int and _is_plain(input, dim, largest, sorted)
+    # Our operator would pass it on too, but that would double the time of a small call.
+    if is_ours and not torch.compiler.is_compiling():
+        is_ours = _takes_topk(input, k, dim, largest, sorted)
+    if not is_ours:
         return torch.topk(input, k, dim, largest, sorted, out=out)
     if _needs_gradient(input):
         return torch.return_types.topk(_Selected.apply(input, dim, k, largest, sorted))
@@ -175,27 +182,19 @@ class _Rerouting:
         self.is_on = True
         own_sort = torch.library.get_kernel("aten::sort.stable", "CUDA").call_boxed
         own_topk = torch.library.get_kernel("aten::topk", "CUDA").call_boxed
+        # No key comes after the device's, and to be handed the set would cost every call.
+        keyset = torch.DispatchKeySet(torch.DispatchKey.CUDA)
 
         @_untraced
         def sort(
-            keyset: Any,
-            keys: Tensor,
-            *,
-            stable: bool | None,
-            dim: int = -1,
-            descending: bool = False,
+            keys: Tensor, *, stable: bool | None, dim: int = -1, descending: bool = False
         ) -> object:
             ours = self.is_on and kernels.sort(keys, dim, descending, stable)
             return ours or own_sort(keyset, keys, stable=stable, dim=dim, descending=descending)
 
         @_untraced
         def topk(
-            keyset: Any,
-            keys: Tensor,
-            k: int,
-            dim: int = -1,
-            largest: bool = True,
-            sorted: bool = True,
+            keys: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: bool = True
         ) -> object:
             ours = self.is_on and kernels.topk(keys, k, dim, largest, sorted)
             return ours or own_topk(keyset, keys, k, dim, largest, sorted)
@@ -203,8 +202,8 @@ class _Rerouting:
         self.library = torch.library.Library("aten", "IMPL")
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "(?s).*Overriding a previously registered kernel")
-            self.library.impl("sort.stable", sort, "CUDA", with_keyset=True)
-            self.library.impl("topk", topk, "CUDA", with_keyset=True)
+            self.library.impl("sort.stable", sort, "CUDA")
+            self.library.impl("topk", topk, "CUDA")
 
 
 _rerouting: _Rerouting | None = None

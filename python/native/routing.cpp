@@ -1,23 +1,31 @@
 #include <cstdint>
 
 #include "core/key_type.hpp"
+#include "kernels/topk/plan.hpp"
 #include "python/native/calls.h"
 
-// The limits are from `python_figures.py any-input --force`, on an H200 with PyTorch 2.11. A call
-// takes the longer of the host's time and the GPU's, and from Python the host's is about 25 us.
+// The limits are from `python_figures.py any-input --force`, on an H100 with PyTorch 2.11. A call
+// takes the longer of the host's time and the GPU's. Each launch takes the host about 4 us, and
+// going through Python costs as much whether we take the call or leave it. Every sort wins.
 
 namespace {
 
-/// PyTorch's own takes the host longer than ours, unless we must copy the rows there and back.
-bool sort_wins(std::int64_t rows, std::int64_t n, bool is_strided) {
-  return n > 1 && (!is_strided || n > 4096 || rows * n >= 1 << 21);
+using cubscope::kernels::warp_threads;
+using cubscope::kernels::topk::longest_tiny_row;
+
+/// How many more kernels a small top-k of ours launches than PyTorch's.
+int extra_launches(std::int64_t n, std::int64_t k, bool is_sorted, bool is_strided) {
+  if (k == 1) {
+    return is_strided ? 1 : 0;
+  }
+  const bool is_ordered_by_a_warp = k <= warp_threads && n <= longest_tiny_row / 2;
+  return (is_strided ? 2 : 0) + (is_ordered_by_a_warp ? 0 : 1) - (is_sorted ? 1 : 0);
 }
 
-/// Whether PyTorch's kernels take longer than our call takes the host. They read a wide key twice
-/// as often.
-bool is_long_top_k(std::int64_t rows, std::int64_t n, bool is_wide, bool is_strided) {
-  const std::int64_t scale = std::int64_t{is_strided ? 3 : 1} * (is_wide ? 1 : 2);
-  return rows >= scale << 14 || n >= scale * 6144 || rows * n >= scale << 19;
+/// Whether PyTorch's kernels take longer than those launches. They read a wide key twice as often.
+bool hides_launches(int launches, std::int64_t rows, std::int64_t n, bool is_wide) {
+  const std::int64_t scale = std::int64_t{launches} * (is_wide ? 1 : 2);
+  return rows >= scale * 4096 || n >= scale * 1536 || rows * n >= scale * 131072;
 }
 
 /// We sort the results by a bitonic network, even where PyTorch need not sort them.
@@ -34,9 +42,10 @@ int cubscope_outruns_torch(int type, unsigned flags, int64_t rows, int64_t n, in
     return 0;
   }
   const bool is_wide = byte_width(static_cast<cubscope::KeyType>(type)) == 8;
-  const bool wins = k == 0 ? sort_wins(rows, n, strided != 0)
-                           : is_long_top_k(rows, n, is_wide, strided != 0) &&
-                                 has_few_results(rows, n, k, (flags & cubscope_best_first) != 0);
+  const bool is_sorted = (flags & cubscope_best_first) != 0;
+  const bool wins =
+      k == 0 || (hides_launches(extra_launches(n, k, is_sorted, strided != 0), rows, n, is_wide) &&
+                 has_few_results(rows, n, k, is_sorted));
   return wins ? 1 : 0;
 }
 

@@ -1,4 +1,3 @@
-import functools
 import sys
 
 import pytest
@@ -26,11 +25,9 @@ def launches(native, monkeypatch):
     seen = []
     monkeypatch.setattr(native, "outruns_torch", lambda key, flags, rows, n, k, strided: rows > 0)
 
-    def call(name, real, scratch, *arguments):
-        if scratch is not None:
-            seen.append(name)
-        return real(scratch, *arguments)
+    def launch(prepared, *arguments, real=native.launch):
+        seen.append("topk" if prepared._obj.k else "sort_rows")
+        return real(prepared, *arguments)
 
-    for name in ("sort_rows", "topk"):
-        monkeypatch.setattr(native, name, functools.partial(call, name, getattr(native, name)))
+    monkeypatch.setattr(native, "launch", launch)
     return seen

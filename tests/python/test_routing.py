@@ -6,15 +6,20 @@ import pytest
 @pytest.mark.parametrize(
     ("taken", "left"),
     [
-        ({"n": 2}, {"n": 1}),
-        ({"n": 5000, "strided": True}, {"n": 4000, "strided": True}),
         ({"n": 2**31 - 1}, {"n": 2**31}),
         ({"rows": 2**31 - 1, "n": 2}, {"rows": 2**31, "n": 2}),
         ({"rows": 1, "n": 9}, {"rows": 0, "n": 9}),
-        ({"n": 32_000, "k": 50}, {"n": 1000, "k": 50}),
-        ({"rows": 65_536, "n": 64, "k": 8}, {"rows": 4096, "n": 64, "k": 8}),
-        ({"n": 8000, "k": 5, "type": "int64"}, {"n": 8000, "k": 5}),
-        ({"n": 32_000, "k": 5}, {"n": 32_000, "k": 5, "strided": True}),
+        ({"n": 1000, "k": 50}, {"n": 1000, "k": 50, "sorted": False}),
+        ({"n": 512, "k": 8, "sorted": False}, {"n": 513, "k": 8, "sorted": False}),
+        ({"n": 64, "k": 1}, {"n": 64, "k": 1, "strided": True}),
+        (
+            {"rows": 8192, "n": 9, "k": 8, "strided": True},
+            {"rows": 4096, "n": 9, "k": 8, "strided": True},
+        ),
+        (
+            {"n": 4000, "k": 5, "strided": True, "type": "int64"},
+            {"n": 4000, "k": 5, "strided": True},
+        ),
         ({"n": 32_000, "k": 9000}, {"n": 32_000, "k": 9000, "sorted": False}),
         ({"rows": 99, "n": 131_072, "k": 2048}, {"rows": 99, "n": 4096, "k": 2048}),
     ],

@@ -1,5 +1,6 @@
 """Holds `cubscope.torch` to PyTorch."""
 
+import itertools
 import math
 import os
 import random
@@ -126,6 +127,22 @@ def test_topk_gives_pytorchs_result(ours, launches, dtype):
         assert_equal_but_for_ties(keys, dim, actual, torch.topk(keys, k, dim, largest))
         assert_identical(ours.topk(keys, k, dim, largest, sorted=False), actual)
     assert len(launches) == 240
+
+
+@pytest.mark.parametrize("dtype", [torch.uint8, torch.int16, torch.float32, torch.int64], ids=str)
+def test_interleaved_rows_may_have_any_proportions(ours, launches, dtype):
+    """Around the sides of the transpose's tile."""
+    rng = random.Random(str(dtype))
+    sides = [1, 2, 3, 31, 32, 33, 64, 65, 1025, 2048, 2049]
+    shapes = [one for one in itertools.product([1, 3, 600], sides, sides) if math.prod(one) < 5e6]
+    for shape in rng.sample(shapes, 80):
+        print(shape)
+        keys = draw(rng, dtype, shape)
+        assert_identical(ours.sort(keys, 1, stable=True), keys.sort(dim=1, stable=True))
+        if dtype in WIDE:
+            k = rng.randint(1, shape[1])
+            assert_equal_but_for_ties(keys, 1, ours.topk(keys, k, 1), keys.topk(k, 1))
+    assert len(launches) == (160 if dtype in WIDE else 80)
 
 
 def test_without_a_gpu_every_call_is_pytorchs(package):

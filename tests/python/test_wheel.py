@@ -84,7 +84,8 @@ def test_it_needs_only_the_c_and_cpp_libraries(installed):
 
 
 def test_the_kernels_load_without_a_framework(call):
-    code = "import cubscope._native as native; print(native.sort_scratch(2, 0, 1, 1 << 24).size)"
+    code = "from cubscope._native import Call, prepare\n"
+    code += "print(prepare(0, Call(2, 0, 1, 1 << 24, 0, 1 << 24, 1, 1))[1])"
     assert int(call("python", "-c", code).stdout) >= 4 << 24
 
 
