@@ -7,7 +7,7 @@
 
 #include "../common/architectures.hpp"
 #include "radix.cuh"
-#include "segments_kernel.cuh"
+#include "tiles_and_merge.cuh"
 #include "tiny_segments.cuh"
 
 // Segments whose offsets only the device can read. Of a few, each piece gets a block. Many are
@@ -43,7 +43,7 @@ struct Lists {
   }
 };
 
-/// The `Work` of segments_kernel.cuh, from offsets.
+/// The `Work` of job.cuh, from offsets.
 template <class Begins, class Ends>
 struct AnySegments {
   Begins begins;

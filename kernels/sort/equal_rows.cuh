@@ -6,7 +6,7 @@
 
 #include "../common/architectures.hpp"
 #include "radix.cuh"
-#include "segments_kernel.cuh"
+#include "tiles_and_merge.cuh"
 #include "tiny_segments.cuh"
 
 // Segments of one length, end to end: the host knows all that there is to do.
@@ -14,7 +14,7 @@
 namespace cubscope::kernels::sort {
 inline namespace CUBSCOPE_ARCHITECTURES {
 
-/// The `Work` of segments_kernel.cuh, by arithmetic alone.
+/// The `Work` of job.cuh, by arithmetic alone.
 struct EqualRows {
   std::size_t rows;
   std::size_t length;

@@ -1,93 +1,19 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 
 #include "../common/architectures.hpp"
 #include "../common/launch.cuh"
 #include "bin_sort.cuh"
 #include "digit_sort.cuh"
-#include "merge.cuh"
-#include "radix_state.cuh"
+#include "job.cuh"
 #include "short_piece.cuh"
 #include "tile.cuh"
-#include "work_queue.cuh"
 
-// What all sorts share: a kernel that sorts tiles, and one that merges the pieces of what is
-// longer. They take the buckets that a radix sort has left, and the segments that their `Work`
-// describes:
-//
-//   void prepare(arrays)             each thread of the tiles' kernel calls this at its start
-//   Totals count_tiles()             the whole block calls this before those below
-//   TileOfWork tile(number)          whole warps call this
-//   Piece piece(tile, team)          for a team below the tile's `teams`
-//   Piece piece(number)              one of those that may need merging
+// The kernel that sorts a job's tiles, and its choice of a method for each.
 
 namespace cubscope::kernels::sort {
 inline namespace CUBSCOPE_ARCHITECTURES {
-
-struct Totals {
-  std::size_t tiles;
-  std::size_t pieces;
-  int merge_passes;
-};
-
-struct TileOfWork {
-  unsigned teams;  ///< That have a piece.
-  TeamClass of;    ///< Where there are several.
-  /// The work's own, to find the pieces by.
-  unsigned group;
-  std::size_t first;
-};
-
-template <class Work>
-struct Job {
-  Work work;
-  Buckets buckets;
-  QueueProgress* merging;  ///< Null if nothing can need merging.
-
-  [[nodiscard]] __device__ bool has_buckets() const { return buckets.counts != nullptr; }
-
-  /// The buckets' pieces come first, then their runs, and then the work's.
-  [[nodiscard]] __device__ Totals count_tiles() const {
-    const Buckets::Counts more = has_buckets() ? *buckets.counts : Buckets::Counts{};
-    const Totals of_work = work.count_tiles();
-    if (threadIdx.x == 0) {
-      counts() = more;
-    }
-    __syncthreads();
-    return {of_work.tiles + more.pieces + more.runs, of_work.pieces + more.pieces,
-            max(of_work.merge_passes, more.merge_passes)};
-  }
-
-  [[nodiscard]] __device__ TileOfWork tile(std::size_t number) const {
-    const unsigned of_buckets = counts().pieces + counts().runs;
-    return number < of_buckets ? TileOfWork{1, {}, bucket_group, number}
-                               : work.tile(number - of_buckets);
-  }
-
-  [[nodiscard]] __device__ Piece piece(const TileOfWork& tile, unsigned team) const {
-    if (tile.group != bucket_group) {
-      return work.piece(tile, team);
-    }
-    const unsigned pieces = counts().pieces;
-    return *(tile.first < pieces ? buckets.pieces + tile.first
-                                 : buckets.runs + (tile.first - pieces));
-  }
-
-  [[nodiscard]] __device__ Piece piece(std::size_t number) const {
-    const unsigned more = counts().pieces;
-    return number < more ? buckets.pieces[number] : work.piece(number - more);
-  }
-
- private:
-  static constexpr unsigned bucket_group = ~0U;
-
-  __device__ static Buckets::Counts& counts() {
-    __shared__ Buckets::Counts of_buckets;
-    return of_buckets;
-  }
-};
 
 /// As many as have the registers for their keys.
 template <class Arrays, bool with_crews>
@@ -230,88 +156,6 @@ __global__ void __launch_bounds__(tile_threads, resident_tiles<Arrays, with_crew
   for (unsigned number = blockIdx.x; number < tiles; number = after(number)) {
     sorter.sort(number, has_crews);
   }
-}
-
-constexpr int resident_merges = 4;
-
-/// All passes in one kernel, since only the device may know how many there are. A ticket is one of
-/// the `parts_of_piece` parts of a piece, whose segment may need no such pass.
-template <class Arrays, class Work>
-__global__ void __launch_bounds__(tile_threads, resident_merges)
-    merge_kernel(const __grid_constant__ Arrays arrays, const __grid_constant__ Job<Work> job) {
-  __shared__ MergeMemory<typename Arrays::Rank> shared;
-  __shared__ unsigned ticket;
-  // Without buckets, the lists were complete before the tiles' kernel let this one start.
-  if (job.has_buckets()) {
-    wait_for_previous_kernel();
-  }
-  const Totals totals = job.count_tiles();
-  const unsigned parts = static_cast<unsigned>(totals.pieces) * parts_of_piece;
-  if (totals.merge_passes == 0 || blockIdx.x >= parts) {
-    // Or the call could end before the tiles are sorted.
-    if (blockIdx.x == 0) {
-      wait_for_previous_kernel();
-    }
-    return;
-  }
-  wait_for_previous_kernel();
-  const unsigned tickets = parts * totals.merge_passes;
-  const WorkQueue queue(*job.merging);
-  const auto take = [&] {
-    queue.take([&](unsigned taken) {
-      ticket = taken;
-      if (taken >= tickets) {
-        return WorkQueue::Taken::nothing;
-      }
-      queue.wait_for(taken - (taken % parts));
-      return WorkQueue::work_at(taken % parts, parts);
-    });
-    return ticket < tickets;
-  };
-  while (take()) {
-    const auto pass = static_cast<int>(ticket / parts);
-    const unsigned part = ticket % parts;
-    const Piece piece = job.piece(part / parts_of_piece);
-    const std::size_t column = piece.column() + (std::size_t{part % parts_of_piece} * part_keys);
-    if (column < piece.segment.length && piece.segment.length > std::size_t{tile_keys} << pass) {
-      merge_part(arrays, shared, piece.segment, column, pass);
-    }
-  }
-}
-
-/// `has_own_blocks` if each segment gets one. In a small sort only latency counts, and for keys
-/// alone the network's is low whatever they are.
-template <class Arrays>
-constexpr bool prefers_crews(bool has_own_blocks, std::size_t items, std::size_t segments) {
-  if (may_sort_ranks<Arrays> && items < min_items_for_radix_segments / 4) {
-    return false;
-  }
-  return has_own_blocks || items / segments > longest_without_crew<Arrays>;
-}
-
-/// `max_tiles` and `max_pieces` are about how many there can be.
-template <bool asks_for_crews, class Arrays, class Work>
-cudaError_t sort_tiles_and_merge(const Arrays& arrays, const Job<Work>& job, std::size_t max_tiles,
-                                 std::size_t max_pieces, const Device& device, Start start,
-                                 cudaStream_t stream) {
-  static_assert(sizeof(TileMemory<Arrays>) + 3072 <= min_shared_bytes);
-  const bool has_crews = asks_for_crews && has_room_for_crews<Arrays>(device);
-  constexpr bool with_crews = asks_for_crews && may_sort_in_crews<Arrays>;
-  const auto sort = sort_tiles_kernel<Arrays, Work, with_crews>;
-  Launch by_tile{max_tiles, tile_threads, stream,
-                 std::max(sizeof(TileMemory<Arrays>), has_crews ? sizeof(CrewMemory<Arrays>) : 0),
-                 start};
-  cudaError_t status = fit_to_device(by_tile, sort, device);
-  if (status == cudaSuccess) {
-    status = by_tile(sort, arrays, job, has_crews);
-  }
-  if (status != cudaSuccess || job.merging == nullptr) {
-    return status;
-  }
-  const auto merge = merge_kernel<Arrays, Work>;
-  Launch by_part{parts_of_piece * max_pieces, tile_threads, stream, 0, Start::programmatic};
-  status = fit_to_device(by_part, merge, device);
-  return status == cudaSuccess ? by_part(merge, arrays, job) : status;
 }
 
 }  // namespace CUBSCOPE_ARCHITECTURES
