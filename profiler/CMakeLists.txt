@@ -3,6 +3,7 @@ cubscope_library(recorder STATIC
   SOURCES
     runtime/aliased_sort.cpp
     runtime/copy_choice.cpp
+    runtime/cub_kernels.cpp
     runtime/observed_call.cpp
     runtime/recorder.cpp
     runtime/signatures.cpp
