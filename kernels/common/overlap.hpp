@@ -9,11 +9,12 @@
 namespace cubscope::kernels {
 
 /// An array in memory: `rows` of `bytes` each, whose starts are `pitch` apart. Null is empty.
+/// A lone row's pitch may be anything, as a tensor's is.
 class Extent {
  public:
   Extent(const void* start, std::size_t bytes) : Extent(start, bytes, 1, bytes) {}
   Extent(const void* start, std::size_t bytes, std::size_t rows, std::size_t pitch)
-      : start_(start), bytes_(bytes), rows_(rows), pitch_(pitch) {}
+      : start_(start), bytes_(bytes), rows_(rows), pitch_(rows > 1 ? pitch : bytes) {}
 
   /// Whether it has a byte in common with those from `other` on.
   [[nodiscard]] bool overlaps(const void* other, std::size_t other_bytes) const {

@@ -122,6 +122,13 @@ TEST(Extent, OverlapsWhatHasAByteOfARow) {
   }
 }
 
+TEST(Extent, IgnoresThePitchOfALoneRow) {
+  const std::array<char, 16> memory{};
+  const Extent row(memory.data(), 8, 1, 0);
+  EXPECT_TRUE(row.overlaps(&memory[7], 2));
+  EXPECT_FALSE(row.overlaps(&memory[8], 2));
+}
+
 TEST(Scratch, PartsAreAlignedAndApartAndFitWhatWasAskedFor) {
   std::size_t bytes = 0;
   int runs = 0;

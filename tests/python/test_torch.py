@@ -211,6 +211,7 @@ def outcome(call):
         "topk(x, 2, axis=0)",
         "topk(x[0, 0], 1)",
         "topk(x[:0], 3)",
+        "topk(x.as_strided((1, 40), (2**62, 1)), 3)",
         "topk(x > 9, 3)",
         "topk(x.to(torch.int8), 3)",
         "topk(x, torch.tensor(3))",
