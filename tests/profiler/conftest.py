@@ -1,3 +1,4 @@
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -6,9 +7,13 @@ SOURCE = Path(__file__).with_name("programs.cu")
 
 
 @pytest.fixture
-def profile(cubscope):
+def profile(cubscope, request):
     def run(*program, flags=(), **options):
-        return cubscope.with_results("profile", *flags, "--", *program, **options)
+        done = cubscope.with_results("profile", *flags, "--", *program, **options)
+        # Only a GPU gives advice, so no other test holds that to the schema.
+        if done.results and find_spec("jsonschema"):
+            request.getfixturevalue("schema").validate(done.results)
+        return done
 
     return run
 

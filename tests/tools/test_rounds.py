@@ -139,6 +139,9 @@ def test_a_merge_of_one_released_file_changes_nothing(cubscope, fixtures):
         merged = cubscope.with_results("report", fixture).results
         for key in ("findings", "check", "diagnoses", "unmeasured", "benchmarks"):
             assert without_nulls(merged[key]) == without_nulls(original.get(key))
+        # A migration may add to a site.
+        for site, kept in zip(original.get("sites") or [], merged.get("sites") or [], strict=True):
+            assert without_nulls(site).items() <= without_nulls(kept).items()
 
 
 def without_nulls(value):
