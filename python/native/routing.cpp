@@ -13,13 +13,15 @@ namespace {
 using cubscope::kernels::warp_threads;
 using cubscope::kernels::topk::longest_tiny_row;
 
-/// How many more kernels a small top-k of ours launches than PyTorch's.
+/// How many more kernels a small top-k of ours launches than PyTorch's. With no results to sort,
+/// PyTorch has only one, which we cannot beat, so ours then counts as one more.
 int extra_launches(std::int64_t n, std::int64_t k, bool is_sorted, bool is_strided) {
-  if (k == 1) {
-    return is_strided ? 1 : 0;
+  const int transposes = is_strided && k != 1 ? 2 : 0;
+  if (k == 1 || !is_sorted) {
+    return transposes + 1;
   }
   const bool is_ordered_by_a_warp = k <= warp_threads && n <= longest_tiny_row / 2;
-  return (is_strided ? 2 : 0) + (is_ordered_by_a_warp ? 0 : 1) - (is_sorted ? 1 : 0);
+  return transposes - (is_ordered_by_a_warp ? 1 : 0);
 }
 
 /// Whether PyTorch's kernels take longer than those launches. They read a wide key twice as often.

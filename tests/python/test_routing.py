@@ -10,8 +10,8 @@ import pytest
         ({"rows": 2**31 - 1, "n": 2}, {"rows": 2**31, "n": 2}),
         ({"rows": 1, "n": 9}, {"rows": 0, "n": 9}),
         ({"n": 1000, "k": 50}, {"n": 1000, "k": 50, "sorted": False}),
-        ({"n": 512, "k": 8, "sorted": False}, {"n": 513, "k": 8, "sorted": False}),
-        ({"n": 64, "k": 1}, {"n": 64, "k": 1, "strided": True}),
+        ({"n": 12, "k": 6}, {"n": 12, "k": 6, "sorted": False}),
+        ({"n": 4000, "k": 1}, {"n": 3000, "k": 1}),
         (
             {"rows": 8192, "n": 9, "k": 8, "strided": True},
             {"rows": 4096, "n": 9, "k": 8, "strided": True},
