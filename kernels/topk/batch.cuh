@@ -124,9 +124,9 @@ template <class Rank>
 __device__ unsigned slot_in_order(Rank rank, std::uint32_t index, unsigned count) {
   unsigned better = 0;
 #pragma unroll 2
-  for (int lane = 0; lane < static_cast<int>(count); ++lane) {
-    const Rank other = __shfl_sync(all_lanes, rank, lane);
-    const std::uint32_t other_index = __shfl_sync(all_lanes, index, lane);
+  for (unsigned lane = 0; lane < count; ++lane) {
+    const Rank other = __shfl_sync(all_lanes, rank, static_cast<int>(lane));
+    const std::uint32_t other_index = __shfl_sync(all_lanes, index, static_cast<int>(lane));
     better += other > rank || (other == rank && other_index < index) ? 1 : 0;
   }
   return better;

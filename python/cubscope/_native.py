@@ -62,7 +62,7 @@ def runs_on(device: int) -> bool:
 
 
 class Call(NamedTuple):
-    """The arguments of a `cubscope_axis_call`."""
+    """The arguments of a `CubscopeAxisCall`."""
 
     key: int
     flags: int

@@ -16,7 +16,7 @@ using kernels::Scratch;
 /// would add a tenth to the host's time.
 constexpr std::size_t only_padding = 2 * Scratch::alignment;
 
-cudaError_t call_on_rows(const cubscope_axis_call& call, void* scratch, std::size_t& bytes,
+cudaError_t call_on_rows(const CubscopeAxisCall& call, void* scratch, std::size_t& bytes,
                          const void* keys, void* values, std::int64_t* indices,
                          cudaStream_t stream) {
   return call.k == 0 ? cubscope_sort_rows(scratch, &bytes, call.type, call.flags, keys, values,
@@ -28,7 +28,7 @@ cudaError_t call_on_rows(const cubscope_axis_call& call, void* scratch, std::siz
 template <class Bits>
 class AxisCall {
  public:
-  AxisCall(const cubscope_axis_call& call, Scratch& scratch)
+  AxisCall(const CubscopeAxisCall& call, Scratch& scratch)
       : call_(call),
         rows_(static_cast<std::size_t>(call.rows)),
         n_(static_cast<std::size_t>(call.n)),
@@ -67,7 +67,7 @@ class AxisCall {
   }
 
  private:
-  const cubscope_axis_call& call_;
+  const CubscopeAxisCall& call_;
   std::size_t rows_;
   std::size_t n_;
   std::size_t results_;
@@ -82,7 +82,7 @@ class AxisCall {
 }  // namespace
 }  // namespace cubscope::native
 
-cudaError_t cubscope_prepare(cubscope_axis_call* call) {
+cudaError_t cubscope_prepare(CubscopeAxisCall* call) {
   using namespace cubscope;
   using kernels::Scratch;
   const cudaError_t status = native::call_on_rows(*call, nullptr, call->scratch_bytes_of_rows,
@@ -96,7 +96,7 @@ cudaError_t cubscope_prepare(cubscope_axis_call* call) {
   });
 }
 
-cudaError_t cubscope_launch(const cubscope_axis_call* call, void* scratch, const void* keys,
+cudaError_t cubscope_launch(const CubscopeAxisCall* call, void* scratch, const void* keys,
                             void* values, int64_t* indices, cudaStream_t stream) {
   using namespace cubscope;
   using kernels::Scratch;

@@ -7,7 +7,7 @@
 /* A sort or a top-k along one axis of an array: the calls of calls.h, on rows that may be
  * interleaved. Python pays for each argument, so those that stay the same are kept together. */
 
-struct cubscope_axis_call {
+struct CubscopeAxisCall {
   int type;
   unsigned flags;
   int64_t rows;
@@ -26,9 +26,9 @@ extern "C" {
 #endif
 
 /* Sets the sizes of scratch, for the current device. */
-cudaError_t cubscope_prepare(struct cubscope_axis_call* call);
+cudaError_t cubscope_prepare(struct CubscopeAxisCall* call);
 
-cudaError_t cubscope_launch(const struct cubscope_axis_call* call, void* scratch, const void* keys,
+cudaError_t cubscope_launch(const struct CubscopeAxisCall* call, void* scratch, const void* keys,
                             void* values, int64_t* indices, cudaStream_t stream);
 
 #ifdef __cplusplus

@@ -10,8 +10,9 @@
 
 namespace {
 
-using cubscope::kernels::warp_threads;
-using cubscope::kernels::topk::longest_tiny_row;
+/// Up to these, one warp selects a row's results and orders them.
+constexpr std::int64_t warp_k = cubscope::kernels::warp_threads;
+constexpr std::int64_t warp_n = cubscope::kernels::topk::longest_tiny_row / 2;
 
 /// How many more kernels a small top-k of ours launches than PyTorch's. With no results to sort,
 /// PyTorch has only one, which we cannot beat, so ours then counts as one more.
@@ -20,8 +21,7 @@ int extra_launches(std::int64_t n, std::int64_t k, bool is_sorted, bool is_strid
   if (k == 1 || !is_sorted) {
     return transposes + 1;
   }
-  const bool is_ordered_by_a_warp = k <= warp_threads && n <= longest_tiny_row / 2;
-  return transposes - (is_ordered_by_a_warp ? 1 : 0);
+  return transposes - (k <= warp_k && n <= warp_n ? 1 : 0);
 }
 
 /// Whether PyTorch's kernels take longer than those launches. They read a wide key twice as often.
