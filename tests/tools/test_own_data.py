@@ -67,15 +67,19 @@ def test_the_keys_decide_their_axes(cubscope):
 
 
 def test_a_large_file_is_held_once(cubscope):
+    def peak_bytes(size):
+        with (cubscope.folder / "keys.bin").open("wb") as file:
+            file.truncate(size)
+        command = [cubscope.path, "run", "--input=keys.bin", "--type=u32", "--filter=/host_std/"]
+        process = subprocess.Popen([*command, "--profile"], cwd=cubscope.folder)
+        _, status, usage = os.wait4(process.pid, 0)
+        # The keys are read, and are too many for any host variant.
+        assert os.waitstatus_to_exitcode(status) == 2
+        return usage.ru_maxrss * 1024
+
+    # The difference leaves out what the driver takes.
     size = 1 << 29
-    with (cubscope.folder / "keys.bin").open("wb") as file:
-        file.truncate(size)
-    command = [cubscope.path, "run", "--input=keys.bin", "--type=u32", "--filter=/host_std/"]
-    process = subprocess.Popen([*command, "--profile"], cwd=cubscope.folder)
-    _, status, usage = os.wait4(process.pid, 0)
-    # The keys are read, and are too many for any host variant.
-    assert os.waitstatus_to_exitcode(status) == 2
-    assert size < usage.ru_maxrss * 1024 < 1.25 * size
+    assert peak_bytes(2 * size) - peak_bytes(size) == pytest.approx(size, rel=0.25)
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,8 @@ def test_the_pasted_call_gives_the_same_result_in_the_tuned_time(cubscope, gpu, 
     cccl = Path(cccl).resolve()
     axes = [f"--axis={axis}" for axis in ("values=u32", "n=2^24", "segments=100..400")]
     flags = ["--filter=^segmented_sort/cub/", f"--cccl={cccl}", "--header=tuned.cuh"]
-    budget = 32 if os.cpu_count() >= 16 else 120
+    # The first policies take half a minute to compile, and more on a slow host.
+    budget = 60 if os.cpu_count() >= 16 else 120
     run = cubscope.with_results("tune", *flags, *axes, f"--budget={budget}", **with_nvcc)
     assert run.status == 0, run.stdout + run.stderr
     (tuning,) = run.results["tunings"]
