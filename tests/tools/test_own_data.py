@@ -77,9 +77,13 @@ def test_a_large_file_is_held_once(cubscope):
         assert os.waitstatus_to_exitcode(status) == 2
         return usage.ru_maxrss * 1024
 
-    # The difference leaves out what the driver takes.
     size = 1 << 29
-    assert peak_bytes(2 * size) - peak_bytes(size) == pytest.approx(size, rel=0.25)
+    peak = peak_bytes(size)
+    assert size < peak
+    assert peak_bytes(2 * size) - peak == pytest.approx(size, rel=0.25)
+    # With a GPU the process takes more, whatever the file.
+    results = json.loads(next(cubscope.folder.glob("results/*.json")).read_text())
+    assert peak < 1.25 * size or results["context"]["no_gpu_reason"] is None
 
 
 @pytest.mark.parametrize(
